@@ -422,6 +422,6 @@ class CommandsTest {
     }
 
     private static PipelineProgress progress(TargetProgress target) {
-        return new PipelineProgress("0/8", null, 0, null, List.of(target), 1.5);
+        return new PipelineProgress("0/8", null, 0, 0, null, List.of(target), 1.5, List.of());
     }
 }

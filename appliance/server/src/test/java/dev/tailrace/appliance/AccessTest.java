@@ -81,6 +81,7 @@ class AccessTest extends RunningAppliance {
                 PipelineState.FAILED,
                 null,
                 null,
+                null,
                 List.of(new LogEntry(now.get(), LogEntry.Level.ERROR, "forged"))));
         assertThat(status().state()).isEqualTo(PipelineState.STREAMING);
         assertThat(admin.on(Routes.PIPELINE_LOG, "copy").entries())

@@ -64,12 +64,20 @@ class ReportsTest extends RunningAppliance {
                 "0/16",
                 null,
                 0,
+                0,
                 null,
                 List.of(new TargetProgress("reporting", "0/16", 0L, 9, 1, null, List.of(table))),
-                1.5);
+                1.5,
+                List.of());
 
         edge.report(new PipelineReport(
-                assignment.pipeline().id(), assignment.command(), PipelineState.RESTARTING, cut, progress, List.of()));
+                assignment.pipeline().id(),
+                assignment.command(),
+                PipelineState.RESTARTING,
+                cut,
+                null,
+                progress,
+                List.of()));
         assertThat(status().progress()).isEqualTo(progress);
         assertThat(admin.call(Routes.LIST_PIPELINES)
                         .pipelines()
@@ -169,9 +177,15 @@ class ReportsTest extends RunningAppliance {
         ScriptedAgent edge = streaming();
         Assignment assignment = edge.assignment();
         var target = new TargetProgress("reporting", "0/16", 250L, 9, 40, null, List.of());
-        var progress = new PipelineProgress("0/16", null, 0, null, List.of(target), 0);
+        var progress = new PipelineProgress("0/16", null, 0, 0, null, List.of(target), 0, List.of());
         edge.report(new PipelineReport(
-                assignment.pipeline().id(), assignment.command(), PipelineState.STREAMING, null, progress, List.of()));
+                assignment.pipeline().id(),
+                assignment.command(),
+                PipelineState.STREAMING,
+                null,
+                null,
+                progress,
+                List.of()));
         assertThat(admin.call(Routes.LIST_PIPELINES).pipelines().get(0).recentRates())
                 .containsExactly(40L);
 
@@ -193,7 +207,7 @@ class ReportsTest extends RunningAppliance {
                 .map(message -> new LogEntry(now.get(), LogEntry.Level.INFO, message))
                 .toList();
         return new PipelineReport(
-                assignment.pipeline().id(), assignment.command(), PipelineState.STREAMING, null, null, log);
+                assignment.pipeline().id(), assignment.command(), PipelineState.STREAMING, null, null, null, log);
     }
 
     private List<String> messages() {

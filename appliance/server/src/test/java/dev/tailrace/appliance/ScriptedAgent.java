@@ -119,7 +119,8 @@ final class ScriptedAgent {
     }
 
     void report(Assignment assignment, PipelineState state, Fault fault) {
-        report(new PipelineReport(assignment.pipeline().id(), assignment.command(), state, fault, null, List.of()));
+        report(new PipelineReport(
+                assignment.pipeline().id(), assignment.command(), state, fault, null, null, List.of()));
     }
 
     void report(PipelineReport... pipelines) {

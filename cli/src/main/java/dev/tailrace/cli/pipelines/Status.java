@@ -134,8 +134,8 @@ public final class Status extends OnPipeline {
         if (progress.lastChangeAt() != null) {
             row.accept("Last change", Figures.ago(progress.lastChangeAt()));
         }
-        if (progress.heldLogBytes() != null) {
-            row.accept("Log held", Figures.bytes(progress.heldLogBytes()));
+        if (progress.log() != null) {
+            row.accept("Log held", Figures.bytes(progress.log().bytes()));
         }
         row.accept("Spool", Figures.bytes(progress.spoolBytes()));
         row.accept("Queries", String.format(Locale.ROOT, "%,.1f/s on the source", progress.sourceQueriesPerSecond()));

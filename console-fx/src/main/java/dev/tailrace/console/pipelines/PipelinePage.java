@@ -10,6 +10,7 @@ import dev.tailrace.api.pipelines.LoadProgress;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.PipelineSummary;
+import dev.tailrace.api.pipelines.SourceLog;
 import dev.tailrace.api.pipelines.TargetProgress;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.link.FleetModel;
@@ -197,7 +198,9 @@ public final class PipelinePage {
                 tile("Spool", progress.map(now -> Figures.bytes(now.spoolBytes()))),
                 tile(
                         "Log held on source",
-                        progress.map(PipelineProgress::heldLogBytes).map(Figures::bytes)),
+                        progress.map(PipelineProgress::log)
+                                .map(SourceLog::bytes)
+                                .map(Figures::bytes)),
                 tile(
                         "Source queries",
                         progress.map(now -> String.format(Locale.ROOT, "%.1f/s", now.sourceQueriesPerSecond()))));

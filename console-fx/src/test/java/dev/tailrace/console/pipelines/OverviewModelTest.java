@@ -54,7 +54,14 @@ class OverviewModelTest {
                 null,
                 2);
         PipelineProgress progress = new PipelineProgress(
-                null, null, 0, null, List.of(new TargetProgress("t", null, lag, 0, 0, null, List.of())), 0);
+                null,
+                null,
+                0,
+                0,
+                null,
+                List.of(new TargetProgress("t", null, lag, 0, 0, null, List.of())),
+                0,
+                List.of());
         return PipelineSummary.of(
                 new PipelineStatus(name, state, fault, null, spec, presence, null, progress, List.of()));
     }

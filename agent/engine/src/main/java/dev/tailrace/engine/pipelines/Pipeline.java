@@ -110,7 +110,8 @@ public final class Pipeline {
         PipelineProgress progress = run == null
                 ? atRest(lastProgress, watch == null ? null : watch.heldBytes(), queries)
                 : run.progress(queries);
-        return new PipelineReport(wanted.pipeline().id(), shown.command, shown.state, fault, progress, journal.take());
+        return new PipelineReport(
+                wanted.pipeline().id(), shown.command, shown.state, fault, null, progress, journal.take());
     }
 
     public JobResult.Awaited await(Job.AwaitMark job) {
@@ -332,7 +333,9 @@ public final class Pipeline {
     private static @Nullable PipelineProgress atRest(
             @Nullable PipelineProgress last, @Nullable Long heldBytes, double queries) {
         if (last == null) {
-            return heldBytes == null ? null : new PipelineProgress(null, null, 0, heldBytes, List.of(), queries);
+            return heldBytes == null
+                    ? null
+                    : new PipelineProgress(null, null, 0, 0, null, List.of(), queries, List.of());
         }
         List<TargetProgress> targets = last.targets().stream()
                 .map(target -> new TargetProgress(
@@ -345,6 +348,6 @@ public final class Pipeline {
                         target.tables()))
                 .toList();
         return new PipelineProgress(
-                last.capturedPosition(), last.lastChangeAt(), last.spoolBytes(), heldBytes, targets, queries);
+                last.capturedPosition(), last.lastChangeAt(), last.spoolBytes(), 0, null, targets, queries, List.of());
     }
 }

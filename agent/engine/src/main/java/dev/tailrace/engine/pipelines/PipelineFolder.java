@@ -63,7 +63,7 @@ final class PipelineFolder {
 
     void save(Note note) {
         try {
-            Disk.replace(noteFile(), Stored.write(note));
+            Disk.LOCAL.replace(noteFile(), Stored.write(note));
         } catch (IOException e) {
             throw Disk.failed(noteFile(), e);
         }
@@ -95,7 +95,7 @@ final class PipelineFolder {
 
     private static void delete(Path path) {
         try {
-            Disk.deleteTree(path);
+            Disk.LOCAL.delete(path);
         } catch (IOException e) {
             throw Disk.failed(path, e);
         }

@@ -133,11 +133,13 @@ final class Run {
                 source.describe(spool.end()),
                 capture.lastChangeAt(),
                 spool.bytes(),
-                watch.heldBytes(),
+                0,
+                null,
                 lanes.stream()
                         .map(lane -> lane.progress(source, capture.stream()))
                         .toList(),
-                sourceQueriesPerSecond);
+                sourceQueriesPerSecond,
+                List.of());
     }
 
     void close() {

@@ -97,7 +97,7 @@ final class SegmentFile implements AutoCloseable {
         try {
             write(channel, header, 0);
             channel.force(false);
-            Disk.syncFolder(requireNonNull(path.getParent()));
+            Disk.LOCAL.syncFolder(requireNonNull(path.getParent()));
             return new SegmentFile(channel, agentKey, header);
         } catch (IOException e) {
             channel.close();

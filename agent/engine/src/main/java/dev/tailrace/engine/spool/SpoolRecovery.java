@@ -36,7 +36,7 @@ record SpoolRecovery(List<Segment> segments, Position end) {
             LoggerFactory.getLogger(SpoolRecovery.class)
                     .warn("Discarding the spool in {}: {}", settings.folder(), e.getMessage());
         }
-        Disk.deleteTree(settings.folder());
+        Disk.LOCAL.delete(settings.folder());
         Files.createDirectories(settings.folder());
         return new SpoolRecovery(List.of(), needed);
     }

@@ -1,58 +1,88 @@
 package dev.tailrace.engine.stored;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
+import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.util.Comparator;
-import java.util.stream.Stream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The few file operations that the engine's durability rests on. */
-public final class Disk {
-    private static final boolean WINDOWS = System.getProperty("os.name", "").startsWith("Windows");
+/**
+ * The file operations that the engine's durability rests on. After a loss of power, only what was synced is sure to be there:
+ * a file's content by {@link File#sync}, and its creation, renaming or deletion by {@link #syncFolder}.
+ */
+public interface Disk {
+    Disk LOCAL = new LocalDisk();
 
-    private Disk() {}
+    /** An open file. It belongs to one thread. */
+    interface File extends Closeable {
+        long size() throws IOException;
 
-    /** Makes the creation or renaming of a file in this folder durable. Windows has no such call and needs none. */
-    public static void syncFolder(Path folder) throws IOException {
-        if (!WINDOWS) {
-            try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
-                channel.force(true);
-            }
-        }
+        /** Returns how many bytes were read, which is fewer than asked for only at the end of the file. */
+        int read(long position, byte[] into, int offset, int length) throws IOException;
+
+        void write(long position, byte[] from, int offset, int length) throws IOException;
+
+        void truncate(long size) throws IOException;
+
+        void sync() throws IOException;
     }
+
+    /** The size of a volume, and how much of that this process could still fill. */
+    record Space(long totalBytes, long freeBytes) {}
+
+    /** Makes an empty file in place of any other, and the folders above it. */
+    File create(Path file) throws IOException;
+
+    /**
+     * Opens a file to read and to write.
+     *
+     * @throws NoSuchFileException when there is none
+     */
+    File open(Path file) throws IOException;
+
+    /** Replaces {@code to} in one step. */
+    void rename(Path from, Path to) throws IOException;
+
+    /** Deletes a file, or a folder with all that is in it. With nothing there, it does nothing. */
+    void delete(Path path) throws IOException;
+
+    /** The names in a folder, sorted; none when there is no such folder. */
+    List<String> list(Path folder) throws IOException;
+
+    void syncFolder(Path folder) throws IOException;
+
+    /** Of the volume on which this path is, or would be. */
+    Space space(Path path);
 
     /** Leaves the old content or the new, whenever the machine stops. */
-    public static void replace(Path file, String content) throws IOException {
-        Path folder = Files.createDirectories(requireNonNull(file.getParent()));
-        Path draft = folder.resolve(file.getFileName() + ".new");
-        Files.writeString(
-                draft,
-                content,
-                StandardOpenOption.CREATE,
-                StandardOpenOption.TRUNCATE_EXISTING,
-                StandardOpenOption.SYNC);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        syncFolder(folder);
+    default void replace(Path file, String content) throws IOException {
+        Path draft = file.resolveSibling(file.getFileName() + ".new");
+        byte[] bytes = content.getBytes(UTF_8);
+        try (File out = create(draft)) {
+            out.write(0, bytes, 0, bytes.length);
+            out.sync();
+        }
+        rename(draft, file);
+        syncFolder(requireNonNull(file.getParent()));
     }
 
-    public static void deleteTree(Path root) throws IOException {
-        if (Files.exists(root)) {
-            try (Stream<Path> paths = Files.walk(root)) {
-                for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.deleteIfExists(path);
-                }
-            }
+    /** What {@link #replace} wrote, or null when there is no such file. */
+    default @Nullable String text(Path file) throws IOException {
+        try (File in = open(file)) {
+            byte[] bytes = new byte[Math.toIntExact(in.size())];
+            return new String(bytes, 0, in.read(0, bytes, 0, bytes.length), UTF_8);
+        } catch (NoSuchFileException e) {
+            return null;
         }
     }
 
-    public static FaultException failed(Path path, IOException e) {
+    static FaultException failed(Path path, IOException e) {
         return PipelineFault.AGENT_DISK_FAILED.exception("Cannot use " + path + ": " + e + ".");
     }
 }

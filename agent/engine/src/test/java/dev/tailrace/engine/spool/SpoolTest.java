@@ -100,7 +100,7 @@ class SpoolTest {
         Path file = files().get(0);
         byte[] whole = Files.readAllBytes(file);
         for (int length = 0; length <= whole.length; length += length % 7 == 0 || length > whole.length - 20 ? 1 : 6) {
-            Disk.deleteTree(folder);
+            Disk.LOCAL.delete(folder);
             Files.write(Files.createDirectories(folder).resolve(file.getFileName()), Arrays.copyOf(whole, length));
             long kept = length;
             long last = sizes.stream().filter(size -> size <= kept).count();

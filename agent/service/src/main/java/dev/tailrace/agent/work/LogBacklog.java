@@ -47,6 +47,7 @@ final class LogBacklog {
                         report.command(),
                         report.state(),
                         report.fault(),
+                        report.firstFault(),
                         report.progress(),
                         byPipeline
                                 .computeIfAbsent(report.id(), id -> new Pending())

@@ -41,7 +41,7 @@ class ReportsTest {
             () -> {
                 List<LogEntry> log = List.copyOf(fresh);
                 fresh.clear();
-                return List.of(new PipelineReport("p", 1, PipelineState.STREAMING, null, null, log));
+                return List.of(new PipelineReport("p", 1, PipelineState.STREAMING, null, null, null, log));
             });
 
     private void log(String message) {

@@ -23,6 +23,22 @@ public interface LogHold {
      */
     Inspection inspect(List<TableLayout> tables, @Nullable String baseline);
 
+    /**
+     * How the log stands. It changes nothing, and is asked as often as {@link #inspect} is.
+     *
+     * @param needed where a stream would go on
+     * @return null when nothing is held
+     */
+    default @Nullable Retention retention(Position needed) {
+        return null;
+    }
+
+    /**
+     * Does what {@link ChangeStream#confirm} does, with no stream. It does nothing while one is open, or when the hold is
+     * at or past that position, or where a log cannot be held.
+     */
+    default void advance(Position position) {}
+
     /** Removes all that this load and earlier ones made on the source. With nothing there, it does nothing. */
     void release();
 

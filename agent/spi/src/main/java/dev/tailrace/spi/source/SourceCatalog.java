@@ -20,6 +20,14 @@ public interface SourceCatalog {
     /** Equal for two connections exactly when they reach the same database, by whatever address. */
     String identity();
 
+    /**
+     * Whether this may be the database that had that identity, or one that took over from it. Whether its log goes on from a
+     * given position is for {@link Source#stream} to prove.
+     */
+    default boolean succeeds(String identity) {
+        return identity().equals(identity);
+    }
+
     /** The users' tables, by name, each with the reason when it cannot be replicated. */
     List<TableSummary> tables();
 

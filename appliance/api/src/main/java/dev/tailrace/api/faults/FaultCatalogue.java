@@ -14,7 +14,8 @@ public final class FaultCatalogue {
                     BrokerFault.values(),
                     ConnectionFault.values(),
                     TableFault.values(),
-                    PipelineFault.values())
+                    PipelineFault.values(),
+                    PipelineWarning.values())
             .flatMap(Arrays::stream)
             .toList();
 

@@ -2,7 +2,14 @@ package dev.tailrace.api.faults;
 
 /** A kind of fault. Its name is the stable code that users and scripts see. */
 public sealed interface FaultCode
-        permits ApplianceFault, ClientFault, AgentFault, BrokerFault, ConnectionFault, TableFault, PipelineFault {
+        permits ApplianceFault,
+                ClientFault,
+                AgentFault,
+                BrokerFault,
+                ConnectionFault,
+                TableFault,
+                PipelineFault,
+                PipelineWarning {
     String name();
 
     Explanation explanation();

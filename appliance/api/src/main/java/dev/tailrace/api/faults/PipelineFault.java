@@ -67,6 +67,26 @@ public enum PipelineFault implements FaultCode {
             OPERATOR,
             "The target's ledger is missing, or does not say what this pipeline wrote to it. The target may have been restored or replaced.",
             "Reload the pipeline."),
+    TARGET_RESTORED(
+            OPERATOR,
+            "A target is at an earlier position than one that it had committed. It was restored, or failed over to a copy that was behind.",
+            "Start the pipeline to apply those changes again, if the source or the spool still has them. Otherwise reload it."),
+    RESTARTS_EXHAUSTED(
+            OPERATOR,
+            "The pipeline needed a fifth restart within half an hour, so it waits for an operator.",
+            "Mend the fault that the message names, and start the pipeline."),
+    SPOOL_VOLUME_TOO_SMALL(
+            OPERATOR,
+            "The volume of the agent's data folder has no room for a workable spool.",
+            "Put the agent's data folder on a volume of at least 512 MiB."),
+    SPOOL_LOST(
+            OPERATOR,
+            "Part of the spool is damaged or missing, and the source no longer has those changes.",
+            "Check the agent's disk, and reload the pipeline."),
+    PIPELINE_DOES_NOT_FIT(
+            OPERATOR,
+            "The agent's heap has no room for the pipeline beside those that it runs.",
+            "Raise -Xmx in the agent's TAILRACE_JAVA_OPTS, or use another agent."),
     SPOOL_FULL(
             TRANSIENT,
             "The spool is at its limit or its volume is nearly full, so capture waits while the source holds the log.",
@@ -74,7 +94,7 @@ public enum PipelineFault implements FaultCode {
     SPOOL_DAMAGED(
             TRANSIENT,
             "Part of the spool cannot be read back as it was written.",
-            "Nothing: the spool is discarded and the changes are read from the source again. Check the disk if it recurs."),
+            "Nothing: the changes are read from the source again. Check the disk if it recurs."),
     AGENT_DISK_FAILED(
             TRANSIENT,
             "The agent could not read or write a pipeline's files.",

@@ -1,5 +1,6 @@
 package dev.tailrace.api.pipelines;
 
+import dev.tailrace.api.faults.Fault;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,13 +9,17 @@ import org.jspecify.annotations.Nullable;
  * How far a pipeline has come. Positions are in the source's own notation.
  *
  * @param lastChangeAt when the source committed the last captured transaction, by its clock
- * @param heldLogBytes how much log the source keeps for this pipeline
+ * @param spoolLimitBytes 0 until the pipeline has run
+ * @param log absent until the source has said
  * @param sourceQueriesPerSecond the statements that it sent to its source, averaged over about the last 10 seconds
+ * @param warnings what is amiss besides the pipeline's fault, the gravest first. Each goes when its cause does
  */
 public record PipelineProgress(
         @Nullable String capturedPosition,
         @Nullable Instant lastChangeAt,
         long spoolBytes,
-        @Nullable Long heldLogBytes,
+        long spoolLimitBytes,
+        @Nullable SourceLog log,
         List<TargetProgress> targets,
-        double sourceQueriesPerSecond) {}
+        double sourceQueriesPerSecond,
+        List<Fault> warnings) {}

@@ -62,8 +62,10 @@ public record PipelineSummary(
                 progress.capturedPosition(),
                 progress.lastChangeAt(),
                 progress.spoolBytes(),
-                progress.heldLogBytes(),
+                progress.spoolLimitBytes(),
+                progress.log(),
                 targets,
-                progress.sourceQueriesPerSecond());
+                progress.sourceQueriesPerSecond(),
+                progress.warnings());
     }
 }

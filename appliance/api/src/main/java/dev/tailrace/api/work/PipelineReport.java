@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param command the assignment's command to which this state is the answer
  * @param state paused and stopped are reported only once they are wholly true; a stop that cannot clean the source reports failed
+ * @param firstFault what began the run of retries that led to the fault, when that was another
  * @param log the entries since the last report that the appliance took
  */
 public record PipelineReport(
@@ -19,5 +20,6 @@ public record PipelineReport(
         long command,
         PipelineState state,
         @Nullable Fault fault,
+        @Nullable Fault firstFault,
         @Nullable PipelineProgress progress,
         List<LogEntry> log) {}

@@ -169,8 +169,8 @@ class HistoryTest {
     }
 
     private static PipelineReport reportOf(PipelineState state, TargetProgress... targets) {
-        var progress = new PipelineProgress(null, null, 0, null, List.of(targets), 0);
-        return new PipelineReport("", 0, state, null, progress, List.of());
+        var progress = new PipelineProgress(null, null, 0, 0, null, List.of(targets), 0, List.of());
+        return new PipelineReport("", 0, state, null, null, progress, List.of());
     }
 
     private static TargetProgress streaming(long lagMillis, int rate) {
