@@ -7,7 +7,6 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The two queries of an inspection that finds nothing new. Neither locks a user's table.
@@ -26,7 +25,7 @@ record Glance(Hold hold, Map<Long, String> fingerprints) {
 
     private static final String HOLD = """
             SELECT s.slot_name IS NOT NULL AS has_slot, s.wal_status = 'lost' AS lost,
-                   (pg_current_wal_lsn() - s.restart_lsn)::int8 AS held, p.xmin::text::int8 AS version,
+                   p.xmin::text::int8 AS version,
                    p.pubinsert AND p.pubupdate AND p.pubdelete AND p.pubtruncate AND p.pubviaroot AS whole,
                    p.pubupdate OR p.pubdelete AS needs_identity
             FROM (SELECT ?::name AS name) ours
@@ -54,7 +53,6 @@ record Glance(Hold hold, Map<Long, String> fingerprints) {
     record Hold(
             boolean hasSlot,
             boolean lost,
-            @Nullable Long heldBytes,
             long publicationVersion,
             boolean whole,
             boolean needsIdentity) {}
@@ -66,7 +64,6 @@ record Glance(Hold hold, Map<Long, String> fingerprints) {
                 row -> new Hold(
                         row.getBoolean("has_slot"),
                         row.getBoolean("lost"),
-                        row.getObject("held", Long.class),
                         row.getLong("version"),
                         row.getBoolean("whole"),
                         row.getBoolean("needs_identity")),

@@ -22,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** One inspection: a glance at everything, then a closer look at the tables whose catalog rows have changed. */
 final class Inspector {
@@ -44,7 +43,7 @@ final class Inspector {
     private final Map<Long, Baseline.Entry> entries;
     private final List<TableName> harmed = new ArrayList<>();
 
-    record Result(Baseline baseline, @Nullable Long heldBytes, Findings findings) {}
+    record Result(Baseline baseline, Findings findings) {}
 
     Inspector(PostgresConnection connection, String name, Baseline before) {
         this.connection = connection;
@@ -76,7 +75,7 @@ final class Inspector {
         }
         Baseline after =
                 findings.faults().isEmpty() ? new Baseline(glance.hold().publicationVersion(), entries) : before;
-        return new Result(after, glance.hold().heldBytes(), findings);
+        return new Result(after, findings);
     }
 
     private void judgeHold(Glance.Hold hold) {

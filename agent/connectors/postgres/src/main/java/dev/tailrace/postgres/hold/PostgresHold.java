@@ -3,6 +3,7 @@ package dev.tailrace.postgres.hold;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.SqlFunction;
 import dev.tailrace.postgres.catalog.CatalogView;
 import dev.tailrace.postgres.catalog.Refusals;
 import dev.tailrace.postgres.catalog.Relation;
@@ -12,6 +13,7 @@ import dev.tailrace.postgres.connection.Sql;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.LogHold;
+import dev.tailrace.spi.source.Retention;
 import dev.tailrace.spi.tables.TableLayout;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -36,6 +38,7 @@ public final class PostgresHold implements LogHold {
     private final Connections connections;
     private final Tenure tenure;
     private final String name;
+    private final Gauge gauge;
 
     /** The inspections' session, and the baseline that they last gave out, which is large for many tables. */
     private @Nullable PostgresConnection watching;
@@ -47,6 +50,7 @@ public final class PostgresHold implements LogHold {
         this.connections = connections;
         this.tenure = tenure;
         this.name = HoldName.of(tenure);
+        this.gauge = new Gauge(name);
     }
 
     @Override
@@ -79,7 +83,8 @@ public final class PostgresHold implements LogHold {
         Optional<Baseline> known = baseline == null
                 ? Optional.empty()
                 : baseline.equals(latestText) ? Optional.of(latest) : Baseline.parse(baseline);
-        Inspector.Result result = inspectOrReconnect(tables, known.orElse(Baseline.UNKNOWN));
+        Inspector.Result result = watch(
+                connection -> new Inspector(connection, name, known.orElse(Baseline.UNKNOWN)).inspect(tables));
         if (known.isEmpty()) {
             result.findings()
                     .doubt(
@@ -92,9 +97,24 @@ public final class PostgresHold implements LogHold {
         }
         return new Inspection(
                 latestText,
-                result.heldBytes(),
+                null,
                 result.findings().faults(),
                 result.findings().doubts());
+    }
+
+    @Override
+    public synchronized @Nullable Retention retention(Position needed) {
+        return watch(connection -> Optional.ofNullable(gauge.read(connection))).orElse(null);
+    }
+
+    /** The server reads all the log that it passes, so this has a session of its own. */
+    @Override
+    public void advance(Position position) {
+        try (PostgresConnection connection = open()) {
+            Slot.advance(connection, name, position);
+        } catch (SQLException e) {
+            throw connections.faults().of(e, "advancing replication slot " + name);
+        }
     }
 
     @Override
@@ -141,13 +161,14 @@ public final class PostgresHold implements LogHold {
         return fault;
     }
 
-    private Inspector.Result inspectOrReconnect(List<TableLayout> tables, Baseline baseline) {
+    /** Works on the kept session, or on a new one when that has been cut. */
+    private <T> T watch(SqlFunction<PostgresConnection, T> work) {
         while (true) {
             PostgresConnection kept = watching;
             try {
                 PostgresConnection connection = kept != null ? kept : open();
                 watching = connection;
-                return new Inspector(connection, name, baseline).inspect(tables);
+                return work.apply(connection);
             } catch (SQLException e) {
                 stopWatching();
                 if (kept == null) {

@@ -1,7 +1,9 @@
 package dev.tailrace.postgres.hold;
 
+import dev.tailrace.postgres.capture.Lsn;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.spi.changes.Position;
 import java.sql.SQLException;
 
 /** A pipeline's logical replication slots. */
@@ -38,6 +40,27 @@ final class Slot {
                 row -> row.getBoolean(1),
                 marker)) {
             Thread.sleep(POLL_MILLIS);
+        }
+    }
+
+    /**
+     * Moves an idle slot forward. One pass leaves restart_lsn at the first place to restart from that it meets. A second,
+     * over what is by then confirmed, takes it to the last.
+     */
+    static void advance(PostgresConnection connection, String name, Position position) throws SQLException {
+        String sql = """
+                SELECT pg_replication_slot_advance(slot_name, wanted) FROM pg_replication_slots, CAST(?::text AS pg_lsn) AS wanted
+                WHERE slot_name = ?::name AND database = current_database() AND NOT active AND wal_status <> 'lost'
+                  AND restart_lsn IS NOT NULL AND confirmed_flush_lsn <= wanted
+                """;
+        try {
+            for (int pass = 0; pass < 2; pass++) {
+                Sql.list(connection, sql, row -> true, Lsn.format(position), name);
+            }
+        } catch (SQLException e) {
+            if (!OBJECT_IN_USE.equals(e.getSQLState())) {
+                throw e;
+            }
         }
     }
 

@@ -238,10 +238,6 @@ class InspectTest {
     void theSlotAndThePublicationAreWatched() {
         try (Held held = Held.of(18, PLAIN.replace("@", "t"))) {
             held.take();
-            long before = held.inspect().heldBytes();
-            held.database.execute("INSERT INTO t SELECT generate_series(2, 2000)");
-            assertThat(held.inspect().heldBytes()).isGreaterThan(before + 100_000);
-
             held.database.execute("ALTER PUBLICATION " + held.name + " SET (publish = 'insert')");
             assertThat(held.inspect().faults()).extracting(Fault::code).containsExactly("TABLE_NOT_PUBLISHED");
 
@@ -250,7 +246,6 @@ class InspectTest {
             assertThat(held.inspect().faults())
                     .extracting(Fault::code)
                     .containsExactly("LOG_HOLD_LOST", "LOG_HOLD_LOST");
-            assertThat(held.inspect().heldBytes()).isNull();
         }
     }
 
