@@ -22,6 +22,15 @@ public interface Source extends AutoCloseable {
      */
     ChangeStream stream(Tenure tenure, Position from, List<TableLayout> tables, int maxRowBytes);
 
+    /**
+     * Tells of a position that the caller holds from an earlier run: a target's own, or the end of a moment. A server that took
+     * over from another may have its log in another order. A stream that is opened after this call passes through the position
+     * all the same. A later call can only judge it, and must come before anything is applied to that target.
+     *
+     * @throws FaultException when the log that is read does not pass through it
+     */
+    default void expect(Position held) {}
+
     /** A position after all that has been committed so far, which a stream reaches without further writes by anyone. */
     Position endOfLog();
 
