@@ -1,5 +1,8 @@
 package dev.tailrace.mysql;
 
+import java.time.temporal.ChronoUnit;
+import java.time.Instant;
+
 import dev.tailrace.mysql.capture.BinlogStream;
 import dev.tailrace.mysql.capture.ServerLog;
 import dev.tailrace.mysql.capture.Session;
@@ -31,8 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A MySQL or MariaDB database that changes come from. */
 final class MysqlSource implements Source {
-    private static final String CLOCK = "SELECT CAST(UNIX_TIMESTAMP(NOW(6)) * 1000000 AS SIGNED)";
-
     private final Connections connections;
     private final SourceSettings settings;
     private final Session session;
@@ -65,7 +66,7 @@ final class MysqlSource implements Source {
                         log().binlog(), witness, session.with("finding the end of the binlog", ServerLog::end)));
         long clockOffset = session.with(
                 "reading the clock",
-                connection -> Sql.one(connection, CLOCK, row -> row.getLong(1) - BinlogStream.localMicros()));
+                connection -> ChronoUnit.MICROS.between(Instant.now(), ServerLog.now(connection)));
         return new BinlogStream(log(), from, tables, maxRowBytes, clockOffset);
     }
 

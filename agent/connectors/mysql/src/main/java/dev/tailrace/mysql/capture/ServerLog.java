@@ -1,5 +1,8 @@
 package dev.tailrace.mysql.capture;
 
+import java.time.temporal.ChronoUnit;
+import java.time.Instant;
+
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.mysql.catalog.LogFolder;
@@ -85,6 +88,11 @@ public record ServerLog(
                 .findFirst()
                 .orElseThrow(() -> ConnectionFault.LOG_NOT_DETAILED.exception(
                         "The source keeps no binlog.", "Turn log_bin on, and reload the pipeline."));
+    }
+
+    public static Instant now(MysqlConnection connection) throws SQLException {
+        String query = "SELECT CAST(UNIX_TIMESTAMP(NOW(6)) * 1000000 AS SIGNED)";
+        return Instant.EPOCH.plus(Sql.one(connection, query, row -> row.getLong(1)), ChronoUnit.MICROS);
     }
 
     /** The transactions that have committed. */

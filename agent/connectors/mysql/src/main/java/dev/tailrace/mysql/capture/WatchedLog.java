@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.capture;
 
+import dev.tailrace.spi.source.Retention;
+
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.tables.TableName;
@@ -20,7 +22,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL keeps its log by time, and no reader can hold it. So a pipeline makes nothing on its source, and can only watch. */
-public record WatchedLog(Session session, Supplier<ServerLog> log, Supplier<Position> end) implements LogHold {
+public final class WatchedLog implements LogHold {
+    private final Session session;
+    private final Supplier<ServerLog> log;
+    private final Supplier<Position> end;
+    private @Nullable Backlog backlog;
+
+    public WatchedLog(Session session, Supplier<ServerLog> log, Supplier<Position> end) {
+        this.session = session;
+        this.log = log;
+        this.end = end;
+    }
+
     /**
      * What changes about a log only in certain ways.
      *
@@ -60,6 +73,13 @@ public record WatchedLog(Session session, Supplier<ServerLog> log, Supplier<Posi
                     Optional.ofNullable(was).flatMap(before -> gap(before, now)).map(PipelineFault.LOG_GAP::fault);
             return new Inspection(now.text(), null, gap.stream().toList(), List.of());
         });
+    }
+
+    @Override
+    public synchronized Retention retention(Position needed) {
+        Backlog known = backlog == null ? new Backlog(log.get()) : backlog;
+        backlog = known;
+        return session.with("measuring the binlog", connection -> known.after(needed, connection));
     }
 
     @Override

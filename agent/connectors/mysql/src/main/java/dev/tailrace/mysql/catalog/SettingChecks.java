@@ -46,19 +46,12 @@ final class SettingChecks {
         return checks;
     }
 
-    /** By the server's own settings. Zero keeps the log for ever. */
     Check retention() {
-        String setting = variables.values().containsKey("binlog_expire_logs_seconds")
-                        && (variables.number("binlog_expire_logs_seconds") > 0
-                                || variables.number("expire_logs_days") == 0)
-                ? "binlog_expire_logs_seconds"
-                : "expire_logs_days";
-        long unit = setting.equals("expire_logs_days") ? Duration.ofDays(1).toSeconds() : 1;
-        Duration kept = Duration.ofSeconds(Math.round(variables.number(setting) * unit));
-        if (kept.isZero() || variables.get("binlog_expire_logs_auto_purge").equals("OFF")) {
-            return Check.passed("Binlog retention", "The binlog is kept until it is purged by hand.");
-        }
-        return retention(kept, live(setting, Long.toString(ADVISED_RETENTION.toSeconds() / unit), ""));
+        String setting = Expiry.setting(variables);
+        String advised = Long.toString(ADVISED_RETENTION.toSeconds() / Expiry.unitSeconds(setting));
+        return Expiry.age(variables)
+                .map(kept -> retention(kept, live(setting, advised, "")))
+                .orElseGet(() -> Check.passed("Binlog retention", "The binlog is kept until it is purged by hand."));
     }
 
     /** RDS has a setting of its own, and without it removes the log as soon as it can. */

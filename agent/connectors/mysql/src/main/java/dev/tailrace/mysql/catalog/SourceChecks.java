@@ -38,7 +38,7 @@ final class SourceChecks {
     List<Check> all() throws SQLException {
         SettingChecks server = new SettingChecks(connection.server(), variables);
         List<Check> checks = new ArrayList<>(server.all(status, login.database()));
-        checks.add(variables.isRds() ? SettingChecks.rdsRetention(rdsRetention()) : server.retention());
+        checks.add(variables.isRds() ? SettingChecks.rdsRetention(Expiry.onRds(connection)) : server.retention());
         checks.add(privilege(
                 connection.server().isMariaDb() && connection.server().atLeast(10, 5, 2)
                         ? "BINLOG MONITOR"
@@ -102,22 +102,6 @@ final class SourceChecks {
                                     + ", and the broker finds no such file in " + folder + "."));
         } catch (FaultException e) {
             return Check.failed(subject, e.fault());
-        }
-    }
-
-    private Optional<Duration> rdsRetention() {
-        try {
-            return Sql.list(
-                            connection,
-                            "CALL mysql.rds_show_configuration()",
-                            row -> row.getString("name").equals("binlog retention hours") ? row.getLong("value") : 0)
-                    .stream()
-                    .filter(hours -> hours > 0)
-                    .map(Duration::ofHours)
-                    .findFirst();
-        } catch (SQLException e) {
-            // The procedure takes a privilege that Tailrace does not ask for.
-            return Optional.empty();
         }
     }
 }

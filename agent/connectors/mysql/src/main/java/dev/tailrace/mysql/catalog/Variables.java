@@ -14,7 +14,8 @@ record Variables(Map<String, String> values) {
                 'log_bin', 'log_bin_basename', 'binlog_format', 'binlog_row_image', 'binlog_row_value_options',
                 'binlog_row_metadata', 'log_replica_updates', 'log_slave_updates', 'wsrep_on', 'binlog_encryption',
                 'encrypt_binlog', 'binlog_expire_logs_seconds', 'binlog_expire_logs_auto_purge', 'expire_logs_days',
-                'innodb_native_foreign_keys', 'basedir', 'datadir', 'aurora_version')""";
+                'max_binlog_total_size', 'binlog_space_limit', 'innodb_native_foreign_keys',
+                'basedir', 'datadir', 'aurora_version')""";
 
     static Variables read(MysqlConnection connection) throws SQLException {
         return new Variables(

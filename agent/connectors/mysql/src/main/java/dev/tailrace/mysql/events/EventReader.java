@@ -47,6 +47,7 @@ final class EventReader implements AutoCloseable {
     private boolean hasChecksums;
     private boolean mariaDb;
     private boolean inUse;
+    private @Nullable Event description;
     private @Nullable InputStream payload;
     private long payloadLeft;
     private long expectedStart;
@@ -83,6 +84,11 @@ final class EventReader implements AutoCloseable {
         return inUse;
     }
 
+    @Nullable
+    Event description() {
+        return description;
+    }
+
     /** Has the next header prove that an event begins at this offset. Else its length is noise, and would be waited for. */
     void expectAt(long offset) {
         expectedStart = offset;
@@ -113,6 +119,7 @@ final class EventReader implements AutoCloseable {
         Event event = readEvent(header, body, body.left);
         if (describes) {
             describe(event);
+            description = event.copy();
         }
         verify(describes);
         return event;

@@ -15,6 +15,10 @@ public interface Events extends AutoCloseable {
     /** How far the log has been read. */
     Place end();
 
+    /** The event that describes the file being read, once that has come. */
+    @Nullable
+    Event description();
+
     /** Whether more is known to have arrived. */
     boolean isReady();
 

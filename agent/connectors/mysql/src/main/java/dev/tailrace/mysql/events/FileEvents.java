@@ -88,6 +88,11 @@ final class FileEvents implements AutoCloseable {
         return new Place(file, end);
     }
 
+    @Nullable
+    Event description() {
+        return reader.description();
+    }
+
     boolean isReady() {
         return reader.isInsidePayload() || input.at < input.filled || input.filled == BUFFER_BYTES;
     }

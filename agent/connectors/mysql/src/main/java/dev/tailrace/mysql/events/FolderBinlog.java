@@ -82,6 +82,11 @@ public record FolderBinlog(LogFiles files, String folder) implements Binlog {
         }
 
         @Override
+        public @Nullable Event description() {
+            return current.description();
+        }
+
+        @Override
         public boolean isReady() {
             return current.isReady();
         }

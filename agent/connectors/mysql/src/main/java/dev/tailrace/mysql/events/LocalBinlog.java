@@ -45,7 +45,12 @@ public record LocalBinlog(List<Path> files) implements Binlog {
             }
 
             @Override
-            public boolean isReady() {
+        public @Nullable Event description() {
+            return current.description();
+        }
+
+        @Override
+        public boolean isReady() {
                 return !hasEnded();
             }
 

@@ -99,6 +99,11 @@ final class ServerEvents implements Events {
     }
 
     @Override
+    public @Nullable Event description() {
+        return reader.description();
+    }
+
+    @Override
     public boolean isReady() {
         try {
             return reader.isInsidePayload() || packets.isReady();

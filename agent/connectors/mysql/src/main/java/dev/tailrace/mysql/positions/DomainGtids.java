@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.positions;
 
+import dev.tailrace.mysql.values.Fields;
+
 import static java.util.stream.Collectors.joining;
 
 import java.util.Map;
@@ -22,15 +24,34 @@ public final class DomainGtids implements Gtids {
         return position;
     }
 
+    /** From the list at the head of a file: a count in 28 bits, then each GTID's domain, server and number. */
+    public static DomainGtids decode(Fields in) {
+        DomainGtids position = new DomainGtids();
+        for (long count = in.u32() & 0x0FFF_FFFF; count > 0; count--) {
+            position.add(new Gtid(in.u32() + "-" + in.u32(), in.number(Long.BYTES)));
+        }
+        return position;
+    }
+
     @Override
     public boolean add(Gtid gtid) {
-        long domain = Long.parseLong(gtid.source(), 0, gtid.source().indexOf('-'), 10);
-        Gtid known = latest.get(domain);
-        if (known != null && known.number() >= gtid.number()) {
+        if (contains(gtid)) {
             return false;
         }
-        latest.put(domain, gtid);
+        latest.put(domain(gtid), gtid);
         return true;
+    }
+
+    /** By its number alone, since a domain has one history. */
+    @Override
+    public boolean contains(Gtid gtid) {
+        Gtid known = latest.get(domain(gtid));
+        return known != null && known.number() >= gtid.number();
+    }
+
+    @Override
+    public boolean containsAll(Gtids others) {
+        return others instanceof DomainGtids position && position.latest.values().stream().allMatch(this::contains);
     }
 
     public int domains() {
@@ -47,5 +68,9 @@ public final class DomainGtids implements Gtids {
         return latest.values().stream()
                 .map(gtid -> gtid.source() + "-" + gtid.number())
                 .collect(joining(","));
+    }
+
+    private static long domain(Gtid gtid) {
+        return Long.parseLong(gtid.source(), 0, gtid.source().indexOf('-'), 10);
     }
 }

@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.positions;
 
+import java.util.Collections;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.mysql.values.Fields;
@@ -34,9 +36,38 @@ public final class GtidSet implements Gtids {
         return set;
     }
 
+    /** The reverse of {@link #encode}. */
+    public static GtidSet decode(Fields in) {
+        GtidSet set = new GtidSet();
+        long head = in.number(Long.BYTES);
+        boolean tagged = head >>> 56 == 1;
+        for (long sources = tagged ? (head << 8) >>> 16 : head; sources > 0; sources--) {
+            int at = in.take(2 * Long.BYTES);
+            UUID server = new UUID(Bytes.getLong(in.bytes(), at), Bytes.getLong(in.bytes(), at + Long.BYTES));
+            String tag = tagged ? in.text(in.u8() >> 1) : "";
+            for (long count = in.number(Long.BYTES); count > 0; count--) {
+                set.add(server + (tag.isEmpty() ? "" : ":" + tag), in.number(Long.BYTES), in.number(Long.BYTES) - 1);
+            }
+        }
+        return set;
+    }
+
     @Override
     public boolean add(Gtid gtid) {
         return add(gtid.source(), gtid.number(), gtid.number());
+    }
+
+    @Override
+    public boolean contains(Gtid gtid) {
+        return contains(gtid.source(), gtid.number(), gtid.number());
+    }
+
+    @Override
+    public boolean containsAll(Gtids others) {
+        return others instanceof GtidSet set
+                && set.runs.entrySet().stream()
+                        .allMatch(source -> source.getValue().entrySet().stream()
+                                .allMatch(run -> contains(source.getKey(), run.getKey(), run.getValue())));
     }
 
     @Override
@@ -80,6 +111,11 @@ public final class GtidSet implements Gtids {
             });
         });
         return text.toString();
+    }
+
+    private boolean contains(String source, long first, long last) {
+        Map.Entry<Long, Long> run = runs.getOrDefault(source, Collections.emptyNavigableMap()).floorEntry(first);
+        return run != null && run.getValue() >= last;
     }
 
     /** The run lies wholly inside the set or wholly outside it. */

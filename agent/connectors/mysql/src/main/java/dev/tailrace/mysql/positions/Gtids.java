@@ -4,4 +4,9 @@ package dev.tailrace.mysql.positions;
 public sealed interface Gtids extends Bookmark permits GtidSet, DomainGtids {
     /** Returns whether it was new. */
     boolean add(Gtid gtid);
+
+    boolean contains(Gtid gtid);
+
+    /** False for those of the other flavour. */
+    boolean containsAll(Gtids others);
 }
