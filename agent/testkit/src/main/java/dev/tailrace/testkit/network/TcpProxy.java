@@ -1,39 +1,34 @@
 package dev.tailrace.testkit.network;
 
 import dev.tailrace.testkit.machine.Machine;
-import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Stands on loopback between clients and a server, and cuts, refuses or delays their traffic. */
+/** Stands on loopback between clients and a server, and cuts, refuses, slows or loses their traffic. */
 public final class TcpProxy implements AutoCloseable {
-    private static final int CHUNK_BYTES = 32 * 1024;
-    private static final int CHUNKS_IN_FLIGHT = 256;
+    private static final long NEVER = Long.MAX_VALUE;
 
     private final ServerSocket listener;
     private final InetAddress host;
     private volatile InetSocketAddress serverAddress;
-    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
-    private final AtomicLong bytesUntilCut = new AtomicLong(Long.MAX_VALUE);
+    private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    private final Link.Conditions conditions = new Settings();
+    private final AtomicLong bytesUntilCut = new AtomicLong(NEVER);
     private final AtomicInteger cuts = new AtomicInteger();
     private volatile long delayNanos;
+    private volatile long bytesPerSecond = Long.MAX_VALUE;
+    private boolean losing;
     private volatile boolean refusing;
     private volatile boolean refuseOnCut;
 
@@ -51,7 +46,7 @@ public final class TcpProxy implements AutoCloseable {
         try {
             TcpProxy proxy =
                     new TcpProxy(Machine.listen(), new InetSocketAddress(InetAddress.getAllByName(host)[0], port));
-            background(proxy::accept);
+            Link.background(proxy::accept);
             return proxy;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -66,10 +61,10 @@ public final class TcpProxy implements AutoCloseable {
     public void cut() {
         cuts.incrementAndGet();
         // A client may be back before the last socket is closed, and its new connection is no part of this cut.
-        List.copyOf(sockets).forEach(this::drop);
+        List.copyOf(links).forEach(Link::close);
     }
 
-    /** Cuts once, as soon as this many more bytes have passed in either direction. */
+    /** Cuts once, as soon as this many more bytes have passed in either direction, be that in the middle of a message. */
     public void cutAfter(long bytes) {
         refuseOnCut = false;
         bytesUntilCut.set(bytes);
@@ -79,6 +74,11 @@ public final class TcpProxy implements AutoCloseable {
     public void failAfter(long bytes) {
         refuseOnCut = true;
         bytesUntilCut.set(bytes);
+    }
+
+    /** Whether a {@link #cutAfter} or a {@link #failAfter} still waits for its bytes. */
+    public boolean isAboutToCut() {
+        return bytesUntilCut.get() != NEVER;
     }
 
     /** How often it has cut. */
@@ -101,10 +101,34 @@ public final class TcpProxy implements AutoCloseable {
         delayNanos = oneWay.toNanos();
     }
 
+    /** Lets each connection carry only so much in each direction. {@link Long#MAX_VALUE} lifts the limit. */
+    public void throttle(long bytesPerSecond) {
+        this.bytesPerSecond = bytesPerSecond;
+    }
+
+    /**
+     * Loses every open connection, and each new one until {@link #mend}: nothing passes on it ever again, and neither end is told
+     * of that or of the other's close. Unlike on a real network, TCP's keep-alive probes are still answered.
+     */
+    public synchronized void blackHole() {
+        losing = true;
+        links.forEach(Link::lose);
+    }
+
+    /** Carries new connections again. Those that are lost stay so, as behind a firewall that has forgotten them. */
+    public synchronized void mend() {
+        losing = false;
+    }
+
+    /** Closes the clients' ends of the lost connections. The servers' ends stay open until the next {@link #cut}. */
+    public void resetLostClients() {
+        links.forEach(Link::closeClientIfLost);
+    }
+
     @Override
     public void close() {
         refusing = true;
-        closeQuietly(listener);
+        Link.closeQuietly(listener);
         cut();
     }
 
@@ -113,108 +137,48 @@ public final class TcpProxy implements AutoCloseable {
             try {
                 link(listener.accept());
             } catch (IOException e) {
-                // The listener was closed, or the server is away and the client has been told by a close.
+                // The listener was closed.
             }
         }
     }
 
-    private void link(Socket client) throws IOException {
-        Socket server = new Socket();
-        sockets.add(client);
-        sockets.add(server);
-        try {
-            if (refusing) {
-                throw new ConnectException();
-            }
-            server.connect(serverAddress);
-            carry(client, server);
-            carry(server, client);
-        } catch (IOException e) {
-            drop(client);
-            drop(server);
-            throw e;
+    private synchronized void link(Socket client) {
+        Link link = new Link(client, conditions, links::remove);
+        links.add(link);
+        if (refusing) {
+            link.close();
+        } else if (losing) {
+            link.lose();
+        } else {
+            // A frozen server's backlog may be full, and must not hold up the proxy.
+            InetSocketAddress address = serverAddress;
+            Link.background(() -> link.open(address));
         }
     }
 
-    private void carry(Socket from, Socket to) throws IOException {
-        to.setTcpNoDelay(true);
-        InputStream in = from.getInputStream();
-        OutputStream out = to.getOutputStream();
-        BlockingQueue<Chunk> link = new LinkedBlockingQueue<>(CHUNKS_IN_FLIGHT);
-        background(() -> {
-            Chunk chunk;
-            do {
-                chunk = receive(in);
-                link.put(chunk);
-            } while (chunk.bytes().hasRemaining());
-        });
-        background(() -> {
-            for (Chunk chunk = link.take(); chunk.bytes().hasRemaining(); chunk = link.take()) {
-                TimeUnit.NANOSECONDS.sleep(chunk.dueNanos() - System.nanoTime());
-                send(chunk.bytes(), out, from);
-            }
-            drop(from);
-            drop(to);
-        });
-    }
-
-    /** An empty chunk marks the end. */
-    private Chunk receive(InputStream in) {
-        byte[] bytes = new byte[CHUNK_BYTES];
-        int length;
-        try {
-            length = Math.max(in.read(bytes), 0);
-        } catch (IOException e) {
-            length = 0;
+    private final class Settings implements Link.Conditions {
+        @Override
+        public long delayNanos() {
+            return delayNanos;
         }
-        return new Chunk(ByteBuffer.wrap(bytes, 0, length), System.nanoTime() + delayNanos);
-    }
 
-    private void send(ByteBuffer bytes, OutputStream out, Socket from) {
-        int length = bytes.remaining();
-        if (bytesUntilCut.getAndUpdate(left -> left < length ? Long.MAX_VALUE : left - length) < length) {
+        @Override
+        public long nanosFor(int bytes) {
+            return TimeUnit.SECONDS.toNanos(bytes) / bytesPerSecond;
+        }
+
+        @Override
+        public int admit(int bytes) {
+            long allowed = bytesUntilCut.getAndUpdate(left -> left == NEVER || left < bytes ? NEVER : left - bytes);
+            return (int) Math.min(allowed, bytes);
+        }
+
+        @Override
+        public void exhausted() {
             if (refuseOnCut) {
                 refuse(true);
             }
             cut();
         }
-        try {
-            out.write(bytes.array(), bytes.arrayOffset(), length);
-        } catch (IOException e) {
-            drop(from);
-        }
     }
-
-    private void drop(Socket socket) {
-        sockets.remove(socket);
-        closeQuietly(socket);
-    }
-
-    private static void closeQuietly(Closeable closeable) {
-        try {
-            closeable.close();
-        } catch (IOException e) {
-            // It is closed either way.
-        }
-    }
-
-    private static void background(Loop loop) {
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        loop.run();
-                    } catch (InterruptedException e) {
-                        Thread.currentThread().interrupt();
-                    }
-                },
-                "tcp-proxy");
-        thread.setDaemon(true);
-        thread.start();
-    }
-
-    private interface Loop {
-        void run() throws InterruptedException;
-    }
-
-    private record Chunk(ByteBuffer bytes, long dueNanos) {}
 }

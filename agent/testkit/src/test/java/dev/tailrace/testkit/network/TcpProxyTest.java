@@ -8,6 +8,10 @@ import dev.tailrace.testkit.postgres.PostgresDatabase;
 import dev.tailrace.testkit.postgres.PostgresServer;
 import dev.tailrace.testkit.sql.SqlFailure;
 import dev.tailrace.testkit.sql.SqlSession;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.RepeatedTest;
@@ -40,6 +44,40 @@ class TcpProxyTest {
 
             assertThatThrownBy(database::session).isInstanceOf(SqlFailure.class);
             assertThat(open.number("SELECT 1")).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aCutFallsOnTheVeryByte() throws IOException {
+        try (ServerSocket listener = Machine.listen();
+                TcpProxy between = TcpProxy.to(listener.getLocalPort());
+                Socket client = new Socket(listener.getInetAddress(), between.port());
+                Socket served = listener.accept()) {
+            between.cutAfter(3);
+            client.getOutputStream().write(new byte[] {1, 2, 3, 4, 5});
+
+            assertThat(served.getInputStream().readAllBytes()).containsExactly(1, 2, 3);
+        }
+    }
+
+    @Test
+    void aBlackHolePassesNeitherBytesNorACloseEvenOnceItIsMended() throws IOException {
+        try (ServerSocket listener = Machine.listen();
+                TcpProxy between = TcpProxy.to(listener.getLocalPort());
+                Socket client = new Socket(listener.getInetAddress(), between.port());
+                Socket served = listener.accept()) {
+            between.blackHole();
+            client.getOutputStream().write(1);
+            between.mend();
+            between.resetLostClients();
+
+            served.setSoTimeout(200);
+            assertThatThrownBy(served.getInputStream()::read).isInstanceOf(SocketTimeoutException.class);
+            try (Socket again = new Socket(listener.getInetAddress(), between.port());
+                    Socket servedAgain = listener.accept()) {
+                again.getOutputStream().write(2);
+                assertThat(servedAgain.getInputStream().read()).isEqualTo(2);
+            }
         }
     }
 
