@@ -3,6 +3,7 @@ package dev.tailrace.testkit.mysql;
 import dev.tailrace.testkit.machine.Cleanup;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.machine.Processes;
+import dev.tailrace.testkit.machine.Tether;
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.network.ServerCertificate;
 import dev.tailrace.testkit.sql.SqlFailure;
@@ -126,6 +127,7 @@ public final class MysqlServer implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         process = started;
+        Tether.tie(started.toHandle());
         Waiting.until(() -> release() + " to start.\n" + log(), () -> !started.isAlive() || answers());
         if (!started.isAlive()) {
             throw new IllegalStateException(release() + " did not start.\n" + log());

@@ -4,9 +4,11 @@ import dev.tailrace.testkit.machine.Cleanup;
 import dev.tailrace.testkit.machine.Exit;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.machine.Processes;
+import dev.tailrace.testkit.machine.Tether;
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.network.ServerCertificate;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -112,6 +114,7 @@ public final class PostgresServer implements AutoCloseable {
         if (exit.code() != 0) {
             throw new IllegalStateException(exit + log());
         }
+        process().ifPresent(Tether::tie);
     }
 
     /** Shuts down cleanly, ending every session. */
@@ -122,6 +125,17 @@ public final class PostgresServer implements AutoCloseable {
     /** Ends without a checkpoint, so that the next start recovers from the log. */
     public synchronized void crash() {
         shutDown("immediate").succeeded();
+    }
+
+    /** As {@link #crash}, by SIGKILL to each of its processes. */
+    public synchronized void kill() {
+        process().ifPresent(Processes::killAtOnce);
+        try {
+            // The id in it may be given to another process, which must get no signal of ours.
+            Files.deleteIfExists(data.resolve("postmaster.pid"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public void restart() {

@@ -3,6 +3,7 @@ package dev.tailrace.testkit.product;
 import dev.tailrace.testkit.machine.Cleanup;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.machine.Processes;
+import dev.tailrace.testkit.machine.Tether;
 import dev.tailrace.testkit.machine.Waiting;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -101,6 +102,7 @@ public final class Daemon implements AutoCloseable {
             Process process = command.redirectErrorStream(true)
                     .redirectOutput(ProcessBuilder.Redirect.appendTo(logFile.toFile()))
                     .start();
+            Tether.tie(process.toHandle());
             process.getOutputStream().close();
             return process;
         } catch (IOException e) {

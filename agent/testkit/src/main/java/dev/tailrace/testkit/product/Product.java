@@ -18,6 +18,7 @@ import dev.tailrace.client.enrolment.Membership;
 import dev.tailrace.testkit.machine.Exit;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.machine.Waiting;
+import dev.tailrace.testkit.network.TcpProxy;
 import dev.tailrace.testkit.sql.Database;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,7 +45,8 @@ public final class Product implements AutoCloseable {
 
     private final Path distribution;
     private final Path folder;
-    private final String address = Machine.LOOPBACK + ":" + Machine.freePort();
+    private final int port = Machine.freePort();
+    private final String address = Machine.LOOPBACK + ":" + port;
     private final String password = UUID.randomUUID().toString();
     private final List<Daemon> members = new CopyOnWriteArrayList<>();
     private final Daemon appliance;
@@ -86,6 +88,10 @@ public final class Product implements AutoCloseable {
             product.close();
             throw e;
         }
+    }
+
+    public int port() {
+        return port;
     }
 
     public String url() {
@@ -142,7 +148,15 @@ public final class Product implements AutoCloseable {
 
     /** Starts an agent, approves it, and waits until it is online. */
     public Daemon startAgent(String name, String javaOptions, Map<String, String> environment) {
-        Daemon agent = joinAgent(name, javaOptions, environment);
+        return approve(name, joinAgent(name, javaOptions, environment));
+    }
+
+    /** Starts and approves an agent that reaches the appliance only through a proxy to its {@link #port}. */
+    public Daemon startAgent(String name, TcpProxy way) {
+        return approve(name, joinAgent(name, "https://" + Machine.LOOPBACK + ":" + way.port(), "", Map.of()));
+    }
+
+    private Daemon approve(String name, Daemon agent) {
         agent.await("its request to join", () -> cli("agent", "approve", name).code() == 0);
         agent.await("its first report", () -> isOnline(name));
         return agent;
@@ -150,6 +164,10 @@ public final class Product implements AutoCloseable {
 
     /** Starts an agent with a new join code, and leaves it unapproved. */
     public Daemon joinAgent(String name, String javaOptions, Map<String, String> environment) {
+        return joinAgent(name, url(), javaOptions, environment);
+    }
+
+    private Daemon joinAgent(String name, String url, String javaOptions, Map<String, String> environment) {
         String code = cli("agent", "join-code").succeeded().out().strip();
         Path data = folder.resolve("agent-" + name);
         ProcessBuilder first = command(
@@ -158,7 +176,7 @@ public final class Product implements AutoCloseable {
                 "--data-dir",
                 data.toString(),
                 "--appliance",
-                url(),
+                url,
                 "--join-code",
                 code,
                 "--name",
@@ -259,21 +277,26 @@ public final class Product implements AutoCloseable {
             String... tables) {
         Map<String, String> from = new TreeMap<>(sourceKeys);
         from.put("connection", name + "-source");
-        Map<String, Object> pipeline = Map.of(
-                "name", name,
-                "agent", agent,
-                "source", from,
-                "tables", List.of(tables),
-                "targets", List.of(Map.of("connection", name + "-target")));
+        definePipeline(
+                Map.of(
+                        "name", name,
+                        "agent", agent,
+                        "source", from,
+                        "tables", List.of(tables),
+                        "targets", List.of(Map.of("connection", name + "-target"))),
+                List.of(source.connectionSpec(name + "-source"), target.connectionSpec(name + "-target")));
+    }
+
+    /** Creates a pipeline from the keys that a pipeline file gives it, with the connections that it names. */
+    public void definePipeline(Map<String, Object> pipeline, List<ConnectionSpec> connections) {
         try {
+            List<Map<String, String>> entries = new ArrayList<>();
+            for (ConnectionSpec connection : connections) {
+                entries.add(entry(connection));
+            }
             apply(new ObjectMapper()
                             .writerWithDefaultPrettyPrinter()
-                            .writeValueAsString(Map.of(
-                                    "connections",
-                                            List.of(
-                                                    entry(source.connectionSpec(name + "-source")),
-                                                    entry(target.connectionSpec(name + "-target"))),
-                                    "pipelines", List.of(pipeline))))
+                            .writeValueAsString(Map.of("connections", entries, "pipelines", List.of(pipeline))))
                     .succeeded();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
