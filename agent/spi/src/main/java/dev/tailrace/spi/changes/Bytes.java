@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.BufferOverflowException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -20,13 +21,22 @@ public final class Bytes {
     /** Room beyond a large value, so that the few bytes that follow it do not double the array. */
     private static final int SLACK = 4096;
 
+    private static final int LARGEST_ARRAY = Integer.MAX_VALUE - 8;
+
     private final int keptCapacity;
+    private final int maxSize;
     private byte[] array = NONE;
     private int size;
 
     /** A buffer that lets go of its array on {@link #clear} once that has outgrown {@code keptCapacity}. */
     public Bytes(int keptCapacity) {
+        this(keptCapacity, LARGEST_ARRAY);
+    }
+
+    /** One that throws {@link BufferOverflowException}, before it takes the memory, when it would hold more than {@code maxSize}. */
+    public Bytes(int keptCapacity, int maxSize) {
         this.keptCapacity = keptCapacity;
+        this.maxSize = Math.min(maxSize, LARGEST_ARRAY);
     }
 
     public static int getShort(byte[] bytes, int offset) {
@@ -84,15 +94,21 @@ public final class Bytes {
         size = Objects.checkIndex(length, size + 1);
     }
 
+    /** Says that about this much will be added. If that is large, room is made once, since growing holds both arrays for a moment. */
+    public void expect(long length) {
+        long capacity = Math.min(maxSize, size + length + SLACK);
+        if (length > keptCapacity && capacity > array.length) {
+            array = Arrays.copyOf(array, (int) capacity);
+        }
+    }
+
     /** Adds {@code length} bytes for the caller to fill, and returns their offset. */
     public int extend(int length) {
         int offset = size;
-        size = Math.addExact(offset, length);
-        if (size > array.length) {
-            long doubled = Math.min(2L * array.length, Math.max(keptCapacity, array.length + array.length / 4L));
-            array = Arrays.copyOf(array, (int)
-                    Math.min(Integer.MAX_VALUE - 8, Math.max(doubled, (long) size + Math.min(size, SLACK))));
+        if (length > array.length - offset) {
+            grow((long) offset + length);
         }
+        size = offset + length;
         return offset;
     }
 
@@ -131,5 +147,13 @@ public final class Bytes {
     public Bytes putText(String text) {
         byte[] encoded = text.getBytes(UTF_8);
         return putInt(encoded.length).put(encoded, 0, encoded.length);
+    }
+
+    private void grow(long needed) {
+        if (needed > maxSize) {
+            throw new BufferOverflowException();
+        }
+        long doubled = Math.min(2L * array.length, Math.max(keptCapacity, array.length + array.length / 4L));
+        array = Arrays.copyOf(array, (int) Math.min(maxSize, Math.max(doubled, needed + Math.min(needed, SLACK))));
     }
 }

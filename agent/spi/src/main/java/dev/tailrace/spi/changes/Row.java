@@ -1,6 +1,7 @@
 package dev.tailrace.spi.changes;
 
 import dev.tailrace.spi.tables.LogicalType;
+import java.util.Arrays;
 
 /**
  * A view of one row's bytes. It owns none of them, and is valid only during the call that it is passed to.
@@ -18,7 +19,9 @@ public final class Row {
     /** The log left the value out: an update did not change it, or it is not part of an old row's key. */
     public static final int ABSENT = -2;
 
-    private byte[] bytes = {};
+    private static final byte[] NONE = {};
+
+    private byte[] bytes = NONE;
     private int offset;
     private int length;
 
@@ -34,6 +37,11 @@ public final class Row {
         this.length = length;
         indexed = false;
         return this;
+    }
+
+    /** Lets go of the array, which a view that is kept would otherwise keep from being collected. */
+    public void release() {
+        wrap(NONE, 0, 0);
     }
 
     public byte[] bytes() {
@@ -65,6 +73,13 @@ public final class Row {
     public boolean isComplete() {
         index();
         return complete;
+    }
+
+    /** Whether both rows have the very same bytes in a column. */
+    public boolean hasSameValue(int column, Row other) {
+        int from = start(column);
+        int otherFrom = other.start(column);
+        return Arrays.equals(bytes, from, starts[column + 1], other.bytes, otherFrom, other.starts[column + 1]);
     }
 
     /** Appends one column's length and value. */

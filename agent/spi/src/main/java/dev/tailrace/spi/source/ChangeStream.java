@@ -27,6 +27,9 @@ public interface ChangeStream extends AutoCloseable {
     /** How long the latest transaction had been committed when the source sent it; 0 at the end of the log. */
     long delayMicros();
 
+    /** Has it ask before it takes memory for a large row. It is called before the first poll, by the thread that will. */
+    default void takeTurns(Allowance allowance) {}
+
     @Override
     void close();
 }

@@ -15,6 +15,9 @@ public interface TableReader extends AutoCloseable {
     /** Reads, once each, those rows of the ranges that have one of at most {@link #MAX_KEYS} keys, however it is spelled. */
     void readKeys(Snapshot snapshot, TableLayout table, List<Split.Range> ranges, Rows keys, Consumer<Row> sink);
 
+    /** Has it ask before it takes memory for a large row. It is called before the first read, by the thread that will. */
+    default void takeTurns(Allowance allowance) {}
+
     @Override
     void close();
 }

@@ -11,6 +11,7 @@ import dev.tailrace.mysql.types.Kind;
 import dev.tailrace.mysql.types.MysqlType;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.tables.Column;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** A source's column together with the target's: how its values are checked, written and compared. */
@@ -95,10 +96,15 @@ record BoundColumn(TargetTable.Field field, MysqlType type, Family family, Encod
                                 && requireNonNull(type.charset()).startsWith("utf8")));
     }
 
+    /** A string, as an expression of one parameter. */
+    Command parameter(ByteBuffer value) {
+        return new Command(from("?")).bind(value);
+    }
+
     /** The encoder's output as a literal, or as an expression of one parameter. */
     Command literal(Bytes written) {
         if (isString()) {
-            return new Command(from("?")).bind(Arrays.copyOf(written.array(), written.size()));
+            return parameter(ByteBuffer.wrap(Arrays.copyOf(written.array(), written.size())));
         }
         String text = new String(written.array(), 0, written.size(), UTF_8);
         return new Command(

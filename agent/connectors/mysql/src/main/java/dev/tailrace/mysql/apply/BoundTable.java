@@ -16,12 +16,17 @@ import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.Column;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.values.Misfit;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A layout together with the target's table. Every value passes {@link #encode} before it is sent. */
 final class BoundTable {
+    /** The strings of a larger row are sent from where they lie. */
+    private static final int COPIED_ROW_BYTES = 256 << 10;
+
     private final TableLayout layout;
     private final TargetTable target;
     private final Conversation conversation;
@@ -113,25 +118,43 @@ final class BoundTable {
             }
             return false;
         }
-        if (length > conversation.maxBytes()) {
-            throw conversation.tooLarge("a value of column " + column.field().name(), "writing table " + name());
-        }
-        Misfit misfit = column.encoder().write(row.bytes(), row.valueOffset(index), length, out);
-        if (misfit != null) {
-            throw misfit.exception(name(), layout, index);
-        }
+        checkLength(index, length);
+        refuse(index, column.encoder().write(row.bytes(), row.valueOffset(index), length, out));
         return true;
+    }
+
+    static boolean isLarge(Row row) {
+        return row.length() > COPIED_ROW_BYTES;
+    }
+
+    /** A string of a large row as the server reads it, which lasts only as long as the row. Null for any other value. */
+    @Nullable
+    ByteBuffer lend(Row row, int index) {
+        if (!isLarge(row) || !column(index).isString() || row.valueLength(index) < 0) {
+            return null;
+        }
+        int length = row.valueLength(index);
+        if (column(index).encoder() instanceof Encoder.Verbatim verbatim) {
+            checkLength(index, length);
+            refuse(index, verbatim.judge(row.bytes(), row.valueOffset(index), length));
+            return ByteBuffer.wrap(row.bytes(), row.valueOffset(index), length);
+        }
+        Bytes encoded = new Bytes(COPIED_ROW_BYTES);
+        encoded.expect(length + length / 8L);
+        encode(row, index, encoded);
+        return encoded.view();
     }
 
     /** Adds a value that the statement stores. */
     void store(Row row, int index, Command command) {
-        if (encode(row, index, cleared())) {
+        Command literal = literal(row, index);
+        if (literal == null) {
+            command.add("NULL");
+        } else {
+            command.add(literal);
             if (column(index).isErrorLabel(scratch, 0)) {
                 command.expectErrorLabel();
             }
-            command.add(column(index).literal(scratch));
-        } else {
-            command.add("NULL");
         }
         scratch.clear();
     }
@@ -142,8 +165,8 @@ final class BoundTable {
         for (int index : layout.hasKey() ? key() : written) {
             BoundColumn column = column(index);
             clause.add(" AND ");
-            if (encode(row, index, cleared())) {
-                Command literal = column.literal(scratch);
+            Command literal = literal(row, index);
+            if (literal != null) {
                 clause.add(layout.hasKey() ? column.hasKey(literal) : column.hasExactly(literal));
             } else {
                 // IS NULL is true of a zero date too.
@@ -154,8 +177,25 @@ final class BoundTable {
         return layout.hasKey() ? clause : clause.add(" LIMIT 1");
     }
 
-    private Bytes cleared() {
+    private @Nullable Command literal(Row row, int index) {
+        ByteBuffer lent = lend(row, index);
+        if (lent != null) {
+            return column(index).parameter(lent);
+        }
         scratch.clear();
-        return scratch;
+        return encode(row, index, scratch) ? column(index).literal(scratch) : null;
+    }
+
+    private void checkLength(int index, int length) {
+        if (length > conversation.maxBytes()) {
+            throw conversation.tooLarge(
+                    "a value of column " + column(index).field().name(), "writing table " + name());
+        }
+    }
+
+    private void refuse(int index, @Nullable Misfit misfit) {
+        if (misfit != null) {
+            throw misfit.exception(name(), layout, index);
+        }
     }
 }

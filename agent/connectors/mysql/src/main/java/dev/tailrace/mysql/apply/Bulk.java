@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Row;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
@@ -16,7 +17,6 @@ final class Bulk {
     private static final int STATEMENT_BYTES = 512 << 10;
 
     private final Conversation conversation;
-    private final Bytes lines = new Bytes(2 * STREAM_BYTES);
 
     /**
      * Where rows go.
@@ -58,11 +58,11 @@ final class Bulk {
         void flush();
     }
 
-    /** Lines of values between tabs. They are read as bytes, so that text and binary values need the same few escapes. */
     private final class Streamed implements Piece {
         private final Into into;
         private final String sql;
         private final int[] columns;
+        private final Lines lines = new Lines(2 * STREAM_BYTES);
         private int rows;
         private int errorLabels;
 
@@ -80,26 +80,29 @@ final class Bulk {
             }
             sql = "LOAD DATA LOCAL INFILE 'rows' INTO TABLE " + into.relation() + " CHARACTER SET binary" + fields
                     + conversions;
-            lines.clear();
         }
 
         @Override
         public void add(Row row) {
+            Bytes line = lines.bytes();
             for (int index : columns) {
                 BoundColumn column = into.table().column(index);
-                int start = lines.size();
-                if (!into.table().encode(row, index, lines)) {
-                    lines.putByte('\\').putByte('N');
+                int start = line.size();
+                ByteBuffer lent = into.table().lend(row, index);
+                if (lent != null) {
+                    lines.lend(lent);
+                } else if (!into.table().encode(row, index, line)) {
+                    line.putByte('\\').putByte('N');
                 } else if (column.isString()) {
-                    escape(start);
-                } else if (column.isErrorLabel(lines, start)) {
+                    Lines.escape(line, start);
+                } else if (column.isErrorLabel(line, start)) {
                     errorLabels++;
                 }
-                lines.putByte('\t');
+                line.putByte('\t');
             }
-            lines.array()[lines.size() - 1] = '\n';
+            line.array()[line.size() - 1] = '\n';
             rows++;
-            if (lines.size() >= STREAM_BYTES) {
+            if (line.size() >= STREAM_BYTES || lines.hasLoans()) {
                 flush();
             }
         }
@@ -112,29 +115,6 @@ final class Bulk {
                 rows = 0;
                 errorLabels = 0;
             }
-        }
-
-        /** In place, from the end backwards. */
-        private void escape(int start) {
-            int end = lines.size();
-            int extra = 0;
-            byte[] bytes = lines.array();
-            for (int at = start; at < end; at++) {
-                extra += isSpecial(bytes[at]) ? 1 : 0;
-            }
-            lines.extend(extra);
-            bytes = lines.array();
-            for (int at = end - 1; extra > 0; at--) {
-                byte each = bytes[at];
-                bytes[at + extra] = each == '\t' ? (byte) 't' : each == '\n' ? (byte) 'n' : each;
-                if (isSpecial(each)) {
-                    bytes[at + --extra] = '\\';
-                }
-            }
-        }
-
-        private static boolean isSpecial(byte each) {
-            return each == '\t' || each == '\n' || each == '\\';
         }
     }
 
@@ -163,6 +143,9 @@ final class Bulk {
                 flush();
             }
             command.add(rows++ == 0 ? "" : ",").add(values);
+            if (BoundTable.isLarge(row)) {
+                flush();
+            }
         }
 
         @Override

@@ -2,6 +2,7 @@ package dev.tailrace.mysql.apply;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,7 +12,7 @@ final class Command {
     private static final int QUOTING = "_binary ''".length();
 
     private final StringBuilder sql = new StringBuilder();
-    private final List<byte[]> parameters = new ArrayList<>();
+    private final List<ByteBuffer> parameters = new ArrayList<>();
     private long bytes;
     private int errorLabels;
 
@@ -34,10 +35,12 @@ final class Command {
     }
 
     /** Gives a value to the next {@code ?}. */
-    Command bind(byte[] value) {
+    Command bind(ByteBuffer value) {
         parameters.add(value);
-        bytes += value.length + QUOTING;
-        for (byte each : value) {
+        bytes += value.remaining() + QUOTING;
+        byte[] array = value.array();
+        for (int at = value.position(); at < value.limit(); at++) {
+            byte each = array[at];
             bytes += each == 0 || each == '\'' || each == '"' || each == '\\' ? 1 : 0;
         }
         return this;
@@ -52,7 +55,7 @@ final class Command {
         return sql.toString();
     }
 
-    List<byte[]> parameters() {
+    List<ByteBuffer> parameters() {
         return parameters;
     }
 

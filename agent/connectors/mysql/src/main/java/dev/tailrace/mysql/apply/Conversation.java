@@ -7,8 +7,8 @@ import dev.tailrace.mysql.connection.Faults;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Server;
 import dev.tailrace.mysql.connection.Sql;
-import dev.tailrace.spi.changes.Bytes;
 import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -98,7 +98,13 @@ final class Conversation {
         }
         try (PreparedStatement statement = connection.jdbc().prepareStatement(command.sql())) {
             for (int index = 0; index < command.parameters().size(); index++) {
-                statement.setBytes(index + 1, command.parameters().get(index));
+                ByteBuffer value = command.parameters().get(index);
+                if (value.remaining() == value.capacity()) {
+                    statement.setBytes(index + 1, value.array());
+                } else {
+                    statement.setBinaryStream(
+                            index + 1, new ByteArrayInputStream(value.array(), value.position(), value.remaining()));
+                }
             }
             connection.countStatement();
             long rows = statement.executeLargeUpdate();
@@ -110,12 +116,10 @@ final class Conversation {
     }
 
     /** Runs a LOAD DATA LOCAL on these lines, and returns how many rows it stored. */
-    long load(String sql, Bytes lines, int errorLabels, String doing) {
+    long load(String sql, Lines lines, int errorLabels, String doing) {
         try (Statement statement = connection.jdbc().createStatement()) {
             statement.setEscapeProcessing(false);
-            statement
-                    .unwrap(org.mariadb.jdbc.Statement.class)
-                    .setLocalInfileInputStream(new ByteArrayInputStream(lines.array(), 0, lines.size()));
+            statement.unwrap(org.mariadb.jdbc.Statement.class).setLocalInfileInputStream(lines.open());
             connection.countStatement();
             long rows = statement.executeLargeUpdate(sql);
             refuseWarnings(errorLabels, doing);

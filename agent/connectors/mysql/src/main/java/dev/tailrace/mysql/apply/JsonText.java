@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 record JsonText(boolean misreadsNumbers) implements Encoder {
     private static final int MAX_DEPTH = 100;
+    private static final int UNIT_ESCAPE_BYTES = 6;
 
     @Override
     public @Nullable Misfit write(byte[] text, int offset, int length, Bytes out) {
@@ -40,13 +41,12 @@ record JsonText(boolean misreadsNumbers) implements Encoder {
                     escapes |= text[at] == '\\' && at + 1 < end && text[at + 1] == 'u';
                 }
                 boolean name = !open.isEmpty() && isName(text, at + 1, end);
-                String string = name || escapes
-                        ? unescape(new String(text, start + 1, Math.min(at, end) - start - 1, UTF_8))
-                        : "";
-                if (string.codePoints().anyMatch(each -> Character.getType(each) == Character.SURROGATE)) {
+                if (escapes && hasLoneSurrogate(text, start + 1, Math.min(at, end))) {
                     return Misfit.UNKNOWN_CHARACTER;
                 }
-                if (name && !open.element().add(string)) {
+                if (name
+                        && !open.element()
+                                .add(unescape(new String(text, start + 1, Math.min(at, end) - start - 1, UTF_8)))) {
                     return Misfit.ALTERED;
                 }
                 at++;
@@ -64,6 +64,35 @@ record JsonText(boolean misreadsNumbers) implements Encoder {
         }
         out.put(text, copied, end - copied);
         return null;
+    }
+
+    /** Only an escape can spell one. It works on the bytes, since a string may be very large. */
+    private static boolean hasLoneSurrogate(byte[] text, int from, int end) {
+        boolean wantsLow = false;
+        for (int at = from; at < end; ) {
+            int unit = escapedUnit(text, at, end);
+            if (wantsLow != Character.isLowSurrogate((char) unit)) {
+                return true;
+            }
+            wantsLow = Character.isHighSurrogate((char) unit);
+            at += unit >= 0 ? UNIT_ESCAPE_BYTES : text[at] == '\\' ? 2 : 1;
+        }
+        return wantsLow;
+    }
+
+    /** The UTF-16 unit that is spelled here in hex, or -1. */
+    private static int escapedUnit(byte[] text, int at, int end) {
+        if (text[at] != '\\' || end - at < UNIT_ESCAPE_BYTES || text[at + 1] != 'u') {
+            return -1;
+        }
+        int unit = 0;
+        for (int digit = at + 2; digit < at + UNIT_ESCAPE_BYTES; digit++) {
+            if (!HexFormat.isHexDigit(text[digit])) {
+                return -1;
+            }
+            unit = unit << 4 | HexFormat.fromHexDigit(text[digit]);
+        }
+        return unit;
     }
 
     private static boolean isDigit(byte character) {

@@ -19,10 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Encoders for columns of text, of bytes and of labels. */
 final class StringEncoders {
     /** For a value that only the server can judge. It warns of one that it does not take. */
-    static final Encoder AS_IS = (value, offset, length, out) -> {
-        out.put(value, offset, length);
-        return null;
-    };
+    static final Encoder.Verbatim AS_IS = (value, offset, length) -> null;
 
     static final Encoder UUID_TEXT = (value, offset, length, out) -> {
         Ascii.put(new UUID(Bytes.getLong(value, offset), Bytes.getLong(value, offset + Long.BYTES)).toString(), out);
@@ -46,37 +43,40 @@ final class StringEncoders {
 
     /** With a {@code repertoire} when the column's character set lacks some characters. */
     static Encoder text(LogicalType source, MysqlType target, @Nullable BitSet repertoire) {
-        Encoder printer = source == LogicalType.UUID ? UUID_TEXT : source == LogicalType.BITS ? BITS_TEXT : AS_IS;
         long limit = target.extent().size();
         // A TEXT's limit is in bytes. Where they are not UTF-8, characters are a lower bound and the server warns of
         // the rest.
         boolean countsBytes =
                 target.kind().width() > 0 && requireNonNull(target.charset()).startsWith("utf8");
-        return (value, offset, length, out) -> {
-            int start = out.size();
-            printer.write(value, offset, length, out);
-            int bytes = out.size() - start;
-            if (bytes > limit && (countsBytes || Texts.characters(out.array(), start, bytes) > limit)) {
+        Encoder.Verbatim text = (value, offset, length) -> {
+            if (length > limit && (countsBytes || Texts.characters(value, offset, length) > limit)) {
                 return Misfit.TOO_LONG;
             }
-            if (target.kind() == Kind.CHAR && bytes > 0 && out.array()[out.size() - 1] == ' ') {
+            if (target.kind() == Kind.CHAR && length > 0 && value[offset + length - 1] == ' ') {
                 return Misfit.PADDED;
             }
-            return repertoire == null || isWithin(repertoire, out.array(), start, out.size())
+            return repertoire == null || isWithin(repertoire, value, offset, offset + length)
                     ? null
                     : Misfit.UNKNOWN_CHARACTER;
         };
+        if (source != LogicalType.UUID && source != LogicalType.BITS) {
+            return text;
+        }
+        Encoder printer = source == LogicalType.UUID ? UUID_TEXT : BITS_TEXT;
+        return (value, offset, length, out) -> {
+            int start = out.size();
+            printer.write(value, offset, length, out);
+            return text.judge(out.array(), start, out.size() - start);
+        };
     }
 
-    static Encoder bytes(MysqlType target) {
+    static Encoder.Verbatim bytes(MysqlType target) {
         long limit = target.extent().size();
-        return (value, offset, length, out) -> {
+        return (value, offset, length) -> {
             if (length > limit) {
                 return Misfit.TOO_LONG;
             }
-            return target.kind() == Kind.BINARY && length < limit
-                    ? Misfit.PADDED
-                    : AS_IS.write(value, offset, length, out);
+            return target.kind() == Kind.BINARY && length < limit ? Misfit.PADDED : null;
         };
     }
 

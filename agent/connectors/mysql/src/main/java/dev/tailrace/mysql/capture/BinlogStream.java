@@ -9,6 +9,7 @@ import dev.tailrace.mysql.positions.Witness;
 import dev.tailrace.mysql.transactions.LogReader;
 import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Allowance;
 import dev.tailrace.spi.source.ChangeStream;
 import dev.tailrace.spi.tables.TableLayout;
 import java.time.Instant;
@@ -85,6 +86,11 @@ public final class BinlogStream implements ChangeStream {
     @Override
     public long delayMicros() {
         return delayMicros;
+    }
+
+    @Override
+    public void takeTurns(Allowance allowance) {
+        reader.takeTurns(allowance);
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.github.luben.zstd.ZstdIOException;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.tailrace.mysql.values.Fields;
 import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.source.Allowance;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,6 +29,9 @@ final class EventReader implements AutoCloseable {
     private static final int VERSION_BYTES = 50;
     private static final int KEPT_BYTES = 64 * 1024;
 
+    /** An event itself, and the room that its old row and its new row are given. */
+    private static final long COPIES = 4;
+
     /** The fields that stand before a compressed transaction. */
     private static final int COMPRESSION = 2;
 
@@ -44,6 +48,7 @@ final class EventReader implements AutoCloseable {
     private final CRC32 checksum = new CRC32();
     private final Body body = new Body();
 
+    private Allowance allowance = Allowance.UNSHARED;
     private boolean hasChecksums;
     private boolean mariaDb;
     private boolean inUse;
@@ -62,6 +67,10 @@ final class EventReader implements AutoCloseable {
     EventReader(InputStream in, int maxEventBytes) {
         this.in = in;
         this.maxEventBytes = Math.max(KEPT_BYTES, maxEventBytes);
+    }
+
+    void takeTurns(Allowance allowance) {
+        this.allowance = allowance;
     }
 
     /** Whether the next event comes from the compressed transaction that held the last. */
@@ -144,6 +153,7 @@ final class EventReader implements AutoCloseable {
         boolean whole = length <= maxEventBytes;
         int keep = whole ? (int) length : KEPT_BYTES;
         kept.clear();
+        allowance.hold(COPIES * keep);
         kept.extend(keep);
         readFully(from, kept.array(), 0, keep);
         pass(from, length - keep);

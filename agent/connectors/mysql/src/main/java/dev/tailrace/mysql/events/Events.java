@@ -1,6 +1,7 @@
 package dev.tailrace.mysql.events;
 
 import dev.tailrace.mysql.positions.Place;
+import dev.tailrace.spi.source.Allowance;
 import org.jspecify.annotations.Nullable;
 
 /** A binlog as it is being read. It belongs to one thread, but any may close it. */
@@ -26,6 +27,9 @@ public interface Events extends AutoCloseable {
     default boolean hasEnded() {
         return false;
     }
+
+    /** Has it ask before it takes memory for a large event, and for the rows that will be made of it. */
+    default void takeTurns(Allowance allowance) {}
 
     @Override
     void close();

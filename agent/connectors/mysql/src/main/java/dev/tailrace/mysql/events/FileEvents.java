@@ -6,6 +6,7 @@ import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.mysql.positions.Place;
 import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.source.Allowance;
 import dev.tailrace.spi.source.LogFiles;
 import java.io.EOFException;
 import java.io.IOException;
@@ -100,6 +101,10 @@ final class FileEvents implements AutoCloseable {
     /** Whether it has been read to its end, and will not grow. */
     boolean hasEnded() {
         return ended;
+    }
+
+    void takeTurns(Allowance allowance) {
+        reader.takeTurns(allowance);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.tailrace.mysql.events;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.mysql.positions.Place;
+import dev.tailrace.spi.source.Allowance;
 import dev.tailrace.spi.source.LogFiles;
 import java.time.Duration;
 import java.util.Comparator;
@@ -41,6 +42,7 @@ public record FolderBinlog(LogFiles files, String folder) implements Binlog {
         private final int maxEventBytes;
         private volatile FileEvents current;
         private volatile boolean closed;
+        private Allowance allowance = Allowance.UNSHARED;
         private long lookedAt = System.nanoTime() - LOOK_AHEAD.toNanos();
 
         Following(Place from, int maxEventBytes) {
@@ -65,6 +67,7 @@ public record FolderBinlog(LogFiles files, String folder) implements Binlog {
             }
             current.close();
             current = openFile(Place.startOf(Place.sibling(file, Place.number(file) + 1)), sizes);
+            current.takeTurns(allowance);
             if (closed) {
                 current.close();
             }
@@ -89,6 +92,12 @@ public record FolderBinlog(LogFiles files, String folder) implements Binlog {
         @Override
         public boolean isReady() {
             return current.isReady();
+        }
+
+        @Override
+        public void takeTurns(Allowance allowance) {
+            this.allowance = allowance;
+            current.takeTurns(allowance);
         }
 
         @Override

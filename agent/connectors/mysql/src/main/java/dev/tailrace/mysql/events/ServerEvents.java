@@ -13,6 +13,7 @@ import dev.tailrace.mysql.positions.Place;
 import dev.tailrace.mysql.values.Fields;
 import dev.tailrace.mysql.wire.Packets;
 import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.source.Allowance;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -110,6 +111,11 @@ final class ServerEvents implements Events {
         } catch (IOException e) {
             throw fault(e);
         }
+    }
+
+    @Override
+    public void takeTurns(Allowance allowance) {
+        reader.takeTurns(allowance);
     }
 
     @Override

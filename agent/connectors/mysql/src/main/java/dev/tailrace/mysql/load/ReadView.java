@@ -50,14 +50,18 @@ final class ReadView implements AutoCloseable {
      *
      * @param rest what follows the table's name in the query
      */
-    void read(TableLayout table, String rest, int maxRowBytes, Consumer<Row> sink) {
+    void read(TableLayout table, String rest, RowLimit limit, Consumer<Row> sink) {
+        int maxRowBytes = limit.bytes();
         ResultRows rows = new ResultRows(table, charsets, maxRowBytes);
         locked.add(table.name());
         execute("SAVEPOINT reading");
         try {
-            // Text may take up to four times the room before it is UTF-8.
-            new BinaryQuery(connection)
-                    .run(rows.select() + rest, 4L * maxRowBytes, fields -> sink.accept(rows.decode(fields)));
+            // A packet, the row that is made of it, and the copy that a target may make.
+            new BinaryQuery(connection, bytes -> limit.allowance().hold(4 * bytes))
+                    .run(rows.select() + rest, maxRowBytes, fields -> {
+                        sink.accept(rows.decode(fields));
+                        rows.release();
+                    });
         } catch (BinaryQuery.TooLargeException e) {
             throw RowBuilder.tooLarge(table.name(), maxRowBytes);
         } catch (MalformedException e) {

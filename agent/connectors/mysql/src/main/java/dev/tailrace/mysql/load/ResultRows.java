@@ -63,6 +63,10 @@ final class ResultRows {
         return row.row(table);
     }
 
+    void release() {
+        row.release();
+    }
+
     private static int width(MysqlType type) {
         return switch (type.kind()) {
             case TINYINT -> Byte.BYTES;

@@ -2,6 +2,7 @@ package dev.tailrace.mysql.load;
 
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Row;
+import dev.tailrace.spi.source.Allowance;
 import dev.tailrace.spi.source.Split;
 import dev.tailrace.spi.tables.LogicalType;
 import java.util.ArrayList;
@@ -70,7 +71,7 @@ final class Splitter {
             view.read(
                     ranges.boundLayout(),
                     ranges.orderBy() + direction + " LIMIT 1",
-                    MAX_KEY_BYTES,
+                    new RowLimit(MAX_KEY_BYTES, Allowance.UNSHARED),
                     row -> ends.add(
                             width == Long.BYTES
                                     ? Bytes.getLong(row.bytes(), row.valueOffset(0))
@@ -100,7 +101,7 @@ final class Splitter {
             view.read(
                     ranges.boundLayout(),
                     " WHERE " + ranges.past(bounds.get(known)) + ranges.orderBy() + " LIMIT 1 OFFSET " + step,
-                    MAX_KEY_BYTES,
+                    new RowLimit(MAX_KEY_BYTES, Allowance.UNSHARED),
                     row -> bounds.add(KeyRanges.bound(row)));
         }
     }

@@ -37,9 +37,9 @@ final class Views implements AutoCloseable {
         return result;
     }
 
-    void read(TableLayout table, String rest, int maxRowBytes, Consumer<Row> sink) {
+    void read(TableLayout table, String rest, RowLimit limit, Consumer<Row> sink) {
         with(view -> {
-            view.read(table, rest, maxRowBytes, sink);
+            view.read(table, rest, limit, sink);
             return view;
         });
     }

@@ -84,7 +84,7 @@ public final class WindowedSnapshot implements Snapshot {
         reference.close();
     }
 
-    void read(TableLayout table, Split.Range range, int maxRowBytes, Consumer<Row> sink) {
+    void read(TableLayout table, Split.Range range, RowLimit limit, Consumer<Row> sink) {
         KeyRanges ranges = keysOf(table);
         Overlay overlay = overlays.get(table.id());
         if (overlay instanceof Overlay.Keyed keyed) {
@@ -95,14 +95,14 @@ public final class WindowedSnapshot implements Snapshot {
             reference.read(
                     table,
                     "",
-                    maxRowBytes,
+                    limit,
                     row -> counts.computeIfPresent(Overlay.Keyless.bytes(row), (same, count) -> count + 1));
             counts.forEach((row, count) -> LongStream.range(0, count).forEach(copy -> sink.accept(Overlay.view(row))));
         }
-        readUncovered(table, ranges.within(range.bounds()), maxRowBytes, sink);
+        readUncovered(table, ranges.within(range.bounds()), limit, sink);
     }
 
-    void readKeys(TableLayout table, List<Split.Range> within, Rows wanted, int maxRowBytes, Consumer<Row> sink) {
+    void readKeys(TableLayout table, List<Split.Range> within, Rows wanted, RowLimit limit, Consumer<Row> sink) {
         KeyRanges ranges = keysOf(table);
         if (overlays.get(table.id()) instanceof Overlay.Keyed keyed) {
             List<Row> inRanges = those(
@@ -119,16 +119,16 @@ public final class WindowedSnapshot implements Snapshot {
                         + any(
                                 within.size(),
                                 index -> ranges.within(within.get(index).bounds())),
-                maxRowBytes,
+                limit,
                 sink);
     }
 
-    private void readUncovered(TableLayout table, String condition, int maxRowBytes, Consumer<Row> sink) {
+    private void readUncovered(TableLayout table, String condition, RowLimit limit, Consumer<Row> sink) {
         Overlay overlay = overlays.get(table.id());
         views.read(
                 table,
                 " WHERE " + condition,
-                maxRowBytes,
+                limit,
                 overlay == null
                         ? sink
                         : row -> {

@@ -128,6 +128,8 @@ public final class RowDecoder {
             } else {
                 sink.delete(table.number(), row);
             }
+            before.release();
+            after.release();
         }
     }
 }

@@ -14,6 +14,7 @@ import dev.tailrace.mysql.statements.LoggedStatement;
 import dev.tailrace.mysql.values.MalformedException;
 import dev.tailrace.mysql.values.UnreadableException;
 import dev.tailrace.spi.changes.ChangeSink;
+import dev.tailrace.spi.source.Allowance;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,7 @@ public final class LogReader implements AutoCloseable {
     private final Grouper grouper;
     private final Prepared prepared;
     private final RowDecoder decoder;
+    private Allowance allowance = Allowance.UNSHARED;
 
     /** Takes over {@code events}, which come from {@code binlog}. */
     public LogReader(Binlog binlog, Events events, Scope scope, Charsets charsets, int maxRowBytes) {
@@ -56,6 +58,11 @@ public final class LogReader implements AutoCloseable {
         grouper = new Grouper(scope::wants, charsets, Group::add);
         prepared = new Prepared(binlog, scope::wants, charsets);
         decoder = new RowDecoder(scope::bind, charsets, maxRowBytes);
+    }
+
+    public void takeTurns(Allowance allowance) {
+        this.allowance = allowance;
+        events.takeTurns(allowance);
     }
 
     public Events events() {
@@ -124,6 +131,7 @@ public final class LogReader implements AutoCloseable {
         }
         Grouper again = new Grouper(scope::wants, charsets, (same, event) -> surviving.accept(event));
         try (Events reread = binlog.open(group.start(), maxEventBytes)) {
+            reread.takeTurns(allowance);
             Group ended = null;
             while (ended == null && !reread.hasEnded()) {
                 Event event = reread.next(REREAD_WAIT_MILLIS);

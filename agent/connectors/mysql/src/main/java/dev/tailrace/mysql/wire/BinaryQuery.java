@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.values.Fields;
 import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.source.Allowance;
 import java.io.IOException;
 import java.util.function.Consumer;
 
@@ -22,13 +23,16 @@ public final class BinaryQuery {
 
     private final MysqlConnection connection;
     private final Packets packets;
+    private final Allowance allowance;
     private final Bytes row = new Bytes(KEPT_BYTES);
     private final Fields fields = new Fields();
 
     /** A row is over the limit. The rest of the result is unread, so the session is of no further use. */
     public static final class TooLargeException extends RuntimeException {}
 
-    public BinaryQuery(MysqlConnection connection) {
+    /** The allowance is told how large each row may turn out to be, and 0 after it. */
+    public BinaryQuery(MysqlConnection connection, Allowance allowance) {
+        this.allowance = allowance;
         this.connection = connection;
         packets = new Packets(connection);
     }
@@ -45,7 +49,12 @@ public final class BinaryQuery {
         while (true) {
             int kind = packets.next();
             if (kind == Packets.OK) {
+                // The length of a row that fills its first packet is known only at its end.
+                allowance.hold(packets.continues() ? maxRowBytes : packets.known());
                 sink.accept(readRow(maxRowBytes));
+                row.clear();
+                fields.wrap(row.array(), 0, 0);
+                allowance.hold(0);
             } else if (kind == Packets.END) {
                 if (columnsEnded || packets.known() != CLASSIC_END_BYTES) {
                     break;

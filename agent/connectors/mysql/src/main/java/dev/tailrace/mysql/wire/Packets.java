@@ -126,6 +126,11 @@ public final class Packets extends InputStream {
         return first;
     }
 
+    /** Whether the payload goes on in another packet. */
+    public boolean continues() {
+        return continues;
+    }
+
     /** How much of the payload is sure to follow; 0 only at its end. */
     public int known() throws IOException {
         if (left == 0 && continues) {

@@ -35,6 +35,7 @@ public final class PostgresSession implements TargetSession {
     private final PostgresConnection connection;
     private final Conversation conversation;
     private final Transaction transaction;
+    private final Stages stages;
     private final PostgresLedger ledger;
     private final Map<Destination, TableWriter> writers = new HashMap<>();
 
@@ -50,6 +51,7 @@ public final class PostgresSession implements TargetSession {
         }
         conversation = new Conversation(connection, connections.faults(), MAX_ANSWER_BYTES);
         transaction = new Transaction(conversation);
+        stages = new Stages(transaction);
         ledger = new PostgresLedger(transaction, connections.faults(), tenure);
     }
 
@@ -63,8 +65,7 @@ public final class PostgresSession implements TargetSession {
         return writers.computeIfAbsent(new Destination(layout, table), any -> {
             BoundTable bound = conversation.jdbc(
                     "looking up table " + table, connection -> BoundTable.read(connection, layout, table));
-            return CheckedWriter.around(
-                    new PostgresWriter(transaction, bound, "pg_temp.tailrace_stage_" + writers.size()), layout, bound);
+            return CheckedWriter.around(new PostgresWriter(transaction, bound, stages), layout, bound);
         });
     }
 
@@ -75,11 +76,13 @@ public final class PostgresSession implements TargetSession {
 
     @Override
     public void commit() {
+        stages.finish();
         ledger.commit();
     }
 
     @Override
     public void rollback() {
+        stages.forget();
         ledger.rollback();
     }
 

@@ -8,8 +8,8 @@ import dev.tailrace.postgres.wire.BoundColumn;
 import dev.tailrace.postgres.wire.BoundTable;
 import dev.tailrace.postgres.wire.Command;
 import dev.tailrace.postgres.wire.Conversation;
+import dev.tailrace.postgres.wire.Outbox;
 import dev.tailrace.postgres.wire.Parameters;
-import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
 import dev.tailrace.spi.target.TableWriter;
@@ -41,16 +41,18 @@ final class PostgresWriter implements TableWriter {
     private final Transaction transaction;
     private final BoundTable table;
     private final Statements statements;
+    private final Stages stages;
     private final Stage stage;
     private final boolean direct;
     private final boolean passesThrough;
     private final Map<Form, Command> commands = new HashMap<>();
 
-    PostgresWriter(Transaction transaction, BoundTable table, String stageName) {
+    PostgresWriter(Transaction transaction, BoundTable table, Stages stages) {
         this.transaction = transaction;
         this.table = table;
-        statements = new Statements(table, stageName);
-        stage = new Stage(transaction, table, statements, stageName);
+        this.stages = stages;
+        stage = stages.of(table);
+        statements = new Statements(table, stage.name());
         direct = table.columns().stream().allMatch(BoundColumn::isDirect);
         passesThrough = table.columns().stream().noneMatch(BoundColumn::isJsonb);
     }
@@ -62,7 +64,7 @@ final class PostgresWriter implements TableWriter {
 
     @Override
     public void insert(Rows rows) {
-        if (rows.size() >= SET_ROWS) {
+        if (rows.size() >= SET_ROWS && (direct || stages.canSpare(stage))) {
             load(each(rows));
         } else {
             write(Kind.INSERT, statements.allColumns(), rows, true);
@@ -73,13 +75,15 @@ final class PostgresWriter implements TableWriter {
     public void load(Consumer<Consumer<Row>> producer) {
         List<Integer> all = statements.allColumns();
         if (!direct) {
-            stage.with(
+            stages.with(
+                    table,
+                    statements,
                     all,
                     producer,
                     count -> transaction.in().send(command(Kind.INSERT, STAGE, all), Parameters.NONE, count));
             return;
         }
-        BiConsumer<Row, Bytes> encoder = passesThrough
+        BiConsumer<Row, Outbox> encoder = passesThrough
                 ? (row, out) -> out.put(row.bytes(), row.offset(), row.length())
                 : (row, out) -> table.encode(row, all, out.putShort(all.size()));
         transaction.in().copy(new Command(statements.copyToTable(), doing(Kind.INSERT)), encoder, producer);
@@ -115,7 +119,7 @@ final class PostgresWriter implements TableWriter {
             write(Kind.DELETE, table.key(), rows, true);
             return;
         }
-        stage.with(statements.allColumns(), each(rows), count -> {
+        stages.with(table, statements, statements.allColumns(), each(rows), count -> {
             planFor(true);
             transaction.in().sendOnce(command(Kind.DELETE, STAGE, statements.allColumns()), Parameters.NONE, count);
             planFor(false);
@@ -128,8 +132,10 @@ final class PostgresWriter implements TableWriter {
     }
 
     private void write(Kind kind, List<Integer> columns, Rows rows, boolean counted) {
-        if (rows.size() >= SET_ROWS) {
-            stage.with(
+        if (rows.size() >= SET_ROWS && stages.canSpare(stage)) {
+            stages.with(
+                    table,
+                    statements,
                     columns,
                     each(rows),
                     count -> transaction

@@ -11,7 +11,6 @@ final class Transaction {
 
     private final Conversation conversation;
     private boolean open;
-    private long rollbacks;
 
     Transaction(Conversation conversation) {
         this.conversation = conversation;
@@ -36,12 +35,6 @@ final class Transaction {
 
     void rollback() {
         open = false;
-        rollbacks++;
         conversation.rollback();
-    }
-
-    /** When this has changed, a temporary table may be gone. */
-    long rollbacks() {
-        return rollbacks;
     }
 }

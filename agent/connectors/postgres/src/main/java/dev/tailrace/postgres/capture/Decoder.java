@@ -7,6 +7,7 @@ import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.TableLayout;
+import java.nio.BufferOverflowException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -25,8 +26,9 @@ final class Decoder {
     private final List<TableLayout> tables;
     private final Map<Integer, Integer> numbers = new HashMap<>();
     private final @Nullable Relation[] relations;
-    private final Bytes beforeBytes = new Bytes(KEPT_ROW_BYTES);
-    private final Bytes afterBytes = new Bytes(KEPT_ROW_BYTES);
+    private final Bytes beforeBytes;
+    private final Bytes afterBytes;
+    private final int maxRowBytes;
     private final Row before = new Row();
     private final Row after = new Row();
 
@@ -34,6 +36,13 @@ final class Decoder {
     private long commitMicros;
 
     Decoder(List<TableLayout> tables) {
+        this(tables, Integer.MAX_VALUE);
+    }
+
+    Decoder(List<TableLayout> tables, int maxRowBytes) {
+        this.maxRowBytes = maxRowBytes;
+        beforeBytes = new Bytes(KEPT_ROW_BYTES, maxRowBytes);
+        afterBytes = new Bytes(KEPT_ROW_BYTES, maxRowBytes);
         this.tables = tables;
         relations = new Relation[tables.size()];
         for (int number = 0; number < tables.size(); number++) {
@@ -50,14 +59,17 @@ final class Decoder {
         return commitMicros;
     }
 
-    /** The table that a change is of, from the first bytes of its message. */
-    String tableOf(ByteBuffer message) {
+    /** The fault for a change that is over the limit, from the first bytes of its message. */
+    FaultException tooLarge(ByteBuffer message) {
         Integer number = numbers.get(message.getInt(message.position() + 1));
-        return number == null ? "a table" : tables.get(number).name().toString();
+        return PipelineFault.ROW_TOO_LARGE.exception(
+                "A row of " + (number == null ? "a table" : tables.get(number).name()) + " is larger than the limit of "
+                        + maxRowBytes + " bytes.");
     }
 
     /** The message lies between the buffer's position and its limit. */
     void decode(ByteBuffer message, ChangeSink sink) {
+        int start = message.position();
         try {
             byte kind = message.get();
             if (inTransaction == (kind == 'B')) {
@@ -79,6 +91,13 @@ final class Decoder {
             }
         } catch (BufferUnderflowException e) {
             throw unknown("a message that ends early");
+        } catch (BufferOverflowException e) {
+            throw tooLarge(message.position(start));
+        } finally {
+            before.release();
+            after.release();
+            beforeBytes.clear();
+            afterBytes.clear();
         }
     }
 

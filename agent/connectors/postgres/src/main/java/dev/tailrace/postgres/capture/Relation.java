@@ -93,6 +93,9 @@ record Relation(int number, TableLayout layout, int[] travelling) {
             throw unknown("a row with another number of columns than its table");
         }
         out.clear();
+        out.expect((long) message.remaining()
+                + Integer.BYTES * travelling.length
+                + (before == null ? 0 : before.length()));
         out.putShort(layout.columns().size());
         for (int column : travelling) {
             byte kind = message.get();

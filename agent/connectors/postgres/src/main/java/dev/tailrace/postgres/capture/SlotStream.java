@@ -10,6 +10,7 @@ import dev.tailrace.postgres.wire.Outbox;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Allowance;
 import dev.tailrace.spi.source.ChangeStream;
 import dev.tailrace.spi.tables.TableLayout;
 import java.io.EOFException;
@@ -44,7 +45,6 @@ public final class SlotStream implements ChangeStream {
     private final Inbox inbox;
     private final Outbox outbox;
 
-    private ByteBuffer view = ByteBuffer.allocate(0);
     private long sentMicros;
     private long passed;
     private int silentPolls;
@@ -58,9 +58,11 @@ public final class SlotStream implements ChangeStream {
             throws SQLException, IOException {
         this.connection = connection;
         this.faults = faults;
-        decoder = new Decoder(tables);
+        decoder = new Decoder(tables, maxRowBytes);
         pace = new Pace(connection);
-        inbox = new Inbox(connection.socket().getInputStream(), maxRowBytes);
+        // An update may hold both the old row and the new.
+        inbox = new Inbox(
+                connection.socket().getInputStream(), (int) Math.min(Integer.MAX_VALUE - 1024, 2L * maxRowBytes));
         outbox = new Outbox(connection.socket().getOutputStream());
         passed = from.number();
         received = passed;
@@ -109,7 +111,7 @@ public final class SlotStream implements ChangeStream {
         } catch (SocketTimeoutException e) {
             return silence(e);
         } catch (Inbox.OversizedException e) {
-            throw e.fault(decoder.tableOf(ByteBuffer.wrap(inbox.bytes()).position(inbox.body() + DATA_HEADER_BYTES)));
+            throw decoder.tooLarge(ByteBuffer.wrap(inbox.bytes()).position(inbox.body() + DATA_HEADER_BYTES));
         } catch (IOException e) {
             throw faults.of(e, DOING);
         }
@@ -133,6 +135,12 @@ public final class SlotStream implements ChangeStream {
     @Override
     public long delayMicros() {
         return delayMicros;
+    }
+
+    /** Beside a message there is its old row, and a new row that may repeat the old one's values. */
+    @Override
+    public void takeTurns(Allowance allowance) {
+        inbox.takeTurns(bytes -> allowance.hold(4 * bytes));
     }
 
     @Override
@@ -195,10 +203,7 @@ public final class SlotStream implements ChangeStream {
         int at = inbox.body();
         int length = inbox.end() - at;
         if (length > DATA_HEADER_BYTES && bytes[at] == 'w') {
-            if (view.array() != bytes) {
-                view = ByteBuffer.wrap(bytes);
-            }
-            decoder.decode(view.limit(inbox.end()).position(at + DATA_HEADER_BYTES), sink);
+            decoder.decode(ByteBuffer.wrap(bytes, at + DATA_HEADER_BYTES, length - DATA_HEADER_BYTES), sink);
             sentMicros = Bytes.getLong(bytes, at + 1 + 2 * Long.BYTES) + Decoder.EPOCH_MICROS;
             if (!decoder.inTransaction()) {
                 passed = Math.max(passed, Bytes.getLong(bytes, at + 1));

@@ -13,6 +13,7 @@ import dev.tailrace.postgres.wire.Conversation;
 import dev.tailrace.postgres.wire.Parameters;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
+import dev.tailrace.spi.source.Allowance;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Split;
 import dev.tailrace.spi.source.TableReader;
@@ -66,6 +67,11 @@ public final class PageReader implements TableReader {
                     sink);
             end(table);
         }
+    }
+
+    @Override
+    public void takeTurns(Allowance allowance) {
+        conversation.takeTurns(allowance);
     }
 
     @Override

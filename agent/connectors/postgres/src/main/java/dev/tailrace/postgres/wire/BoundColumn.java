@@ -1,7 +1,6 @@
 package dev.tailrace.postgres.wire;
 
 import dev.tailrace.postgres.catalog.BaseType;
-import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.LogicalType;
 import java.util.List;
@@ -47,12 +46,12 @@ public record BoundColumn(
     }
 
     /** Appends the value behind its length. */
-    public void encode(Row row, int column, Bytes out) {
+    public void encode(Row row, int column, Outbox out) {
         int length = row.valueLength(column);
         if (length >= 0 && isJsonb()) {
             out.putInt(length + 1).putByte(JSONB_VERSION).put(row.bytes(), row.valueOffset(column), length);
         } else {
-            row.copyColumn(column, out);
+            out.put(row.bytes(), row.valueOffset(column) - Integer.BYTES, Integer.BYTES + Math.max(0, length));
         }
     }
 

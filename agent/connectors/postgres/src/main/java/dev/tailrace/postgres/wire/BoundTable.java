@@ -7,7 +7,6 @@ import dev.tailrace.postgres.catalog.BaseType;
 import dev.tailrace.postgres.catalog.ColumnTypes;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
-import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.Column;
 import dev.tailrace.spi.tables.LogicalType;
@@ -126,7 +125,7 @@ public record BoundTable(
     }
 
     /** Appends some values of a row, each behind its length. */
-    public void encode(Row row, List<Integer> chosen, Bytes out) {
+    public void encode(Row row, List<Integer> chosen, Outbox out) {
         for (int index = 0; index < chosen.size(); index++) {
             int column = chosen.get(index);
             columns.get(column).encode(row, column, out);

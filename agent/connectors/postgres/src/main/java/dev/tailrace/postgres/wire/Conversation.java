@@ -6,6 +6,7 @@ import dev.tailrace.postgres.connection.Faults;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Row;
+import dev.tailrace.spi.source.Allowance;
 import java.io.EOFException;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -57,6 +58,11 @@ public final class Conversation {
         }
     }
 
+    /** A row is passed on where it arrived, and a target may make one copy of it. */
+    public void takeTurns(Allowance allowance) {
+        inbox.takeTurns(bytes -> allowance.hold(2 * bytes));
+    }
+
     /** Sends a statement that the server keeps prepared, and that should touch this many rows. It returns none. */
     public void send(Command command, Parameters parameters, long rows) {
         makeRoom();
@@ -87,13 +93,13 @@ public final class Conversation {
      *
      * @return how many there were
      */
-    public long copy(Command command, BiConsumer<Row, Bytes> encoder, Consumer<Consumer<Row>> producer) {
+    public long copy(Command command, BiConsumer<Row, Outbox> encoder, Consumer<Consumer<Row>> producer) {
         sendOnce(command, Parameters.NONE, ANY);
         long[] count = {0};
         Bytes data = outbox.begin('d').put(COPY_HEADER, 0, COPY_HEADER.length);
         try {
             producer.accept(next -> {
-                encoder.accept(next, data);
+                encoder.accept(next, outbox);
                 count[0]++;
                 if (outbox.isFull()) {
                     endMessage(command);
@@ -204,7 +210,7 @@ public final class Conversation {
     private void execute(String name, Command command, Parameters parameters, long rows) throws IOException {
         Bytes bind =
                 Outbox.putString(outbox.begin('B').putByte(0), name).putShort(1).putShort(BINARY);
-        parameters.writeTo(bind);
+        parameters.writeTo(outbox);
         bind.putShort(1).putShort(BINARY);
         outbox.end();
         outbox.begin('E').putByte(0).putInt(0);
@@ -230,6 +236,7 @@ public final class Conversation {
             for (byte kind = inbox.take(); kind != 'Z'; kind = inbox.take()) {
                 if (kind == 'D') {
                     sink.accept(row.wrap(inbox.bytes(), inbox.body(), inbox.end() - inbox.body()));
+                    row.release();
                 } else if (kind == 'C') {
                     Owed done = owed.removeFirst();
                     if (first == null && done.rows() != ANY && done.rows() != taggedRows()) {

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.source.Allowance;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.sql.SQLException;
+import java.util.Arrays;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -45,6 +47,7 @@ public final class Inbox {
     private final InputStream in;
     private final int maxMessageBytes;
     private byte[] buffer = new byte[0];
+    private Allowance allowance = Allowance.UNSHARED;
     private int next;
     private int limit;
     private int body;
@@ -52,6 +55,11 @@ public final class Inbox {
     public Inbox(InputStream in, int maxMessageBytes) {
         this.in = in;
         this.maxMessageBytes = maxMessageBytes;
+    }
+
+    /** The allowance is told the size of each buffer before that is made, and so also when a large one has been let go. */
+    public void takeTurns(Allowance allowance) {
+        this.allowance = allowance;
     }
 
     /** Whether {@link #take} would return without reading. */
@@ -68,9 +76,13 @@ public final class Inbox {
             needed = Math.max(needed, 1 + length());
         }
         if (next > 0 || needed != buffer.length) {
-            byte[] into = Math.max(needed, held) == buffer.length ? buffer : new byte[Math.max(needed, held)];
-            System.arraycopy(buffer, next, into, 0, held);
-            buffer = into;
+            if (Math.max(needed, held) == buffer.length) {
+                System.arraycopy(buffer, next, buffer, 0, held);
+            } else {
+                buffer = Arrays.copyOfRange(buffer, next, limit);
+                allowance.hold(needed);
+                buffer = Arrays.copyOf(buffer, Math.max(needed, held));
+            }
             next = 0;
             limit = held;
         }
