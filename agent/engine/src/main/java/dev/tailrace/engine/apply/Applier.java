@@ -14,9 +14,11 @@ import dev.tailrace.engine.ledger.LayoutChange;
 import dev.tailrace.engine.ledger.Seen;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
+import dev.tailrace.engine.memory.Buffers;
 import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
+import dev.tailrace.spi.source.Allowance;
 import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.TableWriter;
@@ -27,6 +29,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +38,15 @@ import org.jspecify.annotations.Nullable;
  * Writes frames to one target. A target transaction holds whole source transactions and the position after the last. It ends
  * when the input runs dry, so an idle pipeline adds no delay, and a busy one folds more.
  */
-public final class Applier implements FrameRing.Stage, ChangeSink {
+public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable {
     /** A batch is committed at the first chance past this size. Within a longer transaction it is written, and stays open. */
     private static final int BATCH_BYTES = 8 << 20;
 
-    /** Equal rows of a table with no key take no room in the store, but each takes some when they are written. */
-    private static final int BATCH_CHANGES = 500_000;
+    /** What a change takes beside its rows. Equal rows of a table with no key take only this. */
+    private static final int CHANGE_BYTES = 20;
+
+    /** A batch is also committed at the first chance past this many tables, since a target has only so many locks. */
+    private static final int BATCH_TABLES = 250;
 
     /** The batch was rolled back, and the frames after the committed position must come again. */
     public static final class ReplayException extends RuntimeException {
@@ -72,12 +78,13 @@ public final class Applier implements FrameRing.Stage, ChangeSink {
     private final TargetSession session;
     private final TargetState state;
     private final ApplyMeter meter;
-    private final FrameReader reader = new FrameReader();
-    private final RowStore store = new RowStore(2 * BATCH_BYTES);
+    private final FrameReader reader;
+    private final RowStore store;
     private final Caution caution = new Caution();
     private final Map<String, Table> byId = new HashMap<>();
     private final List<@Nullable Table> byNumber = new ArrayList<>();
     private final List<Table> touched = new ArrayList<>();
+    private final Set<Table> inBatch = new HashSet<>();
     private final List<TableRecord> joining = new ArrayList<>();
 
     private Position position;
@@ -89,8 +96,21 @@ public final class Applier implements FrameRing.Stage, ChangeSink {
     private long changes;
     private long batchBytes;
 
-    /** Every table of the state has been copied. */
+    /** For an applier that has the heap to itself. */
     public Applier(TargetSession session, TargetState state, Function<Moment, LongPredicate> seenAt, ApplyMeter meter) {
+        this(session, state, seenAt, meter, new Buffers(Long.MAX_VALUE), Allowance.UNSHARED);
+    }
+
+    /** Every table of the state has been copied. */
+    public Applier(
+            TargetSession session,
+            TargetState state,
+            Function<Moment, LongPredicate> seenAt,
+            ApplyMeter meter,
+            Buffers buffers,
+            Allowance allowance) {
+        reader = new FrameReader(allowance);
+        store = new RowStore(buffers, BATCH_BYTES);
         this.session = session;
         this.state = state;
         this.meter = meter;
@@ -125,6 +145,9 @@ public final class Applier implements FrameRing.Stage, ChangeSink {
             if (!inTransaction && (dry || batchBytes >= BATCH_BYTES)) {
                 commitBatch();
                 meter.pendingSince(dry ? 0 : commitMicros);
+                if (dry) {
+                    store.shrink();
+                }
             }
         } catch (FaultException e) {
             Fault fault = e.fault();
@@ -134,6 +157,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink {
                     || !caution.refused(transactions)) {
                 throw e;
             }
+            reader.reset();
             session.rollback();
             forgetBatch();
             throw new ReplayException();
@@ -188,7 +212,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink {
 
     @Override
     public void insert(int table, Row row) {
-        Fold fold = foldFor(table);
+        Fold fold = foldFor(table, row.length());
         if (fold != null) {
             fold.insert(row);
         }
@@ -196,7 +220,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink {
 
     @Override
     public void update(int table, @Nullable Row before, Row after) {
-        Fold fold = foldFor(table);
+        Fold fold = foldFor(table, (long) after.length() + (before == null ? 0 : before.length()));
         if (fold != null) {
             fold.update(before, after);
         }
@@ -204,7 +228,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink {
 
     @Override
     public void delete(int table, Row before) {
-        Fold fold = foldFor(table);
+        Fold fold = foldFor(table, before.length());
         if (fold != null) {
             fold.delete(before);
         }
@@ -219,6 +243,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink {
             writeFolds();
             session.empty(tables.stream().map(table -> table.record.name()).toList());
             changes += tables.size();
+            inBatch.addAll(tables);
         }
     }
 
@@ -234,9 +259,17 @@ public final class Applier implements FrameRing.Stage, ChangeSink {
     public void commit(Position position) {
         this.position = position;
         inTransaction = false;
-        if (transactions >= caution.batchLimit()) {
+        if (transactions >= caution.batchLimit() || inBatch.size() >= BATCH_TABLES) {
             commitBatch();
         }
+    }
+
+    /** Gives back the memory that it has borrowed. The session is its owner's to close. */
+    @Override
+    public void close() {
+        dropFolds();
+        store.shrink();
+        reader.reset();
     }
 
     /** The table, or null when its copy already holds the open transaction. */
@@ -252,16 +285,19 @@ public final class Applier implements FrameRing.Stage, ChangeSink {
         return table;
     }
 
-    private @Nullable Fold foldFor(int number) {
+    private @Nullable Fold foldFor(int number, long rowBytes) {
         Table table = toChange(number);
         if (table == null) {
             return null;
         }
-        if (store.size() >= BATCH_BYTES || held >= BATCH_CHANGES) {
+        changes++;
+        if (!store.makeRoom(rowBytes + (held + 1L) * CHANGE_BYTES)) {
             writeFolds();
+            if (!store.makeRoom(rowBytes + CHANGE_BYTES) && !caution.inOrder()) {
+                return new DirectFold(table.layout, writerOf(table));
+            }
         }
         held++;
-        changes++;
         if (table.fold == null) {
             table.fold = newFold(table);
             touched.add(table);
@@ -269,18 +305,24 @@ public final class Applier implements FrameRing.Stage, ChangeSink {
         return table.fold;
     }
 
+    private TableWriter writerOf(Table table) {
+        inBatch.add(table);
+        if (table.writer == null) {
+            table.writer = session.writer(table.layout, table.record.name());
+        }
+        return table.writer;
+    }
+
     private Fold newFold(Table table) {
         TableLayout layout = table.layout;
-        if (table.writer == null) {
-            table.writer = session.writer(layout, table.record.name());
-        }
+        TableWriter writer = writerOf(table);
         if (caution.inOrder()) {
-            return new NoFold(table.writer);
+            return new NoFold(writer);
         }
         return layout.hasKey()
                 ? new KeyedFold(
-                        layout.key().stream().mapToInt(Integer::intValue).toArray(), table.writer, store)
-                : new KeylessFold(layout.columns().size(), table.writer, store);
+                        layout.key().stream().mapToInt(Integer::intValue).toArray(), writer, store)
+                : new KeylessFold(layout.columns().size(), writer, store);
     }
 
     /** Tables are written in any order, since the target's foreign keys do not act. */
@@ -300,6 +342,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink {
         dropFolds();
         position = state.position();
         inTransaction = false;
+        inBatch.clear();
         transactions = 0;
         changes = 0;
         batchBytes = 0;

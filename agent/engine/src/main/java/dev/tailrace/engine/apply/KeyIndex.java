@@ -61,14 +61,7 @@ final class KeyIndex {
 
     boolean sameKey(Row one, Row other) {
         for (int column : columns) {
-            int length = one.valueLength(column);
-            if (length != other.valueLength(column)) {
-                return false;
-            }
-            int from = one.valueOffset(column);
-            int otherFrom = other.valueOffset(column);
-            if (length > 0
-                    && !Arrays.equals(one.bytes(), from, from + length, other.bytes(), otherFrom, otherFrom + length)) {
+            if (!one.hasSameValue(column, other)) {
                 return false;
             }
         }

@@ -10,8 +10,11 @@ import org.jspecify.annotations.Nullable;
  * after any closed frame leaves whole transactions, and a frame's end tells where all of its open predecessors belong.
  */
 public final class Frame {
-    /** What a frame holds at most, unless a single change is larger. */
+    /** What a frame holds at most, unless a single layout is larger. */
     public static final int BYTES = 256 * 1024;
+
+    /** What a buffer may keep while nothing passes through it. */
+    static final int IDLE_BYTES = 16 * 1024;
 
     private Bytes body = new Bytes(2 * BYTES);
     private @Nullable Position end;

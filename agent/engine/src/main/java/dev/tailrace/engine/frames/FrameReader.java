@@ -5,24 +5,79 @@ import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
+import dev.tailrace.spi.source.Allowance;
 import dev.tailrace.spi.tables.TableLayout;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Unpacks frames. Its rows are views of the frame. */
+/** Unpacks frames. Its rows are views of the frame, or of a change that it has joined from pieces. */
 public final class FrameReader {
+    /** A joined change, and the copies that a mapping and a target's encoding may make of it. */
+    private static final long COPIES = 3;
+
+    private final Allowance allowance;
     private final Row before = new Row();
     private final Row after = new Row();
 
+    private byte @Nullable [] joined;
+    private int joinedBytes;
+
+    public FrameReader() {
+        this(Allowance.UNSHARED);
+    }
+
+    /** It holds the allowance from a change's first piece until the sink has had the change. */
+    public FrameReader(Allowance allowance) {
+        this.allowance = allowance;
+    }
+
     public void replay(Frame frame, ChangeSink sink) {
-        byte[] bytes = frame.body().array();
-        int size = frame.body().size();
+        try {
+            replay(frame.body().array(), frame.body().size(), sink);
+        } finally {
+            before.release();
+            after.release();
+        }
+    }
+
+    /** Whether it has some of a change's pieces. */
+    public boolean isJoining() {
+        return joined != null;
+    }
+
+    /** Drops the pieces so far, before the frames begin again at a transaction. */
+    public void reset() {
+        before.release();
+        after.release();
+        joined = null;
+        joinedBytes = 0;
+        allowance.hold(0);
+    }
+
+    private void join(int whole, byte[] bytes, int from, int end, ChangeSink sink) {
+        if (joined == null) {
+            allowance.hold(COPIES * whole);
+            joined = new byte[whole];
+        }
+        System.arraycopy(bytes, from, joined, joinedBytes, end - from);
+        joinedBytes += end - from;
+        if (joinedBytes == whole) {
+            replay(joined, whole, sink);
+            reset();
+        }
+    }
+
+    private void replay(byte[] bytes, int size, ChangeSink sink) {
         int offset = 0;
         while (offset < size) {
             int at = offset + Records.HEADER_BYTES;
             int end = Records.next(bytes, offset);
             int rest = at + Integer.BYTES;
+            if (joinedBytes > 0 && bytes != joined && bytes[offset] != Records.PIECE) {
+                throw new IllegalStateException("A change lacks its last piece");
+            }
             switch (bytes[offset]) {
                 case Records.BEGIN -> sink.begin(Bytes.getLong(bytes, at), Bytes.getLong(bytes, at + Long.BYTES));
                 case Records.ORIGIN -> sink.origin(text(bytes, at, end));
@@ -42,6 +97,7 @@ public final class FrameReader {
                 case Records.TRUNCATE -> sink.truncate(tables(bytes, at, end));
                 case Records.ALTER -> sink.alter(Bytes.getInt(bytes, at), text(bytes, rest, end));
                 case Records.COMMIT -> sink.commit(position(bytes, offset));
+                case Records.PIECE -> join(Bytes.getInt(bytes, at), bytes, rest, end, sink);
                 default -> throw new IllegalStateException("A frame holds a record of kind " + bytes[offset]);
             }
             offset = end;

@@ -18,10 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Packs a source's transactions into frames. Transactions with no change of interest take no room. */
 public final class FrameWriter implements ChangeSink {
+    private static final int PIECE_BYTES = Frame.BYTES - Records.HEADER_BYTES - Integer.BYTES;
+
     private final Consumer<Frame> output;
     private final long segmentBytes;
     private final Frame frame = new Frame();
-    private final Bytes unfinished = new Bytes(2 * Frame.BYTES);
+    private final Bytes unfinished = new Bytes(Frame.IDLE_BYTES);
     private final Map<Integer, TableLayout> layouts = new HashMap<>();
     private final BitSet announced = new BitSet();
 
@@ -108,28 +110,17 @@ public final class FrameWriter implements ChangeSink {
 
     @Override
     public void insert(int table, Row row) {
-        introduce(table);
-        append(Records.INSERT, Integer.BYTES + row.length()).putInt(table).put(row.bytes(), row.offset(), row.length());
+        change(Records.INSERT, table, null, row);
     }
 
     @Override
     public void update(int table, @Nullable Row before, Row after) {
-        introduce(table);
-        int beforeLength = before == null ? 0 : before.length();
-        Bytes body = append(Records.UPDATE, 2 * Integer.BYTES + beforeLength + after.length());
-        body.putInt(table).putInt(beforeLength);
-        if (before != null) {
-            body.put(before.bytes(), before.offset(), beforeLength);
-        }
-        body.put(after.bytes(), after.offset(), after.length());
+        change(Records.UPDATE, table, before, after);
     }
 
     @Override
     public void delete(int table, Row before) {
-        introduce(table);
-        append(Records.DELETE, Integer.BYTES + before.length())
-                .putInt(table)
-                .put(before.bytes(), before.offset(), before.length());
+        change(Records.DELETE, table, null, before);
     }
 
     @Override
@@ -157,6 +148,50 @@ public final class FrameWriter implements ChangeSink {
             begun = false;
             lastChangeMicros = commitMicros;
             writeCommit();
+        }
+    }
+
+    private void change(byte kind, int table, @Nullable Row before, Row row) {
+        introduce(table);
+        int beforeLength = before == null ? 0 : before.length();
+        int length = Math.addExact((kind == Records.UPDATE ? 2 : 1) * Integer.BYTES + beforeLength, row.length());
+        boolean fits = length <= PIECE_BYTES;
+        Bytes body = fits ? append(kind, length) : new Bytes(0).putByte(kind).putInt(length);
+        body.putInt(table);
+        if (kind == Records.UPDATE) {
+            body.putInt(beforeLength);
+        }
+        if (fits) {
+            if (before != null) {
+                body.put(before.bytes(), before.offset(), beforeLength);
+            }
+            body.put(row.bytes(), row.offset(), row.length());
+            return;
+        }
+        int whole = Records.HEADER_BYTES + length;
+        flush(true);
+        pieces(whole, body.array(), 0, body.size());
+        if (before != null) {
+            pieces(whole, before.bytes(), before.offset(), beforeLength);
+        }
+        pieces(whole, row.bytes(), row.offset(), row.length());
+        // A target holds the memory for the change until its last piece comes, so that must not wait for the source.
+        send(null, true, false);
+    }
+
+    /** Fills each frame to the brim. */
+    private void pieces(int whole, byte[] bytes, int offset, int length) {
+        for (int done = 0; done < length; ) {
+            if (frame.body().size() >= PIECE_BYTES) {
+                send(null, true, false);
+            }
+            int count = Math.min(length - done, PIECE_BYTES - frame.body().size());
+            frame.body()
+                    .putByte(Records.PIECE)
+                    .putInt(Integer.BYTES + count)
+                    .putInt(whole)
+                    .put(bytes, offset + done, count);
+            done += count;
         }
     }
 

@@ -15,7 +15,10 @@ import dev.tailrace.spi.changes.Bytes;
  * TRUNCATE  table: i32 ...
  * ALTER     table: i32 | how: text
  * COMMIT    position
+ * PIECE     length of the whole: i32 | the next bytes of a record
  * </pre>
+ *
+ * A change that would not fit a frame travels in pieces, each in an open frame, so that nothing on its way holds it whole.
  */
 final class Records {
     static final byte BEGIN = 'B';
@@ -27,6 +30,7 @@ final class Records {
     static final byte TRUNCATE = 'T';
     static final byte ALTER = 'A';
     static final byte COMMIT = 'C';
+    static final byte PIECE = 'P';
 
     static final int HEADER_BYTES = 1 + Integer.BYTES;
 

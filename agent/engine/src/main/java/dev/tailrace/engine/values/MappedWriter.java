@@ -31,35 +31,41 @@ final class MappedWriter implements TableWriter {
 
     @Override
     public void insert(Rows rows) {
-        writer.insert(mapped(rows));
+        write(rows, writer::insert);
     }
 
     @Override
     public void load(Consumer<Consumer<Row>> producer) {
-        writer.load(sink -> producer.accept(row -> sink.accept(mapper.map(row))));
+        writer.load(sink -> producer.accept(row -> {
+            sink.accept(mapper.map(row));
+            mapper.release();
+        }));
     }
 
     @Override
     public void update(Rows rows) {
-        writer.update(mapped(rows));
+        write(rows, writer::update);
     }
 
     @Override
     public void move(Row before, Row after) {
         writer.move(beforeMapper.map(before), mapper.map(after));
+        beforeMapper.release();
+        mapper.release();
     }
 
     @Override
     public void delete(Rows rows) {
-        writer.delete(mapped(rows));
+        write(rows, writer::delete);
     }
 
     @Override
     public void deleteIfPresent(Rows rows) {
-        writer.deleteIfPresent(mapped(rows));
+        write(rows, writer::deleteIfPresent);
     }
 
-    private Rows mapped(Rows rows) {
-        return Rows.of(rows.size(), index -> mapper.map(rows.get(index)));
+    private void write(Rows rows, Consumer<Rows> write) {
+        write.accept(Rows.of(rows.size(), index -> mapper.map(rows.get(index))));
+        mapper.release();
     }
 }

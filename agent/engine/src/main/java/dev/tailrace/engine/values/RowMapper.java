@@ -48,7 +48,8 @@ final class RowMapper {
                     length < 0 ? Mapping.STOP : substitution.choose(types[column], row.bytes(), offset, length);
             if (mapping != Mapping.STOP) {
                 if (copied == 0) {
-                    bytes.clear();
+                    release();
+                    bytes.expect(row.length());
                 }
                 bytes.put(row.bytes(), row.offset() + copied, offset - Integer.BYTES - row.offset() - copied);
                 Substitution.write(mapping, types[column], row.bytes(), offset, length, bytes);
@@ -60,5 +61,11 @@ final class RowMapper {
         }
         bytes.put(row.bytes(), row.offset() + copied, row.length() - copied);
         return view.wrap(bytes.array(), 0, bytes.size());
+    }
+
+    /** Lets go of the last copy, which may be large. */
+    void release() {
+        view.release();
+        bytes.clear();
     }
 }

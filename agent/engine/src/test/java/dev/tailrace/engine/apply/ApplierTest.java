@@ -11,8 +11,10 @@ import dev.tailrace.engine.frames.FrameReader;
 import dev.tailrace.engine.frames.FrameWriter;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
+import dev.tailrace.engine.memory.Buffers;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
+import dev.tailrace.spi.source.Allowance;
 import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.source.Split;
 import dev.tailrace.spi.tables.TableLayout;
@@ -26,6 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -40,6 +43,7 @@ class ApplierTest {
         frames.add(copy);
     });
     private long position;
+    private Buffers buffers = new Buffers(Long.MAX_VALUE);
 
     static LongStream seeds() {
         return LongStream.range(0, 150);
@@ -103,6 +107,32 @@ class ApplierTest {
 
         assertThat(target.rowsWritten).isEqualTo(500_001);
         assertThat(target.largestSet).isLessThan(500_001);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, false", "0, true", "1000000, false", "100000000, false"})
+    void largeRowsKeepTheirPlaceAmongSmallOnesWhateverCanBeBorrowed(long shared, boolean ownColumns) {
+        buffers = new Buffers(shared);
+        String large = "L".repeat(300_000);
+        log.layout(0, KEYED);
+        transaction(() -> {
+            log.insert(0, row("1", "a", "small"));
+            log.update(0, row("1", "a", "small"), row("1", "a", large));
+            log.update(0, null, row("1", "b", ABSENT));
+            log.update(0, row("1", "b", large), row("2", "b", ABSENT));
+            log.insert(0, row("1", "a", large));
+            log.update(0, row("1", ABSENT, ABSENT), row("3", "a", large + "!"));
+            log.insert(0, row("4", "c", "small"));
+            log.delete(0, row("4", "c", large));
+        });
+
+        MemoryTarget target = new MemoryTarget(true, ownColumns);
+        apply(target, inStep(KEYED));
+
+        assertThat(target.committedRows().stream().map(row -> row.replace(large, "L")))
+                .containsExactly("[2, b, L]", "[3, a, L!]");
+        assertThat(target.rollbacks).isZero();
+        assertThat(buffers.left()).isEqualTo(shared);
     }
 
     @Test
@@ -230,8 +260,13 @@ class ApplierTest {
         log.flush(false);
         frames.get(frames.size() - 1).mark(Position.of(position), false, false);
         TargetState state = new TargetState(Position.of(0), List.of(table));
-        Applier applier =
-                new Applier(target, state, moment -> id -> moment.token().contains("" + id), new ApplyMeter());
+        Applier applier = new Applier(
+                target,
+                state,
+                moment -> id -> moment.token().contains("" + id),
+                new ApplyMeter(),
+                buffers,
+                Allowance.UNSHARED);
         while (true) {
             try {
                 Position after = state.position();

@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FramesTest {
     private final List<Frame> frames = new ArrayList<>();
@@ -101,6 +103,39 @@ class FramesTest {
         assertThat(read(frames)).containsExactly("begin 1 at 0", "insert a[0, " + large + "]", "commit 1");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {-40, -24, -23, -22, -21, -20, 0, 700_000})
+    void changesOfAnySizeComeBackWholeFromFramesOfOneSize(int beyond) {
+        String old = "o".repeat(Frame.BYTES + beyond);
+        String fresh = "f".repeat(Frame.BYTES + beyond);
+        insert(1, 1, "short");
+        writer.begin(2, 0);
+        writer.update(7, row(old), row(fresh));
+        writer.update(0, null, row("1", fresh));
+        writer.delete(7, row(fresh));
+        writer.commit(Position.of(2));
+        writer.flush(false);
+
+        assertThat(frames).allSatisfy(frame -> assertThat(frame.body().size()).isLessThan(Frame.BYTES + 100));
+        assertThat(frames.get(0).end()).isEqualTo(Position.of(1));
+        assertThat(read(frames).stream().map(line -> line.replace(old, "OLD").replace(fresh, "FRESH")))
+                .endsWith("begin 2 at 0", "update b[OLD][FRESH]", "update a[1, FRESH]", "delete b[FRESH]", "commit 2");
+    }
+
+    @Test
+    void aLargeChangeIsSentWholeAtOnceAndItsMemoryIsHeldOnlyUntilThen() {
+        writer.begin(1, 0);
+        writer.insert(0, row("1", "y".repeat(3 * Frame.BYTES)));
+
+        List<Long> held = new ArrayList<>();
+        FrameReader reader = new FrameReader(held::add);
+        Transcript transcript = new Transcript();
+        frames.forEach(frame -> reader.replay(frame, transcript));
+        assertThat(transcript.lines).hasSize(2);
+        assertThat(held).hasSize(2).endsWith(0L);
+        assertThat(held.get(0)).isGreaterThan(3L * Frame.BYTES);
+    }
+
     @Test
     void aNewSegmentCanBeReadWithoutTheOneBefore() {
         insert(1, 200, "x".repeat(10_000));
@@ -138,7 +173,8 @@ class FramesTest {
 
     private static List<String> read(List<Frame> frames) {
         Transcript transcript = new Transcript();
-        frames.forEach(frame -> new FrameReader().replay(frame, transcript));
+        FrameReader reader = new FrameReader();
+        frames.forEach(frame -> reader.replay(frame, transcript));
         return transcript.lines;
     }
 }

@@ -225,9 +225,10 @@ class SpoolTest {
         Transcript transcript = new Transcript();
         try (SpoolCursor cursor = spool.after(Position.of(after))) {
             Frame frame = new Frame();
+            FrameReader reader = new FrameReader();
             while (cursor.hasNext()) {
                 cursor.next(frame);
-                new FrameReader().replay(frame, transcript);
+                reader.replay(frame, transcript);
             }
         }
         return transcript.lines;

@@ -40,7 +40,7 @@ public enum PipelineFault implements FaultCode {
             "Put the row back and start the pipeline, or reload it."),
     ROW_TOO_LARGE(
             OPERATOR,
-            "A row is larger than its share of the agent's heap, which is a tenth.",
+            "A row is larger than its share of the agent's heap, which is a fifth.",
             "Raise -Xmx or -Dtailrace.maxRowBytes in the agent's TAILRACE_JAVA_OPTS, and start the pipeline."),
     TABLE_REWRITTEN(
             TRANSIENT,
@@ -106,9 +106,9 @@ public enum PipelineFault implements FaultCode {
             "A limit in the agent's TAILRACE_JAVA_OPTS cannot be read.",
             "Give a whole number of bytes, or one that ends in k, m, g or t, such as 50g."),
     OUT_OF_MEMORY(
-            OPERATOR,
-            "The agent ran out of heap.",
-            "Raise -Xmx in the agent's TAILRACE_JAVA_OPTS or lower load-workers, and start the pipeline."),
+            TRANSIENT,
+            "The agent ran out of heap, perhaps for another pipeline's sake.",
+            "If it recurs, raise -Xmx in the agent's TAILRACE_JAVA_OPTS, or move a pipeline to another agent."),
     INTERNAL_ERROR(
             OPERATOR,
             "Tailrace met a state that it should never be in.",
