@@ -6,6 +6,7 @@ for %%I in ("%~dp0..") do set "TR_HOME=%%~fI"
 rem The same defaults as in the launcher for POSIX shells, which gives the reasons.
 set "TR_COLLECTOR=-XX:+UseSerialGC"
 set "TR_MAIN="
+set "TR_YOUNG="
 set "TR_TUNING="
 if /i "%~n0"=="tailrace" (
   set "TR_MAIN=dev.tailrace.cli.TailraceMain"
@@ -19,7 +20,8 @@ if /i "%~n0"=="tailrace-appliance" (
 )
 if /i "%~n0"=="tailrace-agent" (
   set "TR_MAIN=dev.tailrace.agent.AgentMain"
-  set "TR_HEAP=-Xms96m -Xmn32m"
+  set "TR_HEAP=-Xms96m"
+  set "TR_YOUNG=-Xmn32m"
 )
 if /i "%~n0"=="tailrace-broker" (
   set "TR_MAIN=dev.tailrace.broker.server.BrokerMain"
@@ -50,11 +52,13 @@ rem The JVM refuses two collectors, and sizes that contradict each other, so suc
 setlocal EnableDelayedExpansion
 set "TR_CHOSEN=. !TAILRACE_JAVA_OPTS! !JDK_JAVA_OPTIONS! !JAVA_TOOL_OPTIONS! !_JAVA_OPTIONS!"
 set "TR_OWN=nothing"
-for %%W in (-Xmn -Xms -Xmx HeapSize NewSize NewRatio RAMPercentage MaxRAM) do if not "!TR_CHOSEN:%%W=!"=="!TR_CHOSEN!" set "TR_OWN=heap"
+for %%W in (-Xms -Xmx HeapSize RAMPercentage MaxRAM) do if not "!TR_CHOSEN:%%W=!"=="!TR_CHOSEN!" set "TR_OWN=heap"
+for %%W in (-Xmn NewSize NewRatio) do if not "!TR_CHOSEN:%%W=!"=="!TR_CHOSEN!" set "TR_OWN=young"
 for %%W in (Serial Parallel G1 Z Shenandoah Epsilon) do if not "!TR_CHOSEN:Use%%WGC=!"=="!TR_CHOSEN!" set "TR_OWN=collector"
 endlocal & set "TR_OWN=%TR_OWN%"
 if not %TR_OWN%==nothing set "TR_HEAP="
+if not %TR_OWN%==nothing if not %TR_OWN%==heap set "TR_YOUNG="
 if %TR_OWN%==collector set "TR_COLLECTOR="
 
-"%TR_JAVA%" %TR_COLLECTOR% %TR_HEAP% %TR_TUNING% -Xlog:disable -Xlog:all=warning:stderr -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 "-Dtailrace.home=%TR_HOME%" %TAILRACE_JAVA_OPTS% %TR_MODULES% -cp "%TR_HOME%\lib\%~n0\*" %TR_MAIN% %*
+"%TR_JAVA%" %TR_COLLECTOR% %TR_HEAP% %TR_YOUNG% %TR_TUNING% -Xlog:disable "-Xlog:all=warning,gc+ergo=error:stderr" -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 "-Dtailrace.home=%TR_HOME%" %TAILRACE_JAVA_OPTS% %TR_MODULES% -cp "%TR_HOME%\lib\%~n0\*" %TR_MAIN% %*
 exit /b %ERRORLEVEL%

@@ -147,7 +147,8 @@ class DistributionIT {
         "-Dunrelated=*, -XX:+UseSerialGC",
         "-XX:+UseG1GC, -XX:+UseG1GC",
         "-XX:+UseParallelGC -Xmx256m, -XX:MaxHeapSize=268435456",
-        "-Xmx32m, -XX:MaxHeapSize=33554432"
+        "-Xmx32m, -XX:MaxHeapSize=33554432",
+        "-Xmx1g, -XX:MaxNewSize=33554432"
     })
     void theUsersJavaOptionsWinOverTheDefaults(String options, String flag) {
         Exit exit = run(Map.of("TAILRACE_JAVA_OPTS", options + " -XX:+PrintCommandLineFlags"), AGENT, "--version");
