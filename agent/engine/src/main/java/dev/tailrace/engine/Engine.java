@@ -1,5 +1,16 @@
 package dev.tailrace.engine;
 
+import dev.tailrace.engine.stored.Disk;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.engine.load.LoadQueue;
+import dev.tailrace.engine.memory.Memory;
+import java.util.Optional;
+import dev.tailrace.engine.pipelines.PipelineFolder;
+import dev.tailrace.api.work.ResolvedPipeline;
+import dev.tailrace.engine.threads.Scheduler;
+import java.util.TreeSet;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.work.Assignment;
@@ -44,7 +55,7 @@ public final class Engine implements AutoCloseable {
      * @param onStateChange must return at once
      */
     public Engine(Path folder, SecretKey spoolKey, Connectors connectors, Passwords passwords, Runnable onStateChange) {
-        this(folder, spoolKey, connectors, passwords, onStateChange, Limits.configured());
+        this(folder, spoolKey, connectors, passwords, onStateChange, Limits.configured(), Scheduler.SYSTEM, Disk.LOCAL);
     }
 
     public Engine(
@@ -53,19 +64,50 @@ public final class Engine implements AutoCloseable {
             Connectors connectors,
             Passwords passwords,
             Runnable onStateChange,
-            Limits limits) {
+            Limits limits,
+            Scheduler scheduler,
+            Disk disk) {
         Databases databases = connectors.with(passwords);
-        surroundings = new Surroundings(folder, spoolKey, databases, limits, onStateChange);
-        planner = new Planner(databases);
+        surroundings = new Surroundings(
+                folder,
+                spoolKey,
+                databases,
+                limits,
+                scheduler,
+                disk,
+                new Memory(limits.heapBytes()),
+                new LoadQueue(limits.concurrentLoads(), scheduler),
+                onStateChange);
+        planner = new Planner(databases, this::refusals);
     }
 
-    /** Takes the whole list of assignments, and returns at once. A pipeline that has left it is stopped and its files are deleted. */
-    public synchronized void assign(List<Assignment> assignments) {
+    /** As below, where no pipeline has moved. */
+    public void assign(List<Assignment> assignments) {
+        assign(assignments, Set.of());
+    }
+
+    /**
+     * Takes the whole list of assignments, and does not wait for any database. A pipeline that has left it loses its files here.
+     *
+     * @param moved the ids of those that another agent has now. Any other that has left loses its hold on the source too
+     */
+    public void assign(List<Assignment> assignments, Set<String> moved) {
+        for (String id : take(assignments, moved)) {
+            try {
+                new PipelineFolder(surroundings, id).deleteAll();
+            } catch (FaultException e) {
+                LOG.warn("The files of a pipeline that has moved remain. {}", e.fault());
+            }
+        }
+    }
+
+    /** Returns those that moved while the agent did not run. */
+    private synchronized List<String> take(List<Assignment> assignments, Set<String> moved) {
         if (closed) {
-            return;
+            return List.of();
         }
         leaving.values().removeIf(Pipeline::hasEnded);
-        Set<String> gone = new HashSet<>(pipelines.keySet());
+        Set<String> gone = new TreeSet<>(pipelines.keySet());
         for (Assignment assignment : assignments) {
             String id = assignment.pipeline().id();
             if (!PIPELINE_ID.matcher(id).matches()) {
@@ -79,9 +121,12 @@ public final class Engine implements AutoCloseable {
         }
         for (String id : gone) {
             Pipeline pipeline = requireNonNull(pipelines.remove(id));
-            pipeline.dismiss();
+            pipeline.end(moved.contains(id) ? Pipeline.Exit.MOVED : Pipeline.Exit.DELETED);
             leaving.put(id, pipeline);
         }
+        return moved.stream()
+                .filter(id -> PIPELINE_ID.matcher(id).matches() && !pipelines.containsKey(id) && !leaving.containsKey(id))
+                .toList();
     }
 
     /** Each log entry is in one report only. */
@@ -119,8 +164,15 @@ public final class Engine implements AutoCloseable {
             all = Stream.concat(pipelines.values().stream(), leaving.values().stream())
                     .toList();
         }
-        all.forEach(Pipeline::close);
+        all.forEach(pipeline -> pipeline.end(Pipeline.Exit.HALTED));
         all.forEach(Pipeline::awaitEnd);
+    }
+
+        /** Why this agent could not run a pipeline of so many tables. */
+    private List<Fault> refusals(ResolvedPipeline pipeline, int tables) {
+        return Stream.of(surroundings.volume().refusal(), surroundings.memory().refusal(pipeline, tables))
+                .flatMap(Optional::stream)
+                .toList();
     }
 
     private JobResult await(Job.AwaitMark job) {

@@ -41,7 +41,7 @@ public final class Feed {
     private void feedFromCommitted() {
         Frame frame = new Frame();
         try (SpoolCursor cursor = spool.after(state.position());
-                FrameRing ring = new FrameRing(crew.name("apply"), applier, spool::wake)) {
+                FrameRing ring = new FrameRing(crew.name("apply"), crew.scheduler(), applier, spool::wake)) {
             BooleanSupplier ready = () -> cursor.hasNext() || ring.hasFailed() || crew.isStopping();
             while (spool.await(ready, Long.MAX_VALUE) && !crew.isStopping()) {
                 ring.check();

@@ -1,25 +1,25 @@
 package dev.tailrace.engine.capture;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.NavigableSet;
 
+import java.util.concurrent.CancellationException;
+import dev.tailrace.spi.source.ChangeStream;
+import java.time.temporal.ChronoUnit;
+import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.api.faults.Recovery;
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameRing;
 import dev.tailrace.engine.frames.FrameWriter;
-import dev.tailrace.engine.spool.Spool;
-import dev.tailrace.engine.threads.Crew;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.spi.source.ChangeStream;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.NavigableSet;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.engine.spool.Spool;
+import java.util.concurrent.TimeUnit;
 
-/** Reads a source's log into frames on one thread, and seals them into the spool on the capture ring's. */
+/** Reads a source's log into frames on one thread, and seals them into the spool on the capture ring's. It outlives its streams. */
 public final class Capture {
     /** While there is a backlog, a frame waits at most this long to fill. */
     private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -30,53 +30,86 @@ public final class Capture {
      */
     private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-    private final Function<Position, ChangeStream> streams;
     private final Spool spool;
-    private final Crew crew;
+    private final Scheduler scheduler;
     private final NavigableSet<Position> wanted = new ConcurrentSkipListSet<>();
 
-    private volatile ChangeStream stream;
+    private volatile @Nullable ChangeStream stream;
+    private volatile Position reached;
+    private volatile long movedAt;
     private volatile long lastChangeMicros;
     private volatile @Nullable Fault stoppedBy;
 
-    /** Opens a stream at the spool's end. */
-    public Capture(Function<Position, ChangeStream> streams, Spool spool, Crew crew) {
-        this.streams = streams;
+    /** The source's clock less the scheduler's nanos, in microseconds. Until a source has said, it is the agent's own. */
+    private volatile long clockOffset;
+
+    public Capture(Spool spool, Scheduler scheduler) {
         this.spool = spool;
-        this.crew = crew;
-        stream = streams.apply(spool.end());
+        this.scheduler = scheduler;
+        reached = spool.end();
+        movedAt = scheduler.nanos();
+        clockOffset = ChronoUnit.MICROS.between(Instant.EPOCH, scheduler.now()) - movedAt / 1000;
     }
 
     /**
-     * Runs until the crew stops. A fault that needs an operator ends capture alone, so that the targets get all before it.
-     * While the spool is full the stream is closed, because a server that cannot send cannot shut down either.
+     * Reads from the spool's end until the crew stops. When it throws, every whole transaction that it read is in the spool.
+     * While the spool is full there is no stream, because a server that cannot send cannot shut down either.
+     *
+     * @param onReady is told whenever a stream has opened, or is not wanted
      */
-    public void run() {
-        Fault fault = fill();
-        while (fault == null) {
-            stream.close();
-            do {
-                if (!crew.rest(200)) {
-                    return;
-                }
-            } while (spool.isFull());
-            stream = streams.apply(spool.end());
-            fault = fill();
+    public void run(Function<Position, ChangeStream> streams, Crew crew, Runnable onReady) {
+        while (!crew.isStopping()) {
+            if (spool.isFull()) {
+                onReady.run();
+                spool.await(() -> !spool.isFull() || crew.isStopping(), 1000);
+                continue;
+            }
+            spool.endSegment();
+            try (ChangeStream opened = streams.apply(spool.end())) {
+                stream = opened;
+                movedAt = scheduler.nanos();
+                onReady.run();
+                fill(opened, crew);
+            } finally {
+                stream = null;
+            }
         }
-        stream.close();
-        stoppedBy = fault;
     }
 
-    /** The latest stream, which may be closed. */
-    public ChangeStream stream() {
-        return stream;
+    /** Says that nothing more will come, for a reason that needs an operator. */
+    public void stop(Fault fault) {
+        stoppedBy = fault;
+        spool.wake();
+    }
+
+    public @Nullable Fault stoppedBy() {
+        return stoppedBy;
+    }
+
+    public boolean isReading() {
+        return stream != null;
+    }
+
+    /** As {@link ChangeStream#confirm}, when there is a stream. */
+    public void confirm(Position position) {
+        ChangeStream open = stream;
+        if (open != null) {
+            open.confirm(position);
+        }
+    }
+
+    public void askPosition() {
+        ChangeStream open = stream;
+        if (open != null) {
+            open.askPosition();
+        }
     }
 
     /** Has this position, or a later one, passed on as soon as the source gets there. */
     public void want(Position position) {
         if (spool.end().isBefore(position)) {
             wanted.add(position);
-            stream.askPosition();
+            askPosition();
         }
     }
 
@@ -85,7 +118,7 @@ public final class Capture {
      *
      * @throws FaultException when capture has ended before it
      */
-    public boolean awaitSpooled(Position position) {
+    public boolean awaitSpooled(Position position, Crew crew) {
         while (spool.end().isBefore(position)) {
             Fault fault = stoppedBy;
             if (fault != null && spool.end().isBefore(position)) {
@@ -103,42 +136,61 @@ public final class Capture {
         return true;
     }
 
-    /** Present once capture has ended and all that it read is in the spool. */
-    public @Nullable Fault stoppedBy() {
-        return stoppedBy;
+    /** The last position that the source has passed, which may be past the spool's end. */
+    public Position reached() {
+        return reached;
+    }
+
+    /** How long it is since anything came. */
+    public long stillMillis() {
+        return scheduler.millisSince(movedAt);
+    }
+
+    /** How long the latest transaction had been committed when the source sent it. */
+    public long delayMillis() {
+        ChangeStream open = stream;
+        return open == null ? 0 : open.delayMicros() / 1000;
+    }
+
+    /** How long ago a time of the source's own clock was, whatever the agent's says. */
+    public long millisSince(long sourceMicros) {
+        return Math.max(0, scheduler.nanos() / 1000 + clockOffset - sourceMicros) / 1000;
     }
 
     public @Nullable Instant lastChangeAt() {
         return lastChangeMicros == 0 ? null : Instant.EPOCH.plus(lastChangeMicros, ChronoUnit.MICROS);
     }
 
-    /** Reads until the spool is full or the crew stops, or returns the fault that needs an operator. */
-    private @Nullable Fault fill() {
-        FrameRing ring = new FrameRing(crew.name("seal"), this::seal, stream::askPosition);
-        Fault fault = null;
+    /** Reads until the spool is full or the crew stops. */
+    private void fill(ChangeStream from, Crew crew) {
+        FrameRing ring = new FrameRing(crew.name("seal"), scheduler, this::seal, from::askPosition);
+        FaultException ended = null;
         try (ring) {
-            FrameWriter writer = new FrameWriter(spool.end(), Spool.SEGMENT_BYTES, ring::publish);
+            FrameWriter writer = new FrameWriter(spool.end(), spool.segmentBytes(), ring::publish);
             try {
-                read(writer, ring);
+                read(from, writer, ring, crew);
             } catch (FaultException e) {
-                if (e.fault().recovery() == Recovery.TRANSIENT) {
-                    throw e;
-                }
-                fault = e.fault();
+                ended = e;
             }
             writer.flush(false);
         }
         ring.check();
-        return fault;
+        if (ended != null) {
+            throw ended;
+        }
     }
 
-    private void read(FrameWriter writer, FrameRing ring) {
-        long flushedAt = System.nanoTime();
+    private void read(ChangeStream from, FrameWriter writer, FrameRing ring, Crew crew) {
+        long flushedAt = scheduler.nanos();
         long quietAt = flushedAt;
         // A transaction that has begun to reach the spool is read to its end.
         while (!crew.isStopping() && (writer.spansFrames() || !spool.isFull())) {
-            boolean more = stream.poll(writer);
-            long now = System.nanoTime();
+            boolean more = from.poll(writer);
+            long now = scheduler.nanos();
+            if (!writer.reached().equals(reached)) {
+                reached = writer.reached();
+                movedAt = now;
+            }
             Position due = wanted.floor(writer.reached());
             if (due != null || now - quietAt >= QUIET_NANOS) {
                 writer.writeReached();
@@ -148,7 +200,10 @@ public final class Capture {
             if (!more || due != null || now - flushedAt >= GATHER_NANOS) {
                 writer.flush(more && due == null);
                 flushedAt = now;
-                lastChangeMicros = writer.lastChangeMicros();
+                if (writer.lastChangeMicros() != 0) {
+                    lastChangeMicros = writer.lastChangeMicros();
+                }
+                clockOffset = from.sourceMicros() - scheduler.nanos() / 1000;
             }
             ring.check();
         }
@@ -156,6 +211,7 @@ public final class Capture {
 
     private void seal(Frame frame, boolean last) {
         spool.append(frame);
+        movedAt = scheduler.nanos();
         if (last) {
             spool.sync();
         }

@@ -104,6 +104,17 @@ public final class FrameReader {
         }
     }
 
+        /** When the source committed the first transaction that begins in a frame, or 0 when none does. */
+    public static long firstCommitMicros(Frame frame) {
+        byte[] bytes = frame.body().array();
+        for (int offset = 0; offset < frame.body().size(); offset = Records.next(bytes, offset)) {
+            if (bytes[offset] == Records.BEGIN) {
+                return Bytes.getLong(bytes, offset + Records.HEADER_BYTES + Long.BYTES);
+            }
+        }
+        return 0;
+    }
+
     /** Removes the transactions up to a position, but for their layouts, which later ones rely on. */
     public static void dropThrough(Frame frame, Position position) {
         byte[] bytes = frame.body().array();

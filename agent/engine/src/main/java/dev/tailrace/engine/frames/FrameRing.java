@@ -1,16 +1,17 @@
 package dev.tailrace.engine.frames;
 
-import com.lmax.disruptor.BlockingWaitStrategy;
+import dev.tailrace.engine.threads.Latch;
+import org.jspecify.annotations.Nullable;
+import dev.tailrace.engine.threads.Scheduler;
+
+import com.lmax.disruptor.AlertException;
+import com.lmax.disruptor.BatchEventProcessor;
+import com.lmax.disruptor.BatchEventProcessorBuilder;
 import com.lmax.disruptor.EventHandler;
 import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.Sequence;
-import com.lmax.disruptor.dsl.Disruptor;
-import com.lmax.disruptor.dsl.ProducerType;
-import dev.tailrace.engine.threads.Crew;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadFactory;
-import org.jspecify.annotations.Nullable;
+import com.lmax.disruptor.SequenceBarrier;
+import com.lmax.disruptor.WaitStrategy;
 
 /**
  * Hands frames from one thread to a stage on another, through a Disruptor. It is bounded in bytes: a large frame takes the
@@ -29,23 +30,29 @@ public final class FrameRing implements AutoCloseable {
         void accept(Frame frame, boolean last);
     }
 
-    private final Disruptor<Frame> disruptor;
+    private final Scheduler scheduler;
     private final RingBuffer<Frame> ring;
-    private final Semaphore room = new Semaphore(SLOTS);
-    private final CountDownLatch started = new CountDownLatch(1);
+    private final BatchEventProcessor<Frame> processor;
+    private final Latch started;
+
     private volatile @Nullable Throwable failure;
 
+    /** Guarded by this. */
+    private int room = SLOTS;
+
     /** Once the stage has thrown, it gets no more frames, {@code onFailure} runs, and the ring's methods throw the same. */
-    public FrameRing(String name, Stage stage, Runnable onFailure) {
-        ThreadFactory threads = work -> Crew.thread(name, work);
-        disruptor = new Disruptor<>(Frame::new, SLOTS, threads, ProducerType.SINGLE, new BlockingWaitStrategy());
-        disruptor.handleEventsWith(new Handler(stage, onFailure));
-        ring = disruptor.start();
+    public FrameRing(String name, Scheduler scheduler, Stage stage, Runnable onFailure) {
+        this.scheduler = scheduler;
+        started = new Latch(scheduler);
+        ring = RingBuffer.createSingleProducer(Frame::new, SLOTS, new Blocking(scheduler));
+        processor = new BatchEventProcessorBuilder().build(ring, ring.newBarrier(), new Handler(stage, onFailure));
+        ring.addGatingSequences(processor.getSequence());
+        scheduler.start(name, processor);
     }
 
     /** Takes the frame's content, waiting for room. */
     public void publish(Frame frame) {
-        room.acquireUninterruptibly(slotsFor(frame));
+        take(slotsFor(frame));
         long sequence = ring.next();
         ring.get(sequence).takeFrom(frame);
         ring.publish(sequence);
@@ -70,14 +77,43 @@ public final class FrameRing implements AutoCloseable {
     /** Waits until the stage is done with every frame, and ends its thread. */
     @Override
     public void close() {
-        room.acquireUninterruptibly(SLOTS);
-        // A Disruptor that is halted before its thread has begun runs on.
-        Crew.await(started);
-        disruptor.halt();
+        take(SLOTS);
+        // A processor that is halted before it has begun runs on.
+        started.await();
+        processor.halt();
+    }
+
+    private synchronized void take(int slots) {
+        scheduler.waitUntil(this, () -> room >= slots, Long.MAX_VALUE);
+        room -= slots;
+    }
+
+    private synchronized void give(int slots) {
+        room += slots;
+        notifyAll();
     }
 
     private static int slotsFor(Frame frame) {
         return Math.max(1, Math.min(SLOTS, frame.body().size() / Frame.BYTES));
+    }
+
+    /** The Disruptor's blocking strategy, on our scheduler. */
+    private record Blocking(Scheduler scheduler) implements WaitStrategy {
+        @Override
+        public long waitFor(long sequence, Sequence cursor, Sequence dependent, SequenceBarrier barrier) throws AlertException {
+            if (cursor.get() < sequence) {
+                synchronized (this) {
+                    scheduler.waitUntil(this, () -> cursor.get() >= sequence || barrier.isAlerted(), Long.MAX_VALUE);
+                }
+                barrier.checkAlert();
+            }
+            return cursor.get();
+        }
+
+        @Override
+        public synchronized void signalAllWhenBlocking() {
+            notifyAll();
+        }
     }
 
     private final class Handler implements EventHandler<Frame> {
@@ -97,7 +133,7 @@ public final class FrameRing implements AutoCloseable {
 
         @Override
         public void onStart() {
-            started.countDown();
+            started.open();
         }
 
         @Override
@@ -114,7 +150,7 @@ public final class FrameRing implements AutoCloseable {
                 frame.body().clear();
                 // The slot is free before the room is, so the producer never spins on the ring.
                 done.set(sequence);
-                room.release(slots);
+                give(slots);
             }
         }
     }

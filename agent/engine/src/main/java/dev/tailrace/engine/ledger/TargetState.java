@@ -1,5 +1,7 @@
 package dev.tailrace.engine.ledger;
 
+import dev.tailrace.engine.threads.Scheduler;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.pipelines.TableProgress;
@@ -57,8 +59,7 @@ public final class TargetState {
     }
 
     /** Waits until every table is in step at or past a position, and returns whether that is so. */
-    public synchronized boolean await(Position mark, long millis) {
-        return Crew.waitUntil(this, () -> isInStep() && !position.isBefore(mark), millis);
+    public synchronized boolean await(Scheduler scheduler, Position mark, long millis) { return scheduler.waitUntil(this, () -> isInStep() && !position.isBefore(mark), millis);
     }
 
     private static int outOfStep(@Nullable TableRecord table) {

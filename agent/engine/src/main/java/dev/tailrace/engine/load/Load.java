@@ -62,8 +62,7 @@ public final class Load {
                                 .filter(table -> !table.isCopied())
                                 .map(TableRecord::layout)
                                 .toList(),
-                        scope.workers()));
-    }
+                        scope.workers()), crew.scheduler()); }
 
     /** Returns whether every table is copied; if not, the crew is stopping. */
     public boolean run() {
@@ -133,7 +132,7 @@ public final class Load {
 
     private void await(BooleanSupplier condition) {
         while (!condition.getAsBoolean() && !crew.isStopping()) {
-            Crew.waitUntil(this, condition, 100);
+            crew.scheduler().waitUntil(this, condition, 100);
         }
     }
 

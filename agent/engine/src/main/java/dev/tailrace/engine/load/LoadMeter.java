@@ -1,5 +1,7 @@
 package dev.tailrace.engine.load;
 
+import dev.tailrace.engine.threads.Scheduler;
+
 import dev.tailrace.api.pipelines.LoadProgress;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.engine.ledger.TableRecord;
@@ -13,9 +15,10 @@ import org.jspecify.annotations.Nullable;
 public final class LoadMeter {
     private final TargetState state;
     private final Map<String, TableMeter> tables = new ConcurrentHashMap<>();
-    private final long startedAt = System.nanoTime();
+    private final Scheduler scheduler;
+private final long startedAt;
 
-    public LoadMeter(TargetState state) {
+    public LoadMeter(TargetState state, Scheduler scheduler) { this.scheduler = scheduler; startedAt = scheduler.nanos();
         this.state = state;
     }
 
@@ -33,7 +36,7 @@ public final class LoadMeter {
         TableMeter.Reading total = records.stream()
                 .map(table -> of(table).read())
                 .reduce(TableMeter.Reading.NONE, TableMeter.Reading::plus);
-        double seconds = Math.max(1e-3, (System.nanoTime() - startedAt) / 1e9);
+        double seconds = Math.max(1e-3, (scheduler.nanos() - startedAt) / 1e9);
         boolean done = copied == records.size();
         Long secondsLeft = done || total.doneNow() <= 0
                 ? null

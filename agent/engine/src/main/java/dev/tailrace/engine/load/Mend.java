@@ -1,5 +1,7 @@
 package dev.tailrace.engine.load;
 
+import java.util.function.Predicate;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.engine.capture.Capture;
@@ -36,12 +38,13 @@ public final class Mend {
     private static final int KEY_BYTES_AT_ONCE = 1 << 20;
 
     private final Source source;
-    private final Capture capture;
+    private final Predicate<Position> awaitSpooled;
     private final Spool spool;
 
-    public Mend(Source source, Capture capture, Spool spool) {
+    /** {@code awaitSpooled} waits for the spool to reach a position, and says whether it did. */
+public Mend(Source source, Predicate<Position> awaitSpooled, Spool spool) {
         this.source = source;
-        this.capture = capture;
+        this.awaitSpooled = awaitSpooled;
         this.spool = spool;
     }
 
@@ -52,7 +55,7 @@ public final class Mend {
     boolean run(Job job, TableReader reader, TableWriter writer) {
         TableLayout layout = job.table().layout();
         // All stale rows go before any comes back, because a unique value may have passed from one to another.
-        return capture.awaitSpooled(job.snapshot().moment().end())
+        return awaitSpooled.test(job.snapshot().moment().end())
                 && scan(job, writer::deleteIfPresent)
                 && scan(job, keys -> {
                     for (int from = 0; from < keys.size(); from += TableReader.MAX_KEYS) {

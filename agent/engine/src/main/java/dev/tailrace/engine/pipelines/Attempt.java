@@ -1,26 +1,29 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.work.Assignment;
-import dev.tailrace.engine.plan.Databases;
-import dev.tailrace.engine.threads.Crew;
-import dev.tailrace.spi.Tenure;
 import java.util.function.Consumer;
+import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.api.faults.Fault;
 import org.jspecify.annotations.Nullable;
+import dev.tailrace.spi.Tenure;
 
-/** One go at what an assignment asks, with its own connections and threads. */
+/** One go at what an assignment asks, or at a part of that, with its own connections and threads. */
 final class Attempt {
     private final Assignment assignment;
+    private final Surroundings surroundings;
+    private final SourceMeter meter;
     private final Crew crew;
     private final Ends ends;
 
-    Attempt(Assignment assignment, Databases databases, SourceMeter meter) {
+    Attempt(Assignment assignment, Surroundings surroundings, SourceMeter meter) {
         this.assignment = assignment;
-        crew = new Crew(assignment.pipeline().spec().name());
-        ends = new Ends(databases, assignment.pipeline(), meter);
+        this.surroundings = surroundings;
+        this.meter = meter;
+        crew = new Crew(assignment.pipeline().spec().name(), surroundings.scheduler());
+        ends = new Ends(surroundings.databases(), assignment.pipeline(), meter);
     }
 
-    static Tenure tenure(Assignment assignment) {
+    Tenure tenure() {
         return new Tenure(assignment.pipeline().id(), assignment.load(), assignment.epoch());
     }
 
@@ -40,14 +43,31 @@ final class Attempt {
     @Nullable
     Fault run(Consumer<Attempt> work) {
         crew.run(() -> work.accept(this));
-        crew.stop();
-        ends.close();
+        end();
         return crew.join();
+    }
+
+    /** Runs work as an attempt of its own, which ends with this one, and can fail without it. */
+    @Nullable
+    Fault apart(Consumer<Attempt> work) {
+        Attempt part = new Attempt(assignment, surroundings, meter);
+        Runnable ending = part::end;
+        ends.onClose(ending);
+        try {
+            return part.run(work);
+        } finally {
+            ends.forget(ending);
+        }
     }
 
     /** Ends the attempt from another thread, without waiting: cutting a connection may take a while. */
     void halt() {
         crew.stop();
-        Crew.thread(crew.name("halt"), ends::close).start();
+        surroundings.scheduler().start(crew.name("halt"), ends::close);
+    }
+
+    private void end() {
+        crew.stop();
+        ends.close();
     }
 }

@@ -1,23 +1,23 @@
 package dev.tailrace.engine.pipelines;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
-import dev.tailrace.api.work.ResolvedPipeline;
 import dev.tailrace.engine.plan.Databases;
+import java.util.Deque;
+import dev.tailrace.api.faults.FaultException;
+import java.util.function.LongSupplier;
 import dev.tailrace.engine.values.MappedTarget;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.work.ResolvedPipeline;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.target.Target;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.List;
-import java.util.function.LongSupplier;
 
 /** The source and the targets of one attempt. Closing them, from any thread, ends whatever waits on a database. */
 final class Ends implements AutoCloseable {
     private final Databases databases;
     private final ResolvedPipeline pipeline;
     private final SourceMeter meter;
-    private final Deque<Runnable> closers = new ArrayDeque<>();
-    private boolean closed;
+    private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
+    private volatile boolean closed;
 
     Ends(Databases databases, ResolvedPipeline pipeline, SourceMeter meter) {
         this.databases = databases;
@@ -25,6 +25,7 @@ final class Ends implements AutoCloseable {
         this.meter = meter;
     }
 
+    /** Does not connect yet. */
     Source source() {
         Source source = databases.source(pipeline);
         LongSupplier count = source::statementsSent;
@@ -36,30 +37,47 @@ final class Ends implements AutoCloseable {
         return source;
     }
 
-    List<Target> targets() {
-        List<Target> targets = new ArrayList<>();
-        for (int index = 0; index < pipeline.targets().size(); index++) {
-            Target target = MappedTarget.around(
-                    databases.target(pipeline.targets().get(index)),
-                    pipeline.spec().targets().get(index).values());
-            onClose(target::close);
-            targets.add(target);
+    /**
+     * Makes sure that a source is the database that was loaded, or one that took over from it.
+     *
+     * @throws FaultException when it is another
+     */
+    Source verified(Source source, String identity) {
+        if (!source.catalog().succeeds(identity)) {
+            throw PipelineFault.SOURCE_REPLACED.exception("Connection " + pipeline.source().name()
+                    + " leads to another database than the one that the pipeline was loaded from.");
         }
-        return targets;
+        return source;
     }
 
-    synchronized void onClose(Runnable closer) {
+    Target target(int index) {
+        Target target = MappedTarget.around(
+                databases.target(pipeline.targets().get(index)),
+                pipeline.spec().targets().get(index).values());
+        onClose(target::close);
+        return target;
+    }
+
+    void onClose(Runnable closer) {
         closers.add(closer);
         if (closed) {
             close();
         }
     }
 
+        boolean isClosed() {
+ return closed;
+}
+
+    void forget(Runnable closer) {
+        closers.remove(closer);
+    }
+
     @Override
-    public synchronized void close() {
+    public void close() {
         closed = true;
-        while (!closers.isEmpty()) {
-            closers.removeLast().run();
+        for (Runnable closer = closers.pollLast(); closer != null; closer = closers.pollLast()) {
+            closer.run();
         }
     }
 }

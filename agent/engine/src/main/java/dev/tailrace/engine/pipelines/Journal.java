@@ -1,5 +1,7 @@
 package dev.tailrace.engine.pipelines;
 
+import dev.tailrace.engine.threads.Scheduler;
+
 import dev.tailrace.api.pipelines.LogEntry;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -14,10 +16,10 @@ final class Journal {
     private static final int KEPT = 200;
 
     private final String pipeline;
+private final Scheduler scheduler;
     private final Deque<LogEntry> entries = new ArrayDeque<>();
 
-    Journal(String pipeline) {
-        this.pipeline = pipeline;
+    Journal(String pipeline, Scheduler scheduler) { this.pipeline = pipeline; this.scheduler = scheduler;
     }
 
     void info(String message) {
@@ -43,7 +45,7 @@ final class Journal {
         if (entries.size() == KEPT) {
             entries.removeFirst();
         }
-        entries.add(new LogEntry(Instant.now(), level, message));
+        entries.add(new LogEntry(scheduler.now(), level, message));
         return message.replaceAll("[\\p{Cc}\\u2028\\u2029]", "?");
     }
 }

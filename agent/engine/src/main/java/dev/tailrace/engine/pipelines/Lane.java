@@ -1,143 +1,221 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.api.pipelines.TargetProgress;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.api.work.Assignment;
 import dev.tailrace.engine.apply.Applier;
 import dev.tailrace.engine.apply.ApplyMeter;
-import dev.tailrace.engine.apply.Feed;
 import dev.tailrace.engine.capture.Capture;
-import dev.tailrace.engine.ledger.TableRecord;
-import dev.tailrace.engine.ledger.TargetState;
+import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.engine.apply.Feed;
+import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.engine.load.Load;
 import dev.tailrace.engine.load.LoadMeter;
 import dev.tailrace.engine.load.Mend;
-import dev.tailrace.engine.spool.Spool;
-import dev.tailrace.engine.threads.Crew;
-import dev.tailrace.spi.source.ChangeStream;
 import dev.tailrace.spi.source.Moment;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.source.Source;
-import dev.tailrace.spi.target.Ledger;
+import dev.tailrace.engine.spool.Spool;
+import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.spi.target.Target;
 import dev.tailrace.spi.target.TargetSession;
-import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.TimeUnit;
+import dev.tailrace.engine.ledger.TargetState;
 
-/** One target of a running pipeline: its load, then its stream. */
+/** One target of a run: its load, then its stream. While the target is away its changes wait in the spool. */
 final class Lane {
     private static final int DEFAULT_WORKERS =
             Math.max(2, Math.min(8, Runtime.getRuntime().availableProcessors()));
 
-    /** What the lanes of one run share. */
-    record Shared(
-            Assignment assignment,
-            Source source,
-            Capture capture,
-            Spool spool,
-            Crew crew,
-            Limits limits,
-            Journal journal) {}
+    /** A target that has had us back for this long has recovered, even with nothing committed yet. */
+    private static final long SETTLED_MILLIS = 3000;
 
+    /** What the lanes of one run share. */
+    record Shared(Attempt run, Holding holding, String identity, Intake intake, Capture capture, Spool spool) {}
+
+    /** What the ledger said when it was last claimed, and what has been committed since. */
+    private record Claim(TargetState state, LoadMeter meter, Position at, long nanos) {}
+
+    private final int index;
     private final String name;
-    private final Target target;
-    private final TargetSession session;
-    private final Map<TableName, Map<Integer, Long>> copiedRanges;
-    private final TargetState state;
-    private final LoadMeter loadMeter;
+    private final Shared shared;
+    private final Scheduler scheduler;
+    private final Leg leg;
     private final ApplyMeter applyMeter = new ApplyMeter();
 
-    private volatile boolean applying;
-    private volatile long changesPerSecond;
-    private long sampledChanges;
-    private long sampledAt = System.nanoTime();
+    private volatile @Nullable Claim claim;
+    private volatile boolean connected;
+    private volatile boolean copying;
 
-    Lane(String name, Target target, TargetSession session, Ledger.Contents ledger) {
-        this.name = name;
-        this.target = target;
-        this.session = session;
-        copiedRanges = ledger.ranges();
-        state = new TargetState(
+    Lane(int index, Shared shared) {
+        this.index = index;
+        this.shared = shared;
+        name = shared.run.assignment().pipeline().targets().get(index).name();
+        scheduler = shared.run.crew().scheduler();
+        leg = new Leg(shared.run, Patience::waitsForTarget);
+    }
+
+    void run() {
+        leg.persist(attempt -> {
+            try {
+                serve(attempt);
+            } finally {
+                connected = false;
+                copying = false;
+            }
+        });
+    }
+
+    String name() {
+        return name;
+    }
+
+    /** What the target is known to have committed. */
+    Position position() {
+        Claim known = claim;
+        return known == null ? shared.holding.marks().of(index) : known.state.position();
+    }
+
+    @Nullable
+    Fault trouble() {
+        return leg.trouble();
+    }
+
+    /** Whether the first try at the target has had an outcome. */
+    boolean hasTried() {
+        return claim != null || trouble() != null;
+    }
+
+    boolean isConnected() {
+        return connected;
+    }
+
+    boolean isCopying() {
+        return copying;
+    }
+
+    /** Whether the ledger is known to have a table out of step. */
+    boolean isLoading() {
+        Claim known = claim;
+        return known != null && !known.state.isInStep();
+    }
+
+    /** Whether it may still apply something that the spool holds. */
+    boolean isDraining() {
+        Claim known = claim;
+        boolean copied = known == null || known.state.tables().stream().allMatch(TableRecord::isCopied);
+        return !hasTried() || (copied && position().isBefore(shared.spool.end()));
+    }
+
+    /** Waits for a while for every table to be in step at a position, and returns whether that is so. */
+    boolean await(Position mark, long millis) {
+        Claim known = claim;
+        if (known == null) {
+            shared.run.crew().rest(Math.min(millis, 20));
+            return false;
+        }
+        return known.state.await(scheduler, mark, millis);
+    }
+
+    /** A login proves little, since the target may refuse the first write. */
+    void judgeRecovery() {
+        Claim known = claim;
+        if (connected && known != null && trouble() != null) {
+            Position now = known.state.position();
+            boolean caughtUp = known.state.isInStep() && !now.isBefore(shared.spool.end());
+            if (caughtUp || !now.equals(known.at) || scheduler.millisSince(known.nanos) >= SETTLED_MILLIS) {
+                leg.recovered();
+            }
+        }
+    }
+
+    ApplyMeter applyMeter() {
+        return applyMeter;
+    }
+
+    @Nullable
+    LoadMeter loadMeter() {
+        Claim known = claim;
+        return known == null ? null : known.meter;
+    }
+
+    private void serve(Attempt attempt) {
+        Crew crew = attempt.crew();
+        attempt.ends().onClose(shared.spool::wake);
+        Target target = attempt.ends().target(index);
+        TargetSession session = target.open(attempt.tenure());
+        Ledger.Contents ledger = claim(session.ledger());
+        TargetState state = new TargetState(
                 ledger.position(), ledger.tables().stream().map(TableRecord::of).toList());
-        loadMeter = new LoadMeter(state);
-    }
-
-    TargetState state() {
-        return state;
-    }
-
-    /** Whether it is still to apply something that the spool holds. */
-    boolean isDraining(Spool spool) {
-        return applying && state.position().isBefore(spool.end());
-    }
-
-    void run(Shared shared) {
-        applying = state.tables().stream().allMatch(TableRecord::isCopied);
-        if (!applying && !load(shared)) {
+        LoadMeter meter = new LoadMeter(state, scheduler);
+        copying = !state.tables().stream().allMatch(TableRecord::isCopied);
+        claim = new Claim(state, meter, ledger.position(), scheduler.nanos());
+        connected = true;
+        shared.run.crew().nudge();
+        shared.spool.requireFrom(state.position());
+        // What the source did without logging it is looked for first, unless it is away.
+        while (!shared.intake.hasTried()) {
+            if (!crew.rest(10)) {
+                return;
+            }
+        }
+        Source source = attempt.ends().source();
+        if (copying && !load(attempt, source, target, ledger, state, meter)) {
             return;
         }
-        applying = true;
+        copying = false;
         state.tables().stream()
                 .map(TableRecord::moment)
                 .filter(Objects::nonNull)
                 .map(Moment::end)
                 .distinct()
-                .forEach(shared.capture()::want);
-        // A spool that was filled again for a slower target may have yet to come this far.
-        while (!shared.capture().awaitSpooled(state.position())) {
-            if (!shared.crew().rest(200)) {
-                return;
+                .forEach(shared.capture::want);
+        // A spool that is being filled again for a slower target may have yet to come this far.
+        shared.capture.want(state.position());
+        shared.spool.await(() -> !shared.spool.end().isBefore(state.position()) || crew.isStopping(), Long.MAX_VALUE);
+        if (!crew.isStopping()) {
+            new Feed(shared.spool, state, new Applier(session, state, source::seenAt, applyMeter), crew).run();
+        }
+    }
+
+    private Ledger.Contents claim(Ledger ledger) {
+        Position had = position();
+        Ledger.Contents contents = ledger.claim()
+                .filter(found -> found.source().equals(shared.identity))
+                .orElseThrow(() -> PipelineFault.LEDGER_LOST.exception(
+                        "The ledger on " + name + " no longer has this pipeline's position."));
+        if (contents.position().isBefore(had)) {
+            Source notation = shared.run.ends().source();
+            String what = "Target " + name + " is back at " + notation.describe(contents.position())
+                    + ", and had committed " + notation.describe(had) + ".";
+            if (!shared.holding.marks().foundBehind(index, had)) {
+                throw PipelineFault.TARGET_RESTORED.exception(what);
             }
+            shared.holding.refill().afterRestore(what, had);
+            shared.holding.journal().info(what + " Applying those changes again.");
         }
-        new Feed(shared.spool(), state, new Applier(session, state, shared.source()::seenAt, applyMeter), shared.crew())
-                .run();
+        return contents;
     }
 
-    /** Works out the rate since the last call. */
-    void sample() {
-        long now = System.nanoTime();
-        if (now - sampledAt >= TimeUnit.SECONDS.toNanos(1)) {
-            long changes = applyMeter.changes();
-            changesPerSecond = Math.round((changes - sampledChanges) * 1e9 / (now - sampledAt));
-            sampledChanges = changes;
-            sampledAt = now;
-        }
-    }
-
-    TargetProgress progress(Source source, ChangeStream stream) {
-        long pendingSince = applyMeter.pendingSinceMicros();
-        long lagMicros = Math.max(stream.delayMicros(), pendingSince == 0 ? 0 : stream.sourceMicros() - pendingSince);
-        return new TargetProgress(
-                name,
-                source.describe(state.position()),
-                state.isInStep() ? lagMicros / 1000 : null,
-                applyMeter.changes(),
-                changesPerSecond,
-                loadMeter.progress(),
-                loadMeter.tables());
-    }
-
-    private boolean load(Shared shared) {
-        Assignment assignment = shared.assignment();
-        int workers = Objects.requireNonNullElse(assignment.pipeline().spec().loadWorkers(), DEFAULT_WORKERS);
-        Mend mend = new Mend(shared.source(), shared.capture(), shared.spool());
+    private boolean load(
+            Attempt attempt, Source source, Target target, Ledger.Contents ledger, TargetState state, LoadMeter meter) {
+        Holding holding = shared.holding;
+        holding.turn().await(attempt.crew());
         Load.Scope scope = new Load.Scope(
-                shared.source(),
-                () -> target.open(Attempt.tenure(assignment)),
+                attempt.ends().verified(source, shared.identity),
+                () -> target.open(attempt.tenure()),
                 state,
-                copiedRanges,
-                mend,
-                loadMeter,
-                workers,
-                shared.limits().maxRowBytes(),
-                shared.journal()::info);
-        boolean done = new Load(scope, shared.crew()).run();
+                ledger.ranges(),
+                new Mend(source, position -> shared.capture.awaitSpooled(position, attempt.crew()), shared.spool),
+                meter,
+                Objects.requireNonNullElse(attempt.assignment().pipeline().spec().loadWorkers(), DEFAULT_WORKERS),
+                holding.surroundings().limits().maxRowBytes(),
+                holding.journal()::info);
+        boolean done = new Load(scope, attempt.crew()).run();
         if (done) {
-            shared.journal()
-                    .info("Copied "
-                            + state.tables().stream()
-                                    .mapToLong(TableRecord::rows)
-                                    .sum() + " rows to " + name + ".");
+            long rows = state.tables().stream().mapToLong(TableRecord::rows).sum();
+            holding.journal().info("Copied " + rows + " rows to " + name + ".");
         }
         return done;
     }

@@ -8,20 +8,35 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one pipeline may use.
+ * What an agent's pipelines may use.
  *
  * @param maxRowBytes a row is held a few times over on its way, so it gets a tenth of the heap
- * @param spoolBytes absent for a quarter of the volume
+ * @param spoolBytes for each; absent for a quarter of the volume
+ * @param logBudgetBytes how much of its source's log each may hold; absent for the source's own limit
  */
-public record Limits(int maxRowBytes, @Nullable Long spoolBytes) {
+public record Limits(int maxRowBytes, @Nullable Long spoolBytes, @Nullable Long logBudgetBytes, int concurrentLoads, long heapBytes) {
     private static final Pattern SIZE = Pattern.compile("([1-9][0-9]{0,17})([kmgt]?)");
     private static final long LARGEST_ROW = 1_000_000_000;
 
-    /** From the system properties {@code tailrace.maxRowBytes} and {@code tailrace.spoolLimitBytes}. */
+    public Limits(int maxRowBytes, @Nullable Long spoolBytes) {
+        this(maxRowBytes, spoolBytes, null, defaultLoads(), Runtime.getRuntime().maxMemory());
+    }
+
+    /** From the system properties that begin with {@code tailrace.}. */
     public static Limits configured() {
-        long row = Objects.requireNonNullElse(
-                bytes("tailrace.maxRowBytes"), Runtime.getRuntime().maxMemory() / 10);
-        return new Limits((int) Math.min(LARGEST_ROW, row), bytes("tailrace.spoolLimitBytes"));
+        long heap = Runtime.getRuntime().maxMemory();
+        long row = Objects.requireNonNullElse(bytes("tailrace.maxRowBytes"), heap / 10);
+        Long loads = bytes("tailrace.concurrentLoads");
+        return new Limits(
+                (int) Math.min(LARGEST_ROW, row),
+                bytes("tailrace.spoolLimitBytes"),
+                bytes("tailrace.logBudgetBytes"),
+                loads == null ? defaultLoads() : (int) Math.min(Integer.MAX_VALUE, loads),
+                heap);
+    }
+
+    private static int defaultLoads() {
+        return Math.max(2, Runtime.getRuntime().availableProcessors() / 4);
     }
 
     private static @Nullable Long bytes(String property) {

@@ -27,57 +27,66 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds where an assignment stands: it claims every ledger, and begins the load on the targets where that has not happened.
- * A crash at any point leaves something that the next opening completes.
+ * Finds where an assignment stands when the agent's own files do not say: it claims every ledger, and begins the load on the
+ * targets where that has not happened. A crash at any point leaves something that the next opening completes.
  */
 final class Opening {
-
+    private final Attempt attempt;
     private final Assignment assignment;
+    private final Holding holding;
     private final Source source;
     private final Watch watch;
-    private final PipelineFolder folder;
     private final Journal journal;
 
-    Opening(Assignment assignment, Source source, Watch watch, PipelineFolder folder, Journal journal) {
-        this.assignment = assignment;
-        this.source = source;
-        this.watch = watch;
-        this.folder = folder;
-        this.journal = journal;
+    Opening(Attempt attempt, Holding holding) {
+        this.attempt = attempt;
+        this.holding = holding;
+        assignment = attempt.assignment();
+        source = attempt.ends().source();
+        watch = holding.watch();
+        journal = holding.journal();
     }
 
-    /** Returns what the ledgers say, in the order of the targets. */
-    List<Ledger.Contents> open(List<Target> targets, List<TargetSession> sessions) {
-        String identity = source.catalog().identity();
-        boolean begun = watch.hasBegun();
+    /** Leaves the note and the marks of a load that has begun. */
+    void open() {
+        List<Target> targets = IntStream.range(0, assignment.pipeline().targets().size())
+                .mapToObj(attempt.ends()::target)
+                .toList();
+        List<TargetSession> sessions =
+                targets.stream().map(target -> target.open(attempt.tenure())).toList();
+        boolean begun = watch.begun() != null;
         Map<Integer, Ledger.Contents> ledgers = new TreeMap<>();
         for (int index = 0; index < sessions.size(); index++) {
             Optional<Ledger.Contents> contents = sessions.get(index).ledger().claim();
-            if (contents.isEmpty() && begun) {
+            if (contents.isPresent()) {
+                ledgers.put(index, contents.get());
+            } else if (begun) {
                 throw PipelineFault.LEDGER_LOST.exception(
                         "The ledger on " + name(index) + " no longer has this pipeline's position.");
             }
-            if (contents.isPresent()) {
-                if (!contents.get().source().equals(identity)) {
-                    throw PipelineFault.SOURCE_REPLACED.exception("Connection "
-                            + assignment.pipeline().source().name() + " leads to another database than the one that "
-                            + name(index) + " was loaded from.");
-                }
-                ledgers.put(index, contents.get());
-            }
+        }
+        String identity = ledgers.values().stream()
+                .map(Ledger.Contents::source)
+                .findFirst()
+                .orElseGet(() -> source.catalog().identity());
+        attempt.ends().verified(source, identity);
+        String baseline = null;
+        if (ledgers.size() < targets.size()) {
+            holding.turn().await(attempt.crew());
+            holding.folder().deleteSpool();
+            baseline = begin(identity, targets, sessions, ledgers);
+        } else if (!begun && !holding.marks().areKnown()) {
+            holding.folder().deleteSpool();
+        }
+        if (baseline != null || !holding.marks().areKnown()) {
+            holding.marks().begin(ledgers.values().stream().map(Ledger.Contents::position).toList());
         }
         if (!begun) {
-            folder.deleteSpool();
-            String baseline = ledgers.size() < targets.size() ? begin(identity, targets, sessions, ledgers) : null;
-            watch.keep(PipelineFolder.Stage.BEGUN, layouts(requireNonNull(ledgers.get(0))), baseline);
+            List<TableLayout> tables = requireNonNull(ledgers.get(0)).tables().stream()
+                    .map(entry -> TableRecord.of(entry).layout())
+                    .toList();
+            watch.keep(PipelineFolder.Stage.BEGUN, identity, tables, baseline);
         }
-        return List.copyOf(ledgers.values());
-    }
-
-    static List<TableLayout> layouts(Ledger.Contents ledger) {
-        return ledger.tables().stream()
-                .map(entry -> TableRecord.of(entry).layout())
-                .toList();
     }
 
     /** Returns the baseline of the hold, when it took one. */
@@ -99,10 +108,10 @@ final class Opening {
         if (ledgers.isEmpty()) {
             journal.info("Taking hold of the source's log. This waits for the transactions that are open there.");
             watch.keep(
-                    PipelineFolder.Stage.TAKING,
+                    PipelineFolder.Stage.TAKING, identity,
                     tables.stream().map(TableDefinition::layout).toList(),
                     null);
-            LogHold.Taken taken = source.hold(Attempt.tenure(assignment)).take(assignment.tables());
+            LogHold.Taken taken = source.hold(attempt.tenure()).take(assignment.tables());
             start = taken.start();
             baseline = taken.baseline();
             // What makes a table unfit since it was described lies before the start, where no stream will find it.

@@ -1,77 +1,85 @@
 package dev.tailrace.engine.pipelines;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.tailrace.api.work.Assignment;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.api.faults.Recovery;
-import dev.tailrace.api.pipelines.PipelineProgress;
-import dev.tailrace.api.pipelines.PipelineState;
-import dev.tailrace.api.pipelines.TargetProgress;
-import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
-import dev.tailrace.api.work.PipelineReport;
-import dev.tailrace.engine.threads.Crew;
-import dev.tailrace.spi.changes.Position;
+import dev.tailrace.engine.threads.Latch;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.pipelines.PipelineProgress;
+import dev.tailrace.api.work.PipelineReport;
+import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.spi.source.Source;
+import dev.tailrace.api.pipelines.SourceLog;
+import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.engine.spool.Volume;
 
 /** Keeps one pipeline as its latest assignment asks, on a thread of its own. */
 public final class Pipeline {
-    private static final long FIRST_RETRY_MILLIS = 500;
-    private static final long LONGEST_RETRY_MILLIS = 30_000;
+    private static final long RETRY_STOP_MILLIS = 30_000;
 
-    /** An attempt that lasted this long was a success, so the next fault is retried at once again. */
-    private static final long SETTLED_NANOS = TimeUnit.MINUTES.toNanos(1);
+    /** How a pipeline leaves its agent. */
+    public enum Exit {
+        /** All stays as it is, for the agent's next start. */
+        HALTED,
+        /** Its files go. The hold on the source is now another agent's. */
+        MOVED,
+        /** Its files go, and so does its hold. */
+        DELETED
+    }
 
     private final Surroundings surroundings;
+    private final Scheduler scheduler;
     private final PipelineFolder folder;
     private final Journal journal;
-    private final SourceMeter meter = new SourceMeter(System::nanoTime);
-    private final CountDownLatch ended = new CountDownLatch(1);
+    private final Display display;
+    private final SourceMeter meter;
+    private final Latch ended;
 
     // Guarded by this, which is notified whenever they change.
     private Assignment wanted;
-    private boolean dismissed;
-    private boolean closed;
+    private @Nullable Exit exit;
     private @Nullable Attempt attempt;
-    private @Nullable Watch watch;
+    private @Nullable Holding holding;
     private @Nullable Run run;
-    private Shown shown;
     private @Nullable PipelineProgress lastProgress;
 
-    private record Shown(
-            long command, PipelineState state, @Nullable Fault fault) {}
+    /** How much of a transaction the last run had spooled when the volume ran out. */
+    private long abandonedBytes;
 
     private Pipeline(Assignment first, Surroundings surroundings) {
         this.surroundings = surroundings;
+        scheduler = surroundings.scheduler();
         wanted = first;
-        shown = new Shown(first.command(), PipelineState.QUEUED, null);
         folder = new PipelineFolder(surroundings, first.pipeline().id());
-        journal = new Journal(first.pipeline().spec().name());
+        journal = new Journal(first.pipeline().spec().name(), scheduler);
+        display = new Display(first.command(), journal, surroundings);
+        meter = new SourceMeter(scheduler::nanos);
+        ended = new Latch(scheduler);
     }
 
-    /** Begins once a dismissed predecessor with the same files has ended. */
+    /** Begins once a predecessor with the same files has ended. */
     public static Pipeline start(Assignment first, Surroundings surroundings, @Nullable Pipeline predecessor) {
         Pipeline pipeline = new Pipeline(first, surroundings);
-        Crew.thread(first.pipeline().spec().name(), () -> {
-                    try {
-                        if (predecessor != null) {
-                            predecessor.awaitEnd();
-                        }
-                        pipeline.live();
-                    } finally {
-                        pipeline.ended.countDown();
-                    }
-                })
-                .start();
+        surroundings.scheduler().start(first.pipeline().spec().name(), () -> {
+            try {
+                if (predecessor != null) {
+                    predecessor.end(Exit.HALTED);
+                    predecessor.awaitEnd();
+                }
+                pipeline.live();
+            } finally {
+                pipeline.ended.open();
+            }
+        });
         return pipeline;
     }
 
@@ -84,65 +92,60 @@ public final class Pipeline {
         }
     }
 
-    /** Ends the pipeline for good: it tries once to clean the source, and deletes its files. */
-    public synchronized void dismiss() {
-        dismissed = true;
-        interrupt();
-    }
-
-    /** Halts the pipeline, and leaves all as it is for the agent's next start. */
-    public synchronized void close() {
-        closed = true;
+    /** Returns at once. */
+    public synchronized void end(Exit how) {
+        exit = how;
         interrupt();
     }
 
     public void awaitEnd() {
-        Crew.await(ended);
+        ended.await();
     }
 
     public boolean hasEnded() {
-        return ended.getCount() == 0;
+        return ended.isOpen();
     }
 
     public synchronized PipelineReport report() {
-        Fault fault = shown.fault == null && watch != null ? watch.concern() : shown.fault;
-        double queries = meter.perSecond();
-        PipelineProgress progress = run == null
-                ? atRest(lastProgress, watch == null ? null : watch.heldBytes(), queries)
-                : run.progress(queries);
+        Display.Shown shown = display.shown();
+        PipelineState state = shown.state();
+        Fault fault = shown.fault();
+        if (fault == null && holding != null) {
+            Fault queued = holding.turn().whyWaiting();
+            state = queued == null ? state : PipelineState.QUEUED;
+            fault = queued == null ? holding.watch().concern() : queued;
+        }
         return new PipelineReport(
-                wanted.pipeline().id(), shown.command, shown.state, fault, null, progress, journal.take());
+                wanted.pipeline().id(),
+                shown.command(),
+                state,
+                fault,
+                Objects.equals(shown.firstFault(), fault) ? null : shown.firstFault(),
+                run == null ? atRest() : run.progress(meter.perSecond()),
+                journal.take());
     }
 
     public JobResult.Awaited await(Job.AwaitMark job) {
-        long start = System.nanoTime();
+        long start = scheduler.nanos();
+        display.await(shown -> shown.command() >= job.command(), job.waitMillis());
         Run current;
         synchronized (this) {
-            Crew.waitUntil(
+            scheduler.waitUntil(
                     this,
-                    () -> shown.command >= job.command() && (run != null || shown.state == PipelineState.FAILED),
-                    job.waitMillis());
-            current = shown.command >= job.command() ? run : null;
+                    () -> run != null || display.shown().state() == PipelineState.FAILED,
+                    job.waitMillis() - scheduler.millisSince(start));
+            current = display.shown().command() >= job.command() ? run : null;
         }
         if (current == null) {
             return new JobResult.Awaited(false, job.mark());
         }
-        Position mark;
-        try {
-            mark = job.mark() == null ? current.mark() : Position.parse(job.mark());
-        } catch (FaultException e) {
-            // The run meets the same fault, and shows it.
-            return new JobResult.Awaited(false, null);
+        JobResult.Awaited result = current.await(
+                job.mark() == null ? null : Position.parse(job.mark()), job.waitMillis() - scheduler.millisSince(start));
+        if (result.reached()) {
+            // Whoever is told of this next asks for the state, which must not lag behind.
+            display.await(shown -> shown.state() == PipelineState.STREAMING, 1000);
         }
-        boolean reached =
-                current.await(mark, job.waitMillis() - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
-        if (reached) {
-            synchronized (this) {
-                // Whoever is told of this next asks for the state, which must not lag behind.
-                Crew.waitUntil(this, () -> shown.state != PipelineState.LOADING, 1000);
-            }
-        }
-        return new JobResult.Awaited(reached, mark.toString());
+        return result;
     }
 
     private void live() {
@@ -153,80 +156,87 @@ public final class Pipeline {
                 hold(assignment);
             }
         }
-        Assignment last;
-        synchronized (this) {
-            if (closed) {
-                return;
-            }
-            last = wanted;
-            attempt = new Attempt(last, surroundings.databases(), meter);
-        }
-        leave(requireNonNull(attempt));
+        leave();
     }
 
     private synchronized @Nullable Assignment next() {
-        return closed || dismissed ? null : wanted;
+        return exit == null ? wanted : null;
     }
 
     /** Keeps the hold on the source, running or not, until the assignment is superseded. */
     private void hold(Assignment assignment) {
-        try (Watch started = new Watch(assignment, surroundings, folder, journal, meter)) {
+        Holding held = Holding.of(assignment, surroundings, folder, journal, meter);
+        try (Watch watch = held.watch()) {
             synchronized (this) {
-                watch = started;
+                holding = held;
             }
-            started.start();
+            watch.start();
             if (assignment.goal() == Assignment.Goal.RUN) {
-                keepRunning(assignment, started);
+                keepRunning(assignment, held);
             } else {
-                show(assignment, PipelineState.PAUSED, null);
+                display.show(assignment, PipelineState.PAUSED, null);
             }
-            rest(assignment, Long.MAX_VALUE);
+            rest(() -> isWanted(assignment), Long.MAX_VALUE);
         } finally {
             synchronized (this) {
-                watch = null;
+                holding = null;
             }
         }
     }
 
     /** Returns when the assignment is superseded, or the pipeline needs an operator. */
-    private void keepRunning(Assignment assignment, Watch watch) {
-        long retryMillis = FIRST_RETRY_MILLIS;
-        show(assignment, PipelineState.QUEUED, null);
-        while (true) {
-            long startedAt = System.nanoTime();
-            Fault fault = runOnce(assignment, watch);
-            if (fault == null) {
-                return;
+    private void keepRunning(Assignment assignment, Holding held) {
+        Restarts restarts = new Restarts(scheduler);
+        display.show(assignment, PipelineState.QUEUED, null);
+        try {
+            while (true) {
+                long startedAt = scheduler.nanos();
+                Fault fault = runOnce(assignment, held);
+                if (fault == null) {
+                    return;
+                }
+                Restarts.Verdict verdict = restarts.after(fault, scheduler.millisSince(startedAt));
+                display.show(assignment, verdict.state(), verdict.fault(), restarts.first());
+                if (verdict.state() == PipelineState.FAILED) {
+                    return;
+                }
+                rest(() -> isWanted(assignment), verdict.pauseMillis());
             }
-            if (fault.recovery() == Recovery.OPERATOR) {
-                show(assignment, PipelineState.FAILED, fault);
-                return;
+        } finally {
+            surroundings.memory().release(assignment.pipeline());
+            synchronized (this) {
+                notifyAll();
             }
-            show(assignment, PipelineState.RESTARTING, fault);
-            if (fault.is(PipelineFault.SPOOL_DAMAGED)) {
-                attempt(assignment, any -> folder.deleteSpool());
-            }
-            retryMillis = System.nanoTime() - startedAt > SETTLED_NANOS ? FIRST_RETRY_MILLIS : retryMillis;
-            rest(assignment, retryMillis);
-            retryMillis = Math.min(LONGEST_RETRY_MILLIS, 2 * retryMillis);
         }
     }
 
-    private @Nullable Fault runOnce(Assignment assignment, Watch watch) {
-        Fault fault = attempt(assignment, attempt -> {
-            Run opened = Run.open(attempt, watch, folder, surroundings.limits(), journal);
+    private @Nullable Fault runOnce(Assignment assignment, Holding held) {
+        Volume volume = surroundings.volume();
+        Fault fault = attempt(() -> isWanted(assignment), attempt -> {
+            volume.refusal().ifPresent(refusal -> {
+                throw new FaultException(refusal);
+            });
+            surroundings.memory().reserve(assignment.pipeline(), assignment.tables().size());
+            Run opened = Run.open(attempt, held);
+            opened.spool().expect(abandonedBytes);
             synchronized (this) {
                 run = opened;
+                notifyAll();
             }
-            opened.run((state, cause) -> show(assignment, state, cause));
+            opened.run((state, cause) -> display.show(assignment, state, cause));
         });
+        held.turn().end();
         Run over;
         synchronized (this) {
             over = run;
             run = null;
             lastProgress = over == null ? lastProgress : over.progress(meter.perSecond());
         }
+        if (fault != null && fault.is(PipelineFault.AGENT_DISK_FAILED) && !volume.hasRoomFor(0)) {
+            fault = volume.lacks(0);
+        }
         if (over != null) {
+            abandonedBytes = fault != null && fault.is(PipelineFault.SPOOL_FULL) ? over.spool().unfinishedBytes() : 0;
             over.close();
         }
         return fault;
@@ -237,48 +247,60 @@ public final class Pipeline {
             lastProgress = null;
         }
         while (isWanted(assignment)) {
-            Fault fault = attempt(assignment, attempt -> {
+            Fault fault = attempt(() -> isWanted(assignment), attempt -> {
                 release(attempt);
-                show(assignment, PipelineState.STOPPED, null);
+                display.show(assignment, PipelineState.STOPPED, null);
             });
             if (fault != null) {
-                show(assignment, PipelineState.FAILED, fault);
+                display.show(assignment, PipelineState.FAILED, fault);
             }
-            rest(assignment, fault == null ? Long.MAX_VALUE : LONGEST_RETRY_MILLIS);
+            rest(() -> isWanted(assignment), fault == null ? Long.MAX_VALUE : RETRY_STOP_MILLIS);
         }
     }
 
-    private void leave(Attempt last) {
-        Fault fault = last.run(attempt -> {
-            try {
-                release(attempt);
-            } finally {
-                folder.deleteAll();
-            }
-        });
+    /** A hold that nobody ends fills the source's disk, so a source that is away is waited for while the agent runs. */
+    private void leave() {
+        Pauses pauses = new Pauses();
+        BooleanSupplier deleted = () -> exitsAs(Exit.DELETED);
+        Fault fault = attempt(deleted, this::release);
         if (fault != null) {
             journal.warning("The pipeline is gone, and the source may still hold its log for it: " + fault);
+        }
+        if (!exitsAs(Exit.HALTED)) {
+            Fault left = attempt(() -> true, any -> folder.deleteAll());
+            if (left != null) {
+                journal.warning("The pipeline is gone, and its files are not: " + left);
+            }
+        }
+        while (fault != null && Patience.isAway(fault)) {
+            rest(deleted, pauses.after(0));
+            fault = attempt(deleted, attempt -> attempt.ends().source().hold(attempt.tenure()).release());
         }
     }
 
     private void release(Attempt attempt) {
         long load = attempt.assignment().load();
         PipelineFolder.Note note = folder.note();
-        if (note == null || note.load() != load || note.stage() != PipelineFolder.Stage.RELEASED) {
-            attempt.ends().source().hold(Attempt.tenure(attempt.assignment())).release();
-            folder.deleteSpool();
-            folder.save(new PipelineFolder.Note(load, PipelineFolder.Stage.RELEASED, List.of(), null, null));
+        if (note != null && note.load() == load && note.stage() == PipelineFolder.Stage.RELEASED) {
+            return;
         }
+        Source source = attempt.ends().source();
+        if (note != null && note.stage() != PipelineFolder.Stage.RELEASED && !source.catalog().succeeds(note.source())) {
+            journal.warning("The source's address now leads to another database. The one that was loaded may still hold its log for the pipeline.");
+        }
+        source.hold(attempt.tenure()).release();
+        folder.deleteSpool();
+        folder.save(new PipelineFolder.Note(load, PipelineFolder.Stage.RELEASED, "", List.of(), null, null));
     }
 
-    /** Returns null when the work was done, and also when the assignment is superseded. */
-    private @Nullable Fault attempt(Assignment assignment, Consumer<Attempt> work) {
+    /** Returns null when the work was done, and also when it is not, or no longer, due. */
+    private @Nullable Fault attempt(BooleanSupplier due, Consumer<Attempt> work) {
         Attempt current;
         synchronized (this) {
-            if (!isWanted(assignment)) {
+            if (!due.getAsBoolean()) {
                 return null;
             }
-            current = new Attempt(wanted, surroundings.databases(), meter);
+            current = new Attempt(wanted, surroundings, meter);
             attempt = current;
         }
         return current.run(work);
@@ -289,14 +311,18 @@ public final class Pipeline {
             attempt.halt();
             attempt = null;
         }
-        if (watch != null) {
-            Crew.thread("halt", watch::halt).start();
+        if (holding != null) {
+            scheduler.start("halt", holding.watch()::halt);
         }
         notifyAll();
     }
 
     private synchronized boolean isWanted(Assignment assignment) {
-        return !closed && !dismissed && isSameOrder(assignment, wanted);
+        return exit == null && isSameOrder(assignment, wanted);
+    }
+
+    private synchronized boolean exitsAs(Exit how) {
+        return exit == how;
     }
 
     private static boolean isSameOrder(Assignment one, Assignment other) {
@@ -306,48 +332,24 @@ public final class Pipeline {
                 && Objects.equals(one.pipeline().broker(), other.pipeline().broker());
     }
 
-    /** Sleeps, and returns false as soon as the assignment is superseded. */
-    private synchronized boolean rest(Assignment assignment, long millis) {
-        return !Crew.waitUntil(this, () -> !isWanted(assignment), millis);
-    }
-
-    private synchronized void show(Assignment assignment, PipelineState state, @Nullable Fault fault) {
-        Shown now = new Shown(assignment.command(), state, fault);
-        if (now.equals(shown)) {
-            return;
-        }
-        shown = now;
-        String words = "Now " + state.name().toLowerCase(Locale.ROOT) + (fault == null ? "." : ": " + fault);
-        if (state == PipelineState.FAILED) {
-            journal.error(words);
-        } else if (fault != null) {
-            journal.warning(words);
-        } else if (state != PipelineState.QUEUED) {
-            journal.info(words);
-        }
-        notifyAll();
-        surroundings.onStateChange().run();
+    /** Sleeps, but only while the work is due. */
+    private synchronized void rest(BooleanSupplier due, long millis) {
+        scheduler.waitUntil(this, () -> !due.getAsBoolean(), millis);
     }
 
     /** Rates and lag mean nothing once the pipeline has halted. The watch still queries the source. */
-    private static @Nullable PipelineProgress atRest(
-            @Nullable PipelineProgress last, @Nullable Long heldBytes, double queries) {
+    private @Nullable PipelineProgress atRest() {
+        SourceLog log = holding == null ? null : holding.guard().log();
+        List<Fault> warnings = holding == null ? List.of() : holding.guard().warnings();
+        PipelineProgress last = lastProgress;
         if (last == null) {
-            return heldBytes == null
-                    ? null
-                    : new PipelineProgress(null, null, 0, 0, null, List.of(), queries, List.of());
+            return log == null ? null : new PipelineProgress(null, null, 0, 0, log, List.of(), meter.perSecond(), warnings);
         }
         List<TargetProgress> targets = last.targets().stream()
                 .map(target -> new TargetProgress(
-                        target.connection(),
-                        target.position(),
-                        null,
-                        target.changesApplied(),
-                        0,
-                        null,
-                        target.tables()))
+                        target.connection(), target.position(), null, target.changesApplied(), 0, null, target.tables()))
                 .toList();
         return new PipelineProgress(
-                last.capturedPosition(), last.lastChangeAt(), last.spoolBytes(), 0, null, targets, queries, List.of());
+                last.capturedPosition(), last.lastChangeAt(), last.spoolBytes(), last.spoolLimitBytes(), log, targets, meter.perSecond(), warnings);
     }
 }

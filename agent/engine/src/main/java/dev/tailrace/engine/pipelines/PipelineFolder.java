@@ -1,23 +1,20 @@
 package dev.tailrace.engine.pipelines;
 
+import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.api.faults.Fault;
-import dev.tailrace.api.faults.PipelineFault;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.nio.file.Path;
+import dev.tailrace.spi.changes.Position;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.spool.SpoolSettings;
-import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.stored.Stored;
-import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.tables.TableLayout;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** A pipeline's files on its agent: the spool, and a note of what it holds on the source. The targets' ledgers say the rest. */
-final class PipelineFolder {
+/** A pipeline's files on its agent: the spool, a note of what it holds on the source, and its marks. */
+public final class PipelineFolder {
     enum Stage {
         /** The hold is being taken, and no target relies on it yet. */
         TAKING,
@@ -29,73 +26,90 @@ final class PipelineFolder {
     /**
      * What the agent remembers of a load's hold on the source.
      *
+     * @param source the identity of the database that it is on
      * @param baseline what the hold is inspected against
      * @param doubt the first sign that a table may differ on the targets, which stays on show until a reload
      */
     record Note(
             long load,
             Stage stage,
+            String source,
             List<TableLayout> tables,
             @Nullable String baseline,
             @Nullable Fault doubt) {}
 
     private final Surroundings surroundings;
+    private final Disk disk;
     private final Path folder;
 
-    PipelineFolder(Surroundings surroundings, String pipelineId) {
+    public PipelineFolder(Surroundings surroundings, String pipelineId) {
         this.surroundings = surroundings;
+        disk = surroundings.disk();
         folder = surroundings.folder().resolve(pipelineId);
     }
 
     @Nullable
     Note note() {
-        try {
-            return Stored.read(Files.readString(noteFile()), Note.class);
-        } catch (NoSuchFileException e) {
-            return null;
-        } catch (IOException e) {
-            throw Disk.failed(noteFile(), e);
-        } catch (IllegalArgumentException e) {
-            throw PipelineFault.AGENT_DISK_FAILED.exception(
-                    noteFile() + " is damaged.", "Delete it: the targets' ledgers say where to go on.");
-        }
+        return read("note", Note.class);
+    }
+
+    Marks.@Nullable Saved marks() {
+        return read("marks", Marks.Saved.class);
     }
 
     void save(Note note) {
-        try {
-            Disk.LOCAL.replace(noteFile(), Stored.write(note));
-        } catch (IOException e) {
-            throw Disk.failed(noteFile(), e);
-        }
+        write("note", note);
     }
 
-    Spool openSpool(Position needed) {
+    void save(Marks.Saved marks) {
+        write("marks", marks);
+    }
+
+    Spool openSpool(Position floor) {
         Limits limits = surroundings.limits();
-        long limit = Objects.requireNonNullElseGet(
-                limits.spoolBytes(), () -> folder.toFile().getTotalSpace() / 4);
+        long limit = Objects.requireNonNullElseGet(limits.spoolBytes(), surroundings.volume()::defaultLimitBytes);
         return Spool.open(
-                new SpoolSettings(spoolFolder(), surroundings.spoolKey(), limit, limits.maxRowBytes()), needed);
+                new SpoolSettings(disk, folder.resolve("spool"), surroundings.spoolKey(), limit, limits.maxRowBytes()),
+                surroundings.scheduler(),
+                floor);
     }
 
+    /** It is durable with the next note or marks, which lie in the same folder. */
     void deleteSpool() {
-        delete(spoolFolder());
+        delete(folder.resolve("spool"));
     }
 
-    void deleteAll() {
+    public void deleteAll() {
+        // Without its note, whatever a crash leaves of the rest is never used.
+        delete(folder.resolve("note"));
         delete(folder);
     }
 
-    private Path noteFile() {
-        return folder.resolve("note");
-    }
-
-    private Path spoolFolder() {
-        return folder.resolve("spool");
-    }
-
-    private static void delete(Path path) {
+    /** A damaged file is as good as none: the ledgers say where to go on, and what was lost is then reported. */
+    private <T extends Record> @Nullable T read(String name, Class<T> type) {
+        Path file = folder.resolve(name);
         try {
-            Disk.LOCAL.delete(path);
+            String text = disk.text(file);
+            return text == null ? null : Stored.read(text, type);
+        } catch (IOException e) {
+            throw Disk.failed(file, e);
+        } catch (IllegalArgumentException e) {
+            return null;
+        }
+    }
+
+    private void write(String name, Record content) {
+        Path file = folder.resolve(name);
+        try {
+            disk.replace(file, Stored.write(content));
+        } catch (IOException e) {
+            throw Disk.failed(file, e);
+        }
+    }
+
+    private void delete(Path path) {
+        try {
+            disk.delete(path);
         } catch (IOException e) {
             throw Disk.failed(path, e);
         }

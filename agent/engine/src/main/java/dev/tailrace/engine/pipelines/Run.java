@@ -1,172 +1,282 @@
 package dev.tailrace.engine.pipelines;
 
+import dev.tailrace.engine.health.ApplyReading;
+import java.util.function.BiConsumer;
+import java.util.concurrent.CancellationException;
+import dev.tailrace.engine.capture.Capture;
+import dev.tailrace.engine.health.CaptureReading;
+import java.util.Collections;
+import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
+import java.util.stream.IntStream;
+import dev.tailrace.api.work.JobResult;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
-import dev.tailrace.api.work.Assignment;
-import dev.tailrace.engine.capture.Capture;
-import dev.tailrace.engine.spool.Spool;
-import dev.tailrace.engine.threads.Crew;
-import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.source.Source;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.spi.target.Ledger;
-import dev.tailrace.spi.target.Target;
-import dev.tailrace.spi.target.TargetSession;
-import java.util.Comparator;
-import java.util.List;
+import dev.tailrace.engine.spool.Spool;
+import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import dev.tailrace.engine.health.Warnings;
+import static java.util.Objects.requireNonNull;
 
-/** A pipeline that is running: one capture into the spool, and a lane from there to each target. */
+/** A pipeline that is running: one intake into the spool, and a lane from there to each target. */
 final class Run {
     private static final long TICK_MILLIS = 1000;
 
-    /** While a load runs, its end is looked for more often. */
-    private static final long LOADING_TICK_MILLIS = 100;
+    /** While something is about to change, it is looked for more often. */
+    private static final long QUICK_TICK_MILLIS = 100;
 
-    private final Source source;
-
+    private final Attempt attempt;
+    private final Crew crew;
+    private final Holding holding;
+    private final Marks marks;
     private final Spool spool;
     private final Capture capture;
+    private final Intake intake;
     private final List<Lane> lanes;
-    private final Watch watch;
-    private final Crew crew;
-    private final Lane.Shared shared;
+    private final List<Gauge> gauges;
+    private final Warnings warnings;
 
-    private Run(Lane.Shared shared, List<Lane> lanes, Watch watch) {
-        this.shared = shared;
+    /** Only writes positions, and never connects. */
+    private final Source notation;
 
-        this.lanes = lanes;
-        this.watch = watch;
-        source = shared.source();
-        spool = shared.spool();
-        capture = shared.capture();
-        crew = shared.crew();
+    private long recordedAt;
+
+    private Run(Attempt attempt, Holding holding, PipelineFolder.Note note, Source notation, Spool spool) {
+        this.attempt = attempt;
+        this.holding = holding;
+        this.notation = notation;
+        this.spool = spool;
+        crew = attempt.crew();
+        marks = holding.marks();
+        Scheduler scheduler = crew.scheduler();
+        capture = new Capture(spool, scheduler);
+        intake = new Intake(attempt, holding, note, spool, capture);
+        Lane.Shared shared = new Lane.Shared(attempt, holding, note.source(), intake, capture, spool);
+        lanes = IntStream.range(0, attempt.assignment().pipeline().targets().size())
+                .mapToObj(index -> new Lane(index, shared))
+                .toList();
+        gauges = lanes.stream().map(lane -> new Gauge(lane, spool, capture, scheduler)).toList();
+        warnings = new Warnings(holding.journal()::warning, scheduler);
+        recordedAt = scheduler.nanos() - TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS);
     }
 
-    /** Connects and finds where to go on. Whoever gets the run closes its spool, once its threads have ended. */
-    static Run open(Attempt attempt, Watch watch, PipelineFolder folder, Limits limits, Journal journal) {
-        Assignment assignment = attempt.assignment();
-        Tenure tenure = Attempt.tenure(assignment);
-        Source source = attempt.ends().source();
-        List<Target> targets = attempt.ends().targets();
-        List<TargetSession> sessions =
-                targets.stream().map(target -> target.open(tenure)).toList();
-        List<Ledger.Contents> ledgers = new Opening(assignment, source, watch, folder, journal).open(targets, sessions);
-        watch.inspect();
-
-        List<Lane> lanes = IntStream.range(0, targets.size())
-                .mapToObj(index -> new Lane(
-                        assignment.pipeline().targets().get(index).name(),
-                        targets.get(index),
-                        sessions.get(index),
-                        ledgers.get(index)))
-                .toList();
-        Spool spool = folder.openSpool(committed(lanes));
-        try {
-            attempt.ends().onClose(spool::wake);
-            List<TableLayout> tables = Opening.layouts(ledgers.get(0));
-            Capture capture = new Capture(
-                    from -> source.stream(tenure, from, tables, limits.maxRowBytes()), spool, attempt.crew());
-            return new Run(
-                    new Lane.Shared(assignment, source, capture, spool, attempt.crew(), limits, journal), lanes, watch);
-        } catch (RuntimeException e) {
-            spool.close();
-            throw e;
+    /** Finds where to go on, which takes no database once the load has begun. Whoever gets the run closes it, after its threads have ended. */
+    static Run open(Attempt attempt, Holding holding) {
+        if (holding.watch().begun() == null || !holding.marks().areKnown()) {
+            Fault fault = attempt.apart(part -> new Opening(part, holding).open());
+            if (fault != null) {
+                throw new FaultException(fault);
+            }
+            if (attempt.crew().isStopping()) {
+                throw new CancellationException();
+            }
         }
+        Source notation = attempt.ends().source();
+        Marks marks = holding.marks();
+        Spool spool = holding.folder().openSpool(marks.floor());
+        Position had = Collections.max(List.of(marks.spooled(), marks.confirmable()));
+        if (spool.end().isBefore(had)) {
+            String what = "The spool has lost what it had from " + notation.describe(spool.end()) + " to " + notation.describe(had) + ".";
+            holding.refill().afterSpoolLoss(what, spool.end(), had);
+            holding.journal().warning(what + " Reading that from the source again.");
+        }
+        return new Run(attempt, holding, requireNonNull(holding.watch().begun()), notation, spool);
+    }
+
+    Spool spool() {
+        return spool;
     }
 
     /** Starts the threads, and tends them until the crew stops. */
     void run(BiConsumer<PipelineState, @Nullable Fault> show) {
-        crew.start("capture", capture::run);
+        record();
+        crew.start("capture", intake::run);
         for (int index = 0; index < lanes.size(); index++) {
-            Lane lane = lanes.get(index);
-            crew.start("target-" + (index + 1), () -> lane.run(shared));
+            crew.start("target-" + (index + 1), lanes.get(index)::run);
         }
-        boolean inStep;
         do {
-            tend();
-            inStep = isInStep();
-            if (spool.isFull()) {
-                show.accept(
-                        PipelineState.DEGRADED,
-                        PipelineFault.SPOOL_FULL.fault("The spool has no room, so capture waits."));
-            } else {
-                show.accept(inStep ? PipelineState.STREAMING : PipelineState.LOADING, null);
-            }
-        } while (crew.rest(inStep && capture.stoppedBy() == null ? TICK_MILLIS : LOADING_TICK_MILLIS));
+            judgeFaults();
+            letGo();
+            measure();
+            shareLoadTurn();
+            showState(show);
+        } while (crew.doze(isChanging() ? QUICK_TICK_MILLIS : TICK_MILLIS));
     }
 
-    private boolean isInStep() {
-        return lanes.stream().allMatch(lane -> lane.state().isInStep());
-    }
-
-    Position mark() {
-        return source.endOfLog();
-    }
-
-    /** Waits for every target to be in step at the mark. What the source did without logging it is looked for before saying yes. */
-    boolean await(Position mark, long millis) {
-        long start = System.nanoTime();
-        for (Lane lane : lanes) {
-            while (!lane.state().await(mark, 0)) {
-                long left = millis - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-                if (left <= 0 || crew.isStopping()) {
-                    return false;
+    /**
+     * Waits for every target to be in step at a mark. What the source did without logging it is looked for before saying yes.
+     *
+     * @param given absent for the end of the source's log
+     */
+    JobResult.Awaited await(@Nullable Position given, long millis) {
+        long start = crew.scheduler().nanos();
+        LongSupplier left = () -> crew.isStopping() ? 0 : millis - crew.scheduler().millisSince(start);
+        Position mark = given;
+        boolean reached = false;
+        while (!reached && (mark == null || left.getAsLong() > 0)) {
+            try {
+                Source source = intake.source();
+                mark = mark == null && source != null ? source.endOfLog() : mark;
+                if (mark != null && source != null && awaitLanes(mark, left)) {
+                    holding.watch().inspect();
+                    reached = true;
+                } else if (left.getAsLong() <= 0 || !crew.rest(20)) {
+                    break;
                 }
-                capture.want(mark);
-                lane.state().await(mark, Math.min(left, 250));
+            } catch (FaultException e) {
+                // The run meets the same fault, and shows it.
+                crew.nudge();
+                if (left.getAsLong() <= 0 || !crew.rest(Math.min(left.getAsLong(), 250))) {
+                    break;
+                }
             }
         }
-        crew.run(watch::inspect);
-        return !crew.isStopping();
+        crew.nudge();
+        return new JobResult.Awaited(reached && !crew.isStopping(), mark == null ? null : mark.toString());
     }
 
     PipelineProgress progress(double sourceQueriesPerSecond) {
         return new PipelineProgress(
-                source.describe(spool.end()),
+                notation.describe(spool.end()),
                 capture.lastChangeAt(),
                 spool.bytes(),
-                0,
-                null,
-                lanes.stream()
-                        .map(lane -> lane.progress(source, capture.stream()))
-                        .toList(),
+                spool.limitBytes(),
+                holding.guard().log(),
+                gauges.stream().map(gauge -> gauge.progress(notation::describe)).toList(),
                 sourceQueriesPerSecond,
-                List.of());
+                Stream.of(troubles().stream().skip(1).toList(), holding.guard().warnings(), warnings.all())
+                        .flatMap(List::stream)
+                        .toList());
     }
 
     void close() {
+        holding.guard().keepingUp(false);
+        if (spool.isDamaged()) {
+            holding.refill().afterSpoolLoss("Part of the spool is damaged or missing.", committed(), spool.end());
+        }
+        try {
+            marks.record(positions(), spool.isDamaged() ? committed() : spool.end());
+        } catch (FaultException e) {
+            // Older marks are as safe, and the next run reports a disk that still fails.
+        }
         spool.close();
     }
 
-    private void tend() {
-        Fault finding = watch.finding();
+    private boolean awaitLanes(Position mark, LongSupplier left) {
+        for (Lane lane : lanes) {
+            while (!lane.await(mark, 0)) {
+                if (left.getAsLong() <= 0) {
+                    return false;
+                }
+                capture.want(mark);
+                lane.await(mark, Math.min(left.getAsLong(), 250));
+            }
+        }
+        return true;
+    }
+
+    private void judgeFaults() {
+        Fault finding = holding.watch().finding();
         if (finding != null) {
             throw new FaultException(finding);
         }
-        Position committed = committed(lanes);
-        spool.release(committed);
-        lanes.forEach(Lane::sample);
         Fault fault = capture.stoppedBy();
-        if (fault == null) {
-            capture.stream().confirm(committed);
-        } else if (lanes.stream().noneMatch(lane -> lane.isDraining(spool))) {
-            throw new FaultException(fault);
+        if (fault == null || lanes.stream().anyMatch(Lane::isDraining)) {
+            return;
+        }
+        if (spool.end().isBefore(committed())) {
+            // Another agent has had the pipeline meanwhile, and the log that capture asked for is needed no more.
+            throw PipelineFault.SPOOL_DAMAGED.exception("The spool ends before what every target has.");
+        }
+        throw new FaultException(holding.refill().explain(fault, spool.end()));
+    }
+
+    /** Frees the spool, and then the source, of what every target has. */
+    private void letGo() {
+        if (crew.scheduler().millisSince(recordedAt) >= TICK_MILLIS - QUICK_TICK_MILLIS) {
+            recordedAt = crew.scheduler().nanos();
+            spool.release(committed());
+            spool.lookAtVolume();
+            record();
+            capture.confirm(marks.confirmable());
         }
     }
 
+    private void record() {
+        try {
+            marks.record(positions(), spool.end());
+        } catch (FaultException e) {
+            // On a full volume the targets go on draining the spool, which makes room.
+            if (holding.surroundings().volume().hasRoomFor(0)) {
+                throw e;
+            }
+        }
+    }
+
+    private void measure() {
+        long goalMillis = attempt.assignment().pipeline().spec().lagGoalMillis();
+        CaptureReading captured = intake.reading();
+        warnings.set("", captured.warning());
+        boolean keepingUp = capture.isReading() && captured.warning() == null;
+        for (Gauge gauge : gauges) {
+            gauge.lane().judgeRecovery();
+            ApplyReading applied = gauge.read(captured);
+            warnings.set(gauge.lane().name(), applied == null ? null : applied.warning(captured, goalMillis));
+            keepingUp &= applied != null && gauge.lane().trouble() == null && applied.isKeepingUp(captured);
+        }
+        holding.guard().keepingUp(keepingUp);
+    }
+
+    private void shareLoadTurn() {
+        if (gauges.stream().filter(Gauge::hasCopiedMore).count() > 0) {
+            holding.turn().moved();
+        }
+        if (lanes.stream().allMatch(lane -> lane.hasTried() && !lane.isCopying())) {
+            holding.turn().end();
+        }
+    }
+
+    private void showState(BiConsumer<PipelineState, @Nullable Fault> show) {
+        List<Fault> troubles = troubles();
+        if (!troubles.isEmpty()) {
+            Fault worst = troubles.get(0);
+            show.accept(worst.equals(intake.trouble()) ? PipelineState.RESTARTING : PipelineState.DEGRADED, worst);
+        } else if (intake.source() != null && lanes.stream().allMatch(Lane::hasTried)) {
+            show.accept(lanes.stream().anyMatch(Lane::isLoading) ? PipelineState.LOADING : PipelineState.STREAMING, null);
+        }
+    }
+
+    /** All that is being waited out, the worst first. What ended capture is among it while a target that is away delays the end. */
+    private List<Fault> troubles() {
+        List<Fault> targets = lanes.stream().map(Lane::trouble).filter(Objects::nonNull).toList();
+        Fault source = capture.stoppedBy() == null ? intake.trouble() : targets.isEmpty() ? null : capture.stoppedBy();
+        return Stream.concat(Stream.of(source, spool.whyFull()).filter(Objects::nonNull), targets.stream())
+                .distinct()
+                .toList();
+    }
+
+    private boolean isChanging() {
+        return holding.turn().whyWaiting() == null
+                && lanes.stream()
+                        .anyMatch(lane -> lane.isConnected()
+                                && (lane.isLoading() || lane.trouble() != null || capture.stoppedBy() != null));
+    }
+
+    private List<Position> positions() {
+        return lanes.stream().map(Lane::position).toList();
+    }
+
     /** The position that every target has committed. */
-    private static Position committed(List<Lane> lanes) {
-        return lanes.stream()
-                .map(lane -> lane.state().position())
-                .min(Comparator.naturalOrder())
-                .orElseThrow();
+    private Position committed() {
+        return Collections.min(positions());
     }
 }

@@ -1,9 +1,26 @@
 package dev.tailrace.engine.pipelines;
 
 import dev.tailrace.engine.plan.Databases;
+import dev.tailrace.engine.stored.Disk;
+import dev.tailrace.engine.load.LoadQueue;
+import dev.tailrace.engine.memory.Memory;
 import java.nio.file.Path;
+import dev.tailrace.engine.threads.Scheduler;
 import javax.crypto.SecretKey;
+import dev.tailrace.engine.spool.Volume;
 
 /** What all pipelines of an agent share. */
 public record Surroundings(
-        Path folder, SecretKey spoolKey, Databases databases, Limits limits, Runnable onStateChange) {}
+        Path folder,
+        SecretKey spoolKey,
+        Databases databases,
+        Limits limits,
+        Scheduler scheduler,
+        Disk disk,
+        Memory memory,
+        LoadQueue loads,
+        Runnable onStateChange) {
+    public Volume volume() {
+        return new Volume(disk, folder);
+    }
+}

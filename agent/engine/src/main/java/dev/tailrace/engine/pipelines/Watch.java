@@ -1,14 +1,17 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.api.faults.Fault;
-import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.engine.threads.Crew;
-import dev.tailrace.spi.Tenure;
-import dev.tailrace.spi.source.LogHold;
-import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
 import java.util.List;
+import dev.tailrace.spi.source.LogHold;
 import org.jspecify.annotations.Nullable;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.spi.source.Source;
+import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.spi.Tenure;
+import dev.tailrace.engine.threads.Turnstile;
 
 /**
  * Inspects a pipeline's hold on its source, for what the log does not tell, and keeps the note of that hold. A hold can come to
@@ -23,23 +26,32 @@ final class Watch implements AutoCloseable {
     private final PipelineFolder folder;
     private final Journal journal;
     private final SourceMeter meter;
+    private final LogGuard guard;
     private final Crew crew;
+    private final Turnstile turnstile;
 
+    // Written behind the turnstile.
     private volatile @Nullable Ends ends;
     private @Nullable LogHold hold;
-    private PipelineFolder.@Nullable Note note;
-
+    private volatile PipelineFolder.@Nullable Note note;
     private volatile @Nullable Fault finding;
     private volatile @Nullable Fault doubt;
-    private volatile @Nullable Long heldBytes;
 
-    Watch(Assignment assignment, Surroundings surroundings, PipelineFolder folder, Journal journal, SourceMeter meter) {
+    Watch(
+            Assignment assignment,
+            Surroundings surroundings,
+            PipelineFolder folder,
+            Journal journal,
+            SourceMeter meter,
+            LogGuard guard) {
         this.assignment = assignment;
         this.surroundings = surroundings;
         this.folder = folder;
         this.journal = journal;
         this.meter = meter;
-        crew = new Crew(assignment.pipeline().spec().name());
+        this.guard = guard;
+        crew = new Crew(assignment.pipeline().spec().name(), surroundings.scheduler());
+        turnstile = new Turnstile(surroundings.scheduler());
     }
 
     void start() {
@@ -47,7 +59,7 @@ final class Watch implements AutoCloseable {
             while (crew.rest(INTERVAL_MILLIS)) {
                 try {
                     inspect();
-                } catch (RuntimeException e) {
+                } catch (RuntimeException | OutOfMemoryError e) {
                     // A finding is on show by now, and whether the source is away is for the stream to say.
                     Fault unused = Crew.faultOf(e);
                 }
@@ -55,16 +67,21 @@ final class Watch implements AutoCloseable {
         });
     }
 
-    /** Whether the assignment's load has begun on every target. */
-    synchronized boolean hasBegun() {
-        PipelineFolder.Note current = note();
-        return current != null && current.load() == assignment.load() && current.stage() == PipelineFolder.Stage.BEGUN;
+    /** The note of the assignment's load, once that has begun on every target. */
+    PipelineFolder.@Nullable Note begun() {
+        if (note == null) {
+            turnstile.run(this::readNote);
+        }
+        PipelineFolder.Note current = note;
+        return current != null && isBegun(current) ? current : null;
     }
 
     /** Watches the assignment's own hold from now on. */
-    synchronized void keep(PipelineFolder.Stage stage, List<TableLayout> tables, @Nullable String baseline) {
-        disconnect();
-        save(new PipelineFolder.Note(assignment.load(), stage, tables, baseline, null));
+    void keep(PipelineFolder.Stage stage, String source, List<TableLayout> tables, @Nullable String baseline) {
+        turnstile.run(() -> {
+            disconnect();
+            save(new PipelineFolder.Note(assignment.load(), stage, source, tables, baseline, null));
+        });
     }
 
     /**
@@ -72,23 +89,21 @@ final class Watch implements AutoCloseable {
      *
      * @throws FaultException with the first finding, or when the source cannot be asked
      */
-    synchronized void inspect() {
-        PipelineFolder.Note current = note();
-        if (current == null || current.stage() == PipelineFolder.Stage.RELEASED) {
-            return;
-        }
-        LogHold.Inspection found;
-        try {
-            found = hold(current.load()).inspect(current.tables(), current.baseline());
-        } catch (FaultException e) {
-            // The next look resolves the secret again.
-            disconnect();
-            throw e;
-        }
-        heldBytes = found.heldBytes();
-        // Any other hold is inspected only to keep it harmless: no target relies on it.
-        if (hasBegun()) {
-            judge(current, found);
+    void inspect() {
+        turnstile.run(() -> {
+            readNote();
+            PipelineFolder.Note current = note;
+            if (current != null && current.stage() != PipelineFolder.Stage.RELEASED) {
+                inspect(current);
+            }
+        });
+    }
+
+    /** Ends an inspection that may be waiting on a server that has gone, so that the next connects afresh. */
+    void cut() {
+        Ends open = ends;
+        if (open != null) {
+            open.close();
         }
     }
 
@@ -104,52 +119,67 @@ final class Watch implements AutoCloseable {
         return finding == null ? doubt : finding;
     }
 
-    @Nullable
-    Long heldBytes() {
-        return heldBytes;
-    }
-
-    /** Ends an inspection that is under way, from any thread. */
+    /** From any thread. */
     void halt() {
         crew.stop();
-        Ends open = ends;
-        if (open != null) {
-            open.close();
-        }
+        cut();
     }
 
     @Override
     public void close() {
         halt();
         crew.join();
-        disconnect();
+        turnstile.run(this::disconnect);
     }
 
-    private void judge(PipelineFolder.Note current, LogHold.Inspection found) {
-        if (!found.faults().isEmpty()) {
-            Fault fault = found.faults().get(0);
-            if (finding == null) {
-                finding = fault;
-                journal.warning("Found on the source: " + fault);
+    private void inspect(PipelineFolder.Note current) {
+        LogHold.Inspection found;
+        try {
+            LogHold held = hold(current);
+            found = held.inspect(current.tables(), current.baseline());
+            // Any other hold is inspected only to keep it harmless: no target relies on it.
+            if (!isBegun(current)) {
+                return;
             }
-            throw new FaultException(fault);
+            found.faults().stream().findFirst().ifPresent(this::found);
+            guard.look(held);
+        } catch (FaultException e) {
+            if (e.fault().is(PipelineFault.SOURCE_REPLACED)) {
+                found(e.fault());
+            }
+            // The next look resolves the secret again.
+            disconnect();
+            throw e;
+        }
+        if (!found.faults().isEmpty()) {
+            throw new FaultException(found.faults().get(0));
         }
         found.doubts().forEach(each -> journal.warning(each.toString()));
         doubt = current.doubt() == null && !found.doubts().isEmpty()
                 ? found.doubts().get(0)
                 : current.doubt();
-        PipelineFolder.Note now =
-                new PipelineFolder.Note(current.load(), current.stage(), current.tables(), found.baseline(), doubt);
+        PipelineFolder.Note now = new PipelineFolder.Note(
+                current.load(), current.stage(), current.source(), current.tables(), found.baseline(), doubt);
         if (!now.equals(current)) {
             save(now);
         }
     }
 
-    private PipelineFolder.@Nullable Note note() {
+    private void found(Fault fault) {
+        if (finding == null) {
+            finding = fault;
+            journal.warning("Found on the source: " + fault);
+        }
+    }
+
+    private boolean isBegun(PipelineFolder.Note current) {
+        return current.load() == assignment.load() && current.stage() == PipelineFolder.Stage.BEGUN;
+    }
+
+    private void readNote() {
         if (note == null) {
             note = folder.note();
         }
-        return note;
     }
 
     private void save(PipelineFolder.Note now) {
@@ -157,23 +187,23 @@ final class Watch implements AutoCloseable {
         note = now;
     }
 
-    private LogHold hold(long load) {
-        if (hold == null) {
+    private LogHold hold(PipelineFolder.Note current) {
+        Ends open = ends;
+        if (hold == null || open == null || open.isClosed()) {
             Ends opened = new Ends(surroundings.databases(), assignment.pipeline(), meter);
             ends = opened;
             if (crew.isStopping()) {
                 opened.close();
             }
-            hold = opened.source().hold(new Tenure(assignment.pipeline().id(), load, assignment.epoch()));
+            Source source = opened.source();
+            hold = (isBegun(current) ? opened.verified(source, current.source()) : source)
+                    .hold(new Tenure(assignment.pipeline().id(), current.load(), assignment.epoch()));
         }
         return hold;
     }
 
-    private synchronized void disconnect() {
-        Ends open = ends;
-        if (open != null) {
-            open.close();
-        }
+    private void disconnect() {
+        cut();
         hold = null;
     }
 }

@@ -1,5 +1,7 @@
 package dev.tailrace.engine.plan;
 
+import java.util.function.BiFunction;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.brokers.BrokerLink;
@@ -41,8 +43,10 @@ public final class Planner {
     private static final String BROKER = "Log broker";
 
     private final Databases databases;
+private final BiFunction<ResolvedPipeline, Integer, List<Fault>> refusals;
 
-    public Planner(Databases databases) {
+    /** {@code refusals} says why the agent itself could not run a pipeline of so many tables. */
+public Planner(Databases databases, BiFunction<ResolvedPipeline, Integer, List<Fault>> refusals) { this.refusals = refusals;
         this.databases = databases;
     }
 
@@ -90,7 +94,8 @@ public final class Planner {
         } catch (FaultException e) {
             problems.add(pipeline.source(), e.fault());
         }
-        List<PipelinePlan.TargetPlan> targets = new ArrayList<>();
+        refusals.apply(pipeline, tables.size()).forEach(fault -> problems.add(Check.failed("Agent", fault)));
+List<PipelinePlan.TargetPlan> targets = new ArrayList<>();
         for (int index = 0; index < pipeline.targets().size(); index++) {
             targets.add(planTarget(pipeline.targets().get(index), index, review, problems));
         }

@@ -42,9 +42,6 @@ final class SegmentFile implements AutoCloseable {
     private static final int FILE_PREFIX_BYTES = 1 + MAGIC.length + SALT_BYTES;
     private static final int FRAME_PREFIX_BYTES = Integer.BYTES + 1;
 
-    /** A channel copies through a native buffer as large as the request, and keeps it. */
-    private static final int TRANSFER_BYTES = 512 * 1024;
-
     private static final SecureRandom RANDOM = new SecureRandom();
 
     /** The bytes are not what was written. */
@@ -66,14 +63,14 @@ final class SegmentFile implements AutoCloseable {
         }
     }
 
-    private final FileChannel channel;
+    private final Disk.File channel;
     private final Position start;
     private final int firstOffset;
     private final SecretKey key;
     private final Cipher cipher;
     private final Bytes buffer = new Bytes(2 * Frame.BYTES);
 
-    private SegmentFile(FileChannel channel, SecretKey agentKey, Bytes header) {
+    private SegmentFile(Disk.File channel, SecretKey agentKey, Bytes header) {
         this.channel = channel;
         start = Position.readFrom(header.view().position(FILE_PREFIX_BYTES));
         firstOffset = header.size();
@@ -88,25 +85,26 @@ final class SegmentFile implements AutoCloseable {
         }
     }
 
-    static SegmentFile create(Path path, SecretKey agentKey, Position start) throws IOException {
+    static SegmentFile create(SpoolSettings settings, long number, Position start) throws IOException {
         byte[] salt = new byte[SALT_BYTES];
         RANDOM.nextBytes(salt);
         Bytes header = new Bytes(0).putByte(VERSION).put(MAGIC, 0, MAGIC.length).put(salt, 0, salt.length);
         start.writeTo(header);
-        FileChannel channel = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        Disk.File channel = settings.disk().create(settings.path(number));
         try {
             write(channel, header, 0);
-            channel.force(false);
-            Disk.LOCAL.syncFolder(requireNonNull(path.getParent()));
-            return new SegmentFile(channel, agentKey, header);
+            channel.sync();
+            settings.disk().syncFolder(settings.folder());
+            return new SegmentFile(channel, settings.key(), header);
         } catch (IOException e) {
             channel.close();
             throw e;
         }
     }
 
-    static SegmentFile open(Path path, SecretKey agentKey) throws IOException {
-        FileChannel channel = FileChannel.open(path, StandardOpenOption.READ);
+    static SegmentFile open(SpoolSettings settings, long number) throws IOException {
+        Path path = settings.path(number);
+        Disk.File channel = settings.disk().open(path);
         try {
             Bytes header = new Bytes(0);
             readWithPosition(channel, header, 0, FILE_PREFIX_BYTES);
@@ -118,7 +116,7 @@ final class SegmentFile implements AutoCloseable {
                 throw PipelineFault.FORMAT_TOO_NEW.exception(
                         path + " has format " + bytes[0] + ", and this agent reads format " + VERSION + ".");
             }
-            return new SegmentFile(channel, agentKey, header);
+            return new SegmentFile(channel, settings.key(), header);
         } catch (IOException | FaultException e) {
             channel.close();
             throw e;
@@ -157,7 +155,17 @@ final class SegmentFile implements AutoCloseable {
     }
 
     void sync() throws IOException {
-        channel.force(false);
+        channel.sync();
+    }
+
+    long size() throws IOException {
+        return channel.size();
+    }
+
+    /** Durably drops all from an offset on. */
+    void cut(long offset) throws IOException {
+        channel.truncate(offset);
+        channel.sync();
     }
 
     /** Reads a header, which only {@link #read} can prove. */
@@ -208,30 +216,21 @@ final class SegmentFile implements AutoCloseable {
         cipher.updateAAD(buffer.array(), 0, headerLength);
     }
 
-    private static void readWithPosition(FileChannel channel, Bytes into, long offset, int prefixBytes)
+    private static void readWithPosition(Disk.File channel, Bytes into, long offset, int prefixBytes)
             throws IOException {
         read(channel, into, offset, prefixBytes + Short.BYTES);
         read(channel, into, offset + into.size(), Bytes.getShort(into.array(), prefixBytes));
     }
 
-    private static void read(FileChannel channel, Bytes into, long offset, int length) throws IOException {
+    private static void read(Disk.File channel, Bytes into, long offset, int length) throws IOException {
         int base = into.extend(length);
-        int done = 0;
-        while (done < length) {
-            int count = channel.read(
-                    ByteBuffer.wrap(into.array(), base + done, Math.min(TRANSFER_BYTES, length - done)), offset + done);
-            if (count < 0) {
-                throw new DamageException("it ends early, at byte " + (offset + done));
-            }
-            done += count;
+        int count = channel.read(offset, into.array(), base, length);
+        if (count < length) {
+            throw new DamageException("it ends early, at byte " + (offset + count));
         }
     }
 
-    private static void write(FileChannel channel, Bytes bytes, long offset) throws IOException {
-        int done = 0;
-        while (done < bytes.size()) {
-            done += channel.write(
-                    ByteBuffer.wrap(bytes.array(), done, Math.min(TRANSFER_BYTES, bytes.size() - done)), offset + done);
-        }
+    private static void write(Disk.File channel, Bytes bytes, long offset) throws IOException {
+        channel.write(offset, bytes.array(), 0, bytes.size());
     }
 }

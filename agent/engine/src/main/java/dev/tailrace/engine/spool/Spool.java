@@ -1,90 +1,103 @@
 package dev.tailrace.engine.spool;
 
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.engine.frames.Frame;
-import dev.tailrace.engine.stored.Disk;
-import dev.tailrace.engine.threads.Crew;
-import dev.tailrace.spi.changes.Position;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.Deque;
+import dev.tailrace.engine.stored.Disk;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.engine.frames.Frame;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.nio.file.Path;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.engine.threads.Scheduler;
 
 /** A pipeline's captured frames. One thread appends, and each reader has a cursor that sees only what is durable. */
 public final class Spool implements AutoCloseable {
-    /** A file ends at the first commit past this size. */
-    public static final long SEGMENT_BYTES = 32L << 20;
-
-    /** With less free on the volume the spool is full. With a quarter of it, even a transaction under way is given up. */
-    private static final long RESERVED_DISK_BYTES = 256L << 20;
-
-    private static final long DISK_CHECK_INTERVAL_BYTES = 8L << 20;
+    private static final long LOOK_AT_VOLUME_EVERY_BYTES = 8L << 20;
+    private static final long UNDAMAGED = Long.MAX_VALUE;
 
     private final SpoolSettings settings;
+    private final Scheduler scheduler;
+    private final Volume volume;
     private final RecentFrames recent = new RecentFrames();
 
     // The appending thread's own.
-    private SegmentFile file;
+    private @Nullable SegmentFile file;
     private Segment current;
     private long offset;
     private Position appended;
-    private long sinceDiskCheck = DISK_CHECK_INTERVAL_BYTES;
+    private long sinceLook;
+    private volatile long unfinishedBytes;
 
     // Guarded by this, which is notified whenever they change.
     private final Deque<Segment> segments = new ArrayDeque<>();
     private Position end;
     private long bytes;
+    private long damagedSegment = UNDAMAGED;
 
     private volatile boolean overLimit;
-    private volatile boolean diskLow;
+    private volatile boolean volumeLow;
+    private volatile long neededBytes;
 
-    private Spool(SpoolSettings settings, SpoolRecovery found) throws IOException {
+    private Spool(SpoolSettings settings, Scheduler scheduler, SpoolRecovery found) {
         this.settings = settings;
+        this.scheduler = scheduler;
+        volume = new Volume(settings.disk(), settings.folder());
         found.segments().forEach(this::add);
         end = found.end();
         appended = end;
-        long number = segments.isEmpty() ? 1 : segments.getLast().number + 1;
-        file = SegmentFile.create(Segment.path(settings.folder(), number), settings.key(), end);
-        offset = file.firstOffset();
-        current = add(new Segment(number, file, offset));
+        current = add(new Segment(segments.isEmpty() ? 1 : segments.getLast().number + 1, end, 0));
+        lookAtVolume();
     }
 
-    /** Opens or creates a spool that can be read from {@code needed} on. Capture goes on at its {@link #end}. */
-    public static Spool open(SpoolSettings settings, Position needed) {
+    /**
+     * Opens what is left of a spool. It writes nothing yet, so a full volume can be drained.
+     *
+     * @param floor no reader needs what came before. The spool's {@link #end}, where capture goes on, is not before it
+     */
+    public static Spool open(SpoolSettings settings, Scheduler scheduler, Position floor) {
         try {
-            return new Spool(settings, SpoolRecovery.of(settings, needed));
+            return new Spool(settings, scheduler, SpoolRecovery.of(settings, floor));
         } catch (IOException e) {
             throw Disk.failed(settings.folder(), e);
         }
     }
 
     public void append(Frame frame) {
-        if (sinceDiskCheck >= DISK_CHECK_INTERVAL_BYTES) {
-            sinceDiskCheck = 0;
-            checkDisk();
+        if (sinceLook >= LOOK_AT_VOLUME_EVERY_BYTES) {
+            sinceLook = 0;
+            lookAtVolume();
+            if (volumeLow && volume.isExhausted()) {
+                throw new FaultException(volume.lacks(unfinishedBytes));
+            }
         }
         try {
+            if (file == null) {
+                file = SegmentFile.create(settings, current.number, current.start);
+                offset = file.firstOffset();
+            }
             long next = file.append(frame, offset);
             recent.add(current.number, offset, next, frame);
-            sinceDiskCheck += next - offset;
+            sinceLook += next - offset;
+            long unfinished = frame.end() == null ? unfinishedBytes + next - offset : 0;
+            unfinishedBytes = unfinished;
             offset = next;
             appended = Objects.requireNonNullElse(frame.end(), appended);
-            if (frame.endsSegment()) {
-                sync();
-                roll();
-            }
         } catch (IOException e) {
             throw Disk.failed(settings.folder(), e);
+        }
+        if (frame.endsSegment()) {
+            endSegment();
         }
     }
 
     /** Makes what was appended durable, and shows it to cursors. */
     public void sync() {
-        if (offset == current.length) {
+        if (file == null || offset == current.length) {
             return;
         }
         try {
@@ -101,15 +114,47 @@ public final class Spool implements AutoCloseable {
         }
     }
 
+    /** Has the next frame begin a file. It is for between transactions, where every layout will be given again. */
+    public void endSegment() {
+        if (file != null) {
+            sync();
+            closeFile();
+            current = add(new Segment(current.number + 1, appended, 0));
+        }
+    }
+
+    /** How much has been appended of a transaction whose end has not. Only opening the spool again takes that back. */
+    public long unfinishedBytes() {
+        return unfinishedBytes;
+    }
+
+    /** Counts as full until the volume has room for a transaction that is known to be at least this large. */
+    public void expect(long transactionBytes) {
+        neededBytes = transactionBytes;
+        lookAtVolume();
+    }
+
+    /** Others fill and free the volume too, so this is to be called every second or so. */
+    public void lookAtVolume() {
+        volumeLow = !volume.hasRoomFor(neededBytes);
+        if (!volumeLow) {
+            neededBytes = 0;
+        }
+    }
+
     /**
      * Whether capture should wait before its next transaction. A spool that has reached its limit stays full until half of it is
      * released, since each new stream has the source read its held log again.
      */
     public boolean isFull() {
-        if (diskLow) {
-            diskLow = freeBytes() < RESERVED_DISK_BYTES;
+        return overLimit || volumeLow;
+    }
+
+    public @Nullable Fault whyFull() {
+        if (volumeLow) {
+            return volume.lacks(neededBytes);
         }
-        return overLimit || diskLow;
+        return overLimit ? PipelineFault.SPOOL_FULL.fault("The spool is at its limit, so capture waits.") : null;
     }
 
     /** The last durable position. */
@@ -121,24 +166,51 @@ public final class Spool implements AutoCloseable {
         return bytes;
     }
 
-    /** Reads the transactions after a position, which must not have been released nor be past the end. */
+    public long limitBytes() {
+        return settings.limitBytes();
+    }
+
+    public long segmentBytes() {
+        return settings.segmentBytes();
+    }
+
+    /** Whether a reader has found that something is not there. */
+    public synchronized boolean isDamaged() {
+        return damagedSegment != UNDAMAGED;
+    }
+
+    /**
+     * Makes sure that the spool begins at or before a position.
+     *
+     * @throws FaultException when it does not
+     */
+    public synchronized void requireFrom(Position position) {
+        if (position.isBefore(segments.getFirst().start)) {
+            damaged(0);
+            throw PipelineFault.SPOOL_DAMAGED.exception(
+                    "The spool in " + settings.folder() + " lacks the first changes that a target needs.");
+        }
+    }
+
+    /** Reads the transactions after a position, which is not past the end. */
     public SpoolCursor after(Position position) {
         Segment first;
         synchronized (this) {
-            first = segments.getFirst();
-            if (position.isBefore(first.start) || end.isBefore(position)) {
-                throw new IllegalArgumentException(position + " is not between " + first.start + " and " + end);
+            requireFrom(position);
+            if (end.isBefore(position)) {
+                throw new IllegalArgumentException(position + " is past " + end);
             }
+            first = segments.getFirst();
         }
         for (Segment next = first.next; next != null && !position.isBefore(next.start); next = next.next) {
             first = next;
         }
-        return new SpoolCursor(settings, recent, first, position);
+        return new SpoolCursor(settings, recent, first, position, this::damaged);
     }
 
     /** Waits until the condition holds, testing it whenever the spool changes or is woken. Returns whether it does. */
     public synchronized boolean await(BooleanSupplier condition, long millis) {
-        return Crew.waitUntil(this, condition, millis);
+        return scheduler.waitUntil(this, condition, millis);
     }
 
     public synchronized void wake() {
@@ -148,48 +220,50 @@ public final class Spool implements AutoCloseable {
     /** Deletes the files that hold nothing after a position. */
     public void release(Position position) {
         for (Segment done = takeBefore(position); done != null; done = takeBefore(position)) {
-            Path path = Segment.path(settings.folder(), done.number);
+            Path path = settings.path(done.number);
             try {
-                Files.deleteIfExists(path);
+                settings.disk().delete(path);
             } catch (IOException e) {
                 throw Disk.failed(path, e);
             }
         }
     }
 
+    /** Drops the files that follow any damage. That leaves it in the newest, where the next opening cuts it off. */
     @Override
     public void close() {
+        closeFile();
+        long damaged;
+        synchronized (this) {
+            damaged = damagedSegment;
+        }
+        if (damaged != UNDAMAGED) {
+            try {
+                SpoolRecovery.dropAfter(settings, damaged);
+            } catch (IOException e) {
+                // A reader meets the damage again, and reports it again.
+            }
+        }
+    }
+
+    private void closeFile() {
         try {
-            file.close();
+            if (file != null) {
+                file.close();
+            }
         } catch (IOException e) {
             // All that anyone relies on was synced before.
         }
+        file = null;
+    }
+
+    private synchronized void damaged(long segment) {
+        damagedSegment = Math.min(damagedSegment, segment);
     }
 
     /** The file being written cannot be released, so it alone never fills the spool. */
     private synchronized void judgeSize() {
         overLimit = segments.size() > 1 && bytes >= (overLimit ? settings.limitBytes() / 2 : settings.limitBytes());
-    }
-
-    private void checkDisk() {
-        long free = freeBytes();
-        diskLow = free < RESERVED_DISK_BYTES;
-        if (free < RESERVED_DISK_BYTES / 4) {
-            throw PipelineFault.SPOOL_FULL.exception(
-                    "The volume of " + settings.folder() + " has " + (free >> 20) + " MiB free.");
-        }
-    }
-
-    private long freeBytes() {
-        return settings.folder().toFile().getUsableSpace();
-    }
-
-    private void roll() throws IOException {
-        file.close();
-        long number = current.number + 1;
-        file = SegmentFile.create(Segment.path(settings.folder(), number), settings.key(), appended);
-        offset = file.firstOffset();
-        current = add(new Segment(number, file, offset));
     }
 
     private synchronized Segment add(Segment segment) {

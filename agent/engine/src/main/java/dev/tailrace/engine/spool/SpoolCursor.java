@@ -1,17 +1,18 @@
 package dev.tailrace.engine.spool;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameReader;
-import dev.tailrace.engine.stored.Disk;
-import dev.tailrace.spi.changes.Position;
 import java.io.IOException;
+import java.util.function.LongConsumer;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.nio.file.Path;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.spi.changes.Position;
+import static java.util.Objects.requireNonNull;
 
 /**
  * One reader's place in a spool. It begins at the start of a file, so that it meets every layout, and leaves out the
@@ -21,35 +22,32 @@ public final class SpoolCursor implements AutoCloseable {
     private final SpoolSettings settings;
     private final RecentFrames recent;
     private final Position after;
+    private final LongConsumer onDamage;
 
     /** The frames before this offset of the first file end at or before the position. */
     private long skippedUntil;
 
     private boolean past;
     private Segment segment;
-    private SegmentFile file;
-    private long offset;
     private Position reached;
 
-    SpoolCursor(SpoolSettings settings, RecentFrames recent, Segment first, Position after) {
+    /** Opened for the segment's first frame, and until then the offset is 0. */
+    private @Nullable SegmentFile file;
+
+    private long offset;
+
+    SpoolCursor(SpoolSettings settings, RecentFrames recent, Segment first, Position after, LongConsumer onDamage) {
         this.settings = settings;
         this.recent = recent;
         this.after = after;
+        this.onDamage = onDamage;
         segment = first;
         reached = first.start;
-        file = open();
-        offset = file.firstOffset();
-        try {
-            skippedUntil = findSkipped();
-        } catch (IOException e) {
-            close();
-            throw fault(e);
-        }
     }
 
     public boolean hasNext() {
         for (Segment at = segment; at != null; at = at.next) {
-            if (at == segment ? offset < at.length : at.holdsFrames()) {
+            if ((at == segment ? offset : 0) < at.length) {
                 return true;
             }
         }
@@ -62,8 +60,9 @@ public final class SpoolCursor implements AutoCloseable {
             while (offset >= segment.length) {
                 enter(requireNonNull(segment.next));
             }
+            SegmentFile open = file == null ? open() : file;
             long next = recent.copy(segment.number, offset, into);
-            offset = next >= 0 ? next : file.read(offset, settings.maxFrameBytes(), into);
+            offset = next >= 0 ? next : open.read(offset, settings.maxFrameBytes(), into);
         } catch (IOException e) {
             throw fault(e);
         }
@@ -79,17 +78,30 @@ public final class SpoolCursor implements AutoCloseable {
     @Override
     public void close() {
         try {
-            file.close();
+            if (file != null) {
+                file.close();
+            }
         } catch (IOException e) {
-            throw fault(e);
+            // It was only read.
         }
+        file = null;
     }
 
-    private long findSkipped() throws IOException {
+    private SegmentFile open() throws IOException {
+        SegmentFile opened = SegmentFile.open(settings, segment.number);
+        file = opened;
+        if (!opened.start().equals(segment.start)) {
+            throw new SegmentFile.DamageException("it is not the file that was written");
+        }
+        offset = opened.firstOffset();
+        skippedUntil = segment.start.isBefore(after) ? findSkipped(opened) : 0;
+        return opened;
+    }
+
+    private long findSkipped(SegmentFile in) throws IOException {
         long until = 0;
-        long at = offset;
-        while (at < segment.length) {
-            SegmentFile.Header header = file.header(at);
+        for (long at = offset; at < segment.length; ) {
+            SegmentFile.Header header = in.header(at);
             at = header.next();
             Position end = header.end();
             if (end != null) {
@@ -106,31 +118,18 @@ public final class SpoolCursor implements AutoCloseable {
         if (!next.start.equals(reached)) {
             throw new SegmentFile.DamageException("what should follow it is missing");
         }
-        file.close();
+        close();
         segment = next;
-        file = open();
-        offset = file.firstOffset();
-        skippedUntil = 0;
-    }
-
-    private SegmentFile open() {
-        try {
-            return SegmentFile.open(path(), settings.key());
-        } catch (IOException e) {
-            throw fault(e);
-        }
-    }
-
-    private Path path() {
-        return Segment.path(settings.folder(), segment.number);
+        offset = 0;
     }
 
     private FaultException fault(IOException e) {
-        if (e instanceof NoSuchFileException) {
-            return PipelineFault.SPOOL_DAMAGED.exception(path() + " is missing.");
+        Path path = settings.path(segment.number);
+        if (!(e instanceof NoSuchFileException || e instanceof SegmentFile.DamageException)) {
+            return Disk.failed(path, e);
         }
-        return e instanceof SegmentFile.DamageException
-                ? PipelineFault.SPOOL_DAMAGED.exception(path() + " is damaged: " + e.getMessage() + ".")
-                : Disk.failed(path(), e);
+        onDamage.accept(segment.number);
+        return PipelineFault.SPOOL_DAMAGED.exception(
+                path + (e instanceof NoSuchFileException ? " is missing." : " is damaged: " + e.getMessage() + "."));
     }
 }

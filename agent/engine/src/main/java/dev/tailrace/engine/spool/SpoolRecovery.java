@@ -1,90 +1,101 @@
 package dev.tailrace.engine.spool;
 
-import dev.tailrace.engine.frames.Frame;
-import dev.tailrace.engine.stored.Disk;
-import dev.tailrace.spi.changes.Position;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Comparator;
+import dev.tailrace.engine.frames.Frame;
+import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
+import dev.tailrace.spi.changes.Position;
 
 /**
- * What is left of a spool after its agent stopped, at whatever moment.
+ * What is left of a spool after its agent stopped, at whatever moment. Only the newest file is read through here. Damage
+ * within the others is for their readers to find.
  *
- * @param segments those that hold frames, oldest first
+ * @param segments an unbroken run of files, oldest first
  * @param end the position of the last whole transaction
  */
 record SpoolRecovery(List<Segment> segments, Position end) {
-
-    /**
-     * Cuts the newest file back to its last commit. The source holds its log until the targets have committed, so a spool
-     * that is damaged or does not cover {@code needed} is emptied, to be filled again from there.
-     */
-    static SpoolRecovery of(SpoolSettings settings, Position needed) throws IOException {
-        Files.createDirectories(settings.folder());
-        try {
-            SpoolRecovery found = scan(settings);
-            if (found != null && !needed.isBefore(found.segments.get(0).start) && !found.end.isBefore(needed)) {
-                return found;
-            }
-        } catch (SegmentFile.DamageException e) {
-            LoggerFactory.getLogger(SpoolRecovery.class)
-                    .warn("Discarding the spool in {}: {}", settings.folder(), e.getMessage());
-        }
-        Disk.LOCAL.delete(settings.folder());
-        Files.createDirectories(settings.folder());
-        return new SpoolRecovery(List.of(), needed);
-    }
-
-    private static @Nullable SpoolRecovery scan(SpoolSettings settings) throws IOException {
-        List<Long> numbers = new ArrayList<>(Segment.numbersIn(settings.folder()));
+    /** Keeps the files from {@code floor} to the first that is missing or unreadable, and cuts the last back to a commit. */
+    static SpoolRecovery of(SpoolSettings settings, Position floor) throws IOException {
+        List<Long> numbers = Segment.numbersIn(settings);
+        List<Segment> run = unbrokenRun(settings, numbers, floor);
         Position end = null;
-        while (end == null && !numbers.isEmpty()) {
-            Path newest = Segment.path(settings.folder(), numbers.get(numbers.size() - 1));
-            end = cutToLastCommit(newest, settings);
+        while (end == null && !run.isEmpty()) {
+            Segment newest = run.get(run.size() - 1);
+            // Later files go first: were this one cut and they left, nothing would show the gap until it was read.
+            dropAfter(settings, newest.number);
+            end = cutToLastCommit(settings, newest);
             if (end == null) {
-                Files.delete(newest);
-                numbers.remove(numbers.size() - 1);
+                run.remove(run.size() - 1);
             }
         }
-        if (end == null) {
-            return null;
+        if (end == null || end.isBefore(floor)) {
+            dropAfter(settings, 0);
+            return new SpoolRecovery(List.of(), floor);
         }
-        List<Segment> segments = new ArrayList<>();
         for (long number : numbers) {
-            Path path = Segment.path(settings.folder(), number);
-            try (SegmentFile file = SegmentFile.open(path, settings.key())) {
-                segments.add(new Segment(number, file, Files.size(path)));
+            if (number < run.get(0).number) {
+                settings.disk().delete(settings.path(number));
             }
         }
-        return new SpoolRecovery(segments, end);
+        return new SpoolRecovery(run, end);
     }
 
-    private static @Nullable Position cutToLastCommit(Path path, SpoolSettings settings) throws IOException {
+    static void dropAfter(SpoolSettings settings, long last) throws IOException {
+        List<Long> later = Segment.numbersIn(settings).stream()
+                .filter(number -> number > last)
+                .sorted(Comparator.reverseOrder())
+                .toList();
+        for (long number : later) {
+            settings.disk().delete(settings.path(number));
+        }
+        if (!later.isEmpty()) {
+            settings.disk().syncFolder(settings.folder());
+        }
+    }
+
+    /** Released files may come back after a loss of power, with gaps between them, so a run can begin again until it is needed. */
+    private static List<Segment> unbrokenRun(SpoolSettings settings, List<Long> numbers, Position floor) throws IOException {
+        List<Segment> run = new ArrayList<>();
+        for (long number : numbers) {
+            Segment segment;
+            try (SegmentFile file = SegmentFile.open(settings, number)) {
+                segment = new Segment(number, file.start(), file.size());
+            } catch (SegmentFile.DamageException asIfMissing) {
+                continue;
+            }
+            if (!run.isEmpty() && run.get(run.size() - 1).number + 1 != number) {
+                if (floor.isBefore(segment.start)) {
+                    break;
+                }
+                run.clear();
+            }
+            run.add(segment);
+        }
+        return run;
+    }
+
+    private static @Nullable Position cutToLastCommit(SpoolSettings settings, Segment segment) throws IOException {
         Position end = null;
         long whole = 0;
-        long size = Files.size(path);
-        try (SegmentFile file = SegmentFile.open(path, settings.key())) {
+        try (SegmentFile file = SegmentFile.open(settings, segment.number)) {
             Frame frame = new Frame();
-            long offset = file.firstOffset();
-            while (offset < size) {
-                offset = file.read(offset, settings.maxFrameBytes(), frame);
-                if (frame.end() != null) {
-                    end = frame.end();
-                    whole = offset;
+            try {
+                for (long offset = file.firstOffset(); offset < segment.length; ) {
+                    offset = file.read(offset, settings.maxFrameBytes(), frame);
+                    if (frame.end() != null) {
+                        end = frame.end();
+                        whole = offset;
+                    }
                 }
+            } catch (SegmentFile.DamageException torn) {
+                // The source is asked for what follows the last good commit, and says so if it no longer has it.
             }
-        } catch (SegmentFile.DamageException torn) {
-            // What follows the last good commit was never confirmed to the source, which sends it again.
+            // This also syncs what a killed agent wrote and never did.
+            file.cut(whole);
         }
-        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.WRITE)) {
-            channel.truncate(whole).force(true);
-        }
+        segment.length = whole;
         return end;
     }
 }

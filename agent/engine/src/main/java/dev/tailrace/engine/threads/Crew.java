@@ -1,18 +1,12 @@
 package dev.tailrace.engine.threads;
 
-import dev.tailrace.api.faults.ApplianceFault;
+import java.util.Arrays;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.api.faults.PipelineFault;
-import java.util.Arrays;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import dev.tailrace.api.faults.PipelineFault;
 
 /**
  * Threads that stand or fall together: the first fault stops them all. None is ever interrupted. A thread that waits
@@ -22,49 +16,17 @@ public final class Crew {
     private static final Logger LOG = LoggerFactory.getLogger(Crew.class);
 
     private final String name;
-    private final Queue<Thread> threads = new ConcurrentLinkedQueue<>();
-    private final CountDownLatch stopping = new CountDownLatch(1);
+    private final Scheduler scheduler;
+
+    // Written under this, which is notified whenever they change.
+    private volatile boolean stopping;
+    private boolean nudged;
+    private int running;
     private @Nullable Fault fault;
 
-    public Crew(String name) {
+    public Crew(String name, Scheduler scheduler) {
         this.name = name;
-    }
-
-    public static Thread thread(String name, Runnable work) {
-        Thread thread = new Thread(work, name);
-        thread.setDaemon(true);
-        return thread;
-    }
-
-    public static void await(CountDownLatch latch) {
-        await(latch, Long.MAX_VALUE);
-    }
-
-    /** Returns whether the latch opened in time. */
-    public static boolean await(CountDownLatch latch, long millis) {
-        try {
-            return latch.await(millis, TimeUnit.MILLISECONDS);
-        } catch (InterruptedException e) {
-            throw interrupted();
-        }
-    }
-
-    /** Waits on a monitor that the caller holds until the condition is true or the time is up, and returns which. */
-    public static boolean waitUntil(Object monitor, BooleanSupplier condition, long millis) {
-        long start = System.nanoTime();
-        long nanos = TimeUnit.MILLISECONDS.toNanos(millis);
-        try {
-            while (!condition.getAsBoolean()) {
-                long left = nanos - (System.nanoTime() - start);
-                if (left <= 0) {
-                    return false;
-                }
-                TimeUnit.NANOSECONDS.timedWait(monitor, left);
-            }
-            return true;
-        } catch (InterruptedException e) {
-            throw interrupted();
-        }
+        this.scheduler = scheduler;
     }
 
     /** What the user is told of anything thrown. The text of an unforeseen exception may quote a row, so it is left out. */
@@ -86,16 +48,24 @@ public final class Crew {
         return name + "/" + role;
     }
 
-    /** Starts a thread, and returns a latch that opens when it has ended. */
-    public CountDownLatch start(String role, Runnable work) {
-        CountDownLatch ended = new CountDownLatch(1);
-        Thread thread = thread(name(role), () -> {
-            run(work);
-            ended.countDown();
-        });
-        thread.start();
-        threads.add(thread);
-        return ended;
+    public Scheduler scheduler() {
+        return scheduler;
+    }
+
+    public void start(String role, Runnable work) {
+        count(1);
+        try {
+            scheduler.start(name(role), () -> {
+                try {
+                    run(work);
+                } finally {
+                    count(-1);
+                }
+            });
+        } catch (RuntimeException | Error e) {
+            count(-1);
+            throw e;
+        }
     }
 
     /** Does work on the calling thread as a member of the crew. */
@@ -108,46 +78,50 @@ public final class Crew {
     }
 
     public synchronized void stop() {
-        stopping.countDown();
+        stopping = true;
+        notifyAll();
     }
 
     public boolean isStopping() {
-        return stopping.getCount() == 0;
+        return stopping;
     }
 
     /** Sleeps, and returns false as soon as the crew is stopping. */
-    public boolean rest(long millis) {
-        return !await(stopping, millis);
+    public synchronized boolean rest(long millis) {
+        return !scheduler.waitUntil(this, () -> stopping, millis);
+    }
+
+    /** The rest of the one member that oversees the others, which a {@link #nudge} cuts short. */
+    public synchronized boolean doze(long millis) {
+        scheduler.waitUntil(this, () -> stopping || nudged, millis);
+        nudged = false;
+        return !stopping;
+    }
+
+    public synchronized void nudge() {
+        nudged = true;
+        notifyAll();
     }
 
     /** Waits for every thread, and returns the fault that stopped them, unless {@link #stop} did. */
-    public @Nullable Fault join() {
-        try {
-            for (Thread thread = threads.poll(); thread != null; thread = threads.poll()) {
-                thread.join();
-            }
-        } catch (InterruptedException e) {
-            throw interrupted();
-        }
-        synchronized (this) {
-            return fault;
-        }
+    public synchronized @Nullable Fault join() {
+        scheduler.waitUntil(this, () -> running == 0, Long.MAX_VALUE);
+        return fault;
+    }
+
+    private synchronized void count(int threads) {
+        running += threads;
+        notifyAll();
     }
 
     /** What is thrown once the crew is stopping is an effect of that, and is dropped. */
     private synchronized void fail(Throwable thrown) {
-        if (!isStopping()) {
+        if (!stopping) {
             try {
                 fault = faultOf(thrown);
             } finally {
-                stopping.countDown();
+                stop();
             }
         }
-    }
-
-    /** Only an agent that shuts down interrupts, and only a job's thread. */
-    private static FaultException interrupted() {
-        Thread.currentThread().interrupt();
-        return ApplianceFault.AGENT_INTERRUPTED.exception("The agent is shutting down.");
     }
 }

@@ -1,5 +1,8 @@
 package dev.tailrace.engine.frames;
 
+import dev.tailrace.engine.threads.Latch;
+import dev.tailrace.engine.threads.Scheduler;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -19,7 +22,7 @@ class FrameRingTest {
     void framesArriveInOrderAndCloseWaitsForThem() {
         List<Integer> seen = new ArrayList<>();
         try (FrameRing ring = new FrameRing(
-                "test", (frame, last) -> seen.add(frame.body().view().getInt()), () -> {})) {
+                "test", Scheduler.SYSTEM, (frame, last) -> seen.add(frame.body().view().getInt()), () -> {})) {
             Frame frame = new Frame();
             for (int number = 0; number < 1000; number++) {
                 frame.body().putInt(number);
@@ -31,9 +34,9 @@ class FrameRingTest {
 
     @Test
     void aFrameLargerThanTheRingTravelsAlone() throws InterruptedException {
-        CountDownLatch release = new CountDownLatch(1);
+        Latch release = new Latch(Scheduler.SYSTEM);
         AtomicInteger published = new AtomicInteger();
-        try (FrameRing ring = new FrameRing("test", (frame, last) -> Crew.await(release), () -> {})) {
+        try (FrameRing ring = new FrameRing("test", Scheduler.SYSTEM, (frame, last) -> release.await(), () -> {})) {
             Thread producer = new Thread(() -> {
                 Frame frame = new Frame();
                 frame.body().extend(20 * Frame.BYTES);
@@ -46,7 +49,7 @@ class FrameRingTest {
             try {
                 await().until(() -> published.get() == 1 && producer.getState() == Thread.State.WAITING);
             } finally {
-                release.countDown();
+                release.open();
             }
             producer.join();
         }
@@ -56,15 +59,15 @@ class FrameRingTest {
     @Test
     void theStagesFaultReachesTheProducerAndEndsTheFrames() {
         AtomicInteger calls = new AtomicInteger();
-        CountDownLatch told = new CountDownLatch(1);
+        Latch told = new Latch(Scheduler.SYSTEM);
         FrameRing.Stage failing = (frame, last) -> {
             calls.incrementAndGet();
             throw new IllegalStateException("broken");
         };
-        try (FrameRing ring = new FrameRing("test", failing, told::countDown)) {
+        try (FrameRing ring = new FrameRing("test", Scheduler.SYSTEM, failing, told::open)) {
             assertThatThrownBy(() -> {
                         ring.publish(new Frame());
-                        Crew.await(told);
+                        told.await();
                         ring.publish(new Frame());
                     })
                     .hasMessage("broken");

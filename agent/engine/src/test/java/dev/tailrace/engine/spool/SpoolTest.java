@@ -1,5 +1,8 @@
 package dev.tailrace.engine.spool;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.tailrace.engine.threads.Scheduler;
+
 import static dev.tailrace.engine.TextRows.layout;
 import static dev.tailrace.engine.TextRows.row;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -144,13 +147,46 @@ class SpoolTest {
     }
 
     @Test
-    void aMissingFileIsDamage() throws IOException {
+    void afterDamageAllBeforeItIsKeptAndCaptureGoesOnFromThere() throws IOException {
         try (Spool spool = open(0)) {
-            capture(spool, A_FILE_EACH, 1, 3);
+            capture(spool, A_FILE_EACH, 1, 4);
         }
-        Files.delete(files().get(1));
+        byte[] bytes = Files.readAllBytes(files().get(2));
+        bytes[bytes.length - 1] ^= 1;
+        Files.write(files().get(2), bytes);
         try (Spool spool = open(0)) {
             assertThatThrownBy(() -> read(spool, 0)).hasMessageContaining("[SPOOL_DAMAGED]");
+        }
+        try (Spool spool = open(0)) {
+            assertThat(spool.end()).isEqualTo(Position.of(2));
+            capture(spool, A_FILE_EACH, 3, 5);
+            assertThat(commits(spool, 0)).isEqualTo(range(1, 5));
+        }
+    }
+
+    @Test
+    void aFileThatGoesMissingIsDamageAndTheSpoolThenEndsBeforeIt() throws IOException {
+        try (Spool spool = open(0)) {
+            capture(spool, A_FILE_EACH, 1, 3);
+            Files.delete(files().get(1));
+            assertThatThrownBy(() -> read(spool, 0)).hasMessageContaining("[SPOOL_DAMAGED]");
+        }
+        try (Spool spool = open(0)) {
+            assertThat(spool.end()).isEqualTo(Position.of(1));
+            assertThat(commits(spool, 0)).containsExactly(1L);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 1", "2, 4"})
+    void aGapBetweenFilesEndsTheSpoolOnlyWhereATargetNeedsWhatWasInIt(long floor, long end) throws IOException {
+        try (Spool spool = open(0)) {
+            capture(spool, A_FILE_EACH, 1, 4);
+        }
+        Files.delete(files().get(1));
+        try (Spool spool = open(floor)) {
+            assertThat(spool.end()).isEqualTo(Position.of(end));
+            assertThat(commits(spool, floor)).isEqualTo(range(floor + 1, end));
         }
     }
 
@@ -173,6 +209,11 @@ class SpoolTest {
         try (Spool spool = open(5)) {
             capture(spool, ONE_FILE, 6, 8);
         }
+        if (needed < 5) {
+            try (Spool spool = open(needed)) {
+                assertThatThrownBy(() -> read(spool, needed)).hasMessageContaining("[SPOOL_DAMAGED]");
+            }
+        }
         try (Spool spool = open(needed)) {
             assertThat(spool.end()).isEqualTo(Position.of(needed));
             assertThat(commits(spool, needed)).isEmpty();
@@ -181,7 +222,7 @@ class SpoolTest {
 
     @Test
     void releasingMakesRoomAndKeepsWhatIsStillNeeded() throws IOException {
-        try (Spool spool = Spool.open(new SpoolSettings(folder, KEY, 3500, 1 << 20), Position.of(0))) {
+        try (Spool spool = Spool.open(settings(3500), Scheduler.SYSTEM, Position.of(0))) {
             capture(spool, A_FILE_EACH, 1, 10);
             assertThat(spool.isFull()).isTrue();
 
@@ -191,14 +232,15 @@ class SpoolTest {
 
             spool.release(Position.of(8));
             assertThat(spool.isFull()).isFalse();
-            assertThat(files()).hasSize(3);
+            assertThat(files()).hasSize(2);
             assertThat(commits(spool, 8)).containsExactly(9L, 10L);
         }
     }
 
     private Spool open(long needed) {
-        return Spool.open(new SpoolSettings(folder, KEY, Long.MAX_VALUE, 1 << 20), Position.of(needed));
-    }
+        return Spool.open(settings(Long.MAX_VALUE), Scheduler.SYSTEM, Position.of(needed)); }
+
+private SpoolSettings settings(long limitBytes) { return new SpoolSettings(Disk.LOCAL, folder, KEY, limitBytes, 1 << 20); }
 
     private static FrameWriter writer(Spool spool, long segmentBytes) {
         FrameWriter writer = new FrameWriter(spool.end(), segmentBytes, spool::append);
@@ -246,8 +288,7 @@ class SpoolTest {
     }
 
     private List<Path> files() throws IOException {
-        return Segment.numbersIn(folder).stream()
-                .map(number -> Segment.path(folder, number))
-                .toList();
+        SpoolSettings settings = settings(1);
+return Segment.numbersIn(settings).stream().map(settings::path).toList();
     }
 }

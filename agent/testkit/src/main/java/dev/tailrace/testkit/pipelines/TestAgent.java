@@ -1,5 +1,8 @@
 package dev.tailrace.testkit.pipelines;
 
+import dev.tailrace.engine.stored.Disk;
+import dev.tailrace.engine.threads.Scheduler;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.connections.ConnectionSpec;
@@ -79,8 +82,7 @@ public final class TestAgent implements AutoCloseable {
                 spoolKey,
                 Connectors.installed().through(TestBroker::dial),
                 ConnectionSpec::password,
-                () -> {},
-                limits);
+                () -> {}, limits, Scheduler.SYSTEM, Disk.LOCAL);
         engine.assign(List.copyOf(assignments.values()));
     }
 

@@ -1,0 +1,57 @@
+package dev.tailrace.engine.health;
+
+import java.util.Comparator;
+import java.util.function.Consumer;
+import dev.tailrace.api.faults.Fault;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.tailrace.api.faults.PipelineWarning;
+import dev.tailrace.engine.threads.Scheduler;
+import java.util.concurrent.TimeUnit;
+import java.util.TreeMap;
+
+/** What is amiss with one pipeline just now. It is safe for use by many threads. */
+public final class Warnings {
+    /** A warning that comes and goes is logged no more often than this. */
+    private static final long REPEAT_MILLIS = TimeUnit.MINUTES.toMillis(10);
+
+    private final Consumer<String> log;
+    private final Scheduler scheduler;
+    private final Map<String, Fault> current = new TreeMap<>();
+    private final Map<String, Long> loggedAt = new HashMap<>();
+
+    public Warnings(Consumer<String> log, Scheduler scheduler) {
+        this.log = log;
+        this.scheduler = scheduler;
+    }
+
+    /** Shows a warning in place of the last on that subject, or with null takes it away. */
+    public void set(String subject, @Nullable Fault warning) {
+        set(subject, warning, 0);
+    }
+
+    /** The same, for a warning that is logged again at each new stage. */
+    public synchronized void set(String subject, @Nullable Fault warning, int stage) {
+        if (warning == null) {
+            current.remove(subject);
+            return;
+        }
+        Fault was = current.put(subject, warning);
+        String key = subject + "/" + warning.code() + "/" + stage;
+        Long at = loggedAt.get(key);
+        boolean back = was == null || !was.code().equals(warning.code());
+        if (at == null || (back && scheduler.millisSince(at) >= REPEAT_MILLIS)) {
+            loggedAt.put(key, scheduler.nanos());
+            log.accept(warning.toString());
+        }
+    }
+
+    /** The gravest first, which is the last in the catalogue. */
+    public synchronized List<Fault> all() {
+        return current.values().stream()
+                .sorted(Comparator.comparing((Fault warning) -> PipelineWarning.valueOf(warning.code())).reversed())
+                .toList();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.tailrace.engine.pipelines;
+
+import dev.tailrace.engine.frames.Frame;
+import dev.tailrace.engine.frames.FrameReader;
+import org.jspecify.annotations.Nullable;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.engine.spool.Spool;
+import dev.tailrace.engine.spool.SpoolCursor;
+
+/** Finds the oldest change in the spool that a target lacks, for when its applier cannot say. It belongs to one thread. */
+final class Backlog {
+    private final Spool spool;
+
+    private @Nullable Position after;
+    private @Nullable Position searchedTo;
+    private long commitMicros;
+
+    Backlog(Spool spool) {
+        this.spool = spool;
+    }
+
+    /** When the source committed the first change after a position, or 0 when the spool has none. */
+    long oldestAfter(Position position) {
+        if (searchedTo == null || !position.equals(after)) {
+            after = position;
+            searchedTo = position;
+            commitMicros = 0;
+        }
+        Position end = spool.end();
+        if (commitMicros == 0 && searchedTo.isBefore(end)) {
+            Frame frame = new Frame();
+            try (SpoolCursor cursor = spool.after(searchedTo)) {
+                while (commitMicros == 0 && cursor.hasNext()) {
+                    cursor.next(frame);
+                    commitMicros = FrameReader.firstCommitMicros(frame);
+                }
+            }
+            searchedTo = end;
+        }
+        return commitMicros;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.tailrace.engine.pipelines;
+
+import dev.tailrace.engine.capture.Capture;
+import dev.tailrace.engine.health.CaptureReading;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.engine.health.Freshness;
+import org.jspecify.annotations.Nullable;
+import dev.tailrace.api.faults.Recovery;
+import dev.tailrace.spi.source.Source;
+import dev.tailrace.engine.spool.Spool;
+
+/** The source's side of a run. While the source is away, or its log cannot be read on, the targets still get all that is spooled. */
+final class Intake {
+    private final Attempt run;
+    private final Holding holding;
+    private final PipelineFolder.Note note;
+    private final Spool spool;
+    private final Capture capture;
+    private final Leg leg;
+
+    /** Present from when it has been verified and inspected until it fails. */
+    private volatile @Nullable Source source;
+
+    Intake(Attempt run, Holding holding, PipelineFolder.Note note, Spool spool, Capture capture) {
+        this.run = run;
+        this.holding = holding;
+        this.note = note;
+        this.spool = spool;
+        this.capture = capture;
+        // Half a transaction in the spool may be on its way to the targets, and only a new run takes it back.
+        leg = new Leg(run, fault -> Patience.isAway(fault) && spool.unfinishedBytes() == 0);
+    }
+
+    void run() {
+        try {
+            leg.persist(this::read);
+        } catch (FaultException e) {
+            if (e.fault().recovery() == Recovery.TRANSIENT) {
+                throw e;
+            }
+            capture.stop(e.fault());
+            run.crew().nudge();
+        }
+    }
+
+    @Nullable
+    Source source() {
+        return source;
+    }
+
+    @Nullable
+    Fault trouble() {
+        return leg.trouble();
+    }
+
+    /** Whether the first try at the source has had an outcome. */
+    boolean hasTried() {
+        return source != null || trouble() != null || capture.stoppedBy() != null;
+    }
+
+    CaptureReading reading() {
+        Freshness freshness = holding.guard().freshness();
+        long unreadMillis = freshness.unreadMillis(capture.reached());
+        if (unreadMillis >= 0) {
+            capture.askPosition();
+        }
+        return new CaptureReading(
+                source != null,
+                capture.isReading() ? capture.stillMillis() : 0,
+                capture.delayMillis(),
+                unreadMillis,
+                freshness.silentMillis());
+    }
+
+    private void read(Attempt attempt) {
+        try {
+            attempt.ends().onClose(spool::wake);
+            Source opened = attempt.ends().verified(attempt.ends().source(), note.source());
+            if (trouble() != null) {
+                holding.watch().cut();
+            }
+            holding.watch().inspect();
+            int maxRowBytes = holding.surroundings().limits().maxRowBytes();
+            capture.run(from -> opened.stream(attempt.tenure(), from, note.tables(), maxRowBytes), attempt.crew(), () -> {
+                if (source == null) {
+                    source = opened;
+                    leg.recovered();
+                    run.crew().nudge();
+                }
+            });
+        } finally {
+            source = null;
+        }
+    }
+}

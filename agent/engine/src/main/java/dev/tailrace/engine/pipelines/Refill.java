@@ -1,0 +1,39 @@
+package dev.tailrace.engine.pipelines;
+
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultCode;
+import org.jspecify.annotations.Nullable;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.spi.changes.Position;
+
+/** Why a stretch of the source's log is being read a second time. If the source no longer has it, that is the fault to name. */
+final class Refill {
+    private record Reason(FaultCode code, String what, Position until) {}
+
+    private volatile @Nullable Reason reason;
+
+    void afterSpoolLoss(String what, Position from, Position until) {
+        // Applying a restored target's changes again also finds the spool short.
+        if (!isUnderWay(from)) {
+            reason = new Reason(PipelineFault.SPOOL_LOST, what, until);
+        }
+    }
+
+    void afterRestore(String what, Position until) {
+        reason = new Reason(PipelineFault.TARGET_RESTORED, what, until);
+    }
+
+    /** A fault of capture at a position, under the name of what led to it. */
+    Fault explain(Fault fault, Position at) {
+        Reason why = reason;
+        if (why == null || !fault.is(PipelineFault.LOG_GAP) || !at.isBefore(why.until)) {
+            return fault;
+        }
+        return why.code.fault(why.what + " The source no longer has those changes. " + fault.message(), "Reload the pipeline.");
+    }
+
+    private boolean isUnderWay(Position at) {
+        Reason why = reason;
+        return why != null && at.isBefore(why.until);
+    }
+}
