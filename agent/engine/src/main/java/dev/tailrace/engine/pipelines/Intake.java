@@ -1,4 +1,8 @@
 package dev.tailrace.engine.pipelines;
+import java.util.concurrent.ConcurrentSkipListSet;
+
+import dev.tailrace.spi.changes.Position;
+import java.util.Set;
 
 import dev.tailrace.engine.capture.Capture;
 import dev.tailrace.engine.health.CaptureReading;
@@ -22,6 +26,11 @@ final class Intake {
     /** Present from when it has been verified and inspected until it fails. */
     private volatile @Nullable Source source;
 
+        /** Positions from the ledgers, which a source that took over must be told of, and the source to tell. */
+    private final Set<Position> held = new ConcurrentSkipListSet<>();
+
+    private volatile @Nullable Source listening;
+
     Intake(Attempt run, Holding holding, PipelineFolder.Note note, Spool spool, Capture capture) {
         this.run = run;
         this.holding = holding;
@@ -41,6 +50,17 @@ final class Intake {
             }
             capture.stop(e.fault());
             run.crew().nudge();
+        }
+    }
+
+        /** As {@link Source#expect}, for this source and any that follows it. */
+    void expect(Position position) {
+        if (spool.end().isBefore(position)) {
+            held.add(position);
+            Source current = listening;
+            if (current != null) {
+                current.expect(position);
+            }
         }
     }
 
@@ -81,6 +101,9 @@ final class Intake {
                 holding.watch().cut();
             }
             holding.watch().inspect();
+listening = opened;
+held.removeIf(position -> !spool.end().isBefore(position));
+held.forEach(opened::expect);
             int maxRowBytes = holding.surroundings().limits().maxRowBytes();
             capture.run(from -> opened.stream(attempt.tenure(), from, note.tables(), maxRowBytes), attempt.crew(), () -> {
                 if (source == null) {
@@ -89,8 +112,7 @@ final class Intake {
                     run.crew().nudge();
                 }
             });
-        } finally {
-            source = null;
+        } finally { source = null; listening = null;
         }
     }
 }

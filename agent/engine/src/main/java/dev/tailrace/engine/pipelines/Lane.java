@@ -1,5 +1,7 @@
 package dev.tailrace.engine.pipelines;
 
+import java.util.stream.Stream;
+
 import dev.tailrace.engine.apply.Applier;
 import dev.tailrace.engine.apply.ApplyMeter;
 import dev.tailrace.engine.capture.Capture;
@@ -154,6 +156,8 @@ final class Lane {
         connected = true;
         shared.run.crew().nudge();
         shared.spool.requireFrom(state.position());
+shared.intake.expect(state.position());
+moments(state).forEach(shared.intake::expect);
         // What the source did without logging it is looked for first, unless it is away.
         while (!shared.intake.hasTried()) {
             if (!crew.rest(10)) {
@@ -165,18 +169,18 @@ final class Lane {
             return;
         }
         copying = false;
-        state.tables().stream()
-                .map(TableRecord::moment)
-                .filter(Objects::nonNull)
-                .map(Moment::end)
-                .distinct()
-                .forEach(shared.capture::want);
+        moments(state).forEach(shared.capture::want);
         // A spool that is being filled again for a slower target may have yet to come this far.
         shared.capture.want(state.position());
         shared.spool.await(() -> !shared.spool.end().isBefore(state.position()) || crew.isStopping(), Long.MAX_VALUE);
         if (!crew.isStopping()) {
             new Feed(shared.spool, state, new Applier(session, state, source::seenAt, applyMeter), crew).run();
         }
+    }
+
+        /** Where the copies that are not yet in step end. */
+    private static Stream<Position> moments(TargetState state) {
+        return state.tables().stream().map(TableRecord::moment).filter(Objects::nonNull).map(Moment::end).distinct();
     }
 
     private Ledger.Contents claim(Ledger ledger) {

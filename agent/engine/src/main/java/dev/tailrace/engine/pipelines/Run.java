@@ -99,6 +99,7 @@ final class Run {
     /** Starts the threads, and tends them until the crew stops. */
     void run(BiConsumer<PipelineState, @Nullable Fault> show) {
         record();
+                positions().forEach(intake::expect);
         crew.start("capture", intake::run);
         for (int index = 0; index < lanes.size(); index++) {
             crew.start("target-" + (index + 1), lanes.get(index)::run);

@@ -47,7 +47,7 @@ class FrameRingTest {
             });
             producer.start();
             try {
-                await().until(() -> published.get() == 1 && producer.getState() == Thread.State.WAITING);
+                await().until(() -> published.get() == 1 && producer.getState() == Thread.State.TIMED_WAITING);
             } finally {
                 release.open();
             }
