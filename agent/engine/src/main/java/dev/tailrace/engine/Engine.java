@@ -1,35 +1,33 @@
 package dev.tailrace.engine;
 
-import dev.tailrace.engine.stored.Disk;
-import dev.tailrace.api.faults.Fault;
-import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.engine.load.LoadQueue;
-import dev.tailrace.engine.memory.Memory;
-import java.util.Optional;
-import dev.tailrace.engine.pipelines.PipelineFolder;
-import dev.tailrace.api.work.ResolvedPipeline;
-import dev.tailrace.engine.threads.Scheduler;
-import java.util.TreeSet;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.api.work.PipelineReport;
+import dev.tailrace.api.work.ResolvedPipeline;
+import dev.tailrace.engine.load.LoadQueue;
+import dev.tailrace.engine.memory.Memory;
 import dev.tailrace.engine.pipelines.Limits;
 import dev.tailrace.engine.pipelines.Pipeline;
+import dev.tailrace.engine.pipelines.PipelineFolder;
 import dev.tailrace.engine.pipelines.Surroundings;
 import dev.tailrace.engine.plan.Databases;
 import dev.tailrace.engine.plan.Planner;
+import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.engine.threads.Scheduler;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.crypto.SecretKey;
@@ -125,7 +123,8 @@ public final class Engine implements AutoCloseable {
             leaving.put(id, pipeline);
         }
         return moved.stream()
-                .filter(id -> PIPELINE_ID.matcher(id).matches() && !pipelines.containsKey(id) && !leaving.containsKey(id))
+                .filter(id ->
+                        PIPELINE_ID.matcher(id).matches() && !pipelines.containsKey(id) && !leaving.containsKey(id))
                 .toList();
     }
 
@@ -168,7 +167,7 @@ public final class Engine implements AutoCloseable {
         all.forEach(Pipeline::awaitEnd);
     }
 
-        /** Why this agent could not run a pipeline of so many tables. */
+    /** Why this agent could not run a pipeline of so many tables. */
     private List<Fault> refusals(ResolvedPipeline pipeline, int tables) {
         return Stream.of(surroundings.volume().refusal(), surroundings.memory().refusal(pipeline, tables))
                 .flatMap(Optional::stream)

@@ -1,23 +1,23 @@
 package dev.tailrace.engine.capture;
-import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.NavigableSet;
 
-import java.util.concurrent.CancellationException;
-import dev.tailrace.spi.source.ChangeStream;
-import java.time.temporal.ChronoUnit;
-import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameRing;
 import dev.tailrace.engine.frames.FrameWriter;
-import java.util.function.Function;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.engine.spool.Spool;
+import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.ChangeStream;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.NavigableSet;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a source's log into frames on one thread, and seals them into the spool on the capture ring's. It outlives its streams. */
 public final class Capture {

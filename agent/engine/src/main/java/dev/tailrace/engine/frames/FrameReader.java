@@ -104,7 +104,7 @@ public final class FrameReader {
         }
     }
 
-        /** When the source committed the first transaction that begins in a frame, or 0 when none does. */
+    /** When the source committed the first transaction that begins in a frame, or 0 when none does. */
     public static long firstCommitMicros(Frame frame) {
         byte[] bytes = frame.body().array();
         for (int offset = 0; offset < frame.body().size(); offset = Records.next(bytes, offset)) {

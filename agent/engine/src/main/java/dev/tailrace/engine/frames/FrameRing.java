@@ -1,9 +1,5 @@
 package dev.tailrace.engine.frames;
 
-import dev.tailrace.engine.threads.Latch;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.engine.threads.Scheduler;
-
 import com.lmax.disruptor.AlertException;
 import com.lmax.disruptor.BatchEventProcessor;
 import com.lmax.disruptor.BatchEventProcessorBuilder;
@@ -12,6 +8,9 @@ import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.Sequence;
 import com.lmax.disruptor.SequenceBarrier;
 import com.lmax.disruptor.WaitStrategy;
+import dev.tailrace.engine.threads.Latch;
+import dev.tailrace.engine.threads.Scheduler;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands frames from one thread to a stage on another, through a Disruptor. It is bounded in bytes: a large frame takes the
@@ -100,7 +99,8 @@ public final class FrameRing implements AutoCloseable {
     /** The Disruptor's blocking strategy, on our scheduler. */
     private record Blocking(Scheduler scheduler) implements WaitStrategy {
         @Override
-        public long waitFor(long sequence, Sequence cursor, Sequence dependent, SequenceBarrier barrier) throws AlertException {
+        public long waitFor(long sequence, Sequence cursor, Sequence dependent, SequenceBarrier barrier)
+                throws AlertException {
             if (cursor.get() < sequence) {
                 synchronized (this) {
                     scheduler.waitUntil(this, () -> cursor.get() >= sequence || barrier.isAlerted(), Long.MAX_VALUE);

@@ -1,8 +1,8 @@
 package dev.tailrace.engine.health;
 
 import dev.tailrace.api.faults.Fault;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.api.faults.PipelineWarning;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one target that is in step stands.
@@ -12,7 +12,7 @@ import dev.tailrace.api.faults.PipelineWarning;
  */
 public record ApplyReading(String target, long waitingMillis, long stuckMillis) {
     private static final long NOTHING_LANDS_MILLIS = 15_000;
-private static final long KEEPING_UP_MILLIS = 2000;
+    private static final long KEEPING_UP_MILLIS = 2000;
 
     /** Null when all that was captured has landed, and nobody can say what the source has done since. */
     public @Nullable Long lagMillis(CaptureReading capture) {
@@ -20,7 +20,7 @@ private static final long KEEPING_UP_MILLIS = 2000;
         return lag == 0 && !capture.isInTouch() ? null : lag;
     }
 
-        /** Whether the log that it holds back is only moments old, whatever lag its users accept. */
+    /** Whether the log that it holds back is only moments old, whatever lag its users accept. */
     public boolean isKeepingUp(CaptureReading capture) {
         return Math.max(waitingMillis, capture.lagMillis()) < KEEPING_UP_MILLIS;
     }
@@ -33,7 +33,8 @@ private static final long KEEPING_UP_MILLIS = 2000;
         }
         // A change that was old when it was captured is not the target's doing.
         return waitingMillis - capture.delayMillis() > goalMillis
-                ? PipelineWarning.APPLY_BEHIND.fault("Apply is behind: " + target + " has changes waiting from " + Words.time(waitingMillis) + " ago.")
+                ? PipelineWarning.APPLY_BEHIND.fault("Apply is behind: " + target + " has changes waiting from "
+                        + Words.time(waitingMillis) + " ago.")
                 : null;
     }
 }

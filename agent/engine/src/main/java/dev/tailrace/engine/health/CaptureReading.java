@@ -1,8 +1,8 @@
 package dev.tailrace.engine.health;
 
 import dev.tailrace.api.faults.Fault;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.api.faults.PipelineWarning;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How capture stands. No figure compares two machines' clocks.
@@ -13,7 +13,8 @@ import dev.tailrace.api.faults.PipelineWarning;
  * @param unreadMillis for how long the source has had more
  * @param silentMillis since the source last answered a question on another connection
  */
-public record CaptureReading(boolean connected, long stillMillis, long delayMillis, long unreadMillis, long silentMillis) {
+public record CaptureReading(
+        boolean connected, long stillMillis, long delayMillis, long unreadMillis, long silentMillis) {
     /** An idle stream may take this long to say that it has passed what others wrote. */
     private static final long GRACE_MILLIS = 3000;
 

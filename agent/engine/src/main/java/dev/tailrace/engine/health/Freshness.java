@@ -1,10 +1,10 @@
 package dev.tailrace.engine.health;
 
+import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.spi.changes.Position;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.engine.threads.Scheduler;
 
 /**
  * How long the source has had log that capture has not. It notes where the log ended at each look, by the agent's own steady

@@ -1,16 +1,17 @@
 package dev.tailrace.engine.health;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.time.Duration;
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.faults.Fault;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.tailrace.api.faults.PipelineWarning;
 import dev.tailrace.spi.source.Retention;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Where the log that a pipeline needs is heading, from one reading of it after another. It belongs to one thread at a time. */
 public final class LogOutlook {
@@ -32,7 +33,11 @@ public final class LogOutlook {
      * @param stage changes as the limit comes nearer
      */
     public record Verdict(
-            @Nullable Long limitBytes, @Nullable Long secondsLeft, boolean pressed, @Nullable Fault warning, int stage) {}
+            @Nullable Long limitBytes,
+            @Nullable Long secondsLeft,
+            boolean pressed,
+            @Nullable Fault warning,
+            int stage) {}
 
     private record Sample(long millis, long bytes) {}
 
@@ -58,7 +63,9 @@ public final class LogOutlook {
         Long limit = limit(log);
         boolean near = limit != null && log.bytes() >= limit / 100.0 * PRESSED_PERCENT;
         double bytesPerSecond = growth(now, keepingUp);
-        Long bySize = limit == null || bytesPerSecond <= 0 ? null : (long) (Math.max(0, limit - log.bytes()) / bytesPerSecond);
+        Long bySize = limit == null || bytesPerSecond <= 0
+                ? null
+                : (long) (Math.max(0, limit - log.bytes()) / bytesPerSecond);
         Duration expiresIn = keepingUp ? null : log.expiresIn();
         boolean byAge = expiresIn != null && (bySize == null || expiresIn.toSeconds() < bySize);
         Long left = byAge ? Long.valueOf(Math.max(0, requireNonNull(expiresIn).toSeconds())) : bySize;
@@ -105,11 +112,13 @@ public final class LogOutlook {
     private static Fault warning(Retention log, @Nullable Long limit, @Nullable Long secondsLeft, boolean byAge) {
         String soon = secondsLeft == null ? "" : "about " + Words.time(1000 * secondsLeft);
         if (byAge || limit == null) {
-            return PipelineWarning.LOG_LIMIT_NEAR.fault("In " + soon + " the source may drop log that the pipeline has yet to read.");
+            return PipelineWarning.LOG_LIMIT_NEAR.fault(
+                    "In " + soon + " the source may drop log that the pipeline has yet to read.");
         }
         return PipelineWarning.LOG_LIMIT_NEAR.fault("The pipeline " + (log.held() ? "holds " : "has yet to read ")
                 + Words.size(log.bytes()) + " of the source's log, and "
-                + (limit.equals(log.limitBytes()) ? "the source's limit" : "the agent's budget") + " is " + Words.size(limit) + "."
+                + (limit.equals(log.limitBytes()) ? "the source's limit" : "the agent's budget") + " is "
+                + Words.size(limit) + "."
                 + (soon.isEmpty() || log.bytes() >= limit ? "" : " It will reach that in " + soon + "."));
     }
 }

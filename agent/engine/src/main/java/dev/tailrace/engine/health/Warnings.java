@@ -1,16 +1,16 @@
 package dev.tailrace.engine.health;
 
-import java.util.Comparator;
-import java.util.function.Consumer;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.PipelineWarning;
+import dev.tailrace.engine.threads.Scheduler;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.faults.PipelineWarning;
-import dev.tailrace.engine.threads.Scheduler;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What is amiss with one pipeline just now. It is safe for use by many threads. */
 public final class Warnings {
@@ -51,7 +51,8 @@ public final class Warnings {
     /** The gravest first, which is the last in the catalogue. */
     public synchronized List<Fault> all() {
         return current.values().stream()
-                .sorted(Comparator.comparing((Fault warning) -> PipelineWarning.valueOf(warning.code())).reversed())
+                .sorted(Comparator.comparing((Fault warning) -> PipelineWarning.valueOf(warning.code()))
+                        .reversed())
                 .toList();
     }
 }

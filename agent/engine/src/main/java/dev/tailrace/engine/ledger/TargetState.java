@@ -1,11 +1,9 @@
 package dev.tailrace.engine.ledger;
 
-import dev.tailrace.engine.threads.Scheduler;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.pipelines.TableProgress;
-import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.changes.Position;
 import java.util.Comparator;
 import java.util.List;
@@ -59,7 +57,8 @@ public final class TargetState {
     }
 
     /** Waits until every table is in step at or past a position, and returns whether that is so. */
-    public synchronized boolean await(Scheduler scheduler, Position mark, long millis) { return scheduler.waitUntil(this, () -> isInStep() && !position.isBefore(mark), millis);
+    public synchronized boolean await(Scheduler scheduler, Position mark, long millis) {
+        return scheduler.waitUntil(this, () -> isInStep() && !position.isBefore(mark), millis);
     }
 
     private static int outOfStep(@Nullable TableRecord table) {

@@ -56,13 +56,16 @@ public final class Load {
     public Load(Scope scope, Crew crew) {
         this.scope = scope;
         this.crew = crew;
-        snapshots = new Snapshots(() -> scope.source()
-                .snapshot(
-                        scope.state().tables().stream()
-                                .filter(table -> !table.isCopied())
-                                .map(TableRecord::layout)
-                                .toList(),
-                        scope.workers()), crew.scheduler()); }
+        snapshots = new Snapshots(
+                () -> scope.source()
+                        .snapshot(
+                                scope.state().tables().stream()
+                                        .filter(table -> !table.isCopied())
+                                        .map(TableRecord::layout)
+                                        .toList(),
+                                scope.workers()),
+                crew.scheduler());
+    }
 
     /** Returns whether every table is copied; if not, the crew is stopping. */
     public boolean run() {

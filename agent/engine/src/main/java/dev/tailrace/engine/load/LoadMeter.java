@@ -1,11 +1,10 @@
 package dev.tailrace.engine.load;
 
-import dev.tailrace.engine.threads.Scheduler;
-
 import dev.tailrace.api.pipelines.LoadProgress;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
+import dev.tailrace.engine.threads.Scheduler;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,9 +15,11 @@ public final class LoadMeter {
     private final TargetState state;
     private final Map<String, TableMeter> tables = new ConcurrentHashMap<>();
     private final Scheduler scheduler;
-private final long startedAt;
+    private final long startedAt;
 
-    public LoadMeter(TargetState state, Scheduler scheduler) { this.scheduler = scheduler; startedAt = scheduler.nanos();
+    public LoadMeter(TargetState state, Scheduler scheduler) {
+        this.scheduler = scheduler;
+        startedAt = scheduler.nanos();
         this.state = state;
     }
 

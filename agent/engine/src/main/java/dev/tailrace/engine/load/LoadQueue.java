@@ -1,15 +1,16 @@
 package dev.tailrace.engine.load;
 
-import java.util.ArrayList;
-import java.util.concurrent.CancellationException;
-import dev.tailrace.engine.threads.Crew;
-import dev.tailrace.api.faults.Fault;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.faults.PipelineWarning;
-import dev.tailrace.engine.threads.Scheduler;
-import java.util.concurrent.TimeUnit;
 import static java.util.stream.Collectors.joining;
+
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.PipelineWarning;
+import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.engine.threads.Scheduler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets an agent's pipelines load a few at a time, in the order in which they asked. A load that has copied nothing for a minute
@@ -36,7 +37,9 @@ public final class LoadQueue {
     }
 
     private List<Turn> busy() {
-        return loading.stream().filter(turn -> scheduler.millisSince(turn.movedAt) < IDLE_MILLIS).toList();
+        return loading.stream()
+                .filter(turn -> scheduler.millisSince(turn.movedAt) < IDLE_MILLIS)
+                .toList();
     }
 
     /** One pipeline's place, which all of its targets share. */
@@ -94,7 +97,8 @@ public final class LoadQueue {
                 int place = waiting.indexOf(this);
                 return place < 0 || busy().isEmpty()
                         ? null
-                        : PipelineWarning.LOAD_QUEUED.fault("Its load is number " + (place + 1) + " in the queue, while the agent loads "
+                        : PipelineWarning.LOAD_QUEUED.fault("Its load is number " + (place + 1)
+                                + " in the queue, while the agent loads "
                                 + busy().stream().map(turn -> turn.pipeline).collect(joining(" and ")) + ".");
             }
         }

@@ -1,10 +1,7 @@
 package dev.tailrace.engine.load;
 
-import java.util.function.Predicate;
-
 import static java.util.Objects.requireNonNull;
 
-import dev.tailrace.engine.capture.Capture;
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameReader;
 import dev.tailrace.engine.ledger.Seen;
@@ -27,6 +24,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * Brings the ranges that an interrupted load had copied up to a new snapshot, so that the load can go on from there. The
@@ -42,7 +40,7 @@ public final class Mend {
     private final Spool spool;
 
     /** {@code awaitSpooled} waits for the spool to reach a position, and says whether it did. */
-public Mend(Source source, Predicate<Position> awaitSpooled, Spool spool) {
+    public Mend(Source source, Predicate<Position> awaitSpooled, Spool spool) {
         this.source = source;
         this.awaitSpooled = awaitSpooled;
         this.spool = spool;

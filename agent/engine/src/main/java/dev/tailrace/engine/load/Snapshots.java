@@ -1,13 +1,13 @@
 package dev.tailrace.engine.load;
 
+import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.engine.threads.Turnstile;
+import dev.tailrace.spi.source.Snapshot;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.engine.threads.Scheduler;
-import dev.tailrace.spi.source.Snapshot;
-import java.util.function.Supplier;
 import java.util.concurrent.TimeUnit;
-import dev.tailrace.engine.threads.Turnstile;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shares snapshots among the tables of a load. Each table keeps one from its first range to its last. Tables that begin close

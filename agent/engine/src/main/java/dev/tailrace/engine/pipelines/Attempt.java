@@ -1,11 +1,11 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.api.work.Assignment;
-import java.util.function.Consumer;
-import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.api.faults.Fault;
-import org.jspecify.annotations.Nullable;
+import dev.tailrace.api.work.Assignment;
+import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.spi.Tenure;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One go at what an assignment asks, or at a part of that, with its own connections and threads. */
 final class Attempt {

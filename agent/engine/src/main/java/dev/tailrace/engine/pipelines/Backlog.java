@@ -2,10 +2,10 @@ package dev.tailrace.engine.pipelines;
 
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameReader;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.spi.changes.Position;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.spool.SpoolCursor;
+import dev.tailrace.spi.changes.Position;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the oldest change in the spool that a target lacks, for when its applier cannot say. It belongs to one thread. */
 final class Backlog {

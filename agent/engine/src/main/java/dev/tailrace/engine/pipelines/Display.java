@@ -1,11 +1,11 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.faults.Fault;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.work.Assignment;
+import java.util.Locale;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What a pipeline shows of its state. Every change is logged and reported at once. It is safe for use by many threads. */
 final class Display {
@@ -15,7 +15,11 @@ final class Display {
      * @param command to which it is the answer
      * @param firstFault what began the trouble, which may be the fault itself
      */
-    record Shown(long command, PipelineState state, @Nullable Fault fault, @Nullable Fault firstFault) {}
+    record Shown(
+            long command,
+            PipelineState state,
+            @Nullable Fault fault,
+            @Nullable Fault firstFault) {}
 
     private final Journal journal;
     private final Surroundings surroundings;

@@ -1,15 +1,15 @@
 package dev.tailrace.engine.pipelines;
-import java.util.concurrent.ConcurrentLinkedDeque;
 
-import dev.tailrace.engine.plan.Databases;
-import java.util.Deque;
 import dev.tailrace.api.faults.FaultException;
-import java.util.function.LongSupplier;
-import dev.tailrace.engine.values.MappedTarget;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.work.ResolvedPipeline;
+import dev.tailrace.engine.plan.Databases;
+import dev.tailrace.engine.values.MappedTarget;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.target.Target;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.LongSupplier;
 
 /** The source and the targets of one attempt. Closing them, from any thread, ends whatever waits on a database. */
 final class Ends implements AutoCloseable {
@@ -44,8 +44,9 @@ final class Ends implements AutoCloseable {
      */
     Source verified(Source source, String identity) {
         if (!source.catalog().succeeds(identity)) {
-            throw PipelineFault.SOURCE_REPLACED.exception("Connection " + pipeline.source().name()
-                    + " leads to another database than the one that the pipeline was loaded from.");
+            throw PipelineFault.SOURCE_REPLACED.exception(
+                    "Connection " + pipeline.source().name()
+                            + " leads to another database than the one that the pipeline was loaded from.");
         }
         return source;
     }
@@ -65,9 +66,9 @@ final class Ends implements AutoCloseable {
         }
     }
 
-        boolean isClosed() {
- return closed;
-}
+    boolean isClosed() {
+        return closed;
+    }
 
     void forget(Runnable closer) {
         closers.remove(closer);

@@ -1,18 +1,18 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.engine.health.ApplyReading;
-import dev.tailrace.engine.capture.Capture;
-import dev.tailrace.engine.health.CaptureReading;
-import java.util.function.Function;
-import java.util.List;
-import dev.tailrace.engine.load.LoadMeter;
 import dev.tailrace.api.pipelines.LoadProgress;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.engine.threads.Scheduler;
-import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.engine.capture.Capture;
+import dev.tailrace.engine.health.ApplyReading;
+import dev.tailrace.engine.health.CaptureReading;
+import dev.tailrace.engine.load.LoadMeter;
+import dev.tailrace.engine.spool.Spool;
+import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.spi.changes.Position;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one lane from tick to tick, for its rate, its lag and whether it is stuck. One thread reads, and any may show. */
 final class Gauge {

@@ -17,7 +17,12 @@ record Holding(
         LogGuard guard,
         Refill refill,
         LoadQueue.Turn turn) {
-    static Holding of(Assignment assignment, Surroundings surroundings, PipelineFolder folder, Journal journal, SourceMeter meter) {
+    static Holding of(
+            Assignment assignment,
+            Surroundings surroundings,
+            PipelineFolder folder,
+            Journal journal,
+            SourceMeter meter) {
         Marks marks = new Marks(assignment, folder, surroundings.scheduler());
         LogGuard guard = new LogGuard(marks, journal, surroundings);
         return new Holding(

@@ -1,18 +1,17 @@
 package dev.tailrace.engine.pipelines;
-import java.util.concurrent.ConcurrentSkipListSet;
 
-import dev.tailrace.spi.changes.Position;
-import java.util.Set;
-
-import dev.tailrace.engine.capture.Capture;
-import dev.tailrace.engine.health.CaptureReading;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.engine.health.Freshness;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.api.faults.Recovery;
-import dev.tailrace.spi.source.Source;
+import dev.tailrace.engine.capture.Capture;
+import dev.tailrace.engine.health.CaptureReading;
+import dev.tailrace.engine.health.Freshness;
 import dev.tailrace.engine.spool.Spool;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Source;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
+import org.jspecify.annotations.Nullable;
 
 /** The source's side of a run. While the source is away, or its log cannot be read on, the targets still get all that is spooled. */
 final class Intake {
@@ -26,7 +25,7 @@ final class Intake {
     /** Present from when it has been verified and inspected until it fails. */
     private volatile @Nullable Source source;
 
-        /** Positions from the ledgers, which a source that took over must be told of, and the source to tell. */
+    /** Positions from the ledgers, which a source that took over must be told of, and the source to tell. */
     private final Set<Position> held = new ConcurrentSkipListSet<>();
 
     private volatile @Nullable Source listening;
@@ -53,7 +52,7 @@ final class Intake {
         }
     }
 
-        /** As {@link Source#expect}, for this source and any that follows it. */
+    /** As {@link Source#expect}, for this source and any that follows it. */
     void expect(Position position) {
         if (spool.end().isBefore(position)) {
             held.add(position);
@@ -101,18 +100,21 @@ final class Intake {
                 holding.watch().cut();
             }
             holding.watch().inspect();
-listening = opened;
-held.removeIf(position -> !spool.end().isBefore(position));
-held.forEach(opened::expect);
+            listening = opened;
+            held.removeIf(position -> !spool.end().isBefore(position));
+            held.forEach(opened::expect);
             int maxRowBytes = holding.surroundings().limits().maxRowBytes();
-            capture.run(from -> opened.stream(attempt.tenure(), from, note.tables(), maxRowBytes), attempt.crew(), () -> {
-                if (source == null) {
-                    source = opened;
-                    leg.recovered();
-                    run.crew().nudge();
-                }
-            });
-        } finally { source = null; listening = null;
+            capture.run(
+                    from -> opened.stream(attempt.tenure(), from, note.tables(), maxRowBytes), attempt.crew(), () -> {
+                        if (source == null) {
+                            source = opened;
+                            leg.recovered();
+                            run.crew().nudge();
+                        }
+                    });
+        } finally {
+            source = null;
+            listening = null;
         }
     }
 }

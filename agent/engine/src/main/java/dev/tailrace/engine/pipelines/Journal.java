@@ -1,9 +1,7 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.engine.threads.Scheduler;
-
 import dev.tailrace.api.pipelines.LogEntry;
-import java.time.Instant;
+import dev.tailrace.engine.threads.Scheduler;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -16,10 +14,12 @@ final class Journal {
     private static final int KEPT = 200;
 
     private final String pipeline;
-private final Scheduler scheduler;
+    private final Scheduler scheduler;
     private final Deque<LogEntry> entries = new ArrayDeque<>();
 
-    Journal(String pipeline, Scheduler scheduler) { this.pipeline = pipeline; this.scheduler = scheduler;
+    Journal(String pipeline, Scheduler scheduler) {
+        this.pipeline = pipeline;
+        this.scheduler = scheduler;
     }
 
     void info(String message) {

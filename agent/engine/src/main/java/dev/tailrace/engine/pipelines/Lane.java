@@ -1,29 +1,28 @@
 package dev.tailrace.engine.pipelines;
 
-import java.util.stream.Stream;
-
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.engine.apply.Applier;
 import dev.tailrace.engine.apply.ApplyMeter;
-import dev.tailrace.engine.capture.Capture;
-import dev.tailrace.engine.threads.Crew;
-import dev.tailrace.api.faults.Fault;
 import dev.tailrace.engine.apply.Feed;
-import dev.tailrace.spi.target.Ledger;
+import dev.tailrace.engine.capture.Capture;
+import dev.tailrace.engine.ledger.TableRecord;
+import dev.tailrace.engine.ledger.TargetState;
 import dev.tailrace.engine.load.Load;
 import dev.tailrace.engine.load.LoadMeter;
 import dev.tailrace.engine.load.Mend;
-import dev.tailrace.spi.source.Moment;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.engine.threads.Scheduler;
-import dev.tailrace.spi.source.Source;
 import dev.tailrace.engine.spool.Spool;
-import dev.tailrace.engine.ledger.TableRecord;
+import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Moment;
+import dev.tailrace.spi.source.Source;
+import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.Target;
 import dev.tailrace.spi.target.TargetSession;
-import dev.tailrace.engine.ledger.TargetState;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One target of a run: its load, then its stream. While the target is away its changes wait in the spool. */
 final class Lane {
@@ -156,8 +155,8 @@ final class Lane {
         connected = true;
         shared.run.crew().nudge();
         shared.spool.requireFrom(state.position());
-shared.intake.expect(state.position());
-moments(state).forEach(shared.intake::expect);
+        shared.intake.expect(state.position());
+        moments(state).forEach(shared.intake::expect);
         // What the source did without logging it is looked for first, unless it is away.
         while (!shared.intake.hasTried()) {
             if (!crew.rest(10)) {
@@ -178,9 +177,13 @@ moments(state).forEach(shared.intake::expect);
         }
     }
 
-        /** Where the copies that are not yet in step end. */
+    /** Where the copies that are not yet in step end. */
     private static Stream<Position> moments(TargetState state) {
-        return state.tables().stream().map(TableRecord::moment).filter(Objects::nonNull).map(Moment::end).distinct();
+        return state.tables().stream()
+                .map(TableRecord::moment)
+                .filter(Objects::nonNull)
+                .map(Moment::end)
+                .distinct();
     }
 
     private Ledger.Contents claim(Ledger ledger) {
@@ -213,7 +216,8 @@ moments(state).forEach(shared.intake::expect);
                 ledger.ranges(),
                 new Mend(source, position -> shared.capture.awaitSpooled(position, attempt.crew()), shared.spool),
                 meter,
-                Objects.requireNonNullElse(attempt.assignment().pipeline().spec().loadWorkers(), DEFAULT_WORKERS),
+                Objects.requireNonNullElse(
+                        attempt.assignment().pipeline().spec().loadWorkers(), DEFAULT_WORKERS),
                 holding.surroundings().limits().maxRowBytes(),
                 holding.journal()::info);
         boolean done = new Load(scope, attempt.crew()).run();

@@ -1,11 +1,11 @@
 package dev.tailrace.engine.pipelines;
 
-import java.util.function.Consumer;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import dev.tailrace.engine.threads.Scheduler;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One side of a run, which waits out its own troubles and tries again on new connections while the others go on. */
 final class Leg {

@@ -14,7 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param spoolBytes for each; absent for a quarter of the volume
  * @param logBudgetBytes how much of its source's log each may hold; absent for the source's own limit
  */
-public record Limits(int maxRowBytes, @Nullable Long spoolBytes, @Nullable Long logBudgetBytes, int concurrentLoads, long heapBytes) {
+public record Limits(
+        int maxRowBytes,
+        @Nullable Long spoolBytes,
+        @Nullable Long logBudgetBytes,
+        int concurrentLoads,
+        long heapBytes) {
     private static final Pattern SIZE = Pattern.compile("([1-9][0-9]{0,17})([kmgt]?)");
     private static final long LARGEST_ROW = 1_000_000_000;
 

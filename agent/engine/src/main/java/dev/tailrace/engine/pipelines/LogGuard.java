@@ -1,16 +1,16 @@
 package dev.tailrace.engine.pipelines;
 
 import dev.tailrace.api.faults.Fault;
-import dev.tailrace.engine.health.Freshness;
-import java.util.List;
-import dev.tailrace.spi.source.LogHold;
-import dev.tailrace.engine.health.LogOutlook;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.api.faults.PipelineWarning;
-import dev.tailrace.spi.source.Retention;
-import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.api.pipelines.SourceLog;
+import dev.tailrace.engine.health.Freshness;
+import dev.tailrace.engine.health.LogOutlook;
 import dev.tailrace.engine.health.Warnings;
+import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.spi.source.LogHold;
+import dev.tailrace.spi.source.Retention;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a pipeline's need of its source's log from hurting the source: it measures it, warns ahead, and near the limit gives way. */
 final class LogGuard {
@@ -45,7 +45,8 @@ final class LogGuard {
         if (verdict.pressed() && !keepingUp) {
             marks.release();
         }
-        log = new SourceLog(found.bytes(), found.held(), verdict.limitBytes(), verdict.secondsLeft(), marks.isReleased());
+        log = new SourceLog(
+                found.bytes(), found.held(), verdict.limitBytes(), verdict.secondsLeft(), marks.isReleased());
         warnings.set(
                 "released",
                 marks.isReleased()

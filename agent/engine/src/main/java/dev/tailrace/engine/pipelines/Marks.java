@@ -1,17 +1,18 @@
 package dev.tailrace.engine.pipelines;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.work.Assignment;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.spi.changes.Position;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.engine.threads.Turnstile;
+import dev.tailrace.spi.changes.Position;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The agent's record of where a load's targets and spool stand. It is made durable before the source hears of any of it. The
@@ -26,7 +27,10 @@ final class Marks {
      */
     record Saved(long load, List<Mark> targets, Position spooled, Position released) {
         Position floor() {
-            return targets.stream().map(Mark::position).min(Comparator.naturalOrder()).orElseThrow();
+            return targets.stream()
+                    .map(Mark::position)
+                    .min(Comparator.naturalOrder())
+                    .orElseThrow();
         }
     }
 
@@ -50,18 +54,23 @@ final class Marks {
 
     /** Whether there are marks of the assignment's load. The rest is only for when there are. */
     boolean areKnown() {
-        return saved != null || turnstile.get(() -> {
-            Saved found = folder.marks();
-            if (found != null && found.load == assignment.load() && found.targets.size() == assignment.pipeline().targets().size()) {
-                saved = found;
-            }
-            return saved != null;
-        });
+        return saved != null
+                || turnstile.get(() -> {
+                    Saved found = folder.marks();
+                    if (found != null
+                            && found.load == assignment.load()
+                            && found.targets.size()
+                                    == assignment.pipeline().targets().size()) {
+                        saved = found;
+                    }
+                    return saved != null;
+                });
     }
 
     void begin(List<Position> targets) {
         Position floor = Collections.min(targets);
-        turnstile.run(() -> save(new Saved(assignment.load(), targets.stream().map(at -> new Mark(at, 0)).toList(), floor, floor)));
+        turnstile.run(() -> save(new Saved(
+                assignment.load(), targets.stream().map(at -> new Mark(at, 0)).toList(), floor, floor)));
     }
 
     Position of(int target) {
@@ -102,7 +111,8 @@ final class Marks {
 
     /** Lets the source off all that the spool has. */
     void release() {
-        change(was -> was.released.isBefore(was.spooled) ? new Saved(was.load, was.targets, was.spooled, was.spooled) : was);
+        change(was ->
+                was.released.isBefore(was.spooled) ? new Saved(was.load, was.targets, was.spooled, was.spooled) : was);
     }
 
     /** Notes that a target's ledger is behind a position that it had, and returns whether an operator has started the pipeline since that was said. */

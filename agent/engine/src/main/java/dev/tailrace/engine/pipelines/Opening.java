@@ -49,7 +49,8 @@ final class Opening {
 
     /** Leaves the note and the marks of a load that has begun. */
     void open() {
-        List<Target> targets = IntStream.range(0, assignment.pipeline().targets().size())
+        List<Target> targets = IntStream.range(
+                        0, assignment.pipeline().targets().size())
                 .mapToObj(attempt.ends()::target)
                 .toList();
         List<TargetSession> sessions =
@@ -79,7 +80,10 @@ final class Opening {
             holding.folder().deleteSpool();
         }
         if (baseline != null || !holding.marks().areKnown()) {
-            holding.marks().begin(ledgers.values().stream().map(Ledger.Contents::position).toList());
+            holding.marks()
+                    .begin(ledgers.values().stream()
+                            .map(Ledger.Contents::position)
+                            .toList());
         }
         if (!begun) {
             List<TableLayout> tables = requireNonNull(ledgers.get(0)).tables().stream()
@@ -108,7 +112,8 @@ final class Opening {
         if (ledgers.isEmpty()) {
             journal.info("Taking hold of the source's log. This waits for the transactions that are open there.");
             watch.keep(
-                    PipelineFolder.Stage.TAKING, identity,
+                    PipelineFolder.Stage.TAKING,
+                    identity,
                     tables.stream().map(TableDefinition::layout).toList(),
                     null);
             LogHold.Taken taken = source.hold(attempt.tenure()).take(assignment.tables());

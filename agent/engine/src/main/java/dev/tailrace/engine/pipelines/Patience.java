@@ -1,10 +1,5 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.api.faults.BrokerFault;
-import dev.tailrace.api.faults.Fault;
-import dev.tailrace.api.faults.FaultCode;
-import java.util.List;
-
 import static dev.tailrace.api.faults.ConnectionFault.CONNECTION_CUT;
 import static dev.tailrace.api.faults.ConnectionFault.CONNECTION_REFUSED;
 import static dev.tailrace.api.faults.ConnectionFault.CONNECTION_TIMED_OUT;
@@ -16,6 +11,11 @@ import static dev.tailrace.api.faults.ConnectionFault.SERVER_BUSY;
 import static dev.tailrace.api.faults.ConnectionFault.SERVER_OUT_OF_RESOURCES;
 import static dev.tailrace.api.faults.ConnectionFault.SERVER_READ_ONLY;
 import static dev.tailrace.api.faults.ConnectionFault.SERVER_UNAVAILABLE;
+
+import dev.tailrace.api.faults.BrokerFault;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultCode;
+import java.util.List;
 
 /** Which faults are waited out for as long as it takes. They never count as restarts. */
 final class Patience {

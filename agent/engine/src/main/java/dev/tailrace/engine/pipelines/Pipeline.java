@@ -1,26 +1,26 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.api.work.Assignment;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.api.work.Job;
-import dev.tailrace.api.work.JobResult;
-import dev.tailrace.engine.threads.Latch;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.PipelineProgress;
-import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.api.pipelines.PipelineState;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.engine.threads.Scheduler;
-import dev.tailrace.spi.source.Source;
 import dev.tailrace.api.pipelines.SourceLog;
 import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.api.work.Assignment;
+import dev.tailrace.api.work.Job;
+import dev.tailrace.api.work.JobResult;
+import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.engine.spool.Volume;
+import dev.tailrace.engine.threads.Latch;
+import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Source;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps one pipeline as its latest assignment asks, on a thread of its own. */
 public final class Pipeline {
@@ -140,7 +140,8 @@ public final class Pipeline {
             return new JobResult.Awaited(false, job.mark());
         }
         JobResult.Awaited result = current.await(
-                job.mark() == null ? null : Position.parse(job.mark()), job.waitMillis() - scheduler.millisSince(start));
+                job.mark() == null ? null : Position.parse(job.mark()),
+                job.waitMillis() - scheduler.millisSince(start));
         if (result.reached()) {
             // Whoever is told of this next asks for the state, which must not lag behind.
             display.await(shown -> shown.state() == PipelineState.STREAMING, 1000);
@@ -216,7 +217,9 @@ public final class Pipeline {
             volume.refusal().ifPresent(refusal -> {
                 throw new FaultException(refusal);
             });
-            surroundings.memory().reserve(assignment.pipeline(), assignment.tables().size());
+            surroundings
+                    .memory()
+                    .reserve(assignment.pipeline(), assignment.tables().size());
             Run opened = Run.open(attempt, held);
             opened.spool().expect(abandonedBytes);
             synchronized (this) {
@@ -236,7 +239,9 @@ public final class Pipeline {
             fault = volume.lacks(0);
         }
         if (over != null) {
-            abandonedBytes = fault != null && fault.is(PipelineFault.SPOOL_FULL) ? over.spool().unfinishedBytes() : 0;
+            abandonedBytes = fault != null && fault.is(PipelineFault.SPOOL_FULL)
+                    ? over.spool().unfinishedBytes()
+                    : 0;
             over.close();
         }
         return fault;
@@ -274,7 +279,9 @@ public final class Pipeline {
         }
         while (fault != null && Patience.isAway(fault)) {
             rest(deleted, pauses.after(0));
-            fault = attempt(deleted, attempt -> attempt.ends().source().hold(attempt.tenure()).release());
+            fault = attempt(
+                    deleted,
+                    attempt -> attempt.ends().source().hold(attempt.tenure()).release());
         }
     }
 
@@ -285,8 +292,11 @@ public final class Pipeline {
             return;
         }
         Source source = attempt.ends().source();
-        if (note != null && note.stage() != PipelineFolder.Stage.RELEASED && !source.catalog().succeeds(note.source())) {
-            journal.warning("The source's address now leads to another database. The one that was loaded may still hold its log for the pipeline.");
+        if (note != null
+                && note.stage() != PipelineFolder.Stage.RELEASED
+                && !source.catalog().succeeds(note.source())) {
+            journal.warning(
+                    "The source's address now leads to another database. The one that was loaded may still hold its log for the pipeline.");
         }
         source.hold(attempt.tenure()).release();
         folder.deleteSpool();
@@ -343,13 +353,28 @@ public final class Pipeline {
         List<Fault> warnings = holding == null ? List.of() : holding.guard().warnings();
         PipelineProgress last = lastProgress;
         if (last == null) {
-            return log == null ? null : new PipelineProgress(null, null, 0, 0, log, List.of(), meter.perSecond(), warnings);
+            return log == null
+                    ? null
+                    : new PipelineProgress(null, null, 0, 0, log, List.of(), meter.perSecond(), warnings);
         }
         List<TargetProgress> targets = last.targets().stream()
                 .map(target -> new TargetProgress(
-                        target.connection(), target.position(), null, target.changesApplied(), 0, null, target.tables()))
+                        target.connection(),
+                        target.position(),
+                        null,
+                        target.changesApplied(),
+                        0,
+                        null,
+                        target.tables()))
                 .toList();
         return new PipelineProgress(
-                last.capturedPosition(), last.lastChangeAt(), last.spoolBytes(), last.spoolLimitBytes(), log, targets, meter.perSecond(), warnings);
+                last.capturedPosition(),
+                last.lastChangeAt(),
+                last.spoolBytes(),
+                last.spoolLimitBytes(),
+                log,
+                targets,
+                meter.perSecond(),
+                warnings);
     }
 }

@@ -1,17 +1,17 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.api.faults.Fault;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import dev.tailrace.spi.changes.Position;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.spool.SpoolSettings;
+import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.stored.Stored;
+import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.tables.TableLayout;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A pipeline's files on its agent: the spool, a note of what it holds on the source, and its marks. */
 public final class PipelineFolder {

@@ -2,9 +2,9 @@ package dev.tailrace.engine.pipelines;
 
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCode;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.spi.changes.Position;
+import org.jspecify.annotations.Nullable;
 
 /** Why a stretch of the source's log is being read a second time. If the source no longer has it, that is the fault to name. */
 final class Refill {
@@ -29,7 +29,8 @@ final class Refill {
         if (why == null || !fault.is(PipelineFault.LOG_GAP) || !at.isBefore(why.until)) {
             return fault;
         }
-        return why.code.fault(why.what + " The source no longer has those changes. " + fault.message(), "Reload the pipeline.");
+        return why.code.fault(
+                why.what + " The source no longer has those changes. " + fault.message(), "Reload the pipeline.");
     }
 
     private boolean isUnderWay(Position at) {

@@ -1,15 +1,15 @@
 package dev.tailrace.engine.pipelines;
 
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.Recovery;
+import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.engine.threads.Scheduler;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import dev.tailrace.api.faults.Fault;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.api.pipelines.PipelineState;
-import dev.tailrace.api.faults.Recovery;
-import dev.tailrace.engine.threads.Scheduler;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Decides what follows a fault that ended a pipeline's run. It is kept in memory, so an agent's own restart counts for nothing. */
 final class Restarts {
@@ -50,7 +50,8 @@ final class Restarts {
             return new Verdict(
                     PipelineState.FAILED,
                     PipelineFault.RESTARTS_EXHAUSTED.fault(
-                            "Five faults within half an hour have parked the pipeline. The last, " + fault.code() + ": " + fault.message()),
+                            "Five faults within half an hour have parked the pipeline. The last, " + fault.code() + ": "
+                                    + fault.message()),
                     0);
         }
         counted.add(new Counted(fault, scheduler.nanos()));

@@ -1,31 +1,32 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.engine.health.ApplyReading;
-import java.util.function.BiConsumer;
-import java.util.concurrent.CancellationException;
-import dev.tailrace.engine.capture.Capture;
-import dev.tailrace.engine.health.CaptureReading;
-import java.util.Collections;
-import dev.tailrace.engine.threads.Crew;
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import java.util.stream.IntStream;
-import dev.tailrace.api.work.JobResult;
-import java.util.List;
-import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.engine.threads.Scheduler;
-import dev.tailrace.spi.source.Source;
-import dev.tailrace.engine.spool.Spool;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
+import dev.tailrace.api.work.JobResult;
+import dev.tailrace.engine.capture.Capture;
+import dev.tailrace.engine.health.ApplyReading;
+import dev.tailrace.engine.health.CaptureReading;
 import dev.tailrace.engine.health.Warnings;
-import static java.util.Objects.requireNonNull;
+import dev.tailrace.engine.spool.Spool;
+import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Source;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A pipeline that is running: one intake into the spool, and a lane from there to each target. */
 final class Run {
@@ -64,7 +65,9 @@ final class Run {
         lanes = IntStream.range(0, attempt.assignment().pipeline().targets().size())
                 .mapToObj(index -> new Lane(index, shared))
                 .toList();
-        gauges = lanes.stream().map(lane -> new Gauge(lane, spool, capture, scheduler)).toList();
+        gauges = lanes.stream()
+                .map(lane -> new Gauge(lane, spool, capture, scheduler))
+                .toList();
         warnings = new Warnings(holding.journal()::warning, scheduler);
         recordedAt = scheduler.nanos() - TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS);
     }
@@ -85,7 +88,8 @@ final class Run {
         Spool spool = holding.folder().openSpool(marks.floor());
         Position had = Collections.max(List.of(marks.spooled(), marks.confirmable()));
         if (spool.end().isBefore(had)) {
-            String what = "The spool has lost what it had from " + notation.describe(spool.end()) + " to " + notation.describe(had) + ".";
+            String what = "The spool has lost what it had from " + notation.describe(spool.end()) + " to "
+                    + notation.describe(had) + ".";
             holding.refill().afterSpoolLoss(what, spool.end(), had);
             holding.journal().warning(what + " Reading that from the source again.");
         }
@@ -99,7 +103,7 @@ final class Run {
     /** Starts the threads, and tends them until the crew stops. */
     void run(BiConsumer<PipelineState, @Nullable Fault> show) {
         record();
-                positions().forEach(intake::expect);
+        positions().forEach(intake::expect);
         crew.start("capture", intake::run);
         for (int index = 0; index < lanes.size(); index++) {
             crew.start("target-" + (index + 1), lanes.get(index)::run);
@@ -120,7 +124,8 @@ final class Run {
      */
     JobResult.Awaited await(@Nullable Position given, long millis) {
         long start = crew.scheduler().nanos();
-        LongSupplier left = () -> crew.isStopping() ? 0 : millis - crew.scheduler().millisSince(start);
+        LongSupplier left =
+                () -> crew.isStopping() ? 0 : millis - crew.scheduler().millisSince(start);
         Position mark = given;
         boolean reached = false;
         while (!reached && (mark == null || left.getAsLong() > 0)) {
@@ -252,13 +257,15 @@ final class Run {
             Fault worst = troubles.get(0);
             show.accept(worst.equals(intake.trouble()) ? PipelineState.RESTARTING : PipelineState.DEGRADED, worst);
         } else if (intake.source() != null && lanes.stream().allMatch(Lane::hasTried)) {
-            show.accept(lanes.stream().anyMatch(Lane::isLoading) ? PipelineState.LOADING : PipelineState.STREAMING, null);
+            show.accept(
+                    lanes.stream().anyMatch(Lane::isLoading) ? PipelineState.LOADING : PipelineState.STREAMING, null);
         }
     }
 
     /** All that is being waited out, the worst first. What ended capture is among it while a target that is away delays the end. */
     private List<Fault> troubles() {
-        List<Fault> targets = lanes.stream().map(Lane::trouble).filter(Objects::nonNull).toList();
+        List<Fault> targets =
+                lanes.stream().map(Lane::trouble).filter(Objects::nonNull).toList();
         Fault source = capture.stoppedBy() == null ? intake.trouble() : targets.isEmpty() ? null : capture.stoppedBy();
         return Stream.concat(Stream.of(source, spool.whyFull()).filter(Objects::nonNull), targets.stream())
                 .distinct()

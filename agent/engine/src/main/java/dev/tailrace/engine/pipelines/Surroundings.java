@@ -1,13 +1,13 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.engine.plan.Databases;
-import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.load.LoadQueue;
 import dev.tailrace.engine.memory.Memory;
-import java.nio.file.Path;
-import dev.tailrace.engine.threads.Scheduler;
-import javax.crypto.SecretKey;
+import dev.tailrace.engine.plan.Databases;
 import dev.tailrace.engine.spool.Volume;
+import dev.tailrace.engine.stored.Disk;
+import dev.tailrace.engine.threads.Scheduler;
+import java.nio.file.Path;
+import javax.crypto.SecretKey;
 
 /** What all pipelines of an agent share. */
 public record Surroundings(

@@ -1,17 +1,17 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.api.work.Assignment;
-import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import java.util.List;
-import dev.tailrace.spi.source.LogHold;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.work.Assignment;
+import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.engine.threads.Turnstile;
+import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.spi.Tenure;
-import dev.tailrace.engine.threads.Turnstile;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Inspects a pipeline's hold on its source, for what the log does not tell, and keeps the note of that hold. A hold can come to

@@ -1,7 +1,5 @@
 package dev.tailrace.engine.plan;
 
-import java.util.function.BiFunction;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.brokers.BrokerLink;
@@ -35,6 +33,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,10 +42,11 @@ public final class Planner {
     private static final String BROKER = "Log broker";
 
     private final Databases databases;
-private final BiFunction<ResolvedPipeline, Integer, List<Fault>> refusals;
+    private final BiFunction<ResolvedPipeline, Integer, List<Fault>> refusals;
 
     /** {@code refusals} says why the agent itself could not run a pipeline of so many tables. */
-public Planner(Databases databases, BiFunction<ResolvedPipeline, Integer, List<Fault>> refusals) { this.refusals = refusals;
+    public Planner(Databases databases, BiFunction<ResolvedPipeline, Integer, List<Fault>> refusals) {
+        this.refusals = refusals;
         this.databases = databases;
     }
 
@@ -95,7 +95,7 @@ public Planner(Databases databases, BiFunction<ResolvedPipeline, Integer, List<F
             problems.add(pipeline.source(), e.fault());
         }
         refusals.apply(pipeline, tables.size()).forEach(fault -> problems.add(Check.failed("Agent", fault)));
-List<PipelinePlan.TargetPlan> targets = new ArrayList<>();
+        List<PipelinePlan.TargetPlan> targets = new ArrayList<>();
         for (int index = 0; index < pipeline.targets().size(); index++) {
             targets.add(planTarget(pipeline.targets().get(index), index, review, problems));
         }

@@ -1,12 +1,12 @@
 package dev.tailrace.engine.spool;
 
+import dev.tailrace.spi.changes.Position;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import dev.tailrace.spi.changes.Position;
+import org.jspecify.annotations.Nullable;
 
 /** What a spool knows of one of its files, which is made for its first frame. Segments begin and end between transactions. */
 final class Segment {

@@ -1,7 +1,5 @@
 package dev.tailrace.engine.spool;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.engine.frames.Frame;
@@ -10,9 +8,7 @@ import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Position;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Arrays;

@@ -1,19 +1,19 @@
 package dev.tailrace.engine.spool;
 
-import java.util.ArrayDeque;
-import java.util.function.BooleanSupplier;
-import java.util.Deque;
-import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.engine.frames.Frame;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
 import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.spi.changes.Position;
+import dev.tailrace.engine.frames.Frame;
+import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.spi.changes.Position;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A pipeline's captured frames. One thread appends, and each reader has a cursor that sees only what is durable. */
 public final class Spool implements AutoCloseable {

@@ -1,18 +1,19 @@
 package dev.tailrace.engine.spool;
 
-import dev.tailrace.engine.stored.Disk;
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameReader;
-import java.io.IOException;
-import java.util.function.LongConsumer;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.spi.changes.Position;
-import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One reader's place in a spool. It begins at the start of a file, so that it meets every layout, and leaves out the

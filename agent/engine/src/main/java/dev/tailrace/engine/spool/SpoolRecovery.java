@@ -1,12 +1,12 @@
 package dev.tailrace.engine.spool;
 
+import dev.tailrace.engine.frames.Frame;
+import dev.tailrace.spi.changes.Position;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.tailrace.engine.frames.Frame;
-import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.tailrace.spi.changes.Position;
 
 /**
  * What is left of a spool after its agent stopped, at whatever moment. Only the newest file is read through here. Damage
@@ -56,7 +56,8 @@ record SpoolRecovery(List<Segment> segments, Position end) {
     }
 
     /** Released files may come back after a loss of power, with gaps between them, so a run can begin again until it is needed. */
-    private static List<Segment> unbrokenRun(SpoolSettings settings, List<Long> numbers, Position floor) throws IOException {
+    private static List<Segment> unbrokenRun(SpoolSettings settings, List<Long> numbers, Position floor)
+            throws IOException {
         List<Segment> run = new ArrayList<>();
         for (long number : numbers) {
             Segment segment;

@@ -1,7 +1,7 @@
 package dev.tailrace.engine.spool;
 
-import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.frames.Frame;
+import dev.tailrace.engine.stored.Disk;
 import java.nio.file.Path;
 import javax.crypto.SecretKey;
 

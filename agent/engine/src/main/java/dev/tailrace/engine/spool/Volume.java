@@ -1,10 +1,10 @@
 package dev.tailrace.engine.spool;
 
-import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.api.faults.Fault;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.engine.stored.Disk;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /** The room that a spool leaves on its volume, which other spools and programs share. */
 public final class Volume {
@@ -47,7 +47,8 @@ public final class Volume {
     public Fault lacks(long bytes) {
         return PipelineFault.SPOOL_FULL.fault(
                 "The volume of " + folder + " has less than " + ((RESERVED_BYTES + bytes) >> 20) + " MiB free"
-                        + (bytes >> 20 == 0 ? "" : ", the least that the next transaction needs") + ", so capture waits.",
+                        + (bytes >> 20 == 0 ? "" : ", the least that the next transaction needs")
+                        + ", so capture waits.",
                 "Free space on that volume. Capture goes on by itself.");
     }
 

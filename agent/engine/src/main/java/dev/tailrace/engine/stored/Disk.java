@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * a file's content by {@link File#sync}, and its creation, renaming or deletion by {@link #syncFolder}.
  */
 public interface Disk {
+    @SuppressWarnings("ClassInitializationDeadlock") // Nothing else makes one.
     Disk LOCAL = new LocalDisk();
 
     /** An open file. It belongs to one thread. */

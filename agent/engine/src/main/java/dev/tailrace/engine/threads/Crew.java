@@ -1,12 +1,12 @@
 package dev.tailrace.engine.threads;
 
-import java.util.Arrays;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.PipelineFault;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.faults.PipelineFault;
 
 /**
  * Threads that stand or fall together: the first fault stops them all. None is ever interrupted. A thread that waits

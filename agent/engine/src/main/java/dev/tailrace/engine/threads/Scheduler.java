@@ -9,6 +9,7 @@ import java.util.function.BooleanSupplier;
  * {@link #waitUntil}, by a thread that holds no other monitor.
  */
 public interface Scheduler {
+    @SuppressWarnings("ClassInitializationDeadlock") // Nothing else makes one.
     Scheduler SYSTEM = new SystemScheduler();
 
     /** For showing to people. It may jump, so nothing is measured by it. */

@@ -1,16 +1,13 @@
 package dev.tailrace.engine.frames;
 
-import dev.tailrace.engine.threads.Latch;
-import dev.tailrace.engine.threads.Scheduler;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.engine.threads.Latch;
+import dev.tailrace.engine.threads.Scheduler;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -22,7 +19,10 @@ class FrameRingTest {
     void framesArriveInOrderAndCloseWaitsForThem() {
         List<Integer> seen = new ArrayList<>();
         try (FrameRing ring = new FrameRing(
-                "test", Scheduler.SYSTEM, (frame, last) -> seen.add(frame.body().view().getInt()), () -> {})) {
+                "test",
+                Scheduler.SYSTEM,
+                (frame, last) -> seen.add(frame.body().view().getInt()),
+                () -> {})) {
             Frame frame = new Frame();
             for (int number = 0; number < 1000; number++) {
                 frame.body().putInt(number);

@@ -1,8 +1,5 @@
 package dev.tailrace.engine.spool;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.tailrace.engine.threads.Scheduler;
-
 import static dev.tailrace.engine.TextRows.layout;
 import static dev.tailrace.engine.TextRows.row;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -14,6 +11,7 @@ import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameReader;
 import dev.tailrace.engine.frames.FrameWriter;
 import dev.tailrace.engine.stored.Disk;
+import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.changes.Position;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +26,7 @@ import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SpoolTest {
@@ -238,9 +237,12 @@ class SpoolTest {
     }
 
     private Spool open(long needed) {
-        return Spool.open(settings(Long.MAX_VALUE), Scheduler.SYSTEM, Position.of(needed)); }
+        return Spool.open(settings(Long.MAX_VALUE), Scheduler.SYSTEM, Position.of(needed));
+    }
 
-private SpoolSettings settings(long limitBytes) { return new SpoolSettings(Disk.LOCAL, folder, KEY, limitBytes, 1 << 20); }
+    private SpoolSettings settings(long limitBytes) {
+        return new SpoolSettings(Disk.LOCAL, folder, KEY, limitBytes, 1 << 20);
+    }
 
     private static FrameWriter writer(Spool spool, long segmentBytes) {
         FrameWriter writer = new FrameWriter(spool.end(), segmentBytes, spool::append);
@@ -289,6 +291,6 @@ private SpoolSettings settings(long limitBytes) { return new SpoolSettings(Disk.
 
     private List<Path> files() throws IOException {
         SpoolSettings settings = settings(1);
-return Segment.numbersIn(settings).stream().map(settings::path).toList();
+        return Segment.numbersIn(settings).stream().map(settings::path).toList();
     }
 }
