@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>tailrace-samples</artifactId>
-  <description>The demo and the benchmarks.</description>
+  <description>The demo, the benchmarks and the fault run.</description>
 
   <dependencies>
     <dependency>

@@ -16,6 +16,7 @@ import dev.tailrace.testkit.product.Daemon;
 import dev.tailrace.testkit.product.Product;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
+import java.util.function.Function;
 
 /**
  * The packaged product with its default settings, in a temporary folder that goes when the JVM does.
@@ -31,10 +32,15 @@ public record Installation(Path folder, Product product, Daemon agent, Appliance
     }
 
     public static Installation start() {
+        return start(product -> product.startAgent(AGENT));
+    }
+
+    /** With a way of one's own to start the agent named {@link #AGENT}. */
+    public static Installation start(Function<Product, Daemon> agent) {
         Path folder = Machine.temporaryFolder("tailrace-sample-");
         Cleanup.of(() -> Machine.delete(folder));
         Product product = Product.start(distribution(), folder);
-        return new Installation(folder, product, product.startAgent(AGENT), signIn(product));
+        return new Installation(folder, product, agent.apply(product), signIn(product));
     }
 
     private static ApplianceClient signIn(Product product) {

@@ -19,13 +19,18 @@ public final class Sample {
         System.exit(new CommandLine(sample)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    Waiting.sleep(INTERRUPT_GRACE);
-                    if (!Cleanup.isExiting()) {
+                    if (!wasInterrupted()) {
                         System.err.println("error: " + Objects.toString(failure.getMessage(), failure.toString()));
                     }
                     return 1;
                 })
                 .execute(arguments));
+    }
+
+    /** Whether a failure that has just happened came of Ctrl-C. */
+    public static boolean wasInterrupted() {
+        Waiting.sleep(INTERRUPT_GRACE);
+        return Cleanup.isExiting();
     }
 
     /** Refuses a number below 1 as wrong usage. */

@@ -1,4 +1,4 @@
-/** What the samples run on: two PostgreSQL servers and the packaged product, all on this machine. */
+/** What the samples run on: the packaged product, on this machine. */
 @NullMarked
 package dev.tailrace.samples.stage;
 
