@@ -1,5 +1,7 @@
 package dev.tailrace.cli;
 
+import dev.tailrace.api.pipelines.SourceLog;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.Empty;
@@ -141,6 +143,23 @@ class CommandsTest {
                         "Remedy       Look at the network.",
                         "Fault        Refused. [B]",
                         "Remedy       Start it.");
+    }
+
+        @Test
+    void aPausedPipelineShowsWhereItsLogIsHeading() {
+        Fault warning = new Fault("LOG_LIMIT_NEAR", "It holds much.", "Start it.");
+        var log = new SourceLog(3L << 29, true, 2L << 30, 10_830L, false);
+        var progress = new PipelineProgress(null, null, 2048, 1L << 30, log, List.of(), 0, List.of(warning));
+        var paused = new PipelineStatus(
+                "copy", PipelineState.PAUSED, null, null, STREAMING.spec(), Presence.ONLINE, null, progress, List.of());
+        appliance.on(Routes.PIPELINE_STATUS, paused);
+        appliance.on(Routes.LIST_PIPELINES, new PipelineList(List.of(PipelineSummary.of(paused))));
+
+        assertThat(user.run("pipeline", "status", "copy").out().lines())
+                .containsSequence("Warning      It holds much. [LOG_LIMIT_NEAR]", "Remedy       Start it.")
+                .containsSequence(
+                        "Log held     1.5 GiB (limit 2.0 GiB, about 3h left)", "Spool        2.0 KiB (limit 1.0 GiB)");
+        assertThat(user.run("pipeline", "list").out()).contains("LOG_LIMIT_NEAR");
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.tailrace.cli.pipelines;
 
+import dev.tailrace.api.faults.Fault;
+import java.util.Optional;
+
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.pipelines.PipelineState;
@@ -34,7 +37,7 @@ public final class ListPipelines extends Subcommand {
                 .text("AGENT", ListPipelines::agent)
                 .text(
                         "FAULT",
-                        status -> status.fault() == null ? null : status.fault().code());
+                        status -> Optional.ofNullable(Progress.trouble(status.fault(), status.progress())).map(Fault::code).orElse(null));
         output.list(
                 context.terminal(),
                 context.appliance().call(Routes.LIST_PIPELINES).pipelines(),

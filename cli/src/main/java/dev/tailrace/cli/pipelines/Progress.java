@@ -28,9 +28,7 @@ final class Progress {
         if (status.agentPresence() != AgentView.Presence.ONLINE && meantToRun(status.state())) {
             return state + ", but agent " + status.spec().agent() + " is " + Text.word(status.agentPresence());
         }
-        Fault fault = status.fault();
-        if (fault != null) {
-            return state + ": " + fault.message();
+        Fault fault = trouble(status.fault(), status.progress()); if (fault != null) { return state + ": " + fault.message();
         }
         if (!moving(status.state())) {
             return state;
@@ -78,6 +76,15 @@ final class Progress {
                 + (status.state() == PipelineState.CREATED
                         ? " has not been started."
                         : " is " + Text.word(status.state()) + "."));
+    }
+
+        /** The fault, or else the gravest warning. */
+    static @Nullable Fault trouble(@Nullable Fault fault, @Nullable PipelineProgress progress) {
+        return fault != null ? fault : warnings(progress).stream().findFirst().orElse(null);
+    }
+
+    static List<Fault> warnings(@Nullable PipelineProgress progress) {
+        return progress == null ? List.of() : progress.warnings();
     }
 
     static List<TargetProgress> targets(@Nullable PipelineProgress progress) {

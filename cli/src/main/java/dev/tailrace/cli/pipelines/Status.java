@@ -1,5 +1,7 @@
 package dev.tailrace.cli.pipelines;
 
+import dev.tailrace.api.pipelines.SourceLog;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.Durations;
@@ -30,7 +32,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Show a pipeline's state, lag, load and any fault.",
+        description = "Show a pipeline's state, lag, load, and any fault or warning.",
         footer = {
             "  tailrace pipeline status shop-to-reporting",
             "  tailrace pipeline status shop-to-reporting --watch",
@@ -102,16 +104,13 @@ public final class Status extends OnPipeline {
         BiConsumer<String, String> row = (label, value) -> terminal.result("%-13s%s".formatted(label, value));
         row.accept("Pipeline", status.name());
         row.accept("State", Text.word(status.state()));
-        Fault first = status.firstFault();
-        if (first != null) {
-            row.accept("First fault", first.message() + " [" + first.code() + "]");
-            row.accept("Remedy", first.remedy());
-        }
-        Fault fault = status.fault();
-        if (fault != null) {
-            row.accept("Fault", fault.message() + " [" + fault.code() + "]");
+        BiConsumer<String, Fault> trouble = (label, fault) -> {
+            row.accept(label, fault.message() + " [" + fault.code() + "]");
             row.accept("Remedy", fault.remedy());
-        }
+        };
+        Optional.ofNullable(status.firstFault()).ifPresent(first -> trouble.accept("First fault", first));
+        Optional.ofNullable(status.fault()).ifPresent(fault -> trouble.accept("Fault", fault));
+        Progress.warnings(status.progress()).forEach(warning -> trouble.accept("Warning", warning));
         row.accept(
                 "Agent",
                 ListPipelines.agent(PipelineSummary.of(status))
@@ -134,11 +133,16 @@ public final class Status extends OnPipeline {
         if (progress.lastChangeAt() != null) {
             row.accept("Last change", Figures.ago(progress.lastChangeAt()));
         }
-        if (progress.log() != null) {
-            row.accept("Log held", Figures.bytes(progress.log().bytes()));
+        SourceLog log = progress.log();
+        if (log != null) {
+            row.accept(log.held() ? "Log held" : "Log unread", amount(log.bytes(), Figures.outlook(log)));
         }
-        row.accept("Spool", Figures.bytes(progress.spoolBytes()));
+        row.accept("Spool", amount(progress.spoolBytes(), Figures.spoolLimit(progress)));
         row.accept("Queries", String.format(Locale.ROOT, "%,.1f/s on the source", progress.sourceQueriesPerSecond()));
+    }
+
+        private static String amount(long bytes, String remark) {
+        return Figures.bytes(bytes) + (remark.isEmpty() ? "" : " (" + remark + ")");
     }
 
     private static void targets(Terminal terminal, PipelineStatus status) {

@@ -1,5 +1,7 @@
 package dev.tailrace.console.pipelines;
 
+import dev.tailrace.api.faults.Fault;
+
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
@@ -50,7 +52,16 @@ final class Health {
         if (isUnheard(status)) {
             return Optional.of("Agent " + status.agent() + " is not reporting.");
         }
+        if (!warnings(status).isEmpty()) {
+            return Optional.of(warnings(status).get(0).message());
+        }
         return lagMillis(status) > status.lagGoalMillis() ? Optional.of("Behind its lag goal.") : Optional.empty();
+    }
+
+        /** The gravest first. Those of an agent that is not reporting would be out of date. */
+    static List<Fault> warnings(PipelineSummary status) {
+        PipelineProgress progress = status.progress();
+        return progress == null || isUnheard(status) ? List.of() : progress.warnings();
     }
 
     static boolean isRunning(PipelineState state) {

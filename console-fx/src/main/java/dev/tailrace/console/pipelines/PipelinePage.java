@@ -71,8 +71,7 @@ public final class PipelinePage {
         back.setAccessibleText("Back to all pipelines");
         Node state = Layout.when(model.status.value.isNotNull(), OverviewPage.state(brief));
         Node summary = Layout.scrolling(Layout.styled(
-                Layout.column(
-                        diagram(),
+                Layout.column( Layout.showing(brief.map(Health::warnings).map(all -> all.isEmpty() ? null : all), Banners::warnings), diagram(),
                         figures(),
                         Layout.showing(status.map(PipelinePage::loading), PipelinePage::load),
                         new HistoryCharts(model).root()),
@@ -186,7 +185,8 @@ public final class PipelinePage {
     private Node figures() {
         Label lag = Layout.styled(OverviewPage.lag(brief), "figure");
         ObservableValue<PipelineProgress> progress = status.map(PipelineStatus::progress);
-        return Layout.evenly(
+        ObservableValue<SourceLog> log = progress.map(PipelineProgress::log);
+return Layout.evenly(
                 tile(
                         Texts.bound(status.map(now -> "Lag, goal "
                                 + Figures.duration(Duration.ofMillis(now.spec().lagGoalMillis())))),
@@ -195,12 +195,14 @@ public final class PipelinePage {
                 tile(
                         "Last source event",
                         progress.map(now -> now.lastChangeAt() == null ? null : Figures.ago(now.lastChangeAt()))),
-                tile("Spool", progress.map(now -> Figures.bytes(now.spoolBytes()))),
                 tile(
-                        "Log held on source",
-                        progress.map(PipelineProgress::log)
-                                .map(SourceLog::bytes)
-                                .map(Figures::bytes)),
+                        Texts.label("Spool"),
+                        progress.map(now -> Figures.bytes(now.spoolBytes())),
+                        progress.map(Figures::spoolLimit)),
+                tile(
+                        Texts.bound(log.map(now -> now.held() ? null : "Log yet to read").orElse("Log held on source")),
+                        log.map(now -> Figures.bytes(now.bytes())),
+                        log.map(Figures::outlook)),
                 tile(
                         "Source queries",
                         progress.map(now -> String.format(Locale.ROOT, "%.1f/s", now.sourceQueriesPerSecond()))));
@@ -210,7 +212,16 @@ public final class PipelinePage {
         return tile(Texts.label(name), Texts.bound(value.orElse("–"), "figure"));
     }
 
-    private static Region tile(Label name, Label value) {
+    private static Region tile(Label name, ObservableValue<String> value, ObservableValue<String> remark) {
+        VBox tile = tile(name, Texts.bound(value.orElse("–"), "figure"));
+        Label below = Texts.bound(remark.orElse(""), Styles.TEXT_SMALL, Styles.TEXT_MUTED);
+        below.setWrapText(true);
+        below.setMinHeight(Region.USE_PREF_SIZE);
+        tile.getChildren().add(below);
+        return tile;
+    }
+
+    private static VBox tile(Label name, Label value) {
         name.setLabelFor(value);
         return Layout.styled(new VBox(Layout.styled(name, Styles.TEXT_SMALL, Styles.TEXT_MUTED), value), "tile");
     }

@@ -1,5 +1,7 @@
 package dev.tailrace.postgres;
 
+import dev.tailrace.api.faults.PipelineFault;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.pipelines.PipelineState;
@@ -40,13 +42,56 @@ class StalledTargetTest {
                     .run()
                     .pause();
             proxy.refuse(true);
-            pipeline.resume().awaitState(PipelineState.RESTARTING);
+            pipeline.resume().awaitState(PipelineState.DEGRADED);
 
             source.execute("ALTER TABLE t DROP CONSTRAINT t_pkey");
 
             Waiting.until(
                     "the table to be unpublished", () -> source.number("SELECT count(*) FROM pg_publication_rel") == 0);
             assertThat(source.text("UPDATE t SET v = 'fine' RETURNING v")).isEqualTo("fine");
+        }
+    }
+
+        @Test
+    void aTargetThatDeniesUsIsWaitedForWithItsChangesInTheSpool() {
+        try (TestAgent agent = new TestAgent()) {
+            source.execute(TABLE);
+            TestPipeline pipeline = agent.pipeline(source, target).run();
+            target.execute("""
+                    CREATE FUNCTION deny() RETURNS boolean LANGUAGE plpgsql AS $$BEGIN RAISE insufficient_privilege; END$$
+                    """, "ALTER TABLE t ADD CONSTRAINT denied CHECK (deny())");
+
+            source.execute("INSERT INTO t VALUES (1, '')");
+
+            assertThat(pipeline.await("the refusal", report -> report.state() == PipelineState.DEGRADED).fault().code())
+                    .isEqualTo("PRIVILEGE_MISSING");
+            source.execute("INSERT INTO t VALUES (2, '')");
+            target.execute("ALTER TABLE t DROP CONSTRAINT denied");
+            pipeline.awaitCaughtUp();
+            PostgresComparison.assertEqual(source, target);
+        }
+    }
+
+    @Test
+    void aTargetThatWasRestoredIsNamedAndAStartAppliesItsChangesAgain() {
+        try (TestAgent agent = new TestAgent()) {
+            source.execute(TABLE, "INSERT INTO t VALUES (1, '')");
+            TestPipeline pipeline = agent.pipeline(source, target).run().pause();
+            target.execute("CREATE TABLE tailrace.backup AS TABLE tailrace.pipelines");
+            source.execute("INSERT INTO t VALUES (2, '')");
+            pipeline.resume().awaitCaughtUp().pause();
+            target.execute(
+                    "DELETE FROM t WHERE id = 2",
+                    "UPDATE tailrace.pipelines SET position = (SELECT position FROM tailrace.backup)");
+            source.execute("INSERT INTO t VALUES (3, '')");
+
+            pipeline.resume().awaitFault(PipelineFault.TARGET_RESTORED);
+            agent.restart();
+            pipeline.awaitFault(PipelineFault.TARGET_RESTORED);
+
+            assertThat(target.number("SELECT count(*) FROM t")).isEqualTo(1);
+            pipeline.resume().awaitCaughtUp();
+            PostgresComparison.assertEqual(source, target);
         }
     }
 

@@ -37,7 +37,8 @@ public final class Capture {
     private volatile @Nullable ChangeStream stream;
     private volatile Position reached;
     private volatile long movedAt;
-    private volatile long lastChangeMicros;
+    private long lastChangeMicros;
+private volatile @Nullable Instant lastChangeAt;
     private volatile @Nullable Fault stoppedBy;
 
     /** The source's clock less the scheduler's nanos, in microseconds. Until a source has said, it is the agent's own. */
@@ -157,8 +158,8 @@ public final class Capture {
         return Math.max(0, scheduler.nanos() / 1000 + clockOffset - sourceMicros) / 1000;
     }
 
-    public @Nullable Instant lastChangeAt() {
-        return lastChangeMicros == 0 ? null : Instant.EPOCH.plus(lastChangeMicros, ChronoUnit.MICROS);
+    /** By the agent's clock. */
+public @Nullable Instant lastChangeAt() { return lastChangeAt;
     }
 
     /** Reads until the spool is full or the crew stops. */
@@ -200,12 +201,13 @@ public final class Capture {
             if (!more || due != null || now - flushedAt >= GATHER_NANOS) {
                 writer.flush(more && due == null);
                 flushedAt = now;
-                if (writer.lastChangeMicros() != 0) {
-                    lastChangeMicros = writer.lastChangeMicros();
-                }
                 clockOffset = from.sourceMicros() - scheduler.nanos() / 1000;
-            }
-            ring.check();
+if (writer.lastChangeMicros() != 0 && writer.lastChangeMicros() != lastChangeMicros) {
+lastChangeMicros = writer.lastChangeMicros();
+lastChangeAt = scheduler.now().minusMillis(millisSince(lastChangeMicros));
+}
+}
+ring.check();
         }
     }
 

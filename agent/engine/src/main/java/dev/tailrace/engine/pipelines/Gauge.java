@@ -64,7 +64,7 @@ final class Gauge {
             position = at;
             movedAt = now;
         }
-        if (lane.isLoading() || !lane.hasTried() && scheduler.millisSince(movedAt) < STUCK_MILLIS) {
+        if (lane.isLoading() || (!lane.hasTried() && scheduler.millisSince(movedAt) < STUCK_MILLIS)) {
             lagMillis = null;
             return null;
         }

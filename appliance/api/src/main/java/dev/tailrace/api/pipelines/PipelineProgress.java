@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far a pipeline has come. Positions are in the source's own notation.
  *
- * @param lastChangeAt when the source committed the last captured transaction, by its clock
+ * @param lastChangeAt when the source committed the last captured transaction, by the agent's clock
  * @param spoolLimitBytes 0 until the pipeline has run
  * @param log absent until the source has said
  * @param sourceQueriesPerSecond the statements that it sent to its source, averaged over about the last 10 seconds

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far one target has come.
  *
- * @param lagMillis the age of the oldest captured change that it has not committed; absent during the load
+ * @param lagMillis the age of the oldest change that it lacks; absent during the load, and while it has all that was captured from a source that is away
  * @param changesApplied since the agent last started the pipeline
  * @param load present during the load
  */

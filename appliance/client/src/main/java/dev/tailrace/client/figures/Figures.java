@@ -1,5 +1,11 @@
 package dev.tailrace.client.figures;
 
+import java.util.Objects;
+import dev.tailrace.api.pipelines.PipelineProgress;
+import dev.tailrace.api.pipelines.SourceLog;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -46,6 +52,22 @@ public final class Figures {
 
     private static String two(long large, String largeUnit, int small, String smallUnit) {
         return large + largeUnit + (small == 0 ? "" : small + smallUnit);
+    }
+
+        /** Where a source's log is heading, as in "limit 2.0 GiB, about 3h left". Empty when it has no limit. */
+    public static String outlook(SourceLog log) {
+        Long limit = log.limitBytes();
+        Long left = log.secondsToLimit();
+        return Stream.of(
+                        limit == null ? null : "limit " + bytes(limit),
+                        left == null ? null : "about " + duration(Duration.ofMinutes(Math.max(1, left / 60))) + " left")
+                .filter(Objects::nonNull)
+                .collect(joining(", "));
+    }
+
+    /** How much a spool may hold, once that is known. */
+    public static String spoolLimit(PipelineProgress progress) {
+        return progress.spoolLimitBytes() == 0 ? "" : "limit " + bytes(progress.spoolLimitBytes());
     }
 
     public static String ago(@Nullable Instant then) {
