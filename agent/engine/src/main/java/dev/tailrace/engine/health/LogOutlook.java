@@ -43,6 +43,7 @@ public final class LogOutlook {
 
     private final @Nullable Long budgetBytes;
     private final Deque<Sample> samples = new ArrayDeque<>();
+private int stage;
 
     /** A budget applies to a log that is held, also where the source would allow more. */
     public LogOutlook(@Nullable Long budgetBytes) {
@@ -56,7 +57,7 @@ public final class LogOutlook {
      */
     public Verdict judge(Retention log, long nanos, boolean keepingUp) {
         Sample now = new Sample(TimeUnit.NANOSECONDS.toMillis(nanos), log.bytes());
-        samples.removeIf(sample -> now.millis - sample.millis > WINDOW_MILLIS);
+        while (!samples.isEmpty() && now.millis - samples.getFirst().millis > WINDOW_MILLIS) { samples.removeFirst(); }
         if (samples.isEmpty() || now.millis - samples.getLast().millis >= 1000) {
             samples.add(now);
         }
@@ -69,8 +70,8 @@ public final class LogOutlook {
         Duration expiresIn = keepingUp ? null : log.expiresIn();
         boolean byAge = expiresIn != null && (bySize == null || expiresIn.toSeconds() < bySize);
         Long left = byAge ? Long.valueOf(Math.max(0, requireNonNull(expiresIn).toSeconds())) : bySize;
-        int stage = WARN_HOURS.stream()
-                .filter(hours -> left != null && left <= TimeUnit.HOURS.toSeconds(hours))
+        // An estimate wavers, so a stage that has been reached is left only when it is well out of sight.
+stage = WARN_HOURS.stream() .filter(hours -> left != null && left <= TimeUnit.HOURS.toSeconds(hours) * (hours == stage ? 1.5 : 1))
                 .findFirst()
                 .orElse(0);
         Fault warning = stage > 0 || near ? warning(log, limit, left, byAge) : null;

@@ -19,7 +19,9 @@ public final class Warnings {
 
     private final Consumer<String> log;
     private final Scheduler scheduler;
-    private final Map<String, Fault> current = new TreeMap<>();
+    private record Shown(Fault warning, String kind) {}
+
+private final Map<String, Shown> current = new TreeMap<>();
     private final Map<String, Long> loggedAt = new HashMap<>();
 
     public Warnings(Consumer<String> log, Scheduler scheduler) {
@@ -38,19 +40,18 @@ public final class Warnings {
             current.remove(subject);
             return;
         }
-        Fault was = current.put(subject, warning);
-        String key = subject + "/" + warning.code() + "/" + stage;
-        Long at = loggedAt.get(key);
-        boolean back = was == null || !was.code().equals(warning.code());
-        if (at == null || (back && scheduler.millisSince(at) >= REPEAT_MILLIS)) {
-            loggedAt.put(key, scheduler.nanos());
+        String kind = subject + "/" + warning.code() + "/" + stage;
+        Shown was = current.put(subject, new Shown(warning, kind));
+        Long at = loggedAt.get(kind);
+        if ((was == null || !was.kind.equals(kind)) && (at == null || scheduler.millisSince(at) >= REPEAT_MILLIS)) {
+            loggedAt.put(kind, scheduler.nanos());
             log.accept(warning.toString());
         }
     }
 
     /** The gravest first, which is the last in the catalogue. */
     public synchronized List<Fault> all() {
-        return current.values().stream()
+        return current.values().stream().map(Shown::warning)
                 .sorted(Comparator.comparing((Fault warning) -> PipelineWarning.valueOf(warning.code()))
                         .reversed())
                 .toList();

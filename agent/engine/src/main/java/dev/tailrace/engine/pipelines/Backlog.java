@@ -1,5 +1,8 @@
 package dev.tailrace.engine.pipelines;
 
+import java.util.Collections;
+import java.util.List;
+
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameReader;
 import dev.tailrace.engine.spool.Spool;
@@ -29,7 +32,8 @@ final class Backlog {
         Position end = spool.end();
         if (commitMicros == 0 && searchedTo.isBefore(end)) {
             Frame frame = new Frame();
-            try (SpoolCursor cursor = spool.after(searchedTo)) {
+// A mark may be older than the target's ledger, so it is no damage that the spool begins after it.
+            try (SpoolCursor cursor = spool.after(Collections.max(List.of(searchedTo, spool.start())))) {
                 while (commitMicros == 0 && cursor.hasNext()) {
                     cursor.next(frame);
                     commitMicros = FrameReader.firstCommitMicros(frame);

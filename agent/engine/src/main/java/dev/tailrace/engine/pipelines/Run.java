@@ -210,9 +210,10 @@ final class Run {
     private void letGo() {
         if (crew.scheduler().millisSince(recordedAt) >= TICK_MILLIS - QUICK_TICK_MILLIS) {
             recordedAt = crew.scheduler().nanos();
-            spool.release(committed());
-            spool.lookAtVolume();
-            record();
+            Position committed = committed();
+record();
+spool.release(committed);
+spool.lookAtVolume();
             capture.confirm(marks.confirmable());
         }
     }

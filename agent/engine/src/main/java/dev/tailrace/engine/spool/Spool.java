@@ -157,6 +157,10 @@ public final class Spool implements AutoCloseable {
         return overLimit ? PipelineFault.SPOOL_FULL.fault("The spool is at its limit, so capture waits.") : null;
     }
 
+        public synchronized Position start() {
+        return segments.getFirst().start;
+    }
+
     /** The last durable position. */
     public synchronized Position end() {
         return end;
