@@ -73,7 +73,7 @@ public final class Engine implements AutoCloseable {
                 limits,
                 scheduler,
                 disk,
-                new Memory(limits.heapBytes()),
+                new Memory(limits.heapBytes(), scheduler),
                 new LoadQueue(limits.concurrentLoads(), scheduler),
                 onStateChange);
         planner = new Planner(databases, this::refusals);

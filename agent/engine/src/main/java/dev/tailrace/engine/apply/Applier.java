@@ -96,11 +96,6 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     private long changes;
     private long batchBytes;
 
-    /** For an applier that has the heap to itself. */
-    public Applier(TargetSession session, TargetState state, Function<Moment, LongPredicate> seenAt, ApplyMeter meter) {
-        this(session, state, seenAt, meter, new Buffers(Long.MAX_VALUE), Allowance.UNSHARED);
-    }
-
     /** Every table of the state has been copied. */
     public Applier(
             TargetSession session,

@@ -3,6 +3,7 @@ package dev.tailrace.engine.apply;
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameRing;
 import dev.tailrace.engine.ledger.TargetState;
+import dev.tailrace.engine.memory.Buffers;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.spool.SpoolCursor;
 import dev.tailrace.engine.threads.Crew;
@@ -16,9 +17,11 @@ public final class Feed {
     private final Spool spool;
     private final TargetState state;
     private final Applier applier;
+    private final Buffers buffers;
     private final Crew crew;
 
-    public Feed(Spool spool, TargetState state, Applier applier, Crew crew) {
+    public Feed(Spool spool, TargetState state, Applier applier, Buffers buffers, Crew crew) {
+        this.buffers = buffers;
         this.spool = spool;
         this.state = state;
         this.applier = applier;
@@ -41,7 +44,7 @@ public final class Feed {
     private void feedFromCommitted() {
         Frame frame = new Frame();
         try (SpoolCursor cursor = spool.after(state.position());
-                FrameRing ring = new FrameRing(crew.name("apply"), crew.scheduler(), applier, spool::wake)) {
+                FrameRing ring = new FrameRing(crew.name("apply"), crew.scheduler(), buffers, applier, spool::wake)) {
             BooleanSupplier ready = () -> cursor.hasNext() || ring.hasFailed() || crew.isStopping();
             while (spool.await(ready, Long.MAX_VALUE) && !crew.isStopping()) {
                 ring.check();

@@ -5,10 +5,12 @@ import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameRing;
 import dev.tailrace.engine.frames.FrameWriter;
+import dev.tailrace.engine.memory.Buffers;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Allowance;
 import dev.tailrace.spi.source.ChangeStream;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -32,6 +34,7 @@ public final class Capture {
 
     private final Spool spool;
     private final Scheduler scheduler;
+    private final Buffers buffers;
     private final NavigableSet<Position> wanted = new ConcurrentSkipListSet<>();
 
     private volatile @Nullable ChangeStream stream;
@@ -44,7 +47,8 @@ private volatile @Nullable Instant lastChangeAt;
     /** The source's clock less the scheduler's nanos, in microseconds. Until a source has said, it is the agent's own. */
     private volatile long clockOffset;
 
-    public Capture(Spool spool, Scheduler scheduler) {
+    public Capture(Spool spool, Scheduler scheduler, Buffers buffers) {
+        this.buffers = buffers;
         this.spool = spool;
         this.scheduler = scheduler;
         reached = spool.end();
@@ -58,7 +62,7 @@ private volatile @Nullable Instant lastChangeAt;
      *
      * @param onReady is told whenever a stream has opened, or is not wanted
      */
-    public void run(Function<Position, ChangeStream> streams, Crew crew, Runnable onReady) {
+    public void run(Function<Position, ChangeStream> streams, Allowance allowance, Crew crew, Runnable onReady) {
         while (!crew.isStopping()) {
             if (spool.isFull()) {
                 onReady.run();
@@ -67,12 +71,14 @@ private volatile @Nullable Instant lastChangeAt;
             }
             spool.endSegment();
             try (ChangeStream opened = streams.apply(spool.end())) {
+                opened.takeTurns(allowance);
                 stream = opened;
                 movedAt = scheduler.nanos();
                 onReady.run();
                 fill(opened, crew);
             } finally {
                 stream = null;
+                allowance.hold(0);
             }
         }
     }
@@ -164,7 +170,7 @@ public @Nullable Instant lastChangeAt() { return lastChangeAt;
 
     /** Reads until the spool is full or the crew stops. */
     private void fill(ChangeStream from, Crew crew) {
-        FrameRing ring = new FrameRing(crew.name("seal"), scheduler, this::seal, from::askPosition);
+        FrameRing ring = new FrameRing(crew.name("seal"), scheduler, buffers, this::seal, from::askPosition);
         FaultException ended = null;
         try (ring) {
             FrameWriter writer = new FrameWriter(spool.end(), spool.segmentBytes(), ring::publish);

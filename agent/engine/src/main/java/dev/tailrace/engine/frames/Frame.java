@@ -13,10 +13,16 @@ public final class Frame {
     /** What a frame holds at most, unless a single layout is larger. */
     public static final int BYTES = 256 * 1024;
 
+    /** No frame is larger, so a length past this is damage. It leaves room for the layout of the widest table. */
+    public static final int MAX_BYTES = 16 << 20;
+
+    /** What the buffer of a full frame takes, with room for the commit that ends it and for a seal. */
+    public static final int BUFFER_BYTES = BYTES + 8 * 1024;
+
     /** What a buffer may keep while nothing passes through it. */
     static final int IDLE_BYTES = 16 * 1024;
 
-    private Bytes body = new Bytes(2 * BYTES);
+    private Bytes body = new Bytes(BUFFER_BYTES);
     private @Nullable Position end;
     private boolean more;
     private boolean endsSegment;

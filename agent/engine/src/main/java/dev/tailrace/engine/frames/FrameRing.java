@@ -1,5 +1,7 @@
 package dev.tailrace.engine.frames;
 
+import static java.util.Objects.requireNonNull;
+
 import com.lmax.disruptor.AlertException;
 import com.lmax.disruptor.BatchEventProcessor;
 import com.lmax.disruptor.BatchEventProcessorBuilder;
@@ -8,16 +10,20 @@ import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.Sequence;
 import com.lmax.disruptor.SequenceBarrier;
 import com.lmax.disruptor.WaitStrategy;
+import dev.tailrace.engine.memory.Buffers;
 import dev.tailrace.engine.threads.Latch;
 import dev.tailrace.engine.threads.Scheduler;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands frames from one thread to a stage on another, through a Disruptor. It is bounded in bytes: a large frame takes the
- * room of several, and one larger than the ring travels alone. Both threads block when they have nothing to do.
+ * Hands frames from one thread to a stage on another, through a Disruptor. It has two frames of its own, and borrows
+ * more from the agent's buffers while the stage is behind. Both threads block when they have nothing to do.
  */
 public final class FrameRing implements AutoCloseable {
     private static final int SLOTS = 16;
+    private static final int OWN_FRAMES = 2;
 
     /** What becomes of each frame, on the ring's thread. */
     public interface Stage {
@@ -29,21 +35,30 @@ public final class FrameRing implements AutoCloseable {
         void accept(Frame frame, boolean last);
     }
 
+    private static final class Slot {
+        @Nullable
+        Frame frame;
+    }
+
     private final Scheduler scheduler;
-    private final RingBuffer<Frame> ring;
-    private final BatchEventProcessor<Frame> processor;
+    private final Buffers buffers;
+    private final RingBuffer<Slot> ring;
+    private final BatchEventProcessor<Slot> processor;
     private final Latch started;
 
     private volatile @Nullable Throwable failure;
 
-    /** Guarded by this. */
-    private int room = SLOTS;
+    // Guarded by this.
+    private final Deque<Frame> spare = new ArrayDeque<>(SLOTS);
+    private int allowed = OWN_FRAMES;
+    private int inUse;
 
     /** Once the stage has thrown, it gets no more frames, {@code onFailure} runs, and the ring's methods throw the same. */
-    public FrameRing(String name, Scheduler scheduler, Stage stage, Runnable onFailure) {
+    public FrameRing(String name, Scheduler scheduler, Buffers buffers, Stage stage, Runnable onFailure) {
+        this.buffers = buffers;
         this.scheduler = scheduler;
         started = new Latch(scheduler);
-        ring = RingBuffer.createSingleProducer(Frame::new, SLOTS, new Blocking(scheduler));
+        ring = RingBuffer.createSingleProducer(Slot::new, SLOTS, new Blocking(scheduler));
         processor = new BatchEventProcessorBuilder().build(ring, ring.newBarrier(), new Handler(stage, onFailure));
         ring.addGatingSequences(processor.getSequence());
         scheduler.start(name, processor);
@@ -51,9 +66,10 @@ public final class FrameRing implements AutoCloseable {
 
     /** Takes the frame's content, waiting for room. */
     public void publish(Frame frame) {
-        take(slotsFor(frame));
+        Frame own = take();
+        own.takeFrom(frame);
         long sequence = ring.next();
-        ring.get(sequence).takeFrom(frame);
+        ring.get(sequence).frame = own;
         ring.publish(sequence);
         check();
     }
@@ -76,24 +92,41 @@ public final class FrameRing implements AutoCloseable {
     /** Waits until the stage is done with every frame, and ends its thread. */
     @Override
     public void close() {
-        take(SLOTS);
+        synchronized (this) {
+            scheduler.waitUntil(this, () -> inUse == 0, Long.MAX_VALUE);
+            shrink();
+        }
         // A processor that is halted before it has begun runs on.
         started.await();
         processor.halt();
     }
 
-    private synchronized void take(int slots) {
-        scheduler.waitUntil(this, () -> room >= slots, Long.MAX_VALUE);
-        room -= slots;
+    private synchronized Frame take() {
+        if (inUse == allowed && allowed < SLOTS && buffers.take(Frame.BUFFER_BYTES)) {
+            allowed++;
+        }
+        scheduler.waitUntil(this, () -> inUse < allowed, Long.MAX_VALUE);
+        Frame frame = spare.isEmpty() ? new Frame() : spare.pop();
+        inUse++;
+        return frame;
     }
 
-    private synchronized void give(int slots) {
-        room += slots;
+    private synchronized void give(Frame frame) {
+        inUse--;
         notifyAll();
+        frame.body().clear();
+        spare.push(frame);
+        if (inUse == 0 && !frame.more()) {
+            shrink();
+        }
     }
 
-    private static int slotsFor(Frame frame) {
-        return Math.max(1, Math.min(SLOTS, frame.body().size() / Frame.BYTES));
+    private void shrink() {
+        buffers.giveBack((long) (allowed - OWN_FRAMES) * Frame.BUFFER_BYTES);
+        allowed = OWN_FRAMES;
+        while (spare.size() > 1) {
+            spare.pop();
+        }
     }
 
     /** The Disruptor's blocking strategy, on our scheduler. */
@@ -116,7 +149,7 @@ public final class FrameRing implements AutoCloseable {
         }
     }
 
-    private final class Handler implements EventHandler<Frame> {
+    private final class Handler implements EventHandler<Slot> {
         private final Stage stage;
         private final Runnable onFailure;
         private Sequence done = new Sequence();
@@ -137,8 +170,9 @@ public final class FrameRing implements AutoCloseable {
         }
 
         @Override
-        public void onEvent(Frame frame, long sequence, boolean endOfBatch) {
-            int slots = slotsFor(frame);
+        public void onEvent(Slot slot, long sequence, boolean endOfBatch) {
+            Frame frame = requireNonNull(slot.frame);
+            slot.frame = null;
             try {
                 if (failure == null) {
                     stage.accept(frame, endOfBatch);
@@ -147,10 +181,9 @@ public final class FrameRing implements AutoCloseable {
                 failure = e;
                 onFailure.run();
             } finally {
-                frame.body().clear();
                 // The slot is free before the room is, so the producer never spins on the ring.
                 done.set(sequence);
-                give(slots);
+                give(frame);
             }
         }
     }

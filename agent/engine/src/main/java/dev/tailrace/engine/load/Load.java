@@ -3,7 +3,9 @@ package dev.tailrace.engine.load;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
+import dev.tailrace.engine.memory.LargeRows;
 import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.spi.source.Allowance;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.TableReader;
@@ -25,6 +27,7 @@ public final class Load {
      * What a load works with.
      *
      * @param copiedRanges from the ledger
+     * @param turns gives each worker its own
      * @param log takes events worth telling the user
      */
     public record Scope(
@@ -36,10 +39,11 @@ public final class Load {
             LoadMeter meter,
             int workers,
             int maxRowBytes,
+            Supplier<LargeRows.Turn> turns,
             Consumer<String> log) {}
 
     private interface Task {
-        void run(TableReader reader, TargetSession session);
+        void run(TableReader reader, TargetSession session, Allowance allowance);
     }
 
     private final Scope scope;
@@ -76,7 +80,8 @@ public final class Load {
             List<TableRecord> tables = weigh();
             synchronized (this) {
                 tablesLeft = tables.size();
-                tables.forEach(table -> tasks.add((reader, session) -> begin(table, reader, session)));
+                tables.forEach(
+                        table -> tasks.add((reader, session, allowance) -> begin(table, reader, session, allowance)));
                 startWorkers();
                 await(() -> tablesLeft == 0);
                 return tablesLeft == 0;
@@ -116,10 +121,12 @@ public final class Load {
     }
 
     private void work() {
-        try (TableReader reader = scope.source().reader(scope.maxRowBytes());
+        try (LargeRows.Turn turn = scope.turns().get();
+                TableReader reader = scope.source().reader(scope.maxRowBytes());
                 TargetSession session = scope.sessions().get()) {
+            reader.takeTurns(turn);
             for (Task task = take(); task != null; task = take()) {
-                task.run(reader, session);
+                task.run(reader, session, turn);
                 synchronized (this) {
                     workersIdle++;
                 }
@@ -139,8 +146,8 @@ public final class Load {
         }
     }
 
-    private void begin(TableRecord table, TableReader reader, TargetSession session) {
-        TableCopy copy = TableCopy.begin(scope, table, snapshots.acquire(), reader, session);
+    private void begin(TableRecord table, TableReader reader, TargetSession session, Allowance allowance) {
+        TableCopy copy = TableCopy.begin(scope, table, snapshots.acquire(), reader, session, allowance);
         List<Integer> ranges = copy.remaining();
         if (ranges.isEmpty()) {
             finish(copy, session);
@@ -148,7 +155,7 @@ public final class Load {
         synchronized (this) {
             for (int index = ranges.size() - 1; index >= 0; index--) {
                 int range = ranges.get(index);
-                tasks.addFirst((rangeReader, rangeSession) -> {
+                tasks.addFirst((rangeReader, rangeSession, unused) -> {
                     if (copy.copy(range, rangeReader, rangeSession)) {
                         finish(copy, rangeSession);
                     }

@@ -11,6 +11,7 @@ import dev.tailrace.engine.spool.SpoolCursor;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
+import dev.tailrace.spi.source.Allowance;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.Split;
@@ -47,7 +48,8 @@ public final class Mend {
     }
 
     /** A table that is loading, and what it is to be mended to. */
-    record Job(TableRecord table, Position loadStart, List<Split.Range> copied, Snapshot snapshot) {}
+    record Job(
+            TableRecord table, Position loadStart, List<Split.Range> copied, Snapshot snapshot, Allowance allowance) {}
 
     /** Returns false when the table must be copied from the start. The caller commits. */
     boolean run(Job job, TableReader reader, TableWriter writer) {
@@ -99,7 +101,7 @@ public final class Mend {
         Seen now = Seen.at(job.snapshot().moment(), source::seenAt);
         Seen then = Seen.at(requireNonNull(job.table().moment()), source::seenAt);
         ChangedKeys changed = new ChangedKeys(job.table().layout(), job.loadStart(), then, now);
-        FrameReader reader = new FrameReader();
+        FrameReader reader = new FrameReader(job.allowance());
         Frame frame = new Frame();
         try (SpoolCursor cursor = spool.after(job.loadStart())) {
             while (changed.position().isBefore(now.end())) {
@@ -108,10 +110,13 @@ public final class Mend {
                 if (changed.isUntraceable()) {
                     return false;
                 }
-                if (changed.count() >= KEYS_AT_ONCE || changed.bytes() >= KEY_BYTES_AT_ONCE) {
+                // Reading rows again needs the allowance, which a change that is being joined holds.
+                if (!reader.isJoining() && (changed.count() >= KEYS_AT_ONCE || changed.bytes() >= KEY_BYTES_AT_ONCE)) {
                     action.accept(changed.take());
                 }
             }
+        } finally {
+            reader.reset();
         }
         if (changed.count() > 0) {
             action.accept(changed.take());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.engine.ledger.TableRecord;
+import dev.tailrace.spi.source.Allowance;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Split;
 import dev.tailrace.spi.source.TableReader;
@@ -44,14 +45,19 @@ final class TableCopy {
 
     /** Records in the ledger that the table shows this snapshot, keeping the ranges copied before where they can be mended. */
     static TableCopy begin(
-            Load.Scope load, TableRecord was, Snapshot snapshot, TableReader reader, TargetSession session) {
+            Load.Scope load,
+            TableRecord was,
+            Snapshot snapshot,
+            TableReader reader,
+            TargetSession session,
+            Allowance allowance) {
         Split split = snapshot.split(was.layout(), load.workers());
         Split earlier = was.split();
         Map<Integer, Long> copied = load.copiedRanges().getOrDefault(was.name(), Map.of());
         if (earlier != null && !copied.isEmpty()) {
             List<Split.Range> ranges =
                     copied.keySet().stream().sorted().map(earlier.ranges()::get).toList();
-            Mend.Job job = new Mend.Job(was, load.state().position(), ranges, snapshot);
+            Mend.Job job = new Mend.Job(was, load.state().position(), ranges, snapshot, allowance);
             if (earlier.basis().equals(split.basis())
                     && load.mend().run(job, reader, session.writer(was.layout(), was.name()))) {
                 load.log()

@@ -1,7 +1,7 @@
 package dev.tailrace.engine.memory;
 
+import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.source.Allowance;
 import java.util.ArrayDeque;
@@ -158,8 +158,8 @@ public final class LargeRows {
                     Turn stuck = overdue(this);
                     if (stuck != null) {
                         stuck.giveWay.accept(
-                                PipelineFault.OUT_OF_MEMORY.exception(
-                                        "A large row was held up on its way, and gave its memory to one that was waiting.",
+                                ConnectionFault.SERVER_BUSY.exception(
+                                        "A large row was held up by its database, and gave its memory to one that was waiting.",
                                         "Nothing: it is tried again, with twice the time. With a larger -Xmx, more rows pass at once."));
                     }
                 }

@@ -2,6 +2,7 @@ package dev.tailrace.engine.pipelines;
 
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.work.Assignment;
+import dev.tailrace.engine.memory.LargeRows;
 import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.spi.Tenure;
 import java.util.function.Consumer;
@@ -58,6 +59,17 @@ final class Attempt {
         } finally {
             ends.forget(ending);
         }
+    }
+
+    /** One thread's turns at large rows. Giving way ends the attempt. */
+    LargeRows.Turn turn(String role) {
+        return surroundings
+                .memory()
+                .largeRows()
+                .turn(assignment.pipeline().id() + "/" + role, crew::isStopping, fault -> {
+                    crew.fail(fault);
+                    halt();
+                });
     }
 
     /** Ends the attempt from another thread, without waiting: cutting a connection may take a while. */

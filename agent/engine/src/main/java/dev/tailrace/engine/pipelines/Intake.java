@@ -6,6 +6,7 @@ import dev.tailrace.api.faults.Recovery;
 import dev.tailrace.engine.capture.Capture;
 import dev.tailrace.engine.health.CaptureReading;
 import dev.tailrace.engine.health.Freshness;
+import dev.tailrace.engine.memory.LargeRows;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.Source;
@@ -93,7 +94,7 @@ final class Intake {
     }
 
     private void read(Attempt attempt) {
-        try {
+        try (LargeRows.Turn turn = attempt.turn("capture")) {
             attempt.ends().onClose(spool::wake);
             Source opened = attempt.ends().verified(attempt.ends().source(), note.source());
             if (trouble() != null) {
@@ -105,7 +106,10 @@ final class Intake {
             held.forEach(opened::expect);
             int maxRowBytes = holding.surroundings().limits().maxRowBytes();
             capture.run(
-                    from -> opened.stream(attempt.tenure(), from, note.tables(), maxRowBytes), attempt.crew(), () -> {
+                    from -> opened.stream(attempt.tenure(), from, note.tables(), maxRowBytes),
+                    turn,
+                    attempt.crew(),
+                    () -> {
                         if (source == null) {
                             source = opened;
                             leg.recovered();

@@ -11,6 +11,8 @@ import dev.tailrace.engine.ledger.TargetState;
 import dev.tailrace.engine.load.Load;
 import dev.tailrace.engine.load.LoadMeter;
 import dev.tailrace.engine.load.Mend;
+import dev.tailrace.engine.memory.Buffers;
+import dev.tailrace.engine.memory.LargeRows;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.engine.threads.Scheduler;
@@ -173,7 +175,11 @@ final class Lane {
         shared.capture.want(state.position());
         shared.spool.await(() -> !shared.spool.end().isBefore(state.position()) || crew.isStopping(), Long.MAX_VALUE);
         if (!crew.isStopping()) {
-            new Feed(shared.spool, state, new Applier(session, state, source::seenAt, applyMeter), crew).run();
+            Buffers buffers = shared.holding.surroundings().memory().buffers();
+            try (LargeRows.Turn turn = attempt.turn("target-" + index);
+                    Applier applier = new Applier(session, state, source::seenAt, applyMeter, buffers, turn)) {
+                new Feed(shared.spool, state, applier, buffers, crew).run();
+            }
         }
     }
 
@@ -219,6 +225,7 @@ final class Lane {
                 Objects.requireNonNullElse(
                         attempt.assignment().pipeline().spec().loadWorkers(), DEFAULT_WORKERS),
                 holding.surroundings().limits().maxRowBytes(),
+                () -> attempt.turn("load-" + index),
                 holding.journal()::info);
         boolean done = new Load(scope, attempt.crew()).run();
         if (done) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an agent's pipelines may use.
  *
- * @param maxRowBytes a row is held a few times over on its way, so it gets a tenth of the heap
+ * @param maxRowBytes a row is held up to four times over on its way, so it gets a fifth of the heap
  * @param spoolBytes for each; absent for a quarter of the volume
  * @param logBudgetBytes how much of its source's log each may hold; absent for the source's own limit
  */
@@ -30,7 +30,7 @@ public record Limits(
     /** From the system properties that begin with {@code tailrace.}. */
     public static Limits configured() {
         long heap = Runtime.getRuntime().maxMemory();
-        long row = Objects.requireNonNullElse(bytes("tailrace.maxRowBytes"), heap / 10);
+        long row = Objects.requireNonNullElse(bytes("tailrace.maxRowBytes"), heap / 5);
         Long loads = bytes("tailrace.concurrentLoads");
         return new Limits(
                 (int) Math.min(LARGEST_ROW, row),

@@ -151,10 +151,15 @@ public final class Pipeline {
 
     private void live() {
         for (Assignment assignment = next(); assignment != null; assignment = next()) {
-            if (assignment.goal() == Assignment.Goal.STOP) {
-                stop(assignment);
-            } else {
-                hold(assignment);
+            try {
+                if (assignment.goal() == Assignment.Goal.STOP) {
+                    stop(assignment);
+                } else {
+                    hold(assignment);
+                }
+            } catch (OutOfMemoryError e) {
+                // Another pipeline may have taken the heap, and nobody would start this thread again.
+                rest(() -> true, 1000);
             }
         }
         leave();

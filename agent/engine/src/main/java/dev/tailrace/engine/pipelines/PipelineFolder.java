@@ -69,7 +69,12 @@ public final class PipelineFolder {
         Limits limits = surroundings.limits();
         long limit = Objects.requireNonNullElseGet(limits.spoolBytes(), surroundings.volume()::defaultLimitBytes);
         return Spool.open(
-                new SpoolSettings(disk, folder.resolve("spool"), surroundings.spoolKey(), limit, limits.maxRowBytes()),
+                new SpoolSettings(
+                        disk,
+                        folder.resolve("spool"),
+                        surroundings.spoolKey(),
+                        limit,
+                        surroundings.memory().buffers()),
                 surroundings.scheduler(),
                 floor);
     }

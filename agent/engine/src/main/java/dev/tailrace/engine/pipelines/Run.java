@@ -59,7 +59,7 @@ final class Run {
         crew = attempt.crew();
         marks = holding.marks();
         Scheduler scheduler = crew.scheduler();
-        capture = new Capture(spool, scheduler);
+        capture = new Capture(spool, scheduler, holding.surroundings().memory().buffers());
         intake = new Intake(attempt, holding, note, spool, capture);
         Lane.Shared shared = new Lane.Shared(attempt, holding, note.source(), intake, capture, spool);
         lanes = IntStream.range(0, attempt.assignment().pipeline().targets().size())

@@ -1,42 +1,62 @@
 package dev.tailrace.engine.spool;
 
 import dev.tailrace.engine.frames.Frame;
-import java.util.List;
-import java.util.stream.Stream;
+import dev.tailrace.engine.memory.Buffers;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
-/** The last few frames in the clear, so that a target that keeps up reads no file. */
+/** The last few frames in the clear, so that a target that keeps up reads no file. They are borrowed from the agent's buffers. */
 final class RecentFrames {
     private static final int KEPT = 8;
 
-    private static final class Slot {
-        final Frame frame = new Frame();
-        long segment = -1;
-        long offset;
-        long next;
+    private record Kept(long segment, long offset, long next, Frame frame) {}
+
+    private final Buffers buffers;
+    private final Deque<Kept> kept = new ArrayDeque<>();
+    private boolean fresh;
+
+    RecentFrames(Buffers buffers) {
+        this.buffers = buffers;
     }
 
-    private final List<Slot> slots = Stream.generate(Slot::new).limit(KEPT).toList();
-    private int oldest;
-
     synchronized void add(long segment, long offset, long next, Frame frame) {
-        if (frame.body().size() <= 2 * Frame.BYTES) {
-            Slot slot = slots.get(oldest);
-            oldest = (oldest + 1) % KEPT;
-            slot.frame.copyFrom(frame);
-            slot.segment = segment;
-            slot.offset = offset;
-            slot.next = next;
+        fresh = true;
+        if (kept.size() == KEPT) {
+            dropOldest();
+        }
+        if (buffers.take(frame.body().size())) {
+            Frame copy = new Frame();
+            copy.copyFrom(frame);
+            kept.add(new Kept(segment, offset, next, copy));
         }
     }
 
     /** Returns the offset after the frame, or -1 when it is not here. */
     synchronized long copy(long segment, long offset, Frame into) {
-        for (Slot slot : slots) {
-            if (slot.segment == segment && slot.offset == offset) {
-                into.copyFrom(slot.frame);
-                return slot.next;
+        for (Kept each : kept) {
+            if (each.segment == segment && each.offset == offset) {
+                into.copyFrom(each.frame);
+                return each.next;
             }
         }
         return -1;
+    }
+
+    /** Gives all back, unless a frame has come since the last call. */
+    synchronized void age() {
+        if (!fresh) {
+            clear();
+        }
+        fresh = false;
+    }
+
+    synchronized void clear() {
+        while (!kept.isEmpty()) {
+            dropOldest();
+        }
+    }
+
+    private void dropOldest() {
+        buffers.giveBack(kept.remove().frame.body().size());
     }
 }

@@ -64,7 +64,7 @@ final class SegmentFile implements AutoCloseable {
     private final int firstOffset;
     private final SecretKey key;
     private final Cipher cipher;
-    private final Bytes buffer = new Bytes(2 * Frame.BYTES);
+    private final Bytes buffer = new Bytes(Frame.BUFFER_BYTES);
 
     private SegmentFile(Disk.File channel, SecretKey agentKey, Bytes header) {
         this.channel = channel;

@@ -23,7 +23,7 @@ public final class Spool implements AutoCloseable {
     private final SpoolSettings settings;
     private final Scheduler scheduler;
     private final Volume volume;
-    private final RecentFrames recent = new RecentFrames();
+    private final RecentFrames recent;
 
     // The appending thread's own.
     private @Nullable SegmentFile file;
@@ -45,6 +45,7 @@ public final class Spool implements AutoCloseable {
 
     private Spool(SpoolSettings settings, Scheduler scheduler, SpoolRecovery found) {
         this.settings = settings;
+        recent = new RecentFrames(settings.buffers());
         this.scheduler = scheduler;
         volume = new Volume(settings.disk(), settings.folder());
         found.segments().forEach(this::add);
@@ -223,6 +224,7 @@ public final class Spool implements AutoCloseable {
 
     /** Deletes the files that hold nothing after a position. */
     public void release(Position position) {
+        recent.age();
         for (Segment done = takeBefore(position); done != null; done = takeBefore(position)) {
             Path path = settings.path(done.number);
             try {
@@ -236,6 +238,7 @@ public final class Spool implements AutoCloseable {
     /** Drops the files that follow any damage. That leaves it in the newest, where the next opening cuts it off. */
     @Override
     public void close() {
+        recent.clear();
         closeFile();
         long damaged;
         synchronized (this) {

@@ -63,7 +63,7 @@ public final class SpoolCursor implements AutoCloseable {
             }
             SegmentFile open = file == null ? open() : file;
             long next = recent.copy(segment.number, offset, into);
-            offset = next >= 0 ? next : open.read(offset, settings.maxFrameBytes(), into);
+            offset = next >= 0 ? next : open.read(offset, Frame.MAX_BYTES, into);
         } catch (IOException e) {
             throw fault(e);
         }

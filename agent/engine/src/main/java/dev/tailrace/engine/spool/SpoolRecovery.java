@@ -84,7 +84,7 @@ record SpoolRecovery(List<Segment> segments, Position end) {
             Frame frame = new Frame();
             try {
                 for (long offset = file.firstOffset(); offset < segment.length; ) {
-                    offset = file.read(offset, settings.maxFrameBytes(), frame);
+                    offset = file.read(offset, Frame.MAX_BYTES, frame);
                     if (frame.end() != null) {
                         end = frame.end();
                         whole = offset;

@@ -22,7 +22,7 @@ public final class Crew {
     private volatile boolean stopping;
     private boolean nudged;
     private int running;
-    private @Nullable Fault fault;
+    private @Nullable Throwable failure;
 
     public Crew(String name, Scheduler scheduler) {
         this.name = name;
@@ -106,7 +106,7 @@ public final class Crew {
     /** Waits for every thread, and returns the fault that stopped them, unless {@link #stop} did. */
     public synchronized @Nullable Fault join() {
         scheduler.waitUntil(this, () -> running == 0, Long.MAX_VALUE);
-        return fault;
+        return failure == null ? null : faultOf(failure);
     }
 
     private synchronized void count(int threads) {
@@ -114,14 +114,11 @@ public final class Crew {
         notifyAll();
     }
 
-    /** What is thrown once the crew is stopping is an effect of that, and is dropped. */
-    private synchronized void fail(Throwable thrown) {
+    /** What is thrown once the crew is stopping is an effect of that, and is dropped. It takes no memory, which may have run out. */
+    public synchronized void fail(Throwable thrown) {
         if (!stopping) {
-            try {
-                fault = faultOf(thrown);
-            } finally {
-                stop();
-            }
+            failure = thrown;
+            stop();
         }
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.tailrace.engine.memory.Buffers;
 import dev.tailrace.engine.threads.Latch;
 import dev.tailrace.engine.threads.Scheduler;
 import java.util.ArrayList;
@@ -12,6 +13,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class FrameRingTest {
@@ -21,6 +24,7 @@ class FrameRingTest {
         try (FrameRing ring = new FrameRing(
                 "test",
                 Scheduler.SYSTEM,
+                new Buffers(Long.MAX_VALUE),
                 (frame, last) -> seen.add(frame.body().view().getInt()),
                 () -> {})) {
             Frame frame = new Frame();
@@ -32,28 +36,30 @@ class FrameRingTest {
         assertThat(seen).isEqualTo(IntStream.range(0, 1000).boxed().toList());
     }
 
-    @Test
-    void aFrameLargerThanTheRingTravelsAlone() throws InterruptedException {
+    @ParameterizedTest
+    @CsvSource({"0, 2", "3, 5", "100, 16"})
+    void aRingThatIsBehindBorrowsWhatThereIsAndGivesItBack(long shared, int held) throws InterruptedException {
+        Buffers buffers = new Buffers(shared * Frame.BUFFER_BYTES);
         Latch release = new Latch(Scheduler.SYSTEM);
         AtomicInteger published = new AtomicInteger();
-        try (FrameRing ring = new FrameRing("test", Scheduler.SYSTEM, (frame, last) -> release.await(), () -> {})) {
+        try (FrameRing ring =
+                new FrameRing("test", Scheduler.SYSTEM, buffers, (frame, last) -> release.await(), () -> {})) {
             Thread producer = new Thread(() -> {
-                Frame frame = new Frame();
-                frame.body().extend(20 * Frame.BYTES);
-                ring.publish(frame);
-                published.incrementAndGet();
-                ring.publish(frame);
-                published.incrementAndGet();
+                while (published.get() < 20) {
+                    ring.publish(new Frame());
+                    published.incrementAndGet();
+                }
             });
             producer.start();
             try {
-                await().until(() -> published.get() == 1 && producer.getState() == Thread.State.TIMED_WAITING);
+                await().until(() -> producer.getState() == Thread.State.TIMED_WAITING);
+                assertThat(published).hasValue(held);
             } finally {
                 release.open();
             }
             producer.join();
+            await().until(() -> buffers.left() == shared * Frame.BUFFER_BYTES);
         }
-        assertThat(published).hasValue(2);
     }
 
     @Test
@@ -64,7 +70,7 @@ class FrameRingTest {
             calls.incrementAndGet();
             throw new IllegalStateException("broken");
         };
-        try (FrameRing ring = new FrameRing("test", Scheduler.SYSTEM, failing, told::open)) {
+        try (FrameRing ring = new FrameRing("test", Scheduler.SYSTEM, new Buffers(0), failing, told::open)) {
             assertThatThrownBy(() -> {
                         ring.publish(new Frame());
                         told.await();

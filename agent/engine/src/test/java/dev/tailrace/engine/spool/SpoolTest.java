@@ -10,6 +10,7 @@ import dev.tailrace.engine.Transcript;
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameReader;
 import dev.tailrace.engine.frames.FrameWriter;
+import dev.tailrace.engine.memory.Buffers;
 import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.changes.Position;
@@ -241,7 +242,7 @@ class SpoolTest {
     }
 
     private SpoolSettings settings(long limitBytes) {
-        return new SpoolSettings(Disk.LOCAL, folder, KEY, limitBytes, 1 << 20);
+        return new SpoolSettings(Disk.LOCAL, folder, KEY, limitBytes, new Buffers(1 << 20));
     }
 
     private static FrameWriter writer(Spool spool, long segmentBytes) {

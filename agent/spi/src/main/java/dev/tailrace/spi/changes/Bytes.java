@@ -153,7 +153,10 @@ public final class Bytes {
         if (needed > maxSize) {
             throw new BufferOverflowException();
         }
-        long doubled = Math.min(2L * array.length, Math.max(keptCapacity, array.length + array.length / 4L));
-        array = Arrays.copyOf(array, (int) Math.min(maxSize, Math.max(doubled, needed + Math.min(needed, SLACK))));
+        long capacity = Math.max(needed + Math.min(needed, SLACK), array.length + array.length / 4L);
+        if (needed <= keptCapacity) {
+            capacity = Math.min(keptCapacity, Math.max(capacity, 2L * array.length));
+        }
+        array = Arrays.copyOf(array, (int) Math.min(maxSize, capacity));
     }
 }
