@@ -16,14 +16,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LargeTransactionIT {
-    private static final int ROWS = 32_768;
+    private static final int ROWS = Scale.FULL ? 32_768 : 8192;
     private static final int VALUE_BYTES = 65_536;
+    private static final String HEAP = Scale.FULL ? "-Xmx256m" : "-Xmx96m";
 
     @TempDir
     Path folder;
 
     @Test
-    void twoGigabytesPassWholeThroughAHeapOf256Megabytes() {
+    void aTransactionSeveralTimesTheHeapPassesWhole() {
         try (PostgresServer server =
                         PostgresServer.builder().setting("max_wal_size", "8GB").start();
                 Product product = Product.start(Distribution.HOME, folder)) {
@@ -35,7 +36,7 @@ class LargeTransactionIT {
                         "CREATE TABLE scan (id int PRIMARY KEY, image bytea NOT NULL)",
                         "ALTER TABLE scan ALTER image SET STORAGE EXTERNAL");
             }
-            Daemon agent = product.startAgent("edge", "-Xmx256m", Map.of());
+            Daemon agent = product.startAgent("edge", HEAP, Map.of());
             product.definePipeline("scans", "edge", source, target, "public.scan");
             product.prepareAndStart("scans");
             product.awaitCaughtUp("scans", Duration.ofSeconds(60));
@@ -53,7 +54,9 @@ class LargeTransactionIT {
 
             String summary = "SELECT sum(pg_column_size(image)), sum(hashtextextended(id || md5(image), 0)) FROM scan";
             List<String> arrived = target.rows(summary).get(0);
-            assertThat(arrived).isEqualTo(source.rows(summary).get(0)).startsWith(String.valueOf(2L << 30));
+            assertThat(arrived)
+                    .isEqualTo(source.rows(summary).get(0))
+                    .startsWith(String.valueOf((long) ROWS * VALUE_BYTES));
             assertThat(countsSeen).contains(0L).isSubsetOf(0L, (long) ROWS);
             assertThat(agent.log()).doesNotContain("OutOfMemoryError", " ERROR ");
         }
