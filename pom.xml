@@ -28,6 +28,7 @@
     <module>broker/server</module>
     <module>broker/client</module>
     <module>agent/testkit</module>
+    <module>agent/testkit/mutation</module>
     <module>agent/testkit/skips</module>
     <module>agent/connectors/jdbc</module>
     <module>agent/connectors/postgres</module>
@@ -77,6 +78,12 @@
         <groupId>dev.tailrace</groupId>
         <artifactId>tailrace-testkit</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tailrace</groupId>
+        <artifactId>tailrace-mutation</artifactId>
+        <version>${project.version}</version>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>dev.tailrace</groupId>

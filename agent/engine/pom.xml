@@ -26,5 +26,10 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-mutation</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -18,5 +18,10 @@
       <groupId>dev.tailrace</groupId>
       <artifactId>tailrace-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-mutation</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

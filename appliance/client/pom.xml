@@ -38,5 +38,10 @@
       <artifactId>slf4j-api</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-mutation</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -27,5 +27,10 @@
       <artifactId>tailrace-broker</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-mutation</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

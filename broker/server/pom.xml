@@ -35,5 +35,10 @@
       <artifactId>logback-classic</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-mutation</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -33,5 +33,10 @@
       <artifactId>tailrace-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-mutation</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
