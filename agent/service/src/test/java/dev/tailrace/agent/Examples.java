@@ -1,5 +1,7 @@
 package dev.tailrace.agent;
 
+import dev.tailrace.api.pipelines.PipelineSpec;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -23,7 +25,9 @@ public final class Examples {
     public static Assignment assignment(Assignment.Goal goal) {
         ConnectionSpec shop =
                 new ConnectionSpec("shop", "postgres", Map.of("port", "5432"), null, new Secret(PASSWORD));
-        ResolvedPipeline pipeline = new ResolvedPipeline("0123456789abcdef", null, shop, List.of(shop));
+        PipelineSpec spec = new PipelineSpec(
+                "copy", "edge", new PipelineSpec.SourceSpec("shop", null), List.of("public.*"), List.of(), null, null);
+        ResolvedPipeline pipeline = new ResolvedPipeline("0123456789abcdef", spec, shop, List.of(shop));
         return new Assignment(pipeline, goal, 3, 2, 1, List.of(new TableName("public", "orders")), true);
     }
 

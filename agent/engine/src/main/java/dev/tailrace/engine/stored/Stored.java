@@ -1,5 +1,7 @@
 package dev.tailrace.engine.stored;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.faults.PipelineFault;
@@ -32,10 +34,7 @@ public final class Stored {
             throw PipelineFault.FORMAT_TOO_NEW.exception(
                     "The pipeline's records have format " + version + ", and this agent reads format " + VERSION + ".");
         }
-        try {
-            return Json.MAPPER.readValue(text.substring(version.length()), type);
-        } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException("A stored " + type.getSimpleName() + " is damaged", e);
-        }
+        return Json.read(text.substring(version.length()).getBytes(UTF_8), type)
+                .orElseThrow(() -> new IllegalArgumentException("A stored " + type.getSimpleName() + " is damaged"));
     }
 }

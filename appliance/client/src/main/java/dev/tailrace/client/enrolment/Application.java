@@ -11,8 +11,6 @@ import java.security.PrivateKey;
 import java.security.spec.ECGenParameterSpec;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
-import java.util.Objects;
-import java.util.stream.Stream;
 import javax.security.auth.x500.X500Principal;
 import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
 import org.bouncycastle.operator.OperatorCreationException;
@@ -27,10 +25,6 @@ import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
  * @param certificateRequest PKCS #10 in PEM
  */
 record Application(String codeDigest, Secret key, String certificateRequest) {
-    Application {
-        Stream.of(codeDigest, key, certificateRequest).forEach(Objects::requireNonNull);
-    }
-
     static Application create(String codeDigest) {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");

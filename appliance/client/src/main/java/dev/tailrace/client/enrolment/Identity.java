@@ -8,9 +8,7 @@ import dev.tailrace.client.Certificates;
 import dev.tailrace.client.Proxies;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Who an agent or a broker is, and to which appliance.
@@ -24,11 +22,8 @@ public record Identity(
         PrivateKey key,
         X509Certificate certificate,
         String codeDigest) {
-    private record Stored(String name, String appliance, String ca, Secret key, String certificate, String codeDigest) {
-        Stored {
-            Stream.of(name, appliance, ca, key, certificate, codeDigest).forEach(Objects::requireNonNull);
-        }
-    }
+    private record Stored(
+            String name, String appliance, String ca, Secret key, String certificate, String codeDigest) {}
 
     static Optional<Identity> load(StoredFile file) {
         return file.readJson(Stored.class).map(stored -> {

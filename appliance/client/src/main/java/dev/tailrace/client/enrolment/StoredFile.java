@@ -48,13 +48,8 @@ public final class StoredFile {
         return read().map(json -> parse(json, type));
     }
 
-    // A parser's message may quote the file, so it is dropped.
     public <T> T parse(byte[] json, Class<T> type) {
-        try {
-            return Optional.ofNullable(Json.MAPPER.readValue(json, type)).orElseThrow(this::damaged);
-        } catch (IOException e) {
-            throw damaged();
-        }
+        return Json.read(json, type).orElseThrow(this::damaged);
     }
 
     public void write(byte[] content) {

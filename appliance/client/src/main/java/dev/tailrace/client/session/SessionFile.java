@@ -1,10 +1,9 @@
 package dev.tailrace.client.session;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.sessions.Session;
 import dev.tailrace.client.files.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,9 +13,13 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The file that keeps the sign-in, which only its owner can read. */
 public record SessionFile(Path path) {
+    /** What every format has. */
+    private record Format(int format) {}
+
     public static SessionFile in(Map<String, String> environment) {
         try {
             return new SessionFile(folder(environment).resolve("sign-in.json"));
@@ -44,26 +47,27 @@ public record SessionFile(Path path) {
 
     public SavedSession read() {
         try {
-            JsonNode tree = Json.MAPPER.readTree(Files.readAllBytes(path));
-            if (tree.path("format").asInt() > SavedSession.FORMAT) {
+            byte[] json = Files.readAllBytes(path);
+            int format =
+                    Json.read(json, Format.class).orElseThrow(this::damaged).format();
+            if (format > SavedSession.FORMAT) {
                 throw ClientFault.FILE_UNUSABLE.exception(
                         path + " was written by a newer tailrace.",
                         "Upgrade, or set TAILRACE_CONFIG_DIR to another folder.");
             }
-            if (tree.path("format").asInt() != SavedSession.FORMAT
-                    || !tree.path("trusted").isObject()
-                    || (tree.has("session")
-                            && !tree.path("session").path("token").isTextual())) {
-                throw damaged();
-            }
-            return Json.MAPPER.treeToValue(tree, SavedSession.class);
+            return Json.read(json, SavedSession.class)
+                    .filter(saved -> format == SavedSession.FORMAT && canBeSent(saved.session()))
+                    .orElseThrow(this::damaged);
         } catch (NoSuchFileException e) {
             return SavedSession.NONE;
-        } catch (JsonProcessingException e) {
-            throw damaged();
         } catch (IOException e) {
             throw ClientFault.FILE_UNUSABLE.exception(path + " cannot be read: " + PrivateFiles.reason(e) + ".");
         }
+    }
+
+    /** The runtime would refuse a header that holds other characters, in words that quote the token. */
+    private static boolean canBeSent(@Nullable Session session) {
+        return session == null || session.token().reveal().matches("[!-~]+");
     }
 
     private FaultException damaged() {
