@@ -1,5 +1,9 @@
 package dev.tailrace.spi.changes;
 
+import dev.tailrace.api.faults.FaultException;
+import java.util.regex.Pattern;
+import dev.tailrace.api.faults.PipelineFault;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.nio.ByteBuffer;
@@ -14,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Position implements Comparable<Position> {
     private static final byte[] NONE = {};
+    private static final Pattern TEXT = Pattern.compile("(?:\\p{XDigit}{2})++(?::(?:\\p{XDigit}{2})++)?");
 
     private final byte[] bytes;
     private final byte[] witness;
@@ -37,10 +42,18 @@ public final class Position implements Comparable<Position> {
     /** The reverse of {@link #toString}. */
     @JsonCreator
     public static Position parse(String hex) {
+        if (!TEXT.matcher(hex).matches()) {
+            throw malformed();
+        }
         String[] parts = hex.split(":", -1);
         return new Position(
                 HexFormat.of().parseHex(parts[0]),
                 parts.length > 1 ? HexFormat.of().parseHex(parts[1]) : NONE);
+    }
+
+    /** For a connector that finds the bytes or the witness not to be as it writes them. */
+    public static FaultException malformed() {
+        return PipelineFault.POSITION_MALFORMED.exception("A position in the source's log cannot be read.");
     }
 
     public Position withWitness(byte[] witness) {
@@ -58,6 +71,9 @@ public final class Position implements Comparable<Position> {
 
     /** The reverse of {@link #of(long)}. */
     public long number() {
+        if (bytes.length < Long.BYTES) {
+            throw malformed();
+        }
         return Bytes.getLong(bytes, 0);
     }
 

@@ -63,6 +63,10 @@ public enum PipelineFault implements FaultCode {
             OPERATOR,
             "A later start of this pipeline has taken over the target.",
             "Make sure that no copy of this agent or appliance runs elsewhere, then reload the pipeline."),
+    POSITION_MALFORMED(
+            OPERATOR,
+            "A position, in a target's ledger or given as a mark, is not one that Tailrace wrote for this source.",
+            "Pass a mark exactly as it was answered. If you gave none, reload the pipeline."),
     LEDGER_LOST(
             OPERATOR,
             "The target's ledger is missing, or does not say what this pipeline wrote to it. The target may have been restored or replaced.",
