@@ -16,6 +16,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UTFDataFormatException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
@@ -113,7 +114,7 @@ final class Line implements AutoCloseable {
             return BrokerFault.BROKER_UNTRUSTED.exception(who + " should have the fingerprint " + broker.fingerprint()
                     + ", and what answers has " + other.getMessage() + ".");
         }
-        if (e instanceof ProtocolException) {
+        if (e instanceof ProtocolException || e instanceof UTFDataFormatException) {
             return BrokerFault.BROKER_PROTOCOL_MISMATCH.exception(
                     who + " does not speak version " + Wire.VERSION + " of the protocol.");
         }

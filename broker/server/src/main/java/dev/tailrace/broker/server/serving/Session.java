@@ -1,5 +1,8 @@
 package dev.tailrace.broker.server.serving;
 
+import dev.tailrace.api.faults.BrokerFault;
+import java.net.Socket;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.faults.Fault;
@@ -14,8 +17,9 @@ import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.UTFDataFormatException;
+import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the requests of one connection, once its agent is admitted. */
@@ -30,7 +34,7 @@ final class Session implements AutoCloseable {
     private @Nullable FollowedFile file;
     private ByteBuffer chunk = ByteBuffer.allocate(0);
 
-    Session(SSLSocket socket, AllowedFolders folders, AuditLog audit) throws IOException {
+    Session(Socket socket, AllowedFolders folders, AuditLog audit) throws IOException {
         this.folders = folders;
         this.audit = audit;
         address = Host.spell(socket.getInetAddress());
@@ -59,6 +63,11 @@ final class Session implements AutoCloseable {
                 }
             } catch (FaultException e) {
                 Wire.writeFault(out, e.fault());
+            } catch (ProtocolException | UTFDataFormatException e) {
+                Wire.writeFault(out, BrokerFault.BROKER_PROTOCOL_MISMATCH.fault("A request is not of the protocol."));
+                out.flush();
+                // There is no telling where the next request begins.
+                return;
             }
             out.flush();
         }
