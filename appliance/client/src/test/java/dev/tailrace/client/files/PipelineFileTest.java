@@ -40,7 +40,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PipelineFileTest {
-    private static final List<EngineDescriptor> ENGINES = List.of(new EngineDescriptor(
+    static final List<EngineDescriptor> ENGINES = List.of(new EngineDescriptor(
             "postgres",
             "PostgreSQL",
             List.of("postgresql"),
