@@ -1,6 +1,7 @@
 package dev.tailrace.cli;
 
 import dev.tailrace.api.pipelines.SourceLog;
+import dev.tailrace.api.agents.AgentView;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -309,7 +310,13 @@ class CommandsTest {
                 .findFirst()
                 .orElseThrow();
         appliance.on(Routes.PIPELINE_STATUS, STREAMING);
-        appliance.on(route, new Empty());
+        AgentView revoked = new AgentView(
+                "x", AgentView.Standing.REVOKED, Presence.OFFLINE, "h", "1", "AB", null, List.of(), List.of());
+        appliance.on(
+                route,
+                Stream.of(new Empty(), STREAMING, revoked)
+                        .filter(route.response()::isInstance)
+                        .toArray());
 
         assertThat(user.run(noun, verb, "x").err()).endsWith("[NOT_CONFIRMED]\n");
         assertThat(user.answering(List.of("n"), noun, verb, "x").exit()).isEqualTo(1);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.tailrace.api.Empty;
+import dev.tailrace.api.InputLimits;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
@@ -19,9 +20,7 @@ import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import org.jspecify.annotations.Nullable;
@@ -103,13 +102,9 @@ public final class ApplianceClient implements AutoCloseable {
         Transport.Answer answer = transport.exchange(
                 new Transport.Request(route.method().name(), path(route, name), token, encode(route, body), timeout));
         if (answer.status() == 200) {
-            return decode(answer, route.response()).orElseThrow(() -> strange(route, answer));
+            return Json.read(answer.body(), route.response()).orElseThrow(() -> strange(route, answer));
         }
-        throw decode(answer, Fault.class)
-                .filter(fault ->
-                        Stream.of(fault.code(), fault.message(), fault.remedy()).allMatch(Objects::nonNull))
-                .map(FaultException::new)
-                .orElseGet(() -> strange(route, answer));
+        throw Json.read(answer.body(), Fault.class).map(FaultException::new).orElseGet(() -> strange(route, answer));
     }
 
     /** Somewhat longer than the appliance itself waits for an agent, so that its more exact fault comes first. */
@@ -142,20 +137,20 @@ public final class ApplianceClient implements AutoCloseable {
         try {
             return switch (route.method()) {
                 case GET, DELETE -> Optional.empty();
-                case POST, PUT -> Optional.of(Json.MAPPER.writeValueAsBytes(body));
+                case POST, PUT -> Optional.of(withinLimit(route, Json.MAPPER.writeValueAsBytes(body)));
             };
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException("The body of " + route.id() + " cannot be written as JSON", e);
         }
     }
 
-    // A parser's message may quote the answer, and an answer may hold a password, so the message is dropped.
-    private static <T> Optional<T> decode(Transport.Answer answer, Class<T> type) {
-        try {
-            return Optional.ofNullable(Json.MAPPER.readValue(answer.body(), type));
-        } catch (JsonProcessingException e) {
-            return Optional.empty();
+    /** The appliance hangs up on a body that is far too large, and its reason would not be heard. */
+    private static byte[] withinLimit(Route<?, ?> route, byte[] body) {
+        int limit = InputLimits.bodyBytes(route.access());
+        if (body.length > limit) {
+            throw InputLimits.bodyTooLarge(limit);
         }
+        return body;
     }
 
     private FaultException strange(Route<?, ?> route, Transport.Answer answer) {

@@ -1,7 +1,6 @@
 package dev.tailrace.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.tailrace.api.InputLimits;
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.Fault;
@@ -34,7 +33,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transport implements AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-    private static final int MAX_ANSWER_BYTES = 64 << 20;
 
     static {
         // The JDK would send a POST again when its answer is lost. Streaming mode stops that too, but drops a 401's
@@ -46,7 +44,8 @@ final class Transport implements AutoCloseable {
 
     record Request(String method, String path, @Nullable Secret token, Optional<byte[]> body, Duration timeout) {}
 
-    record Answer(int status, String body) {}
+    @SuppressWarnings("ArrayRecordComponent") // Read once, and never compared.
+    record Answer(int status, byte[] body) {}
 
     private final ApplianceAddress address;
     private final Proxies.@Nullable Tunnel tunnel;
@@ -135,11 +134,16 @@ final class Transport implements AutoCloseable {
     private static Answer read(HttpsURLConnection connection) throws IOException {
         int status = connection.getResponseCode();
         try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-            byte[] body = in == null ? new byte[0] : in.readNBytes(MAX_ANSWER_BYTES);
+            byte[] body = in == null ? new byte[0] : in.readNBytes(InputLimits.ANSWER_BYTES + 1);
+            if (body.length > InputLimits.ANSWER_BYTES) {
+                connection.disconnect();
+                throw ClientFault.ANSWER_TOO_LARGE.exception(
+                        "The appliance's answer is larger than " + (InputLimits.ANSWER_BYTES >> 20) + " MiB.");
+            }
             if (body.length < connection.getContentLengthLong()) {
                 throw new EOFException("the answer ends early");
             }
-            return new Answer(status, new String(body, UTF_8));
+            return new Answer(status, body);
         }
     }
 

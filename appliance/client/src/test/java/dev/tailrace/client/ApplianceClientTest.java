@@ -8,6 +8,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Health;
+import dev.tailrace.api.InputLimits;
+import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.faults.Fault;
@@ -29,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.IntFunction;
 import javax.net.ServerSocketFactory;
 import javax.net.ssl.SSLSocket;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -86,6 +89,37 @@ class ApplianceClientTest {
                         .code())
                 .isEqualTo("NOT_FOUND");
         assertThat(server.requests).isEmpty();
+    }
+
+    @Test
+    void aBodyPastItsLimitIsNotSent() throws Exception {
+        ScriptedServer server = tls("appliance", answering(502, ""));
+        int room = InputLimits.bodyBytes(Route.Access.ANYONE) - "{'user':'','password':''}".length();
+        IntFunction<Fault> signIn = length ->
+                fault(() -> client(server).call(Routes.SIGN_IN, new SignIn("a".repeat(length), new Secret(""))));
+
+        assertThat(signIn.apply(room + 1).code()).isEqualTo("REQUEST_TOO_LARGE");
+        assertThat(server.requests).isEmpty();
+        assertThat(signIn.apply(room).code()).isEqualTo("APPLIANCE_UNREACHABLE");
+        assertThat(server.requests).hasSize(1);
+    }
+
+    @Test
+    void anAnswerPastItsLimitIsRefusedAsSuch() throws Exception {
+        String full = HEALTHY + " ".repeat(InputLimits.ANSWER_BYTES - HEALTHY.length());
+        ScriptedServer within = tls("appliance", answering(200, full));
+        ScriptedServer past = tls("appliance", answering(200, full + " "));
+
+        assertThat(client(within).call(Routes.HEALTH).version()).isEqualTo("1");
+        assertThat(fault(() -> client(past).call(Routes.HEALTH)).code()).isEqualTo("ANSWER_TOO_LARGE");
+    }
+
+    @Test
+    void anAnswerThatLacksAMemberIsNotTakenForTheAppliances() throws Exception {
+        ScriptedServer server = tls("appliance", answering(200, "{\"agents\":[null]}"));
+
+        assertThat(fault(() -> client(server).call(Routes.HEALTH)).code()).isEqualTo("NOT_AN_APPLIANCE");
+        assertThat(fault(() -> client(server).call(Routes.LIST_AGENTS)).code()).isEqualTo("NOT_AN_APPLIANCE");
     }
 
     @Test

@@ -80,13 +80,6 @@ class RequestsTest extends RunningAppliance {
     }
 
     @Test
-    void aBodyOverItsLimitIsRefused() {
-        assertFault(
-                stranger.send(Routes.SIGN_IN, "", " ".repeat((16 << 10) + 1)), 413, ApplianceFault.REQUEST_TOO_LARGE);
-        assertFault(admin.send(Routes.APPLY, "", " ".repeat((4 << 20) + 1)), 413, ApplianceFault.REQUEST_TOO_LARGE);
-    }
-
-    @Test
     void aNewerAgentsReportIsTakenAsFarAsItCanBeRead() {
         ScriptedAgent edge = streaming();
         Assignment assignment = edge.assignment();

@@ -30,6 +30,10 @@ public enum ClientFault implements FaultCode {
             OPERATOR,
             "An HTTPS server answered, but not as a Tailrace appliance does.",
             "Check the address, and that both sides run the same release."),
+    ANSWER_TOO_LARGE(
+            OPERATOR,
+            "The appliance's answer is larger than a client reads.",
+            "Spread the tables over more pipelines, and the pipelines over more agents."),
     APPLIANCE_NAME_NOT_COVERED(
             OPERATOR,
             "The appliance's certificate does not cover the name that was used to reach it.",

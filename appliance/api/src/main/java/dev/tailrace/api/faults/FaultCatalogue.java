@@ -10,6 +10,7 @@ public final class FaultCatalogue {
     private static final List<FaultCode> ALL = Stream.<FaultCode[]>of(
                     ClientFault.values(),
                     ApplianceFault.values(),
+                    RequestFault.values(),
                     AgentFault.values(),
                     BrokerFault.values(),
                     ConnectionFault.values(),

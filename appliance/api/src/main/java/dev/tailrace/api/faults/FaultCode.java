@@ -3,6 +3,7 @@ package dev.tailrace.api.faults;
 /** A kind of fault. Its name is the stable code that users and scripts see. */
 public sealed interface FaultCode
         permits ApplianceFault,
+                RequestFault,
                 ClientFault,
                 AgentFault,
                 BrokerFault,

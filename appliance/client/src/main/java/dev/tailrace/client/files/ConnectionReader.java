@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.api.InputLimits;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Field;
@@ -153,7 +154,7 @@ final class ConnectionReader {
         String reason;
         // A file written on Windows should read the same elsewhere.
         try (InputStream in = Files.newInputStream(folder.resolve(path.replace('\\', '/')))) {
-            byte[] bytes = in.readNBytes(PipelineFile.MAX_BYTES);
+            byte[] bytes = in.readNBytes(InputLimits.FILE_BYTES);
             boolean der = bytes.length > 1 && bytes[0] == 0x30 && bytes[1] < 0;
             return der
                     ? certificates(bytes).stream().map(Certificates::toPem).collect(joining())

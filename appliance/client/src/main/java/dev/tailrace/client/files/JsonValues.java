@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.tailrace.api.InputLimits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -40,6 +41,9 @@ final class JsonValues {
 
     private static Value value(JsonParser parser) throws IOException {
         int line = parser.currentTokenLocation().getLineNr();
+        if (parser.getParsingContext().getNestingDepth() > InputLimits.NESTING) {
+            throw Mistake.nestedTooDeeply(line);
+        }
         switch (parser.currentToken()) {
             case START_OBJECT -> {
                 List<Value.Member> members = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.tailrace.client.files;
 
+import dev.tailrace.api.InputLimits;
 import dev.tailrace.api.faults.FaultCode;
 import dev.tailrace.api.faults.FaultException;
 
@@ -14,6 +15,13 @@ final class Mistake extends RuntimeException {
         this.line = line;
         this.what = what;
         this.remedy = remedy;
+    }
+
+    static Mistake nestedTooDeeply(int line) {
+        return new Mistake(
+                line,
+                "this is nested too deeply, past " + InputLimits.NESTING + " levels",
+                "Check the brackets and the indentation.");
     }
 
     FaultException in(String origin, FaultCode code) {

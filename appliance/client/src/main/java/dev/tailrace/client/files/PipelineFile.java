@@ -1,6 +1,7 @@
 package dev.tailrace.client.files;
 
 import dev.tailrace.api.Durations;
+import dev.tailrace.api.InputLimits;
 import dev.tailrace.api.configuration.Configuration;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.EngineDescriptor;
@@ -23,8 +24,7 @@ import java.util.regex.Pattern;
  * else is a fault with file, line and cause, which never quotes a password.
  */
 public final class PipelineFile {
-    static final int MAX_BYTES = 8 << 20;
-
+    private static final String SPLIT = "Split the file.";
     private static final Pattern JSON_START = Pattern.compile("\\s*(/[/*]|\\{\\s*[\"/])");
 
     private final ConnectionReader connectionReader;
@@ -52,10 +52,11 @@ public final class PipelineFile {
      */
     public static Configuration read(InputStream in, String origin, Path folder, List<EngineDescriptor> engines) {
         try {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
+            byte[] bytes = in.readNBytes(InputLimits.FILE_BYTES + 1);
+            if (bytes.length > InputLimits.FILE_BYTES) {
                 throw ClientFault.PIPELINE_FILE_INVALID.exception(
-                        origin + " is larger than " + (MAX_BYTES >> 20) + " MiB.", "Check that it is the right file.");
+                        origin + " is larger than " + (InputLimits.FILE_BYTES >> 20) + " MiB.",
+                        "Check that it is the right file.");
             }
             return new PipelineFile(new ConnectionReader(engines, folder))
                     .configuration(parse(SavedText.decode(bytes)));
@@ -86,11 +87,13 @@ public final class PipelineFile {
                 ConnectionSpec connection = connectionReader.read(value);
                 once("connection \"" + connection.name() + "\"", value);
                 connections.add(connection);
+                atMost(InputLimits.CONNECTIONS, connections.size(), "connections", value, SPLIT);
             }
             for (Value value : top.optional("pipelines").map(Section::items).orElse(List.of())) {
                 PipelineSpec pipeline = pipeline(value);
                 once("pipeline \"" + pipeline.name() + "\"", value);
                 pipelines.add(pipeline);
+                atMost(InputLimits.PIPELINES, pipelines.size(), "pipelines", value, SPLIT);
             }
         }
         if (connections.isEmpty() && pipelines.isEmpty()) {
@@ -104,6 +107,18 @@ public final class PipelineFile {
         if (first != null) {
             throw new Mistake(value.line(), what + " is given twice, first on line " + first, "Rename or remove one.");
         }
+    }
+
+    private static void atMost(int limit, int count, String what, Value value, String remedy) {
+        if (count > limit) {
+            throw new Mistake(value.line(), "there are more than " + limit + " " + what, remedy);
+        }
+    }
+
+    private static List<Value> entries(Section pipeline, String key, int limit, String remedy) {
+        List<Value> entries = pipeline.atLeastOne(key);
+        atMost(limit, entries.size(), key + " in one pipeline", pipeline.required(key), remedy);
+        return entries;
     }
 
     private static PipelineSpec pipeline(Value value) {
@@ -120,7 +135,7 @@ public final class PipelineFile {
                         source.optionalText("broker"),
                         source.optionalText("log-path")),
                 tables(pipeline),
-                pipeline.atLeastOne("targets").stream()
+                entries(pipeline, "targets", InputLimits.TARGETS, "Spread them over several pipelines.").stream()
                         .map(PipelineFile::target)
                         .toList(),
                 pipeline.optional("load-workers")
@@ -149,7 +164,7 @@ public final class PipelineFile {
                     "\"tables\" may be one pattern or several",
                     "Write it as a list, such as [\"public.a\", \"public.b\"].");
         }
-        return pipeline.atLeastOne("tables").stream()
+        return entries(pipeline, "tables", InputLimits.TABLE_PATTERNS, "Let a pattern with * stand for many.").stream()
                 .map(pattern -> Section.text("tables", pattern))
                 .toList();
     }

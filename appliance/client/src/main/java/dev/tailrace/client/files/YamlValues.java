@@ -1,6 +1,8 @@
 package dev.tailrace.client.files;
 
+import dev.tailrace.api.InputLimits;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -26,16 +28,44 @@ final class YamlValues {
     private static final String QUOTE_IT = "Put the value in single quotes.";
     private static final Pattern MISTAKEN_SPACE = Pattern.compile("(^[ -]*|^[ -]*[\\w-]+:)[\\p{Zs}&&[^ ]]");
 
+    private static final Pattern ALIAS = Pattern.compile("\\*([^\\s:,\\[\\]{}/.*&]+)");
+
     private final String text;
+    private final Set<String> aliases;
 
     /** The parser's marks count code points. */
     private final int[] codePoints;
 
     /** An alias shares its anchor's value, so that aliases of aliases cannot multiply the work. */
-    private final IdentityHashMap<Node, Value> converted = new IdentityHashMap<>();
+    private final IdentityHashMap<Node, Converted> converted = new IdentityHashMap<>();
+
+    /** The length so far, were every alias written out. It bounds the work of whoever reads the values. */
+    private int writtenOut;
+
+    private record Converted(Value value, int length) {}
+
+    /** The parser copies all that it has looked ahead at, each time it looks further. One long word would take minutes. */
+    private static final class ShortSighted extends StreamReader {
+        ShortSighted(String text) {
+            super(text);
+        }
+
+        @Override
+        public int peek(int ahead) {
+            if (ahead > InputLimits.YAML_WORD) {
+                throw new Mistake(
+                        getLine() + 1,
+                        "a word or a comment is longer than " + InputLimits.YAML_WORD + " characters",
+                        "Check that it is the right file.");
+            }
+            return super.peek(ahead);
+        }
+    }
 
     private YamlValues(String text) {
         this.text = text;
+        this.aliases =
+                ALIAS.matcher(text).results().map(alias -> alias.group(1)).collect(Collectors.toSet());
         this.codePoints = text.codePoints().toArray();
     }
 
@@ -53,9 +83,10 @@ final class YamlValues {
             }
         }
         LoaderOptions options = new LoaderOptions();
-        options.setMaxAliasesForCollections(10_000);
-        options.setCodePointLimit(PipelineFile.MAX_BYTES);
-        StreamReader reader = new StreamReader(text);
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        options.setCodePointLimit(InputLimits.FILE_BYTES);
+        options.setNestingDepthLimit(InputLimits.NESTING);
+        StreamReader reader = new ShortSighted(text);
         try {
             Composer composer = new Composer(new ParserImpl(reader, options), new Resolver(), options);
             List<Value> documents = new ArrayList<>();
@@ -66,9 +97,12 @@ final class YamlValues {
         } catch (MarkedYAMLException e) {
             throw reworded(e);
         } catch (YAMLException | IllegalArgumentException e) {
+            if (String.valueOf(e.getMessage()).startsWith("Nesting")) {
+                throw Mistake.nestedTooDeeply(reader.getLine() + 1);
+            }
             throw new Mistake(
                     reader.getLine() + 1,
-                    "this is nested too deeply, or is not valid YAML",
+                    "this is not valid YAML",
                     "Check the brackets, and put a value that holds a backslash in single quotes.");
         }
     }
@@ -125,11 +159,27 @@ final class YamlValues {
     }
 
     private Value value(Node node) {
-        Value value = converted.get(node);
-        if (value != null) {
-            return value;
-        }
         int line = line(node.getStartMark());
+        Converted known = converted.get(node);
+        if (known != null) {
+            writtenOut += known.length();
+            if (writtenOut > InputLimits.FILE_BYTES) {
+                throw new Mistake(
+                        line,
+                        "with this anchor's aliases written out, the file is larger than "
+                                + (InputLimits.FILE_BYTES >> 20) + " MiB",
+                        "Split the file.");
+            }
+            return known.value();
+        }
+        int before = writtenOut;
+        Value value = convert(node, line);
+        writtenOut += 1 + (value instanceof Value.Scalar scalar ? scalar.text().length() : 0);
+        converted.put(node, new Converted(value, writtenOut - before));
+        return value;
+    }
+
+    private Value convert(Node node, int line) {
         if (node.isTwoStepsConstruction()) {
             throw new Mistake(line, "an anchor is used within itself", "Write the value out.");
         }
@@ -137,15 +187,13 @@ final class YamlValues {
             throw tagged(line);
         }
         if (node instanceof MappingNode mapping) {
-            value = new Value.Mapping(line, members(mapping));
-        } else if (node instanceof SequenceNode sequence) {
-            value = new Value.Sequence(
-                    line, sequence.getValue().stream().map(this::value).toList());
-        } else {
-            value = scalar((ScalarNode) node, line);
+            return new Value.Mapping(line, members(mapping));
         }
-        converted.put(node, value);
-        return value;
+        if (node instanceof SequenceNode sequence) {
+            return new Value.Sequence(
+                    line, sequence.getValue().stream().map(this::value).toList());
+        }
+        return scalar((ScalarNode) node, line);
     }
 
     private Value scalar(ScalarNode node, int line) {
@@ -168,7 +216,7 @@ final class YamlValues {
             end++;
         }
         boolean comment = end < codePoints.length && codePoints[end] == '#';
-        boolean unusedAnchor = node.getAnchor() != null && !text.contains("*" + node.getAnchor());
+        boolean unusedAnchor = node.getAnchor() != null && !aliases.contains(node.getAnchor());
         return new Value.Scalar(line, node.getValue(), node.isPlain(), node.isPlain() && (comment || unusedAnchor));
     }
 
@@ -189,14 +237,15 @@ final class YamlValues {
                 members.add(new Value.Member(line, key.getValue(), value));
             }
         }
+        Set<String> taken = members.stream().map(Value.Member::key).collect(Collectors.toCollection(HashSet::new));
         for (Value value : merged) {
             if (!(value instanceof Value.Mapping other)) {
                 throw new Mistake(value.line(), "<< merges something that has no keys", "Give it a mapping's alias.");
             }
-            Set<String> taken = members.stream().map(Value.Member::key).collect(Collectors.toSet());
             other.members().stream()
                     .filter(member -> !taken.contains(member.key()))
                     .forEach(members::add);
+            other.members().forEach(member -> taken.add(member.key()));
         }
         return members;
     }

@@ -1,5 +1,8 @@
 package dev.tailrace.appliance.http;
 
+import dev.tailrace.api.faults.FaultCode;
+import dev.tailrace.api.faults.RequestFault;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.faults.ApplianceFault;
@@ -43,7 +46,7 @@ final class Answers {
             // The JDK's client throws on a 401 without it.
             response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
         } else if (status == HttpStatus.TOO_MANY_REQUESTS_429) {
-            response.getHeaders().put(HttpHeader.RETRY_AFTER, 60);
+            response.getHeaders().put(HttpHeader.RETRY_AFTER, fault.is(RequestFault.TOO_MANY_REQUESTS) ? 1 : 60);
         }
         send(response, fault, callback);
     }
@@ -51,6 +54,13 @@ final class Answers {
     /** Answers what Jetty refuses by itself, such as an ambiguous path or an overlong header. */
     static boolean refuseForJetty(Request request, Response response, Callback callback) {
         int status = response.getStatus();
+        if (status == HttpStatus.URI_TOO_LONG_414 || status == HttpStatus.REQUEST_HEADER_FIELDS_TOO_LARGE_431) {
+            Fault tooLong = ApplianceFault.REQUEST_TOO_LARGE.fault(
+                    "The request's path and headers are larger than " + (HttpsServer.HEAD_BYTES >> 10) + " KiB.",
+                    "Send fewer or shorter headers.");
+            send(response, tooLong, callback);
+            return true;
+        }
         ApplianceFault kind = status == HttpStatus.INTERNAL_SERVER_ERROR_500
                 ? ApplianceFault.APPLIANCE_ERROR
                 : ApplianceFault.REQUEST_MALFORMED;
@@ -71,9 +81,14 @@ final class Answers {
         if (fault.is(BrokerFault.BROKER_REVOKED)) {
             return HttpStatus.FORBIDDEN_403;
         }
-        return FaultCatalogue.find(fault.code()).orElse(null) instanceof ApplianceFault own
-                ? status(own)
-                : HttpStatus.UNPROCESSABLE_ENTITY_422;
+        FaultCode kind = FaultCatalogue.find(fault.code()).orElse(null);
+        if (kind instanceof RequestFault limit) {
+            return switch (limit) {
+                case TOO_MANY_REQUESTS -> HttpStatus.TOO_MANY_REQUESTS_429;
+                case TOO_MANY_ENTRIES -> HttpStatus.PAYLOAD_TOO_LARGE_413;
+            };
+        }
+        return kind instanceof ApplianceFault own ? status(own) : HttpStatus.UNPROCESSABLE_ENTITY_422;
     }
 
     private static int status(ApplianceFault kind) {

@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.http;
 
+import dev.tailrace.api.InputLimits;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.Route;
@@ -23,10 +25,12 @@ final class ApiHandler extends Handler.Abstract {
 
     private final Router router;
     private final Gate gate;
+    private final RateLimit rate;
 
-    ApiHandler(Router router, Gate gate) {
+    ApiHandler(Router router, Gate gate, RateLimit rate) {
         this.router = router;
         this.gate = gate;
+        this.rate = rate;
     }
 
     @Override
@@ -79,20 +83,12 @@ final class ApiHandler extends Handler.Abstract {
         String address = Request.getRemoteAddr(request);
         // Once before the body, so that a stranger cannot fill memory, and once after, so that a slow body outlasts no
         // revocation.
-        gate.admit(route, token, certificate);
-        return Upload.read(request, bodyLimit(route)).thenCompose(bytes -> {
+        rate.count(gate.admit(route, token, certificate), address);
+        return Upload.read(request, InputLimits.bodyBytes(route.access())).thenCompose(bytes -> {
             Caller caller = gate.admit(route, token, certificate);
             Q body = BodyReader.of(route).read(bytes, route.request());
             return binding.handler().apply(new Call<>(body, binding.nameIn(path), caller, address));
         });
-    }
-
-    private static int bodyLimit(Route<?, ?> route) {
-        return switch (route.access()) {
-            case ANYONE -> 16 << 10;
-            case USER, BROKER -> 4 << 20;
-            case AGENT -> 32 << 20;
-        };
     }
 
     private static @Nullable String bearerToken(Request request) {

@@ -1,9 +1,15 @@
 package dev.tailrace.appliance.http;
 
+import dev.tailrace.api.configuration.Configuration;
+import dev.tailrace.api.InputLimits;
+import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.faults.RequestFault;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -41,10 +47,19 @@ public enum BodyReader {
     /** For reports, where one part must not hide the rest: also drops each element or optional member that it cannot read. */
     SALVAGING;
 
-    private static final int MAX_DEPTH = 32;
+    /** Bounds the tree, which a body of empty objects would make many times its size. A table in a report takes 15. */
+    private static final int MAX_TOKENS = 4_000_000;
+
+    private static final Map<Class<?>, Map<String, Integer>> MAX_ENTRIES = Map.of(
+            Configuration.class,
+            Map.of("connections", InputLimits.CONNECTIONS, "pipelines", InputLimits.PIPELINES),
+            PipelineSpec.class,
+            Map.of("tables", InputLimits.TABLE_PATTERNS, "targets", InputLimits.TARGETS));
+
     private static final JsonMapper PARSER = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxNestingDepth(MAX_DEPTH)
+                            .maxNestingDepth(InputLimits.NESTING)
+                            .maxTokenCount(MAX_TOKENS)
                             .build())
                     .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                     .build())
@@ -62,112 +77,148 @@ public enum BodyReader {
     }
 
     public <Q> Q read(byte[] body, Class<Q> type) {
-        JsonNode tree = parse(body);
-        conform(tree, Shape.of(type), "");
-        return Json.MAPPER.convertValue(tree, type);
-    }
-
-    private static JsonNode parse(byte[] body) {
         try {
-            JsonNode tree = PARSER.readTree(body);
-            return tree.isMissingNode() ? PARSER.createObjectNode() : tree;
-        } catch (StreamConstraintsException e) {
-            throw malformed("", "nests deeper than " + MAX_DEPTH + " levels, or holds an overlong name or value");
+            JsonNode tree = parse(body);
+            conform(tree, Shape.of(type));
+            return Json.MAPPER.treeToValue(tree, type);
+        } catch (Misfit misfit) {
+            throw misfit.refusal();
         } catch (JsonProcessingException e) {
-            JsonLocation at = Objects.requireNonNullElse(e.getLocation(), JsonLocation.NA);
-            throw malformed(
-                    "", "is not JSON, or repeats a member, at line " + at.getLineNr() + ", column " + at.getColumnNr());
-        } catch (IOException e) {
-            throw malformed("", "is not UTF-8");
+            throw new Misfit("holds a value that its record does not take").refusal();
         }
     }
 
-    private void conform(JsonNode node, Shape shape, String path) {
+    private static JsonNode parse(byte[] body) {
+        try (JsonParser parser = PARSER.createParser(body)) {
+            try {
+                JsonNode tree = PARSER.readTree(parser);
+                return tree == null ? PARSER.createObjectNode() : tree;
+            } catch (StreamConstraintsException e) {
+                throw pastLimit(parser);
+            }
+        } catch (JsonProcessingException e) {
+            JsonLocation at = Objects.requireNonNullElse(e.getLocation(), JsonLocation.NA);
+            throw new Misfit(
+                    "is not JSON, or repeats a member, at line " + at.getLineNr() + ", column " + at.getColumnNr());
+        } catch (IOException e) {
+            throw new Misfit("is not UTF-8");
+        }
+    }
+
+    private static Misfit pastLimit(JsonParser parser) {
+        if (parser.currentTokenCount() > MAX_TOKENS) {
+            return new Misfit(
+                    ApplianceFault.REQUEST_TOO_LARGE, "holds more than " + MAX_TOKENS + " names, values and brackets");
+        }
+        return new Misfit(
+                parser.getParsingContext().getNestingDepth() > InputLimits.NESTING
+                        ? "nests deeper than " + InputLimits.NESTING + " levels"
+                        : "holds an overlong name or value");
+    }
+
+    private void conform(JsonNode node, Shape shape) {
         if (shape instanceof Shape.Scalar scalar) {
-            conformScalar(node, scalar, path);
+            conformScalar(node, scalar);
         } else if (shape instanceof Shape.Choice choice) {
-            expect(
-                    node.isTextual() && choice.values().contains(node.asText()),
-                    path,
-                    "one of " + String.join(", ", choice.values()));
+            if (!node.isTextual() || !choice.values().contains(node.asText())) {
+                throw new Misfit("must be one of " + String.join(", ", choice.values()));
+            }
         } else if (shape instanceof Shape.ListOf list) {
-            expect(node.isArray(), path, "a list");
-            conformElements((ArrayNode) node, list.element(), path);
+            expect(node.isArray(), "a list");
+            conformElements((ArrayNode) node, list.element());
         } else if (shape instanceof Shape.MapOf map) {
-            expect(node.isObject(), path, "an object");
-            node.properties().forEach(entry -> conform(entry.getValue(), map.value(), child(path, entry.getKey())));
+            expect(node.isObject(), "an object");
+            node.properties().forEach(entry -> conformMember(entry.getKey(), entry.getValue(), map.value()));
         } else if (shape instanceof Shape.Struct struct) {
-            expect(node.isObject(), path, "an object");
-            conformMembers((ObjectNode) node, struct.members(), path);
+            expect(node.isObject(), "an object");
+            countEntries(node, struct.type());
+            conformMembers((ObjectNode) node, struct.members());
         } else if (shape instanceof Shape.Union union) {
             var tags = new Shape.Choice(List.copyOf(union.variants().keySet()));
-            conform(node.path(union.tag()), tags, child(path, union.tag()));
+            conformMember(union.tag(), node.path(union.tag()), tags);
             Shape.Struct variant =
                     requireNonNull(union.variants().get(node.path(union.tag()).asText()));
             List<Shape.Member> members = new ArrayList<>(variant.members());
             members.add(new Shape.Member(union.tag(), tags, false));
-            conformMembers((ObjectNode) node, members, path);
+            conformMembers((ObjectNode) node, members);
         }
     }
 
-    private static void conformScalar(JsonNode node, Shape.Scalar scalar, String path) {
+    private static void conformScalar(JsonNode node, Shape.Scalar scalar) {
         switch (scalar) {
-            case TEXT, SECRET -> expect(node.isTextual(), path, "text in quotes");
-            case INSTANT -> expect(node.isTextual() && isInstant(node.asText()), path, "a time in ISO 8601");
-            case BOOLEAN -> expect(node.isBoolean(), path, "true or false");
-            case INT -> expect(node.isIntegralNumber() && node.canConvertToInt(), path, "a whole number of 32 bits");
-            case LONG -> expect(node.isIntegralNumber() && node.canConvertToLong(), path, "a whole number of 64 bits");
-            case DOUBLE -> expect(node.isNumber() && Double.isFinite(node.doubleValue()), path, "a number");
-            case ANY_OBJECT -> expect(node.isObject(), path, "an object");
+            case TEXT, SECRET -> expect(node.isTextual(), "text in quotes");
+            case INSTANT -> expect(node.isTextual() && isInstant(node.asText()), "a time in ISO 8601");
+            case BOOLEAN -> expect(node.isBoolean(), "true or false");
+            case INT -> expect(node.isIntegralNumber() && node.canConvertToInt(), "a whole number of 32 bits");
+            case LONG -> expect(node.isIntegralNumber() && node.canConvertToLong(), "a whole number of 64 bits");
+            case DOUBLE -> expect(node.isNumber() && Double.isFinite(node.doubleValue()), "a number");
+            case ANY_OBJECT -> expect(node.isObject(), "an object");
         }
     }
 
-    private void conformElements(ArrayNode array, Shape shape, String path) {
+    private static void countEntries(JsonNode object, Class<?> type) {
+        MAX_ENTRIES.getOrDefault(type, Map.of()).forEach((member, most) -> {
+            int count = object.path(member).size();
+            if (count > most) {
+                throw new Misfit(RequestFault.TOO_MANY_ENTRIES, "has " + count + " entries, and the limit is " + most)
+                        .inMember(member);
+            }
+        });
+    }
+
+    private void conformElements(ArrayNode array, Shape shape) {
         List<JsonNode> kept = new ArrayList<>();
         for (int i = 0; i < array.size(); i++) {
-            if (keeps(array.get(i), shape, path + "[" + i + "]")) {
+            try {
+                conform(array.get(i), shape);
                 kept.add(array.get(i));
+            } catch (Misfit misfit) {
+                if (this != SALVAGING) {
+                    throw misfit.inElement(i);
+                }
             }
         }
         array.removeAll().addAll(kept);
     }
 
-    private void conformMembers(ObjectNode object, List<Shape.Member> members, String path) {
+    private void conformMembers(ObjectNode object, List<Shape.Member> members) {
         if (this == EXACT) {
             List<String> known = members.stream().map(Shape.Member::name).toList();
             for (Map.Entry<String, JsonNode> entry : object.properties()) {
                 if (!known.contains(entry.getKey())) {
                     String expected = known.isEmpty() ? "none is expected" : "known are " + String.join(", ", known);
-                    throw malformed(child(path, entry.getKey()), "is an unknown member; " + expected);
+                    throw new Misfit("is an unknown member; " + expected).inMember(entry.getKey());
                 }
             }
         }
         for (Shape.Member member : members) {
-            String at = child(path, member.name());
-            if (member.optional()) {
-                if (object.hasNonNull(member.name()) && !keeps(object.get(member.name()), member.shape(), at)) {
-                    object.remove(member.name());
+            if (object.hasNonNull(member.name())) {
+                conformOrDrop(object, member);
+            } else if (!member.optional()) {
+                if (this == EXACT || !(member.shape() instanceof Shape.ListOf)) {
+                    throw new Misfit("is missing").inMember(member.name());
                 }
-            } else if (object.hasNonNull(member.name())) {
-                conform(object.get(member.name()), member.shape(), at);
-            } else if (this != EXACT && member.shape() instanceof Shape.ListOf) {
                 object.putArray(member.name());
-            } else {
-                throw malformed(at, "is missing");
             }
         }
     }
 
-    /** Conforms a part that the whole can do without. */
-    private boolean keeps(JsonNode node, Shape shape, String path) {
+    private void conformOrDrop(ObjectNode object, Shape.Member member) {
         try {
-            conform(node, shape, path);
-            return true;
-        } catch (FaultException e) {
-            if (this == SALVAGING) {
-                return false;
+            conformMember(member.name(), object.get(member.name()), member.shape());
+        } catch (Misfit misfit) {
+            if (this != SALVAGING || !member.optional()) {
+                throw misfit;
             }
-            throw e;
+            object.remove(member.name());
+        }
+    }
+
+    private void conformMember(String name, JsonNode value, Shape shape) {
+        try {
+            conform(value, shape);
+        } catch (Misfit misfit) {
+            throw misfit.inMember(name);
         }
     }
 
@@ -180,18 +231,9 @@ public enum BodyReader {
         }
     }
 
-    private static String child(String path, String member) {
-        return (path.isEmpty() ? "" : path + ".") + Names.printable(member, 80);
-    }
-
-    private static void expect(boolean holds, String path, String what) {
+    private static void expect(boolean holds, String what) {
         if (!holds) {
-            throw malformed(path, "must be " + what);
+            throw new Misfit("must be " + what);
         }
-    }
-
-    private static FaultException malformed(String path, String complaint) {
-        return ApplianceFault.REQUEST_MALFORMED.exception(
-                (path.isEmpty() ? "The request's body " : "In the request, " + path + " ") + complaint + ".");
     }
 }

@@ -17,6 +17,9 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /** One TLS port for people and agents. It asks for a client certificate, and serves callers without one too. */
 public final class HttpsServer implements AutoCloseable {
+    /** Of a request's first line and its headers together. */
+    static final int HEAD_BYTES = 8 << 10;
+
     private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(1);
 
     private final SslContextFactory.Server tls = new SslContextFactory.Server();
@@ -37,6 +40,7 @@ public final class HttpsServer implements AutoCloseable {
         secure.setSniHostCheck(false);
         var http = new HttpConfiguration();
         http.setSendServerVersion(false);
+        http.setRequestHeaderSize(HEAD_BYTES);
         http.addCustomizer(secure);
 
         var threads = new QueuedThreadPool(64, 4);
@@ -47,7 +51,7 @@ public final class HttpsServer implements AutoCloseable {
         // Every agent dials at once after a restart.
         connector.setAcceptQueueSize(1024);
         server.addConnector(connector);
-        server.setHandler(new ApiHandler(router, gate));
+        server.setHandler(new ApiHandler(router, gate, new RateLimit(System::nanoTime)));
         server.setErrorHandler(Answers::refuseForJetty);
     }
 

@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.http;
 
+import dev.tailrace.api.InputLimits;
+
 import dev.tailrace.api.faults.ApplianceFault;
 import java.io.ByteArrayOutputStream;
 import java.util.concurrent.CompletableFuture;
@@ -46,7 +48,8 @@ final class Upload implements Runnable {
 
     private void take(Content.Chunk chunk) {
         length += chunk.remaining();
-        if (length <= limit) {
+        // A body that announces too great a length is not kept at all.
+        if (length <= limit && source.getLength() <= limit) {
             byte[] part = new byte[chunk.remaining()];
             chunk.getByteBuffer().get(part);
             bytes.writeBytes(part);
@@ -56,8 +59,7 @@ final class Upload implements Runnable {
         if (last && length <= limit) {
             result.complete(bytes.toByteArray());
         } else if (last || length > limit + DRAIN) {
-            result.completeExceptionally(ApplianceFault.REQUEST_TOO_LARGE.exception(
-                    "The request's body is larger than " + (limit >> 10) + " KiB."));
+            result.completeExceptionally(InputLimits.bodyTooLarge(limit));
         }
     }
 }
