@@ -1,5 +1,7 @@
 package dev.tailrace.spi.tables;
 
+import java.util.Objects;
+
 import dev.tailrace.api.tables.TableName;
 import java.util.List;
 
@@ -16,6 +18,9 @@ public record TableLayout(TableName name, String id, List<Column> columns, List<
         columns = List.copyOf(columns);
         key = List.copyOf(key);
         generated = List.copyOf(generated);
+        for (int column : key) {
+            Objects.checkIndex(column, columns.size());
+        }
     }
 
     public boolean hasKey() {
