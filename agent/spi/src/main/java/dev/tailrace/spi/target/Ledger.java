@@ -15,11 +15,14 @@ public interface Ledger {
      * has ended by then, or never will commit.
      *
      * @return what it holds of this session's load; empty when that has not begun here
-     * @throws FaultException when a later epoch holds it
+     * @throws FaultException when a later epoch holds it, or another pipeline has taken one of this load's tables
      */
     Optional<Contents> claim();
 
-    /** Replaces all that the ledger holds. */
+    /**
+     * Replaces all that the ledger holds, and takes its tables from any other pipeline that has one. Once this commits, that
+     * pipeline can neither commit nor claim its load again, and the tables that were taken are empty.
+     */
     void begin(Contents contents);
 
     /** Moves the position on, and fails unless it stood at {@code from}. */

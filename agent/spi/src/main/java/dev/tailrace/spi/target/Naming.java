@@ -15,6 +15,11 @@ public interface Naming {
     /** Whether the target keeps this name for its ledger. */
     boolean isReserved(TableName name);
 
+    /** Given this target's identity, what it shares with every target on which a name means the same table. */
+    default String scope(String identity) {
+        return identity;
+    }
+
     /** Whether a name here means the same table as in another database, as it does where a server's databases are its schemas. */
     default boolean sharesTablesWith(String identity) {
         return false;

@@ -3,8 +3,11 @@ package dev.tailrace.testkit.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.changes.Rows;
 import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.TableWriter;
 import dev.tailrace.spi.target.Target;
@@ -32,6 +35,30 @@ record Desk(Target target, Tenure tenure, TargetSession session, TableWriter wri
         session.commit();
         return new Desk(
                 target, tenure, session, session.writer(rig.layouts(table).get(0), rig.targetTable(table)));
+    }
+
+    /** What the ledger holds as a load of one table begins. */
+    static Ledger.Contents loadOf(TableName table) {
+        return new Ledger.Contents(
+                "a source", START, List.of(new Ledger.Entry(table, TableProgress.State.WAITING, "new")), Map.of());
+    }
+
+    /** Begins a load of one table, on a session of its own. */
+    void load(Tenure loader, TableName table) {
+        try (TargetSession loading = target.open(loader)) {
+            assertThat(loading.ledger().claim()).isEmpty();
+            loading.ledger().begin(loadOf(table));
+            loading.commit();
+        }
+    }
+
+    /** Leaves the session in a transaction that has locked its row in the ledger, and a table with all its rows. */
+    void freezeWithLocks(TableName table) {
+        session.ledger().advance(START, Position.of(200));
+        session.empty(List.of(table));
+        writer.insert(Rows.of(Values.row(2, "frozen", 0)));
+        // A session may send its writes late. Emptying takes an answer from the server first, and so sends them.
+        session.empty(List.of(table));
     }
 
     void commit(Runnable writes) {

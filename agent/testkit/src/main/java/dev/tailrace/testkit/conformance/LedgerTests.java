@@ -5,15 +5,21 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.Recovery;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Rows;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.TargetSession;
+import dev.tailrace.testkit.machine.Waiting;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** {@link Ledger}, and the transactions of a {@link TargetSession}. */
@@ -79,6 +85,104 @@ interface LedgerTests extends Suite {
 
         assertThat(desk.at(1, 1).ledger().claim().orElseThrow().position()).isEqualTo(Position.of(300));
         assertThat(Rig.contents(rig().target(), "item")).containsExactlyInAnyOrder("[1, kept, 0]", "[3, kept, 0]");
+    }
+
+    @ConcurrentTest
+    default void aHolderThatFrozeInsideATransactionDoesNotHoldUpTheNextEpoch() {
+        Desk desk = Desk.open(rig(), "item", Rig.ITEM);
+        desk.commit(() -> desk.writer().insert(Rows.of(row(1, "kept", 0))));
+        desk.freezeWithLocks(rig().targetTable("item"));
+
+        TargetSession next = desk.at(1, 2);
+        assertThat(next.ledger().claim().orElseThrow().position()).isEqualTo(Desk.START);
+        next.writer(rig().layouts("item").get(0), rig().targetTable("item")).update(Rows.of(row(1, "next", 0)));
+        next.ledger().advance(Desk.START, Position.of(300));
+        next.commit();
+
+        Rig.faultOf(desk.session()::commit);
+        assertThat(Rig.contents(rig().target(), "item")).containsExactly("[1, next, 0]");
+    }
+
+    @ConcurrentTest
+    default void aLoadTakesItsTablesFromAPipelineThatFrozeAndShutsThatOutUntilItsReload() {
+        Desk desk = Desk.open(rig(), "item", Rig.ITEM);
+        TableName item = rig().targetTable("item");
+        TableLayout layout = rig().layouts("item").get(0);
+        desk.commit(() -> desk.session().ledger().begin(Desk.loadOf(item)));
+        Tenure bystander = Rig.newTenure();
+        desk.load(bystander, rig().targetTable("other"));
+        desk.freezeWithLocks(item);
+
+        Tenure taker = Rig.newTenure();
+        TargetSession taking = desk.target().open(taker);
+        assertThat(taking.ledger().claim()).isEmpty();
+        taking.empty(List.of(item));
+        taking.ledger().begin(Desk.loadOf(item));
+        taking.commit();
+
+        Rig.faultOf(desk.session()::commit);
+        Fault refusal = Rig.faultOf(() -> desk.at(1, 2).ledger().claim());
+        assertThat(refusal.code()).isEqualTo("TARGET_TABLE_TAKEN");
+        assertThat(refusal.message()).contains(item.toString(), taker.pipelineId());
+        for (Consumer<TargetSession> write : List.<Consumer<TargetSession>>of(
+                session -> session.writer(layout, item).load(sink -> sink.accept(row(3, "late", 0))),
+                session -> session.ledger().advance(Desk.START, Position.of(200)))) {
+            try (TargetSession zombie = desk.at(1, 1)) {
+                Fault fault = Rig.faultOf(() -> {
+                    write.accept(zombie);
+                    zombie.commit();
+                });
+                assertThat(fault.code()).isEqualTo("TARGET_TABLE_TAKEN");
+            }
+        }
+        assertThat(Rig.contents(rig().target(), "item")).isEmpty();
+        assertThat(desk.target().open(bystander).ledger().claim()).isPresent();
+
+        desk.load(new Tenure(desk.tenure().pipelineId(), 3, 3), item);
+        assertThat(desk.at(3, 4).ledger().claim()).isPresent();
+        assertThat(Rig.faultOf(() -> desk.target().open(taker).ledger().claim()).code())
+                .isEqualTo("TARGET_TABLE_TAKEN");
+    }
+
+    @ConcurrentTest
+    default void rowsThatTheLastWriterCommittedJustBeforeATakeOverAreRemovedWithIt() {
+        Desk desk = Desk.open(rig(), "item", Rig.ITEM);
+        TableName item = rig().targetTable("item");
+        desk.commit(() -> desk.session().ledger().begin(Desk.loadOf(item)));
+        desk.commit(() -> desk.writer().insert(Rows.of(row(1, "unseen", 0))));
+
+        try (TargetSession abandoned = desk.target().open(Rig.newTenure())) {
+            abandoned.ledger().claim();
+            abandoned.ledger().begin(Desk.loadOf(item));
+            abandoned.rollback();
+        }
+        assertThat(desk.at(1, 2).ledger().claim()).isPresent();
+        assertThat(Rig.contents(rig().target(), "item")).hasSize(1);
+
+        desk.load(Rig.newTenure(), item);
+        assertThat(Rig.contents(rig().target(), "item")).isEmpty();
+    }
+
+    @ConcurrentTest
+    default void ofTwoLoadsThatBeginAtOnceOnlyTheLaterKeepsTheTable() {
+        Desk desk = Desk.open(rig(), "item", Rig.ITEM);
+        TableName item = rig().targetTable("item");
+        Tenure later = Rig.newTenure();
+        desk.session().ledger().begin(Desk.loadOf(item));
+        CompletableFuture<Void> second =
+                CompletableFuture.runAsync(() -> desk.load(later, item), work -> new Thread(work).start());
+        // Time for a second that does not wait its turn to overtake the first.
+        Waiting.sleep(Duration.ofMillis(300));
+        try {
+            desk.session().commit();
+        } catch (FaultException e) {
+            // The second may end this session before it has heard of its commit.
+            assertThat(e.fault().recovery()).isEqualTo(Recovery.TRANSIENT);
+        }
+        second.join();
+
+        assertThat(Rig.faultOf(() -> desk.at(1, 2).ledger().claim()).code()).isEqualTo("TARGET_TABLE_TAKEN");
+        assertThat(desk.target().open(later).ledger().claim()).isPresent();
     }
 
     @ConcurrentTest

@@ -55,6 +55,18 @@ public enum TableFault implements FaultCode {
             OPERATOR,
             "The source rewrote a table or a partition. That may have changed its rows without a trace in the log.",
             "Nothing is needed after maintenance that keeps the rows as they are. Otherwise reload the pipeline."),
+    TARGET_TABLE_IN_USE(
+            OPERATOR,
+            "Another pipeline is running that writes the same target table, under whatever connection or address.",
+            "Pause or stop that pipeline, or leave the table out of one of them."),
+    TARGET_TABLE_HELD(
+            OPERATOR,
+            "A pipeline that is paused or has failed keeps a target table that a new load would take from it.",
+            "Confirm the load to take the table. The other pipeline then needs a reload."),
+    TARGET_TABLE_TAKEN(
+            OPERATOR,
+            "Another pipeline has loaded one of this pipeline's target tables, so this one cannot go on from where it was.",
+            "Reload the pipeline to take the table back, or stop it and leave the table out."),
     TARGET_TABLE_MISMATCH(
             OPERATOR,
             "A table or a type on the target cannot take the source's rows as they are.",

@@ -17,7 +17,7 @@ final class LedgerTables {
     private static final Map<String, String> TABLES = Map.of(
             "tailrace_pipelines",
             PIPELINE
-                    + "epoch BIGINT NOT NULL, `load` BIGINT, source TEXT, position MEDIUMTEXT, committed_at DATETIME(6), PRIMARY KEY (pipeline)",
+                    + "epoch BIGINT NOT NULL, `load` BIGINT, source TEXT, position MEDIUMTEXT, committed_at DATETIME(6), taken_by VARCHAR(16), taken_table TEXT, PRIMARY KEY (pipeline)",
             "tailrace_tables",
             TABLE
                     + "state VARCHAR(32) NOT NULL, detail LONGTEXT NOT NULL, PRIMARY KEY (pipeline, table_schema, table_name)",
@@ -47,6 +47,11 @@ final class LedgerTables {
                 create(connection, table.getKey(), table.getValue());
             }
         }
+    }
+
+    /** Takes turns with every other pipeline in the database, until the transaction ends. */
+    static void lock(MysqlConnection connection) throws SQLException {
+        Sql.execute(connection, "SELECT version FROM tailrace_format FOR UPDATE");
     }
 
     private static void create(MysqlConnection connection, String name, String columns) throws SQLException {

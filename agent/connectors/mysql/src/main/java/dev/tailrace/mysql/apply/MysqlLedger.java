@@ -4,6 +4,8 @@ import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.Holder;
+import dev.tailrace.connectors.jdbc.Rivals;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Sql;
 import dev.tailrace.spi.Tenure;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
@@ -28,12 +31,17 @@ final class MysqlLedger implements Ledger {
     private final Tenure tenure;
     private final Seats seats;
     private final Turns turns;
+    private final Consumer<List<TableName>> empty;
     private final String pipeline;
     private final String ofPipeline;
     private boolean guarded;
 
-    MysqlLedger(Conversation conversation, Tenure tenure, Seats seats, Turns turns) {
+    /** Between a claim that found no load and its beginning. */
+    private boolean beginning;
+
+    MysqlLedger(Conversation conversation, Tenure tenure, Seats seats, Turns turns, Consumer<List<TableName>> empty) {
         this.turns = turns;
+        this.empty = empty;
         this.conversation = conversation;
         this.tenure = tenure;
         this.seats = seats;
@@ -45,16 +53,17 @@ final class MysqlLedger implements Ledger {
     public Optional<Contents> claim() {
         return conversation.jdbc("claiming the ledger", connection -> {
             LedgerTables.ensure(connection);
-            refuseIfFenced(epochs(connection, ""));
+            refuseIfFenced(holders(connection, ""));
             seats.endOthers(connection);
             Sql.execute(
                     connection,
                     "INSERT INTO tailrace_pipelines (pipeline, epoch) VALUES (" + pipeline + ", " + tenure.epoch()
                             + ") ON DUPLICATE KEY UPDATE epoch = GREATEST(epoch, " + tenure.epoch() + ")");
-            List<Long> epochs = epochs(connection, "");
+            List<Holder> holders = holders(connection, "");
             Optional<Contents> contents = read(connection);
             Sql.execute(connection, "COMMIT");
-            refuseIfFenced(epochs);
+            refuseIfFenced(holders);
+            beginning = contents.isEmpty();
             // A load that is taken up again may have emptied its tables, and deletes the rows that have changed since.
             contents.stream()
                     .flatMap(found -> found.tables().stream())
@@ -67,9 +76,10 @@ final class MysqlLedger implements Ledger {
 
     @Override
     public void begin(Contents contents) {
+        takeOver(contents.tables().stream().map(Entry::table).toList());
         update(
-                "`load` = " + tenure.load() + ", source = " + Sql.literal(contents.source()) + ", position = '"
-                        + contents.position() + "'",
+                "taken_by = NULL, taken_table = NULL, `load` = " + tenure.load() + ", source = "
+                        + Sql.literal(contents.source()) + ", position = '" + contents.position() + "'",
                 "");
         write("DELETE FROM tailrace_tables" + ofPipeline);
         write("DELETE FROM tailrace_ranges" + ofPipeline);
@@ -79,7 +89,7 @@ final class MysqlLedger implements Ledger {
 
     @Override
     public void advance(Position from, Position to) {
-        update("position = '" + to + "'", " AND position = '" + from + "'");
+        update("position = '" + to + "'", " AND position = '" + from + "' AND taken_by IS NULL");
     }
 
     @Override
@@ -101,9 +111,16 @@ final class MysqlLedger implements Ledger {
                 + " AND table_name = " + Sql.literal(table.name()));
     }
 
+    /** Before a new load empties tables, ends the sessions of their last writer, whose locks it would wait for. */
+    void makeWay(List<TableName> tables) {
+        if (beginning) {
+            conversation.jdbc(DOING, connection -> evict(connection, tables));
+        }
+    }
+
     /** Commits, if this epoch still holds the ledger. */
     void commit() {
-        if (!guarded && !lockedEpochs().contains(tenure.epoch())) {
+        if (!guarded && lockedHolders().stream().noneMatch(holder -> holder.is(tenure))) {
             throw lost();
         }
         guarded = false;
@@ -113,6 +130,35 @@ final class MysqlLedger implements Ledger {
     void rollback() {
         guarded = false;
         conversation.execute("ROLLBACK", "rolling back");
+    }
+
+    private void takeOver(List<TableName> tables) {
+        beginning = false;
+        Rivals rivals = conversation.jdbc(DOING, connection -> {
+            LedgerTables.lock(connection);
+            return evict(connection, tables);
+        });
+        for (String rival : rivals.pipelines()) {
+            write("UPDATE tailrace_pipelines SET taken_by = " + pipeline + ", taken_table = "
+                    + Sql.literal(rivals.tableOf(rival).toString()) + " WHERE pipeline = " + Sql.literal(rival));
+        }
+        // A rival could commit until it was fenced, which is after the engine looked for rows.
+        empty.accept(rivals.tables());
+    }
+
+    private Rivals evict(MysqlConnection connection, List<TableName> tables) throws SQLException {
+        refuseIfFenced(holders(connection, ""));
+        Rivals rivals = Rivals.among(
+                Sql.list(
+                        connection,
+                        "SELECT table_schema, table_name, pipeline FROM tailrace_tables JOIN tailrace_pipelines USING (pipeline) WHERE pipeline <> ? AND taken_by IS NULL",
+                        Rivals.Writer::read,
+                        tenure.pipelineId()),
+                tables);
+        for (String rival : rivals.pipelines()) {
+            seats.of(rival).endOthers(connection);
+        }
+        return rivals;
     }
 
     private void update(String assignments, String condition) {
@@ -129,30 +175,25 @@ final class MysqlLedger implements Ledger {
     }
 
     private FaultException lost() {
-        refuseIfFenced(lockedEpochs());
+        refuseIfFenced(lockedHolders());
         return PipelineFault.LEDGER_LOST.exception(
                 conversation.faults().message(DOING, "it does not hold the position that this pipeline last wrote"));
     }
 
-    private List<Long> lockedEpochs() {
-        return conversation.jdbc(DOING, connection -> epochs(connection, " LOCK IN SHARE MODE"));
+    private List<Holder> lockedHolders() {
+        return conversation.jdbc(DOING, connection -> holders(connection, " LOCK IN SHARE MODE"));
     }
 
-    private List<Long> epochs(MysqlConnection connection, String lock) throws SQLException {
-        return Sql.list(connection, "SELECT epoch FROM tailrace_pipelines" + ofPipeline + lock, row -> row.getLong(1));
+    private List<Holder> holders(MysqlConnection connection, String lock) throws SQLException {
+        return Sql.list(
+                connection,
+                "SELECT epoch, `load`, taken_by, taken_table FROM tailrace_pipelines" + ofPipeline + lock,
+                Holder::read);
     }
 
-    private void refuseIfFenced(List<Long> epochs) {
-        for (long epoch : epochs) {
-            if (epoch > tenure.epoch()) {
-                throw PipelineFault.FENCED.exception(conversation
-                        .faults()
-                        .message(
-                                DOING,
-                                "it is held by epoch " + epoch + ", and this start of the pipeline has epoch "
-                                        + tenure.epoch()));
-            }
-        }
+    private void refuseIfFenced(List<Holder> holders) {
+        holders.forEach(
+                holder -> holder.admit(tenure, why -> conversation.faults().message(DOING, why)));
     }
 
     private Optional<Contents> read(MysqlConnection connection) throws SQLException {

@@ -40,7 +40,7 @@ public final class MysqlSession implements TargetSession {
             throw connections.faults().of(e, "setting up a session");
         }
         turns = new Turns(conversation, withDeletedRows);
-        ledger = new MysqlLedger(conversation, tenure, seats, turns);
+        ledger = new MysqlLedger(conversation, tenure, seats, turns, this::empty);
         repertoires = new Repertoires(conversation);
         bulk = new Bulk(conversation);
         stage = new Stage(conversation, bulk);
@@ -62,6 +62,7 @@ public final class MysqlSession implements TargetSession {
     /** TRUNCATE would commit. */
     @Override
     public void empty(List<TableName> tables) {
+        ledger.makeWay(tables);
         for (TableName table : tables) {
             BoundTable.lookUp(table, conversation);
             turns.mayHaveDeletedRows(table);

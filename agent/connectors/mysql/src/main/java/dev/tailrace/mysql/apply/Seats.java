@@ -21,11 +21,18 @@ final class Seats {
     /** The session has ended meanwhile, or is another user's. */
     private static final Set<Integer> OUT_OF_REACH = Set.of(1094, 1095);
 
+    private final String database;
     private final String prefix;
 
     /** A lock's name is the whole server's, and has 64 characters at most. */
     Seats(String pipelineId, String database) {
+        this.database = database;
         prefix = "tailrace." + UUID.nameUUIDFromBytes((pipelineId + database).getBytes(UTF_8)) + ".";
+    }
+
+    /** Another pipeline's, on the same database. */
+    Seats of(String pipelineId) {
+        return new Seats(pipelineId, database);
     }
 
     void take(MysqlConnection connection) throws SQLException {

@@ -34,7 +34,12 @@ record MysqlNaming(String identity, String database, boolean foldsCase) implemen
     }
 
     @Override
+    public String scope(String own) {
+        return own.substring(0, own.length() - database.length());
+    }
+
+    @Override
     public boolean sharesTablesWith(String other) {
-        return other.startsWith(identity.substring(0, identity.length() - database.length()));
+        return other.startsWith(scope(identity));
     }
 }

@@ -10,13 +10,14 @@ final class LedgerSchema {
     private static final int FORMAT = 1;
 
     /** "tailrace" in ASCII. Two pipelines may start at once. */
-    private static final long CREATION_LOCK = 0x7461696c72616365L;
+    private static final long LOCK = 0x7461696c72616365L;
 
     private static final String TABLES = """
             CREATE TABLE tailrace.format (version integer PRIMARY KEY);
             INSERT INTO tailrace.format VALUES (%d);
             CREATE TABLE tailrace.pipelines (
-                pipeline text PRIMARY KEY, epoch bigint NOT NULL, load bigint, source text, position text, committed_at timestamptz);
+                pipeline text PRIMARY KEY, epoch bigint NOT NULL, load bigint, source text, position text, committed_at timestamptz,
+                taken_by text, taken_table text);
             CREATE TABLE tailrace.tables (
                 pipeline text, table_schema text, table_name text, state text NOT NULL, detail text NOT NULL,
                 PRIMARY KEY (pipeline, table_schema, table_name));
@@ -30,7 +31,7 @@ final class LedgerSchema {
     /** Creates the tables if they are missing, in the caller's transaction. */
     static void ensure(PostgresConnection connection) throws SQLException {
         if (!exists(connection)) {
-            Sql.execute(connection, "SELECT pg_advisory_xact_lock(" + CREATION_LOCK + ")");
+            lock(connection);
             if (!exists(connection)) {
                 // IF NOT EXISTS would ask for the right to create schemas even when a DBA has made this one.
                 boolean hasSchema = Sql.one(
@@ -45,6 +46,11 @@ final class LedgerSchema {
             throw PipelineFault.FORMAT_TOO_NEW.exception(
                     "The target's ledger has format " + format + ", and this agent reads format " + FORMAT + ".");
         }
+    }
+
+    /** Takes turns with every other pipeline in the database, until the transaction ends. */
+    static void lock(PostgresConnection connection) throws SQLException {
+        Sql.execute(connection, "SELECT pg_advisory_xact_lock(" + LOCK + ")");
     }
 
     private static boolean exists(PostgresConnection connection) throws SQLException {

@@ -4,6 +4,8 @@ import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.Holder;
+import dev.tailrace.connectors.jdbc.Rivals;
 import dev.tailrace.postgres.connection.Faults;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
@@ -34,16 +36,29 @@ final class PostgresLedger implements Ledger {
             new Command("INSERT INTO tailrace.ranges VALUES ($1, $2, $3, $4, $5)", DOING);
     private static final Command CLEAR_RANGES = new Command("DELETE FROM tailrace.ranges" + OF_TABLE, DOING);
 
+    /** Only those that this login may end: asking for any other is an error. */
+    private static final String END_SESSIONS = """
+            SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN pg_roles owner ON owner.oid = usesysid
+            WHERE application_name = ? AND datname = current_database() AND pid <> pg_backend_pid()
+                AND CASE WHEN rolsuper THEN current_setting('is_superuser')::boolean
+                    ELSE pg_has_role(usesysid, 'USAGE') OR pg_has_role('pg_signal_backend', 'USAGE') END
+            """;
+
     private final Transaction transaction;
     private final Faults faults;
     private final Tenure tenure;
     private final Command advance = new Command(
-            "UPDATE tailrace.pipelines SET position = $4, committed_at = now() WHERE pipeline = $1 AND epoch = $2 AND position = $3",
+            "UPDATE tailrace.pipelines SET position = $4, committed_at = now() WHERE pipeline = $1 AND epoch = $2 AND position = $3 AND taken_by IS NULL",
             DOING,
             this::lost);
     private final Command guard = new Command(
-            "SELECT FROM tailrace.pipelines WHERE pipeline = $1 AND epoch = $2 FOR SHARE", DOING, this::lost);
+            "SELECT FROM tailrace.pipelines WHERE pipeline = $1 AND epoch = $2 AND taken_by IS NULL FOR SHARE",
+            DOING,
+            this::lost);
     private boolean guarded;
+
+    /** Between a claim that found no load and its beginning. */
+    private boolean beginning;
 
     PostgresLedger(Transaction transaction, Faults faults, Tenure tenure) {
         this.transaction = transaction;
@@ -56,10 +71,7 @@ final class PostgresLedger implements Ledger {
         Optional<Contents> contents = transaction.in().jdbc("claiming the ledger", connection -> {
             LedgerSchema.ensure(connection);
             refuseIfFenced(connection);
-            // A session that lost its agent may hold its locks for as long as the server takes to notice.
-            Sql.execute(
-                    connection,
-                    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = current_setting('application_name') AND datname = current_database() AND usename = session_user AND pid <> pg_backend_pid()");
+            endSessions(connection, tenure.pipelineId());
             Sql.one(
                     connection,
                     "INSERT INTO tailrace.pipelines AS p (pipeline, epoch) VALUES (?, ?) ON CONFLICT (pipeline) DO UPDATE SET epoch = greatest(p.epoch, excluded.epoch) RETURNING epoch",
@@ -70,14 +82,16 @@ final class PostgresLedger implements Ledger {
             return read(connection);
         });
         transaction.commit();
+        beginning = contents.isEmpty();
         return contents;
     }
 
     @Override
     public void begin(Contents contents) {
         Conversation conversation = transaction.in();
+        takeOver(contents.tables().stream().map(Entry::table).toList());
         Command reset = new Command(
-                "UPDATE tailrace.pipelines SET load = $3, source = $4, position = $5, committed_at = now() WHERE pipeline = $1 AND epoch = $2",
+                "UPDATE tailrace.pipelines SET load = $3, source = $4, position = $5, committed_at = now(), taken_by = NULL, taken_table = NULL WHERE pipeline = $1 AND epoch = $2",
                 DOING,
                 this::lost);
         conversation.sendOnce(
@@ -139,6 +153,13 @@ final class PostgresLedger implements Ledger {
                 .send(CLEAR_RANGES, Parameters.of(tenure.pipelineId(), table.schema(), table.name()), Conversation.ANY);
     }
 
+    /** Before a new load empties tables, ends the sessions of their last writer, whose locks it would wait for. */
+    void makeWay(List<TableName> tables) {
+        if (beginning) {
+            transaction.in().jdbc(DOING, connection -> evict(connection, tables));
+        }
+    }
+
     /** Commits, if this epoch still holds the ledger. */
     void commit() {
         if (!guarded) {
@@ -153,6 +174,50 @@ final class PostgresLedger implements Ledger {
         transaction.rollback();
     }
 
+    private void takeOver(List<TableName> tables) {
+        List<TableName> taken = transaction.in().jdbc(DOING, connection -> {
+            LedgerSchema.lock(connection);
+            Rivals rivals = evict(connection, tables);
+            for (String rival : rivals.pipelines()) {
+                Sql.list(
+                        connection,
+                        "UPDATE tailrace.pipelines SET taken_by = ?, taken_table = ? WHERE pipeline = ? RETURNING epoch",
+                        row -> row.getLong(1),
+                        tenure.pipelineId(),
+                        rivals.tableOf(rival).toString(),
+                        rival);
+            }
+            return rivals.tables();
+        });
+        // A rival could commit until it was fenced, which is after the engine looked for rows.
+        if (!taken.isEmpty()) {
+            Emptying.empty(transaction.in(), taken);
+        }
+        beginning = false;
+    }
+
+    private Rivals evict(PostgresConnection connection, List<TableName> tables) throws SQLException {
+        refuseIfFenced(connection);
+        Rivals rivals = Rivals.among(
+                Sql.list(
+                        connection,
+                        "SELECT table_schema, table_name, pipeline FROM tailrace.tables JOIN tailrace.pipelines USING (pipeline) WHERE pipeline <> ? AND taken_by IS NULL",
+                        Rivals.Writer::read,
+                        tenure.pipelineId()),
+                tables);
+        for (String rival : rivals.pipelines()) {
+            endSessions(connection, rival);
+        }
+        return rivals;
+    }
+
+    /** A session that lost its agent may hold its locks for as long as the server takes to notice. */
+    private static void endSessions(PostgresConnection connection, String pipelineId) throws SQLException {
+        // A transaction otherwise keeps its first view of the sessions.
+        Sql.execute(connection, "SELECT pg_stat_clear_snapshot()");
+        Sql.list(connection, END_SESSIONS, row -> row.getBoolean(1), PostgresSession.applicationName(pipelineId));
+    }
+
     private FaultException lost() {
         return transaction.in().jdbc(DOING, connection -> {
             refuseIfFenced(connection);
@@ -162,18 +227,12 @@ final class PostgresLedger implements Ledger {
     }
 
     private void refuseIfFenced(PostgresConnection connection) throws SQLException {
-        for (long epoch : Sql.list(
-                connection,
-                "SELECT epoch FROM tailrace.pipelines WHERE pipeline = ?",
-                row -> row.getLong(1),
-                tenure.pipelineId())) {
-            if (epoch > tenure.epoch()) {
-                throw PipelineFault.FENCED.exception(faults.message(
-                        DOING,
-                        "it is held by epoch " + epoch + ", and this start of the pipeline has epoch "
-                                + tenure.epoch()));
-            }
-        }
+        Sql.list(
+                        connection,
+                        "SELECT epoch, load, taken_by, taken_table FROM tailrace.pipelines WHERE pipeline = ?",
+                        Holder::read,
+                        tenure.pipelineId())
+                .forEach(holder -> holder.admit(tenure, why -> faults.message(DOING, why)));
     }
 
     private Optional<Contents> read(PostgresConnection connection) throws SQLException {

@@ -42,7 +42,7 @@ public final class PostgresSession implements TargetSession {
     private record Destination(TableLayout layout, TableName table) {}
 
     public PostgresSession(Connections connections, Tenure tenure) {
-        connection = connections.open("tailrace apply " + tenure.pipelineId());
+        connection = connections.open(applicationName(tenure.pipelineId()));
         try {
             Sql.execute(connection, SETTINGS);
         } catch (SQLException e) {
@@ -53,6 +53,10 @@ public final class PostgresSession implements TargetSession {
         transaction = new Transaction(conversation);
         stages = new Stages(transaction);
         ledger = new PostgresLedger(transaction, connections.faults(), tenure);
+    }
+
+    static String applicationName(String pipelineId) {
+        return "tailrace apply " + pipelineId;
     }
 
     @Override
@@ -71,6 +75,7 @@ public final class PostgresSession implements TargetSession {
 
     @Override
     public void empty(List<TableName> tables) {
+        ledger.makeWay(tables);
         Emptying.empty(transaction.in(), tables);
     }
 
