@@ -6,23 +6,31 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The log entries that the appliance has yet to take: the newest of each pipeline, and a count of the rest. */
 final class LogBacklog {
     static final int LIMIT = 200;
 
+    /** After a long absence all the backlogs together may be more than the appliance takes in one request. */
+    static final int CHARACTERS_PER_REPORT = 1 << 20;
+
     private static final class Pending {
         final Deque<LogEntry> entries = new ArrayDeque<>();
         long dropped;
 
-        List<LogEntry> add(List<LogEntry> fresh) {
+        void add(List<LogEntry> fresh) {
             entries.addAll(fresh);
             for (; entries.size() > LIMIT; dropped++) {
                 entries.removeFirst();
             }
+        }
+
+        List<LogEntry> all() {
             List<LogEntry> all = new ArrayList<>();
             if (dropped > 0) {
                 all.add(new LogEntry(
@@ -38,24 +46,38 @@ final class LogBacklog {
 
     private final Map<String, Pending> byPipeline = new HashMap<>();
 
-    /** The same reports, each with its pipeline's whole backlog. */
+    private final Set<String> sent = new HashSet<>();
+
+    /** The same reports, each with its pipeline's whole backlog, or with none when that must wait for the next report. */
     List<PipelineReport> add(List<PipelineReport> reports) {
         byPipeline.keySet().retainAll(reports.stream().map(PipelineReport::id).collect(Collectors.toSet()));
-        return reports.stream()
-                .map(report -> new PipelineReport(
-                        report.id(),
-                        report.command(),
-                        report.state(),
-                        report.fault(),
-                        report.firstFault(),
-                        report.progress(),
-                        byPipeline
-                                .computeIfAbsent(report.id(), id -> new Pending())
-                                .add(report.log())))
-                .toList();
+        sent.clear();
+        List<PipelineReport> filled = new ArrayList<>();
+        long characters = 0;
+        for (PipelineReport report : reports) {
+            Pending pending = byPipeline.computeIfAbsent(report.id(), id -> new Pending());
+            pending.add(report.log());
+            List<LogEntry> log = List.of();
+            if (characters < CHARACTERS_PER_REPORT) {
+                log = pending.all();
+                characters += log.stream()
+                        .mapToLong(entry -> entry.message().length())
+                        .sum();
+                sent.add(report.id());
+            }
+            filled.add(new PipelineReport(
+                    report.id(),
+                    report.command(),
+                    report.state(),
+                    report.fault(),
+                    report.firstFault(),
+                    report.progress(),
+                    log));
+        }
+        return filled;
     }
 
     void taken() {
-        byPipeline.clear();
+        byPipeline.keySet().removeAll(sent);
     }
 }

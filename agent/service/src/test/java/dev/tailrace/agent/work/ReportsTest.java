@@ -14,7 +14,10 @@ import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.client.enrolment.Host;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ReportsTest {
@@ -59,6 +62,29 @@ class ReportsTest {
         reports.send();
 
         assertThat(taken).containsExactly(List.of("first", "second"), List.of());
+    }
+
+    @Test
+    void theBacklogOfManyPipelinesIsHandedInOverSeveralReports() {
+        LogBacklog backlog = new LogBacklog();
+        List<LogEntry> day = Collections.nCopies(
+                LogBacklog.LIMIT, new LogEntry(Instant.EPOCH, LogEntry.Level.WARNING, "x".repeat(400)));
+        Function<List<LogEntry>, List<PipelineReport>> fleet = log -> IntStream.range(0, 500)
+                .mapToObj(id -> new PipelineReport("p" + id, 1, PipelineState.DEGRADED, null, null, null, log))
+                .toList();
+        backlog.add(fleet.apply(day));
+
+        int handedIn = 0;
+        for (int report = 0; report < 60; report++) {
+            int entries = backlog.add(fleet.apply(List.of())).stream()
+                    .mapToInt(each -> each.log().size())
+                    .sum();
+            backlog.taken();
+            assertThat(entries * 400).isLessThan(2 * LogBacklog.CHARACTERS_PER_REPORT);
+            handedIn += entries;
+        }
+
+        assertThat(handedIn).isEqualTo(500 * LogBacklog.LIMIT);
     }
 
     @Test

@@ -4,8 +4,8 @@ import dev.tailrace.api.Route;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.client.enrolment.Identity;
 import dev.tailrace.client.enrolment.Member;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.HashSet;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,7 +15,11 @@ public final class Contact {
 
     private final Member member;
     private final Identity identity;
-    private final Map<String, String> faultCodeByRoute = new HashMap<>();
+    private final Set<String> failingRoutes = new HashSet<>();
+
+    /** Since contact was lost. A bad link fails in one way and another for as long as it lasts. */
+    private final Set<String> loggedCodes = new HashSet<>();
+
     private boolean inTouch;
 
     public Contact(Member member, Identity identity) {
@@ -28,8 +32,9 @@ public final class Contact {
     }
 
     synchronized void succeeded(Route<?, ?> route) {
-        faultCodeByRoute.remove(route.id());
-        if (!inTouch && faultCodeByRoute.isEmpty()) {
+        failingRoutes.remove(route.id());
+        if (!inTouch && failingRoutes.isEmpty()) {
+            loggedCodes.clear();
             inTouch = true;
             LOG.info("Working for {} as {}.", identity.appliance(), identity.name());
         }
@@ -37,9 +42,8 @@ public final class Contact {
 
     synchronized void failed(Route<?, ?> route, Fault fault) {
         inTouch = false;
-        boolean known = faultCodeByRoute.containsValue(fault.code());
-        faultCodeByRoute.put(route.id(), fault.code());
-        if (known) {
+        failingRoutes.add(route.id());
+        if (!loggedCodes.add(fault.code())) {
             return;
         }
         if (fault.is(member.notApproved())) {
