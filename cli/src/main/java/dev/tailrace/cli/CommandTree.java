@@ -13,6 +13,7 @@ import dev.tailrace.cli.pipelines.History;
 import dev.tailrace.cli.pipelines.Launch;
 import dev.tailrace.cli.pipelines.ListPipelines;
 import dev.tailrace.cli.pipelines.Logs;
+import dev.tailrace.cli.pipelines.Move;
 import dev.tailrace.cli.pipelines.Prepare;
 import dev.tailrace.cli.pipelines.Status;
 import dev.tailrace.cli.pipelines.Wait;
@@ -63,6 +64,7 @@ final class CommandTree {
             new Leaf("pipeline start", Launch.Start.class),
             new Leaf("pipeline wait", Wait.class),
             new Leaf("pipeline pause", Halt.Pause.class),
+            new Leaf("pipeline move", Move.class),
             new Leaf("pipeline stop", Halt.Stop.class),
             new Leaf("pipeline reload", Launch.Reload.class),
             new Leaf("pipeline archive", Halt.Archive.class),

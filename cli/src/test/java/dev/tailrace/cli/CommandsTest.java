@@ -9,7 +9,9 @@ import dev.tailrace.api.Empty;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
+import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.agents.AgentView.Presence;
+import dev.tailrace.api.configuration.ApplyResult;
 import dev.tailrace.api.connections.TestReport;
 import dev.tailrace.api.connections.TestRequest;
 import dev.tailrace.api.engines.Check;
@@ -23,6 +25,7 @@ import dev.tailrace.api.pipelines.CatchUpRequest;
 import dev.tailrace.api.pipelines.HaltRequest;
 import dev.tailrace.api.pipelines.LoadProgress;
 import dev.tailrace.api.pipelines.LogEntry;
+import dev.tailrace.api.pipelines.MoveRequest;
 import dev.tailrace.api.pipelines.PipelineHistory;
 import dev.tailrace.api.pipelines.PipelineList;
 import dev.tailrace.api.pipelines.PipelineLog;
@@ -224,7 +227,8 @@ class CommandsTest {
                 List.of(ORDERS),
                 List.of("CREATE SCHEMA s", "CREATE TABLE \"é\t\" (\n  a int\n)"),
                 List.of(),
-                0);
+                0,
+                null);
         appliance.on(
                 Routes.PLAN_PIPELINE,
                 new PipelinePlan(
@@ -373,6 +377,54 @@ class CommandsTest {
     }
 
     @Test
+    void waitGoesOnWhileATargetIsAway() {
+        PipelineStatus degraded = new PipelineStatus(
+                "copy",
+                PipelineState.DEGRADED,
+                BROKEN,
+                null,
+                LOADING.spec(),
+                AgentView.Presence.ONLINE,
+                null,
+                null,
+                List.of());
+        appliance.on(Routes.AWAIT_CATCH_UP, new CatchUp(false, "0/10", degraded), new CatchUp(true, "0/10", LOADING));
+
+        assertThat(user.run("pipeline", "wait", "copy", "--caught-up").exit()).isZero();
+        assertThat(appliance.requests(Routes.AWAIT_CATCH_UP)).hasSize(2);
+    }
+
+    @Test
+    void aMoveThatCostsTheLoadSaysSoAndAsksBeforeItIsMade() {
+        ApplyResult costly = new ApplyResult(List.of(), List.of(BROKEN));
+        Fault unconfirmed = ApplianceFault.CHANGE_NOT_CONFIRMED.fault("It broke.");
+        appliance.on(Routes.MOVE_PIPELINE, unconfirmed, costly, unconfirmed, costly);
+
+        Outcome script = user.run("pipeline", "move", "copy", "--agent", "b");
+        assertThat(script.exit()).isEqualTo(1);
+        assertThat(script.err())
+                .startsWith("warning: It broke. Mend it. [LATER_CODE]")
+                .contains("--yes");
+        assertThat(appliance.requests(Routes.MOVE_PIPELINE)).doesNotContain(new MoveRequest("b", false, true));
+
+        assertThat(user.answering(List.of("y"), "pipeline", "move", "copy", "--agent", "b")
+                        .exit())
+                .isZero();
+        assertThat(appliance.requests(Routes.MOVE_PIPELINE)).endsWith(new MoveRequest("b", false, true));
+    }
+
+    @Test
+    void aStartSaysItsConsequencesBeforeItAsks() {
+        PipelinePlan plan = new PipelinePlan(List.of(ORDERS), List.of(), List.of(), null, List.of(BROKEN));
+        appliance.on(Routes.START_PIPELINE, new StartResult(StartResult.Outcome.NEEDS_CONFIRMATION, plan, LOADING));
+
+        Outcome outcome = user.run("pipeline", "start", "copy");
+
+        assertThat(outcome.err()).startsWith("warning: It broke.").contains("begins a new load");
+        assertThat(appliance.requests(Routes.START_PIPELINE)).containsExactly(new StartRequest(false));
+    }
+
+    @Test
     void waitExitsWithFourWhenTheTimeRunsOut() {
         appliance.on(Routes.AWAIT_CATCH_UP, new CatchUp(false, "0/10", LOADING));
 
@@ -422,7 +474,7 @@ class CommandsTest {
 
     private static StartResult start(StartResult.Outcome outcome) {
         PipelinePlan.TargetPlan target =
-                new PipelinePlan.TargetPlan("reporting", List.of(), List.of(), List.of(ORDERS), 0);
+                new PipelinePlan.TargetPlan("reporting", List.of(), List.of(), List.of(ORDERS), 0, null);
         return new StartResult(outcome, new PipelinePlan(List.of(ORDERS), List.of(), List.of(target)), LOADING);
     }
 

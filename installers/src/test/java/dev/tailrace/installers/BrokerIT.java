@@ -56,6 +56,14 @@ class BrokerIT {
             String fingerprint = pending.path("fingerprint").asText();
             assertThat(pending.path("state").asText()).isEqualTo("awaiting_approval");
             assertThat(broker.log()).contains(fingerprint);
+            assertThat(product.run(
+                                    "tailrace-broker",
+                                    "",
+                                    "run",
+                                    "--data-dir",
+                                    broker.folder().toString())
+                            .err())
+                    .contains("[BROKER_FOLDER_IN_USE]");
             BrokerLink.Pinned link =
                     new BrokerLink.Pinned("db1", pending.path("listen").asText(), fingerprint);
 

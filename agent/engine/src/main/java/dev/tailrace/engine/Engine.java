@@ -143,7 +143,7 @@ public final class Engine implements AutoCloseable {
                 return new JobResult.Listed(planner.tables(list.connection()));
             }
             if (job instanceof Job.Plan plan) {
-                return new JobResult.Planned(planner.plan(plan.pipeline()));
+                return new JobResult.Planned(planner.plan(plan.pipeline(), plan.loadedFrom()));
             }
             if (job instanceof Job.Prepare prepare) {
                 return new JobResult.Planned(planner.prepare(prepare.pipeline()));

@@ -82,7 +82,9 @@ final class RunCommand implements Callable<Integer> {
             return new Daemon(
                             client::call,
                             new Contact(Member.AGENT, identity),
-                            new Assignments(new AssignmentStore(folder), engine::assign),
+                            new Assignments(
+                                    new AssignmentStore(folder),
+                                    assigned -> engine.assign(assigned.assignments(), assigned.moved())),
                             jobs,
                             new Reports(client::call, host, connectors.descriptors(), engine::report),
                             reportNow)

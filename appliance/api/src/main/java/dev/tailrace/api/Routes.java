@@ -25,6 +25,7 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.CatchUp;
 import dev.tailrace.api.pipelines.CatchUpRequest;
 import dev.tailrace.api.pipelines.HaltRequest;
+import dev.tailrace.api.pipelines.MoveRequest;
 import dev.tailrace.api.pipelines.PipelineHistory;
 import dev.tailrace.api.pipelines.PipelineList;
 import dev.tailrace.api.pipelines.PipelineLog;
@@ -77,7 +78,7 @@ public final class Routes {
             USER,
             Empty.class,
             AgentView.class,
-            "Refuses an agent's certificate for good");
+            "Refuses an agent's certificate for good, and pauses its pipelines");
     public static final Route<Empty, Empty> REMOVE_AGENT = v1(
             "removeAgent",
             DELETE,
@@ -209,6 +210,15 @@ public final class Routes {
             HaltRequest.class,
             PipelineStatus.class,
             "Halts a pipeline and keeps its hold on the source's log");
+    public static final Route<MoveRequest, ApplyResult> MOVE_PIPELINE = v1(
+            "movePipeline",
+            POST,
+            "/pipelines/{name}/move",
+            USER,
+            MoveRequest.class,
+            ApplyResult.class,
+            "Gives a pipeline that is not running to another agent");
+
     public static final Route<HaltRequest, PipelineStatus> STOP_PIPELINE = v1(
             "stopPipeline",
             POST,

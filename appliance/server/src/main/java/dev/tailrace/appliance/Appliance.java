@@ -140,7 +140,7 @@ public final class Appliance implements AutoCloseable {
         var logs = new PipelineLogs(clock);
         var brokers = new Brokers(store, clock);
         var finder = new BrokerFinder(store, engines, jobs, watch);
-        var pipelines = new Pipelines(connections, logs, finder);
+        var pipelines = new Pipelines(connections, logs, finder, agents);
         var history = new History(store, clock);
         parts.push(history::saveAll);
         var reports = new Reports(store, agents, watch, logs, history, clock);
@@ -155,7 +155,7 @@ public final class Appliance implements AutoCloseable {
                 .bind(router, BrokerRoutes.CREATE_JOIN_CODE, BrokerRoutes.ENROL);
         new BrokerAdministration(store, brokers, finder, watch, pipelines::brokerNeeds).bind(router);
         new BrokerCalls(store, agents, watch, clock).bind(router);
-        new AgentRoutes(store, agents, watch).bind(router);
+        new AgentRoutes(store, agents, watch, halts::abandon).bind(router);
         new Apply(store, engines, connections, pipelines, watch).bind(router);
         new ConnectionRoutes(store, connections, agents, jobs, finder).bind(router);
         new PipelineRoutes(store, pipelines, reports, logs, history, starts, halts, new CatchUps(store, reports, jobs))

@@ -214,7 +214,6 @@ class ApplyTest extends RunningAppliance {
         streaming();
         List<Runnable> changes = List.of(
                 () -> apply(pipeline("edge", List.of("sales.*"), null)),
-                () -> apply(pipeline("other", ALL, null)),
                 () -> apply(between(new SourceSpec("shop", null), new TargetSpec("reporting", "mirror"))),
                 () -> apply(connection("reporting", Map.of("host", "elsewhere"), null)));
 

@@ -21,10 +21,12 @@ import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.BrokerFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.pipelines.MoveRequest;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineSpec.SourceSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.StartRequest;
+import dev.tailrace.api.pipelines.StartResult;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
@@ -189,6 +191,36 @@ class BrokersTest extends RunningAppliance {
                 .map(ApplyResult.Difference::setting)
                 .containsExactly("source.broker", "source.log-path");
         admin.on(BrokerRoutes.REMOVE, "db");
+    }
+
+    @Test
+    void aBrokerServesTheAgentThatAPipelineMovesToAlsoAfterADayWithoutTheAppliance() throws Exception {
+        ScriptedAgent edge = agent("edge");
+        ScriptedAgent spare = agent("spare");
+        Client broker = broker("db", "db1");
+        apply(Samples.shop());
+        apply(reading(FILES));
+        // Only an agent can say that the source's name stands for the broker's machine.
+        JobResult brokersMachine = new JobResult.Resolved(List.of("198.51.100.3"));
+        var first = admin.begin(Routes.START_PIPELINE, "copy", new StartRequest(false));
+        edge.answer(brokersMachine);
+        edge.answer(Samples.cleanPlan());
+        Client.result(first);
+
+        admin.on(Routes.REVOKE_AGENT, "edge");
+        admin.call(Routes.MOVE_PIPELINE, "copy", new MoveRequest("spare", false, null));
+        var resume = admin.begin(Routes.START_PIPELINE, "copy", new StartRequest(false));
+        assertThat(spare.answer(brokersMachine)).isInstanceOf(Job.ResolveHost.class);
+        assertThat(Client.result(resume).outcome()).isEqualTo(StartResult.Outcome.RESUMED);
+
+        appliance.close();
+        pass(Duration.ofHours(25));
+        restart();
+        assertThat(spare.assignment().pipeline().broker()).isInstanceOf(BrokerLink.Pinned.class);
+        assertThat(broker.call(BrokerRoutes.POLL_ADMISSIONS, new AdmissionsRequest(null))
+                        .agents()
+                        .values())
+                .containsExactly("spare");
     }
 
     @Test

@@ -10,6 +10,8 @@ import dev.tailrace.api.configuration.Configuration;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.pipelines.CatchUp;
+import dev.tailrace.api.pipelines.CatchUpRequest;
 import dev.tailrace.api.pipelines.HaltRequest;
 import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelineHistory;
@@ -20,8 +22,11 @@ import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.api.sessions.SignIn;
 import dev.tailrace.api.work.Assignment;
+import dev.tailrace.api.work.JobResult;
 import dev.tailrace.api.work.PipelineReport;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -108,29 +113,63 @@ class ReportsTest extends RunningAppliance {
     }
 
     @Test
-    void theFirstFaultOfARunOfRestartsIsKeptUntilThePipelineRunsAgain() {
+    void theFirstFaultIsTheOneThatTheAgentNamesAndOutlastsARestart() {
         ScriptedAgent edge = streaming();
         Assignment assignment = edge.assignment();
         Fault cut = ConnectionFault.CONNECTION_CUT.fault("Cut.");
         Fault refused = ConnectionFault.CONNECTION_REFUSED.fault("Refused.");
-        Fault rejected = ConnectionFault.LOGIN_REJECTED.fault("Rejected.");
 
-        edge.report(assignment, PipelineState.RESTARTING, cut);
+        edge.report(assignment, PipelineState.DEGRADED, refused);
         assertThat(status().firstFault()).isNull();
-        edge.report(assignment, PipelineState.RESTARTING, refused);
+        edge.report(new PipelineReport(
+                assignment.pipeline().id(),
+                assignment.command(),
+                PipelineState.DEGRADED,
+                refused,
+                cut,
+                null,
+                List.of()));
         restart();
-        edge.report(assignment, PipelineState.RESTARTING, rejected);
         assertThat(status())
                 .extracting(PipelineStatus::firstFault, PipelineStatus::fault)
-                .containsExactly(cut, rejected);
+                .containsExactly(cut, refused);
 
         edge.report(assignment, PipelineState.STREAMING);
         assertThat(status().firstFault()).isNull();
-        edge.report(assignment, PipelineState.RESTARTING, refused);
-        edge.report(assignment, PipelineState.FAILED, rejected);
+    }
+
+    @Test
+    void aWaitGoesOnWhileATargetIsAway() {
+        ScriptedAgent edge = streaming();
+        Fault refused = ConnectionFault.CONNECTION_REFUSED.fault("Refused.");
+        edge.report(edge.assignment(), PipelineState.DEGRADED, refused);
+
+        var turn = admin.begin(Routes.AWAIT_CATCH_UP, "copy", new CatchUpRequest(null, 100));
+        edge.answer(new JobResult.Awaited(false, "0/10"));
+
+        assertThat(Client.result(turn))
+                .extracting(CatchUp::reached, CatchUp::mark)
+                .containsExactly(false, "0/10");
+        assertThat(Client.result(turn).status().fault()).isEqualTo(refused);
+    }
+
+    @Test
+    void anAgentThatReturnsAfterADayWithoutTheApplianceFindsAllAsItWas() {
+        ScriptedAgent edge = streaming();
+        Assignment before = edge.assignment();
+
+        appliance.close();
+        pass(Duration.ofHours(25));
+        restart();
+
+        assertThat(edge.assignment()).isEqualTo(before);
+        edge.report(before, PipelineState.STREAMING);
+        admin = stranger.withToken(stranger.call(Routes.SIGN_IN, new SignIn(ADMIN, ADMIN_PASSWORD))
+                .token()
+                .reveal());
         assertThat(status())
-                .extracting(PipelineStatus::firstFault, PipelineStatus::fault)
-                .containsExactly(refused, rejected);
+                .extracting(PipelineStatus::state, PipelineStatus::agentPresence)
+                .containsExactly(PipelineState.STREAMING, AgentView.Presence.ONLINE);
     }
 
     @Test

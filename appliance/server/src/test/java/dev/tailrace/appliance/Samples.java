@@ -19,6 +19,8 @@ import java.util.Map;
 /** An engine, and a configuration for it. */
 final class Samples {
     static final String PASSWORD = "marker-in-the-database-password";
+    static final String SOURCE = "the source's identity";
+    static final String TARGET = "the target's identity";
     static final TableName ORDERS = new TableName("public", "orders");
     static final EngineDescriptor POSTGRES = new EngineDescriptor(
             "postgres",
@@ -72,8 +74,27 @@ final class Samples {
     }
 
     static JobResult plan(List<Check> problems, List<TableName> holdingRows, long ledgerEpoch) {
-        var target = new PipelinePlan.TargetPlan("reporting", List.of(), List.of(), holdingRows, ledgerEpoch);
-        return new JobResult.Planned(new PipelinePlan(List.of(ORDERS), problems, List.of(target)));
+        var target = new PipelinePlan.TargetPlan(
+                "reporting",
+                List.of(),
+                List.of(),
+                holdingRows,
+                ledgerEpoch,
+                new PipelinePlan.Written(TARGET, List.of(ORDERS)));
+        return new JobResult.Planned(new PipelinePlan(
+                List.of(ORDERS), problems, List.of(target), new PipelinePlan.SourcePlan(SOURCE, false), List.of()));
+    }
+
+    /** A plan without problems, whose target tables are empty. */
+    static JobResult planWriting(String scope, TableName table, boolean sameSource) {
+        var target = new PipelinePlan.TargetPlan(
+                "reporting", List.of(), List.of(), List.of(), 0, new PipelinePlan.Written(scope, List.of(table)));
+        return new JobResult.Planned(new PipelinePlan(
+                List.of(ORDERS),
+                List.of(),
+                List.of(target),
+                new PipelinePlan.SourcePlan(SOURCE, sameSource),
+                List.of()));
     }
 
     static JobResult cleanPlan() {

@@ -85,7 +85,12 @@ public final class AgentCommands {
         }
     }
 
-    @Command(description = "Refuse an agent's certificate for good.", footer = "  tailrace agent revoke edge-1 --yes")
+    @Command(
+            description = {
+                "Refuse an agent's certificate for good.",
+                "Its pipelines are paused, so that they can move to another agent."
+            },
+            footer = "  tailrace agent revoke edge-1 --yes")
     public static final class Revoke extends OnAgent {
         @Mixin
         private final Confirmation confirmation = new Confirmation();
@@ -94,9 +99,18 @@ public final class AgentCommands {
         public void run(Context context) {
             ApplianceClient appliance = context.appliance();
             confirmation.require(
-                    context.terminal(), "Revoking agent " + name + " shuts it out until it joins with a new code.");
-            appliance.callFor(Routes.REVOKE_AGENT, name);
+                    context.terminal(),
+                    "Revoking agent " + name
+                            + " shuts it out until it joins with a new code, and pauses its pipelines.");
+            AgentView agent = appliance.callFor(Routes.REVOKE_AGENT, name);
             context.terminal().result("Revoked agent " + name + ".");
+            if (!agent.pipelines().isEmpty()) {
+                context.terminal()
+                        .note("Its pipelines do not run, and their sources go on holding their logs. Move them:");
+                agent.pipelines()
+                        .forEach(pipeline ->
+                                context.terminal().note("  tailrace pipeline move " + pipeline + " --agent NAME"));
+            }
         }
     }
 

@@ -7,6 +7,7 @@ import dev.tailrace.api.configuration.ApplyRequest;
 import dev.tailrace.api.configuration.ApplyResult;
 import dev.tailrace.api.configuration.Configuration;
 import dev.tailrace.api.engines.EngineDescriptor;
+import dev.tailrace.cli.command.Confirmation;
 import dev.tailrace.cli.command.Context;
 import dev.tailrace.cli.command.Output;
 import dev.tailrace.cli.command.Subcommand;
@@ -24,7 +25,7 @@ import picocli.CommandLine.Option;
 @Command(
         description = {
             "Create or update the connections and pipelines in a file.",
-            "Applies all of the file or none of it. Nothing is deleted, and nothing is started."
+            "Applies all of the file or none of it. Nothing is deleted, and nothing is started. A change that costs a pipeline its load asks first."
         },
         footer = {
             "  tailrace apply -f shop.yaml --dry-run",
@@ -43,6 +44,9 @@ public final class Apply extends Subcommand {
     private boolean dryRun;
 
     @Mixin
+    private final Confirmation confirmation = new Confirmation();
+
+    @Mixin
     private final Output output = new Output();
 
     @Override
@@ -53,7 +57,11 @@ public final class Apply extends Subcommand {
         Configuration configuration = requireNonNull(file).toString().equals("-")
                 ? PipelineFile.read(terminal.in(), "Standard input", Path.of(""), engines)
                 : PipelineFile.read(file, engines);
-        ApplyResult result = appliance.call(Routes.APPLY, new ApplyRequest(configuration, dryRun));
+        ApplyResult result = Consequences.agreed(
+                terminal,
+                confirmation,
+                dryRun,
+                (dry, confirmed) -> appliance.call(Routes.APPLY, new ApplyRequest(configuration, dry, confirmed)));
         if (output.json()) {
             terminal.json(result.items());
             return;

@@ -19,7 +19,8 @@ public abstract class Halt extends OnPipeline {
 
     @Option(
             names = "--force",
-            description = "Do not wait for the agent. If it never comes back, the source goes on holding its log.")
+            description =
+                    "For an agent that is gone: do not wait for it. If it never comes back, the source goes on holding its log.")
     private boolean force;
 
     @Command(

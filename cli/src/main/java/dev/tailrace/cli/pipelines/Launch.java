@@ -54,7 +54,10 @@ public abstract class Launch extends OnPipeline {
             boolean agreedToEmpty = confirmation.given();
             if (!agreedToEmpty) {
                 terminal.progress("Checking the source and the targets...");
-                agreedToEmpty = listFilled(terminal, appliance.callFor(Routes.PLAN_PIPELINE, name), "hold rows") > 0;
+                PipelinePlan plan = appliance.callFor(Routes.PLAN_PIPELINE, name);
+                Consequences.warn(terminal, plan.consequences());
+                agreedToEmpty = listFilled(terminal, plan, "hold rows") > 0
+                        || !plan.consequences().isEmpty();
                 confirmation.require(
                         terminal,
                         "Reloading pipeline " + name + " empties its target tables and copies every row again.");
@@ -70,9 +73,13 @@ public abstract class Launch extends OnPipeline {
         PipelinePlan plan =
                 Objects.requireNonNullElse(result.plan(), new PipelinePlan(List.of(), List.of(), List.of()));
         if (result.outcome() == StartResult.Outcome.NEEDS_CONFIRMATION && !empty) {
+            Consequences.warn(terminal, plan.consequences());
             int filled = listFilled(terminal, plan, "hold rows");
             confirmation.require(
-                    terminal, "Loading pipeline " + name + " empties " + Figures.count(filled, "target table") + ".");
+                    terminal,
+                    filled == 0
+                            ? "Starting pipeline " + name + " begins a new load."
+                            : "Loading pipeline " + name + " empties " + Figures.count(filled, "target table") + ".");
             launch(context, appliance, route, true);
             return;
         }
@@ -82,6 +89,7 @@ public abstract class Launch extends OnPipeline {
                 throw Checklist.failure("Pipeline " + name + " was not started: it", plan.problems());
             case STARTED -> {
                 if (confirmation.given()) {
+                    Consequences.warn(terminal, plan.consequences());
                     listFilled(terminal, plan, "hold rows, and will be emptied");
                 }
                 terminal.result("Started pipeline " + name + ", loading "

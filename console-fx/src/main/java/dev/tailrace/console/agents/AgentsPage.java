@@ -125,7 +125,8 @@ public final class AgentsPage {
     private void revoke(AgentView agent) {
         String pipelines = agent.pipelines().isEmpty()
                 ? ""
-                : " It halts " + Texts.some(agent.pipelines(), 5) + ", whose sources go on holding their logs.";
+                : " It pauses " + Texts.some(agent.pipelines(), 5)
+                        + ", whose sources go on holding their logs. Each can then be moved to another agent, under More on its page.";
         ask("Revoke", Routes.REVOKE_AGENT, agent, "Its certificate is refused from now on." + pipelines);
     }
 

@@ -10,6 +10,7 @@ import dev.tailrace.api.connections.TestRequest;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Field;
 import dev.tailrace.api.engines.Secret;
+import dev.tailrace.api.faults.Fault;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.link.FleetModel;
 import dev.tailrace.console.link.Link;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
@@ -52,6 +54,10 @@ public final class ConnectionModel {
     private final FleetModel fleet;
     private final Map<String, StringProperty> values = new HashMap<>();
     private boolean edited;
+
+    /** The values whose consequences the user has accepted. */
+    private @Nullable ConnectionSpec accepted;
+
     private @Nullable TestRequest asked;
 
     public ConnectionModel(Link link, FleetModel fleet, EngineDescriptor engine) {
@@ -112,9 +118,11 @@ public final class ConnectionModel {
             activity.refuse("There is already a connection named " + name.get().strip() + ".", "Choose another name.");
         } else {
             ConnectionSpec spec = spec();
+            boolean confirmed = spec.equals(accepted);
             activity.call(
                     client -> client.call(
-                            Routes.APPLY, new ApplyRequest(new Configuration(List.of(spec), List.of()), false)),
+                            Routes.APPLY,
+                            new ApplyRequest(new Configuration(List.of(spec), List.of()), false, confirmed)),
                     applied -> {
                         stored.set(true);
                         passwordStored.set(spec.secret() == null && (passwordStored.get() || spec.password() != null));
@@ -123,6 +131,17 @@ public final class ConnectionModel {
                         saved.run();
                     });
         }
+    }
+
+    /** Finds what saving would cost its pipelines. {@code ask} is given that, and the action that accepts it. */
+    void foresee(BiConsumer<List<Fault>, Runnable> ask) {
+        ConnectionSpec spec = spec();
+        activity.call(
+                client ->
+                        client.call(Routes.APPLY, new ApplyRequest(new Configuration(List.of(spec), List.of()), true)),
+                preview -> ask.accept(
+                        preview.consequences(),
+                        () -> accepted = preview.consequences().isEmpty() ? null : spec));
     }
 
     /** Saves and tests. */

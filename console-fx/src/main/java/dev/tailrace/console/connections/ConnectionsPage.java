@@ -188,15 +188,20 @@ public final class ConnectionsPage {
             save.run();
             return;
         }
-        workspace
+        model.foresee((consequences, accept) -> workspace
                 .dialogs()
                 .confirm(
                         new Dialogs.Question(
                                 "Change " + model.name.get() + " now?", "Change connection", Dialogs.Harm.SOME, ""),
-                        Texts.paragraph(
-                                "It is used by " + Texts.some(usedBy, 20)
-                                        + ". Those that run connect again with the new settings, before any test, and stop if they are wrong."),
-                        save);
+                        consequences.isEmpty()
+                                ? Texts.paragraph(
+                                        "It is used by " + Texts.some(usedBy, 20)
+                                                + ". Those that run connect again with the new settings, before any test, and stop if they are wrong.")
+                                : Banners.consequences(consequences),
+                        () -> {
+                            accept.run();
+                            save.run();
+                        }));
     }
 
     private void delete(String name) {

@@ -64,6 +64,12 @@ public final class Banners {
         return fault.message() + " " + remedy(fault);
     }
 
+    /** What an action costs, to be read before it is confirmed. More can be added below. */
+    public static VBox consequences(List<Fault> consequences) {
+        return Layout.column(
+                consequences.stream().map(fault -> of(Tone.WARNING, fault)).toArray(Node[]::new));
+    }
+
     /** Why the activity last failed, if it did. */
     public static Node faultOf(Activity activity) {
         return Layout.showing(activity.fault, fault -> of(Tone.DANGER, fault));

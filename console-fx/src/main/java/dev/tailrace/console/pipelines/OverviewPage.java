@@ -120,10 +120,16 @@ public final class OverviewPage {
                         updates
                                 ? Layout.column(
                                         changes,
+                                        Banners.consequences(preview.consequences()),
                                         Texts.muted("A running pipeline that a change concerns connects again."))
                                 : changes,
                         () -> activity.call(
-                                client -> client.call(Routes.APPLY, new ApplyRequest(configuration, false)),
+                                client -> client.call(
+                                        Routes.APPLY,
+                                        new ApplyRequest(
+                                                configuration,
+                                                false,
+                                                !preview.consequences().isEmpty())),
                                 applied -> workspace.fleet().refresh()));
     }
 

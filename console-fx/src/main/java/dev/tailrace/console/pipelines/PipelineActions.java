@@ -64,6 +64,7 @@ final class PipelineActions {
                                         client -> client.callFor(Routes.PLAN_PIPELINE, model.name),
                                         plan -> showPlan("Prepare " + model.name, plan))),
                         item("Reload…", Feather.REFRESH_CW, state.map(PipelineModel::holdsLoad), this::reload),
+                        item("Move…", Feather.SHUFFLE, state.map(any -> true), () -> MoveDialog.open(workspace, model)),
                         item(
                                 "Export…",
                                 Feather.DOWNLOAD,

@@ -51,8 +51,11 @@ public final class Plans {
         return plan.problems().stream().noneMatch(Check::blocks);
     }
 
+    /** Whether its load must be confirmed. */
     public static boolean empties(PipelinePlan plan) {
-        return plan.targets().stream().anyMatch(target -> !target.holdingRows().isEmpty());
+        return !plan.consequences().isEmpty()
+                || plan.targets().stream()
+                        .anyMatch(target -> !target.holdingRows().isEmpty());
     }
 
     /**
@@ -66,6 +69,7 @@ public final class Plans {
         StartResult result = client.call(route, pipeline, new StartRequest(false));
         boolean covered = result.outcome() == StartResult.Outcome.NEEDS_CONFIRMATION
                 && agreed != null
+                && agreed.consequences().equals(requireNonNull(result.plan()).consequences())
                 && same(agreed, requireNonNull(result.plan()), PipelinePlan.TargetPlan::holdingRows);
         return covered ? client.call(route, pipeline, new StartRequest(true)) : result;
     }
@@ -135,9 +139,9 @@ public final class Plans {
         return view;
     }
 
-    /** The target tables whose rows a load would remove. */
+    /** The target tables whose rows a load would remove, and its other consequences. */
     public static Node emptied(PipelinePlan plan) {
-        VBox view = Layout.column();
+        VBox view = Banners.consequences(plan.consequences());
         for (PipelinePlan.TargetPlan target : plan.targets()) {
             if (!target.holdingRows().isEmpty()) {
                 view.getChildren()

@@ -111,7 +111,7 @@ public final class Settings {
         VBox fixed = Layout.column(
                 Layout.showing(spec, now -> Texts.facts(facts(now))),
                 Texts.muted(
-                        "To change these, export the pipeline's file, edit that and import it. All but a log broker and a log path need the pipeline stopped."));
+                        "Move, under More, changes the agent. For the rest, export the pipeline's file, edit that and import it. The mode, the tables and the targets need the pipeline stopped."));
         return Layout.scrolling(Layout.styled(Layout.evenly(fixed, form), "tab-body"));
     }
 

@@ -293,8 +293,44 @@ class ConsoleIT {
                         .click("Empty and load");
                 Waiting.until("the reload", () -> target.number("SELECT count(*) FROM customers") == 500);
 
+                product.enrolAgent("edge-2");
+                screen.sees("Streaming")
+                        .click("Agents")
+                        .sees("edge-2")
+                        .click("Connections")
+                        .doubleClick("shop-source")
+                        .type("Database", "another")
+                        .click("Save")
+                        .sees("means a new load")
+                        .sees("[SOURCE_HOLD_LEFT]")
+                        .shoot("connection-changed")
+                        .click("Change connection");
+                screen.stopsSeeing("Save and test")
+                        .press(KeyCode.CONTROL, KeyCode.DIGIT1)
+                        .doubleClick("shop")
+                        .sees("[SOURCE_CHANGED]")
+                        .shoot("pipeline-repointed");
+
+                screen.click("Connections")
+                        .doubleClick("shop-source")
+                        .type("Database", source.name())
+                        .click("Save")
+                        .click("Change connection");
+                screen.stopsSeeing("Save and test")
+                        .press(KeyCode.CONTROL, KeyCode.DIGIT1)
+                        .doubleClick("shop")
+                        .click("Resume");
+
                 screen.sees("Streaming").click("Stop").click("Stop pipeline").sees("Stopped");
                 assertThat(source.number("SELECT count(*) FROM pg_publication")).isZero();
+                screen.click("More")
+                        .click("Move…")
+                        .sees("The pipeline does not run until you start it.")
+                        .shoot("move")
+                        .click("Move pipeline")
+                        .stopsSeeing("Move shop?");
+                assertThat(product.status("shop").path("spec").path("agent").asText())
+                        .isEqualTo("edge-2");
                 screen.click("More")
                         .click("Archive…")
                         .type("Type shop to confirm", "shop")
@@ -311,7 +347,8 @@ class ConsoleIT {
                         .click("Revoke")
                         .click("Revoke agent")
                         .sees("Revoked");
-                screen.click("Remove").click("Remove agent").sees("No agents yet");
+                screen.click("Remove").click("Remove agent").stopsSeeing("edge-1");
+                screen.click("edge-2").click("Remove").click("Remove agent").sees("No agents yet");
             }
         }
     }

@@ -73,10 +73,12 @@ public final class Planner {
         }
     }
 
-    public PipelinePlan plan(ResolvedPipeline pipeline) {
+    /** {@code loadedFrom} is the identity of a source that the plan says whether this one stands for. */
+    public PipelinePlan plan(ResolvedPipeline pipeline, @Nullable String loadedFrom) {
         Problems problems = new Problems();
         List<TableDefinition> tables = List.of();
         TargetReview review = null;
+        PipelinePlan.SourcePlan found = null;
         if (pipeline.broker() instanceof BrokerLink.Missing missing) {
             problems.add(Check.failed(BROKER, missing.fault()));
         }
@@ -89,8 +91,9 @@ public final class Planner {
                     catalog.check(pipeline.id()).stream()
                             .filter(check -> !isAboutTables(check))
                             .toList());
+            found = new PipelinePlan.SourcePlan(catalog.identity(), loadedFrom != null && catalog.succeeds(loadedFrom));
             tables = catalog.describe(choose(pipeline.spec().tables(), new OfferedTables(catalog.tables()), problems));
-            review = new TargetReview(pipeline, catalog.identity(), tables);
+            review = new TargetReview(pipeline, found.identity(), tables);
         } catch (FaultException e) {
             problems.add(pipeline.source(), e.fault());
         }
@@ -100,7 +103,11 @@ public final class Planner {
             targets.add(planTarget(pipeline.targets().get(index), index, review, problems));
         }
         return new PipelinePlan(
-                tables.stream().map(table -> table.layout().name()).toList(), problems.all(), targets);
+                tables.stream().map(table -> table.layout().name()).toList(),
+                problems.all(),
+                targets,
+                found,
+                List.of());
     }
 
     /**
@@ -108,14 +115,19 @@ public final class Planner {
      * would stand in the way of a start, it creates nothing, and the plan has that problem and no statements.
      */
     public PipelinePlan prepare(ResolvedPipeline pipeline) {
-        PipelinePlan plan = plan(pipeline);
+        PipelinePlan plan = plan(pipeline, null);
         List<Check> problems = plan.problems().stream()
                 .filter(problem -> !requireNonNull(problem.fault()).is(PipelineFault.TABLE_NOT_PREPARED))
                 .toList();
         if (problems.stream().anyMatch(Check::blocks)) {
             List<PipelinePlan.TargetPlan> untouched = plan.targets().stream()
                     .map(target -> new PipelinePlan.TargetPlan(
-                            target.connection(), target.missing(), List.of(), target.holdingRows(), target.epoch()))
+                            target.connection(),
+                            target.missing(),
+                            List.of(),
+                            target.holdingRows(),
+                            target.epoch(),
+                            target.written()))
                     .toList();
             return new PipelinePlan(plan.tables(), problems, untouched);
         }
@@ -152,12 +164,17 @@ public final class Planner {
                 TargetCatalog.Review found = review.of(index, target.catalog());
                 found.problems().forEach(problems::add);
                 return new PipelinePlan.TargetPlan(
-                        connection.name(), found.missing(), found.statements(), found.holdingRows(), found.epoch());
+                        connection.name(),
+                        found.missing(),
+                        found.statements(),
+                        found.holdingRows(),
+                        found.epoch(),
+                        review.written(index));
             }
         } catch (FaultException e) {
             problems.add(connection, e.fault());
         }
-        return new PipelinePlan.TargetPlan(connection.name(), List.of(), List.of(), List.of(), 0);
+        return new PipelinePlan.TargetPlan(connection.name(), List.of(), List.of(), List.of(), 0, null);
     }
 
     private static boolean isAboutTables(Check check) {

@@ -3,6 +3,7 @@ package dev.tailrace.engine.plan;
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.ResolvedPipeline;
@@ -10,9 +11,11 @@ import dev.tailrace.spi.tables.TableDefinition;
 import dev.tailrace.spi.target.Naming;
 import dev.tailrace.spi.target.TargetCatalog;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Judges the targets of one pipeline, for its plan and again when its load begins. */
@@ -20,6 +23,8 @@ public final class TargetReview {
     private final ResolvedPipeline pipeline;
     private final List<TableDefinition> tables;
     private final Map<String, Use> databases = new LinkedHashMap<>();
+
+    private final Map<Integer, PipelinePlan.Written> written = new HashMap<>();
 
     /** What a database is to the pipeline, in words, and the tables that it has there. */
     private record Use(String role, List<TableName> tables) {}
@@ -66,6 +71,7 @@ public final class TargetReview {
             }
         });
         databases.put(identity, new Use("the target " + target.connection(), names));
+        written.put(index, new PipelinePlan.Written(naming.scope(identity), names));
         TargetCatalog.Review review = catalog.review(pipeline.id(), placements);
         List<Check> problems = new ArrayList<>(review.problems());
         if (!review.missing().isEmpty()) {
@@ -77,5 +83,10 @@ public final class TargetReview {
         }
         return new TargetCatalog.Review(
                 review.missing(), review.statements(), problems, review.holdingRows(), review.epoch());
+    }
+
+    /** Of a target that has been reviewed. */
+    PipelinePlan.Written written(int index) {
+        return Objects.requireNonNull(written.get(index));
     }
 }

@@ -1,11 +1,9 @@
 package dev.tailrace.agent.storage;
 
-import dev.tailrace.api.work.Assignment;
 import dev.tailrace.client.enrolment.StoredFile;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
-import java.util.List;
 import java.util.Optional;
 import javax.crypto.Cipher;
 import javax.crypto.SecretKey;
@@ -22,8 +20,6 @@ public final class AssignmentStore {
     private static final int NONCE_BYTES = 12;
     private static final int TAG_BYTES = 16;
 
-    private record Content(List<Assignment> assignments) {}
-
     private final StoredFile file;
     private final SecretKey key;
     private final SecureRandom random = new SecureRandom();
@@ -34,15 +30,15 @@ public final class AssignmentStore {
     }
 
     /** Empty when nothing is known, which is not the same as knowing that nothing is assigned. */
-    public Optional<List<Assignment>> load() {
-        return file.read().map(stored -> file.parse(open(stored), Content.class).assignments());
+    public Optional<Assigned> load() {
+        return file.read().map(stored -> file.parse(open(stored), Assigned.class));
     }
 
-    public void save(List<Assignment> assignments) {
+    public void save(Assigned assigned) {
         byte[] nonce = new byte[NONCE_BYTES];
         random.nextBytes(nonce);
         try {
-            byte[] encrypted = cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(StoredFile.json(new Content(assignments)));
+            byte[] encrypted = cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(StoredFile.json(assigned));
             file.write(ByteBuffer.allocate(NONCE_BYTES + encrypted.length)
                     .put(nonce)
                     .put(encrypted)

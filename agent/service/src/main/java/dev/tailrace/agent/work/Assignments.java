@@ -1,9 +1,8 @@
 package dev.tailrace.agent.work;
 
+import dev.tailrace.agent.storage.Assigned;
 import dev.tailrace.agent.storage.AssignmentStore;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.api.work.Assignment;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -14,11 +13,11 @@ public final class Assignments {
     private static final Logger LOG = LoggerFactory.getLogger(Assignments.class);
 
     private final AssignmentStore store;
-    private final Consumer<List<Assignment>> engine;
-    private @Nullable List<Assignment> current;
+    private final Consumer<Assigned> engine;
+    private @Nullable Assigned current;
     private boolean stored;
 
-    public Assignments(AssignmentStore store, Consumer<List<Assignment>> engine) {
+    public Assignments(AssignmentStore store, Consumer<Assigned> engine) {
         this.store = store;
         this.engine = engine;
     }
@@ -36,7 +35,7 @@ public final class Assignments {
         }
     }
 
-    void update(List<Assignment> assignments) {
+    void update(Assigned assignments) {
         boolean changed = !assignments.equals(current);
         if (changed || !stored) {
             save(assignments);
@@ -48,7 +47,7 @@ public final class Assignments {
     }
 
     /** A full disk must not keep a pause or a stop from happening, nor let a restart undo it. */
-    private void save(List<Assignment> assignments) {
+    private void save(Assigned assignments) {
         try {
             store.save(assignments);
             stored = true;

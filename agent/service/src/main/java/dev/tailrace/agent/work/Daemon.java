@@ -1,15 +1,15 @@
 package dev.tailrace.agent.work;
 
+import dev.tailrace.agent.storage.Assigned;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.faults.Fault;
-import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Work;
 import dev.tailrace.api.work.WorkRequest;
 import dev.tailrace.client.daemon.Alarm;
 import dev.tailrace.client.daemon.Calls;
 import dev.tailrace.client.daemon.Contact;
 import java.time.Duration;
-import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An agent at work: one thread polls the appliance and another reports to it. Runs once. */
@@ -69,7 +69,7 @@ public final class Daemon {
         // After a failure the appliance may be another run of itself, whose revisions mean something else.
         revision = null;
         Work work = appliance.call(Routes.POLL_WORK, request);
-        if (assign(work.assignments())) {
+        if (assign(new Assigned(work.assignments(), Set.copyOf(work.moved())))) {
             work.jobs().forEach(jobs::submit);
         }
         if (!work.revision().equals(request.revision())) {
@@ -78,7 +78,7 @@ public final class Daemon {
         revision = work.revision();
     }
 
-    private synchronized boolean assign(List<Assignment> latest) {
+    private synchronized boolean assign(Assigned latest) {
         if (!ended) {
             assignments.update(latest);
         }

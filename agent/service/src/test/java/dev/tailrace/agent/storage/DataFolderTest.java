@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import javax.crypto.SecretKey;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -19,7 +20,8 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class DataFolderTest {
-    private static final List<Assignment> ASSIGNMENTS = List.of(Examples.assignment(Assignment.Goal.RUN));
+    private static final Assigned ASSIGNMENTS =
+            new Assigned(List.of(Examples.assignment(Assignment.Goal.RUN)), Set.of());
 
     @TempDir
     Path root;

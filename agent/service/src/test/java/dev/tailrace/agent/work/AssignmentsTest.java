@@ -3,6 +3,7 @@ package dev.tailrace.agent.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.agent.Examples;
+import dev.tailrace.agent.storage.Assigned;
 import dev.tailrace.agent.storage.AssignmentStore;
 import dev.tailrace.agent.storage.DataFolder;
 import dev.tailrace.api.work.Assignment;
@@ -11,19 +12,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AssignmentsTest {
-    private static final List<Assignment> RUN = List.of(Examples.assignment(Assignment.Goal.RUN));
-    private static final List<Assignment> PAUSE = List.of(Examples.assignment(Assignment.Goal.PAUSE));
+    private static final Assigned RUN = new Assigned(List.of(Examples.assignment(Assignment.Goal.RUN)), Set.of());
+    private static final Assigned PAUSE = new Assigned(List.of(Examples.assignment(Assignment.Goal.PAUSE)), Set.of());
+    private static final Assigned NONE = new Assigned(List.of(), Set.of());
 
     @TempDir
     Path root;
 
-    private final List<List<Assignment>> assigned = new ArrayList<>();
+    private final List<Assigned> assigned = new ArrayList<>();
     private DataFolder folder;
     private AssignmentStore store;
     private Assignments assignments;
@@ -59,8 +62,8 @@ class AssignmentsTest {
         assignments.resume();
         assertThat(assigned).isEmpty();
 
-        assignments.update(List.of());
-        assertThat(assigned).containsExactly(List.of());
+        assignments.update(NONE);
+        assertThat(assigned).containsExactly(NONE);
     }
 
     @Test

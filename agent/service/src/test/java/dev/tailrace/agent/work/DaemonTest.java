@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import dev.tailrace.agent.Examples;
+import dev.tailrace.agent.storage.Assigned;
 import dev.tailrace.agent.storage.AssignmentStore;
 import dev.tailrace.agent.storage.DataFolder;
 import dev.tailrace.api.Empty;
@@ -25,6 +30,7 @@ import dev.tailrace.client.enrolment.Identity;
 import dev.tailrace.client.enrolment.Member;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -37,18 +43,19 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.LoggerFactory;
 
 @Timeout(60)
 class DaemonTest {
-    private static final List<Assignment> RUN = List.of(Examples.assignment(Assignment.Goal.RUN));
-    private static final List<Assignment> PAUSE = List.of(Examples.assignment(Assignment.Goal.PAUSE));
+    private static final Assigned RUN = new Assigned(List.of(Examples.assignment(Assignment.Goal.RUN)), Set.of());
+    private static final Assigned PAUSE = new Assigned(List.of(Examples.assignment(Assignment.Goal.PAUSE)), Set.of());
 
     @TempDir
     Path root;
 
     private final BlockingQueue<Supplier<Work>> answers = new LinkedBlockingQueue<>();
     private final List<WorkRequest> polls = new CopyOnWriteArrayList<>();
-    private final List<List<Assignment>> assigned = new CopyOnWriteArrayList<>();
+    private final List<Assigned> assigned = new CopyOnWriteArrayList<>();
     private final ExecutorService runner = Executors.newSingleThreadExecutor();
     private DataFolder folder;
     private AssignmentStore store;
@@ -103,15 +110,49 @@ class DaemonTest {
         Future<Fault> daemon = start(List::of);
         await().untilAsserted(() -> assertThat(assigned).containsExactly(RUN));
 
-        answers.add(() -> new Work("1", RUN, List.of()));
+        answers.add(() -> new Work("1", RUN.assignments(), List.of(), List.of()));
         refuse(ClientFault.APPLIANCE_UNREACHABLE);
         refuse(ClientFault.APPLIANCE_CERTIFICATE_UNTRUSTED);
-        answers.add(() -> new Work("2", PAUSE, List.of()));
+        answers.add(() -> new Work("2", PAUSE.assignments(), List.of(), List.of()));
 
         await().until(() -> polls.size() == 5);
         assertThat(polls).extracting(WorkRequest::revision).containsExactly(null, "1", null, null, "2");
         assertThat(assigned).containsExactly(RUN, PAUSE);
         assertThat(daemon).isNotDone();
+    }
+
+    @Test
+    void aPipelineThatHasMovedIsNeverTakenForDeletedEvenAfterARestart() {
+        store.save(RUN);
+        Assigned moved = new Assigned(List.of(), Set.of("0123456789abcdef"));
+        answers.add(() -> new Work("1", List.of(), List.copyOf(moved.moved()), List.of()));
+        start(List::of);
+        await().untilAsserted(() -> assertThat(assigned).containsExactly(RUN, moved));
+
+        new Assignments(new AssignmentStore(folder), assigned::add).resume();
+
+        assertThat(assigned).containsExactly(RUN, moved, moved);
+    }
+
+    @Test
+    void anAbsenceLogsEachWayOfFailingOnce() {
+        ListAppender<ILoggingEvent> log = new ListAppender<>();
+        Logger logger = (Logger) LoggerFactory.getLogger(Contact.class);
+        log.start();
+        logger.addAppender(log);
+        try {
+            refuse(ClientFault.APPLIANCE_UNREACHABLE);
+            refuse(ClientFault.APPLIANCE_TIMED_OUT);
+            refuse(ClientFault.APPLIANCE_UNREACHABLE);
+            start(List::of);
+            await().until(() -> polls.size() == 4);
+        } finally {
+            logger.detachAppender(log);
+        }
+
+        assertThat(log.list)
+                .filteredOn(event -> event.getLevel().equals(Level.WARN))
+                .hasSize(2);
     }
 
     @Test

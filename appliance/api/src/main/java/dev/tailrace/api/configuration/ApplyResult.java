@@ -1,10 +1,15 @@
 package dev.tailrace.api.configuration;
 
+import dev.tailrace.api.faults.Fault;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What became, or would become, of each connection and pipeline. */
-public record ApplyResult(List<Item> items) {
+/**
+ * What became, or would become, of each connection and pipeline.
+ *
+ * @param consequences what it costs a pipeline or leaves on a source, and so must be confirmed
+ */
+public record ApplyResult(List<Item> items, List<Fault> consequences) {
     public record Item(Kind kind, String name, Action action, List<Difference> differences) {}
 
     public enum Kind {

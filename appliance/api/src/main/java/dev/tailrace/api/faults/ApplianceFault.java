@@ -74,6 +74,26 @@ public enum ApplianceFault implements FaultCode {
             OPERATOR,
             "The change would make a pipeline copy other data than it has loaded.",
             "Stop the pipeline with tailrace pipeline stop, then apply again. Its next start loads afresh."),
+    PIPELINE_NOT_PAUSED(
+            OPERATOR,
+            "A pipeline moves to another agent only while it is paused or stopped.",
+            "Pause it with tailrace pipeline pause, with --force if its agent is gone."),
+    CHANGE_NOT_CONFIRMED(
+            OPERATOR,
+            "The change costs a pipeline its load, or leaves something on a source, so nothing was applied.",
+            "Confirm it: pass --yes, or set confirmed in the request."),
+    SOURCE_CHANGED(
+            OPERATOR,
+            "The source was pointed at another address or database than the pipeline was loaded from.",
+            "Start the pipeline. It loads afresh, unless the address leads to the same database or to one that took over from it."),
+    SOURCE_HOLD_LEFT(
+            OPERATOR,
+            "A pipeline cleans only the source that it names, so an earlier one keeps its hold, and its log grows.",
+            "Stop the pipeline while it names that source, or have a DBA drop the slot and the publication there."),
+    MOVED_WITHOUT_SPOOL(
+            OPERATOR,
+            "The source had released log that a target still needs. Only the former agent's spool had those changes.",
+            "Start the pipeline, which loads afresh. To avoid that, let it catch up before it moves."),
     PIPELINE_NOT_RUNNING(
             OPERATOR, "Only a pipeline that has been started can be paused.", "Start it with tailrace pipeline start."),
     PIPELINE_ARCHIVED(

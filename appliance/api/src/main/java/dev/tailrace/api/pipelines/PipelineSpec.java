@@ -22,6 +22,11 @@ public record PipelineSpec(
     public static final int DEFAULT_LAG_GOAL_SECONDS = 10;
     public static final int MAX_LAG_GOAL_SECONDS = 86_400;
 
+    /** The same on another agent. */
+    public PipelineSpec on(String otherAgent) {
+        return new PipelineSpec(name, otherAgent, source, tables, targets, loadWorkers, lagGoalSeconds);
+    }
+
     /** The goal that is in force, given or not. */
     public long lagGoalMillis() {
         return 1000L * (lagGoalSeconds == null ? DEFAULT_LAG_GOAL_SECONDS : lagGoalSeconds);

@@ -13,7 +13,7 @@ public record StartResult(Outcome outcome, @Nullable PipelinePlan plan, Pipeline
         STARTED,
         RESUMED,
         ALREADY_RUNNING,
-        /** The plan lists target tables that hold rows, and the request did not confirm emptying them. */
+        /** The plan lists target tables that hold rows, or consequences, and the request did not confirm them. */
         NEEDS_CONFIRMATION,
         /** The plan's problems say why; missing target tables are among them. */
         REFUSED

@@ -42,8 +42,16 @@ public sealed interface Job {
     /** Ends in {@link JobResult.Listed}. */
     record ListTables(ConnectionSpec connection) implements Job {}
 
-    /** Ends in {@link JobResult.Planned}. */
-    record Plan(ResolvedPipeline pipeline) implements Job {}
+    /**
+     * Ends in {@link JobResult.Planned}.
+     *
+     * @param loadedFrom the identity of the source of the current load, when the connection has been changed since
+     */
+    record Plan(ResolvedPipeline pipeline, @Nullable String loadedFrom) implements Job {
+        public Plan(ResolvedPipeline pipeline) {
+            this(pipeline, null);
+        }
+    }
 
     /** Ends in {@link JobResult.Planned}, with the plan whose statements it ran. */
     record Prepare(ResolvedPipeline pipeline) implements Job {}

@@ -27,7 +27,15 @@ public final class AgentRoutes {
     private final Agents agents;
     private final AgentWatch watch;
 
-    public AgentRoutes(Store store, Agents agents, AgentWatch watch) {
+    private final Revocation revocation;
+
+    /** What else happens in the transaction that revokes an agent. */
+    public interface Revocation {
+        void follow(Sql sql, String agent, String user);
+    }
+
+    public AgentRoutes(Store store, Agents agents, AgentWatch watch, Revocation revocation) {
+        this.revocation = revocation;
         this.store = store;
         this.agents = agents;
         this.watch = watch;
@@ -51,6 +59,9 @@ public final class AgentRoutes {
                 throw new FaultException(Agents.revoked(name));
             }
             sql.update("UPDATE agents SET standing = ? WHERE name = ?", standing, name);
+            if (standing == Standing.REVOKED) {
+                revocation.follow(sql, name, call.caller().name());
+            }
             return view(sql, require(sql, name));
         });
         LOG.info("{} {} agent {}.", call.caller().name(), standing.name().toLowerCase(Locale.ROOT), name);
@@ -66,7 +77,7 @@ public final class AgentRoutes {
             if (!pipelines.isEmpty()) {
                 throw ApplianceFault.STILL_IN_USE.exception(
                         "Agent " + name + " is named by " + String.join(", ", pipelines) + ".",
-                        "Move or delete those pipelines first. To shut the agent out now, revoke it.");
+                        "Move those pipelines with tailrace pipeline move, or delete them. To shut the agent out and pause them now, revoke it.");
             }
             sql.update("DELETE FROM agents WHERE name = ?", name);
         });

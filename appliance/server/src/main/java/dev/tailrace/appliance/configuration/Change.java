@@ -25,9 +25,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a connection or a pipeline differs from the stored one. Settings are named by their keys in a pipeline file.
  *
- * @param relocating the settings among the differences under which a load cannot go on
+ * @param relocating the settings among the differences that say where a load comes from, runs or goes
  */
 record Change<T>(T spec, boolean isNew, List<Difference> differences, List<String> relocating) {
+    static final String AGENT = "agent";
+    static final String SOURCE = "source.connection";
+
     private static final String PASSWORD_STORED = "(stored)";
     private static final String PASSWORD_NEW = "(new)";
     private static final String LOAD_WORKERS = "load-workers";
@@ -111,8 +114,8 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
 
     private static Map<String, String> settings(PipelineSpec spec) {
         Map<String, String> settings = new LinkedHashMap<>();
-        settings.put("agent", spec.agent());
-        settings.put("source.connection", spec.source().connection());
+        settings.put(AGENT, spec.agent());
+        settings.put(SOURCE, spec.source().connection());
         putIfPresent(settings, "source.mode", spec.source().mode());
         putIfPresent(settings, BROKER, spec.source().broker());
         putIfPresent(settings, LOG_PATH, spec.source().logPath());

@@ -6,7 +6,9 @@ import dev.tailrace.api.configuration.ApplyResult;
 import dev.tailrace.api.configuration.Configuration;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.EngineDescriptor;
+import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.faults.ApplianceFault;
+import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.appliance.connections.Connections;
 import dev.tailrace.appliance.pipelines.Pipelines;
@@ -14,6 +16,7 @@ import dev.tailrace.appliance.store.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +33,11 @@ final class Proposal {
     private final Map<String, List<String>> touched = new LinkedHashMap<>();
     /** Those among them whose agent must take the change up. */
     private final Set<String> restarting = new HashSet<>();
+
+    /** Those among them that will read another source. */
+    private final Set<String> repointed = new LinkedHashSet<>();
+
+    private final Map<String, List<Fault>> consequences = new LinkedHashMap<>();
 
     private Proposal(Sql sql, Connections connections, Pipelines pipelines) {
         this.sql = sql;
@@ -49,6 +57,8 @@ final class Proposal {
         configuration.pipelines().forEach(given -> proposal.add(rules.normalise(given)));
         // A pipeline that the file leaves out must still be valid with its connections as they will be.
         proposal.touched.keySet().forEach(name -> rules.normalise(proposal.pipeline(name)));
+        proposal.repointed.forEach(name ->
+                proposal.foresee(name, pipelines.judgeRepointing(sql, name, proposal.storedSource(name, engines))));
         return proposal;
     }
 
@@ -56,7 +66,8 @@ final class Proposal {
         List<ApplyResult.Item> items = new ArrayList<>();
         connectionChanges.forEach((name, change) -> items.add(change.item(ApplyResult.Kind.CONNECTION, name)));
         pipelineChanges.forEach((name, change) -> items.add(change.item(ApplyResult.Kind.PIPELINE, name)));
-        return new ApplyResult(items);
+        return new ApplyResult(
+                items, consequences.values().stream().flatMap(List::stream).toList());
     }
 
     /** Returns the agents whose assignments may have changed. */
@@ -73,7 +84,7 @@ final class Proposal {
             if (restarting.contains(name)) {
                 agents.add(pipelines.find(sql, name).orElseThrow().agent());
                 agents.add(spec.agent());
-                pipelines.reconfigure(sql, spec, changes, user);
+                pipelines.reconfigure(sql, spec, changes, consequences.getOrDefault(name, List.of()), user);
             } else {
                 pipelines.amend(sql, spec, changes, user);
             }
@@ -90,7 +101,13 @@ final class Proposal {
                 "it is there twice",
                 "Give each connection its own name.");
         for (Connections.Use use : connections.uses(sql, spec.name())) {
-            touch(use.pipeline(), change, " of connection " + spec.name());
+            String whose = " of connection " + spec.name();
+            if (use.role() != Role.SOURCE) {
+                refuseUnderLoad(use.pipeline(), change.relocating(), whose);
+            } else if (!change.relocating().isEmpty()) {
+                repointed.add(use.pipeline());
+            }
+            touch(use.pipeline(), change, whose);
         }
     }
 
@@ -101,19 +118,47 @@ final class Proposal {
                         pipelineChanges.put(spec.name(), change) == null,
                         "it is there twice",
                         "Give each pipeline its own name.");
+        if (change.isNew()) {
+            return;
+        }
+        List<String> relocating = new ArrayList<>(change.relocating());
+        if (relocating.remove(Change.SOURCE)) {
+            repointed.add(spec.name());
+        }
+        if (relocating.remove(Change.AGENT)) {
+            foresee(spec.name(), pipelines.judgeMove(sql, spec.name(), spec.agent()));
+        }
+        refuseUnderLoad(spec.name(), relocating, "");
         touch(spec.name(), change, "");
     }
 
-    private void touch(String pipeline, Change<?> change, String whose) {
-        if (change.isNew() || !change.changesAnything()) {
-            return;
-        }
-        if (!change.relocating().isEmpty() && pipelines.holdsLoad(sql, pipeline)) {
+    private void foresee(String pipeline, List<Fault> more) {
+        consequences.computeIfAbsent(pipeline, name -> new ArrayList<>()).addAll(more);
+    }
+
+    private void refuseUnderLoad(String pipeline, List<String> settings, String whose) {
+        if (!settings.isEmpty() && pipelines.holdsLoad(sql, pipeline)) {
             throw ApplianceFault.PIPELINE_HOLDS_LOAD.exception(
-                    "Pipeline " + pipeline + " holds a load, so " + String.join(", ", change.relocating()) + whose
+                    "Pipeline " + pipeline + " holds a load, so " + String.join(", ", settings) + whose
                             + " cannot change.",
                     "Stop it first with tailrace pipeline stop " + pipeline
                             + ", then apply again. Its next start loads afresh.");
+        }
+    }
+
+    /** As in "host db1, port 5432, database shop". */
+    private String storedSource(String pipeline, List<EngineDescriptor> engines) {
+        String name = pipelines.find(sql, pipeline).orElseThrow().source().connection();
+        ConnectionSpec source = connections.withoutPassword(sql, name).orElseThrow();
+        return Subject.connection(name).engine(engines, source.engine()).fields().stream()
+                .filter(field -> field.locates() && source.fields().containsKey(field.key()))
+                .map(field -> field.key() + " " + source.fields().get(field.key()))
+                .collect(joining(", ", "its former source (", ")"));
+    }
+
+    private void touch(String pipeline, Change<?> change, String whose) {
+        if (!change.changesAnything()) {
+            return;
         }
         String settings = change.differences().stream()
                 .map(ApplyResult.Difference::setting)

@@ -10,6 +10,7 @@ import dev.tailrace.api.faults.BrokerFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCatalogue;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.TableFault;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletionException;
 import org.eclipse.jetty.http.HttpHeader;
@@ -81,6 +82,9 @@ final class Answers {
         if (fault.is(BrokerFault.BROKER_REVOKED)) {
             return HttpStatus.FORBIDDEN_403;
         }
+        if (fault.is(TableFault.TARGET_TABLE_IN_USE) || fault.is(TableFault.TARGET_TABLE_TAKEN)) {
+            return HttpStatus.CONFLICT_409;
+        }
         FaultCode kind = FaultCatalogue.find(fault.code()).orElse(null);
         if (kind instanceof RequestFault limit) {
             return switch (limit) {
@@ -107,6 +111,11 @@ final class Answers {
                     STILL_IN_USE,
                     PIPELINE_HOLDS_LOAD,
                     PIPELINE_NOT_RUNNING,
+                    PIPELINE_NOT_PAUSED,
+                    CHANGE_NOT_CONFIRMED,
+                    SOURCE_CHANGED,
+                    SOURCE_HOLD_LEFT,
+                    MOVED_WITHOUT_SPOOL,
                     PIPELINE_ARCHIVED,
                     PIPELINE_CHANGED -> HttpStatus.CONFLICT_409;
             case REQUEST_TOO_LARGE -> HttpStatus.PAYLOAD_TOO_LARGE_413;

@@ -90,6 +90,23 @@ public final class Halts {
         });
     }
 
+    /** Halts what an agent that is being shut out will never answer for, so that it can move to another. */
+    public void abandon(Sql sql, String agent, String user) {
+        for (StoredPipeline pipeline : PipelineRows.ofAgent(sql, agent)) {
+            Goal goal = pipeline.canResume() ? Goal.PAUSE : Goal.STOP;
+            if (pipeline.holdsLoad() && !pipeline.hasHalted(goal)) {
+                PipelineRows.update(sql, pipeline.force(goal));
+                logs.note(
+                        sql,
+                        pipeline,
+                        LogEntry.Level.WARNING,
+                        (goal == Goal.PAUSE ? "Paused" : "Stopped") + ", because " + user + " revoked agent " + agent
+                                + ". The source holds its log until another agent has the pipeline: tailrace pipeline move "
+                                + pipeline.name() + " --agent NAME");
+            }
+        }
+    }
+
     private CompletableFuture<StoredPipeline> halt(Call<HaltRequest> call, Goal goal) {
         StoredPipeline ordered = store.write(sql -> order(sql, PipelineRows.require(sql, call.name()), goal, call));
         if (ordered.hasHalted(goal)) {
@@ -114,7 +131,7 @@ public final class Halts {
         } else if (pipeline.hasHalted(goal)) {
             return pipeline;
         } else if (call.body().force()) {
-            ordered = pipeline.halt(goal).declare(StoredPipeline.stateAfter(goal));
+            ordered = pipeline.force(goal);
             logs.note(
                     sql,
                     pipeline,
@@ -160,7 +177,9 @@ public final class Halts {
 
     private static String forceRemedy(Goal goal) {
         return "Or use --force, which does not wait for the agent"
-                + (goal == Goal.STOP ? " and may leave the source's log held." : ".");
+                + (goal == Goal.STOP
+                        ? " and may leave the source's log held. A paused pipeline can move to another agent, which then cleans the source."
+                        : ".");
     }
 
     private StoredPipeline current(String name) {

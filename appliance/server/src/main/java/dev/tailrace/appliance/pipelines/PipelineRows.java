@@ -2,6 +2,7 @@ package dev.tailrace.appliance.pipelines;
 
 import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.tables.TableName;
@@ -34,6 +35,14 @@ final class PipelineRows {
         return Set.copyOf(sql.list("SELECT id FROM pipelines", row -> row.text("id")));
     }
 
+    /** Of the pipelines that were ever started and are not this agent's. */
+    static List<String> idsElsewhere(Sql sql, String agent) {
+        return sql.list(
+                "SELECT id FROM pipelines WHERE agent <> ? AND goal IS NOT NULL ORDER BY id",
+                row -> row.text("id"),
+                agent);
+    }
+
     static Optional<StoredPipeline> find(Sql sql, String name) {
         return sql.first("SELECT * FROM pipelines WHERE name = ?", PipelineRows::read, name);
     }
@@ -59,7 +68,8 @@ final class PipelineRows {
         sql.update(
                 """
                 UPDATE pipelines SET agent = ?, spec_json = ?, goal = ?, command = ?, epoch = ?, load_epoch = ?,
-                    empty_targets = ?, state = ?, fault_json = ?, first_fault_json = ?, answer = ?, reported_at = ?
+                    empty_targets = ?, state = ?, fault_json = ?, first_fault_json = ?, answer = ?, reported_at = ?,
+                    log_released = ?, setbacks_json = ?
                 WHERE id = ?""",
                 pipeline.agent(),
                 Sql.json(pipeline.spec()),
@@ -73,6 +83,8 @@ final class PipelineRows {
                 firstFault == null ? null : Sql.json(firstFault),
                 pipeline.answer(),
                 pipeline.reportedAt(),
+                pipeline.footing().logReleased(),
+                Sql.json(pipeline.footing().setbacks()),
                 pipeline.id());
     }
 
@@ -95,11 +107,29 @@ final class PipelineRows {
                 .orElseThrow();
     }
 
-    static void setLoadTables(Sql sql, StoredPipeline pipeline, List<TableName> tables) {
+    static Optional<String> loadedFrom(Sql sql, StoredPipeline pipeline) {
+        return sql.first(
+                "SELECT source FROM pipeline_loads WHERE pipeline_id = ? AND source IS NOT NULL",
+                row -> row.text("source"),
+                pipeline.id());
+    }
+
+    static List<PipelinePlan.Written> written(Sql sql, StoredPipeline pipeline) {
+        return sql.first(
+                        "SELECT written_json FROM pipeline_loads WHERE pipeline_id = ?",
+                        row -> List.of(row.json("written_json", PipelinePlan.Written[].class)),
+                        pipeline.id())
+                .orElse(List.of());
+    }
+
+    static void setLoad(Sql sql, StoredPipeline pipeline, PipelinePlan plan) {
+        PipelinePlan.SourcePlan source = plan.source();
         sql.update(
-                "MERGE INTO pipeline_loads (pipeline_id, tables_json) KEY (pipeline_id) VALUES (?, ?)",
+                "MERGE INTO pipeline_loads (pipeline_id, tables_json, source, written_json) KEY (pipeline_id) VALUES (?, ?, ?, ?)",
                 pipeline.id(),
-                Sql.json(tables));
+                Sql.json(plan.tables()),
+                source == null ? null : source.identity(),
+                Sql.json(TargetTables.writtenBy(plan)));
     }
 
     private static StoredPipeline read(Row row) {
@@ -117,6 +147,7 @@ final class PipelineRows {
                 row.optionalJson("fault_json", Fault.class).orElse(null),
                 row.optionalJson("first_fault_json", Fault.class).orElse(null),
                 row.optional("answer", String.class).map(PipelineState::valueOf).orElse(null),
-                row.optional("reported_at", Instant.class).orElse(null));
+                row.optional("reported_at", Instant.class).orElse(null),
+                new Footing(row.get("log_released", Boolean.class), List.of(row.json("setbacks_json", Fault[].class))));
     }
 }

@@ -2,11 +2,15 @@ package dev.tailrace.appliance.pipelines;
 
 import dev.tailrace.api.brokers.BrokerLookupRequest;
 import dev.tailrace.api.configuration.Configuration;
+import dev.tailrace.api.faults.ApplianceFault;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.ResolvedPipeline;
+import dev.tailrace.appliance.agents.Agents;
 import dev.tailrace.appliance.brokers.BrokerFinder;
 import dev.tailrace.appliance.connections.Connections;
 import dev.tailrace.appliance.store.Sql;
@@ -22,8 +26,10 @@ public final class Pipelines {
     private final Connections connections;
     private final PipelineLogs logs;
     private final BrokerFinder brokers;
+    private final Agents agents;
 
-    public Pipelines(Connections connections, PipelineLogs logs, BrokerFinder brokers) {
+    public Pipelines(Connections connections, PipelineLogs logs, BrokerFinder brokers, Agents agents) {
+        this.agents = agents;
         this.brokers = brokers;
         this.connections = connections;
         this.logs = logs;
@@ -44,13 +50,64 @@ public final class Pipelines {
         logs.note(sql, pipeline, LogEntry.Level.INFO, "Created by " + user + ".");
     }
 
+    /** What giving a pipeline to another agent would cost it. Throws when it cannot move now. */
+    public List<Fault> judgeMove(Sql sql, String name, String agent) {
+        StoredPipeline pipeline = PipelineRows.require(sql, name);
+        if (pipeline.isActive() || pipeline.orders().goal() == Assignment.Goal.RUN) {
+            throw ApplianceFault.PIPELINE_NOT_PAUSED.exception(
+                    "Pipeline " + name + " is not paused, so it cannot move to agent " + agent + ".",
+                    "Run tailrace pipeline pause " + name + " first, with --force if agent " + pipeline.agent()
+                            + " is gone.");
+        }
+        if (!pipeline.hasHalted(Assignment.Goal.STOP)) {
+            // The former agent stops minding the hold on the source, so there must be one to take that up.
+            agents.whyBarred(sql, agent).ifPresent(fault -> {
+                throw new FaultException(fault);
+            });
+        }
+        return pipeline.canResume() && pipeline.footing().logReleased()
+                ? List.of(ApplianceFault.MOVED_WITHOUT_SPOOL.fault(
+                        "Pipeline " + name + " needs a new load once it has left agent " + pipeline.agent()
+                                + ", whose spool alone has changes that the source has released."))
+                : List.of();
+    }
+
+    /**
+     * What pointing a pipeline at another source would cost it, and leave behind.
+     *
+     * @param former the source as it is now, in words
+     */
+    public List<Fault> judgeRepointing(Sql sql, String name, String former) {
+        StoredPipeline pipeline = PipelineRows.require(sql, name);
+        List<Fault> consequences = new ArrayList<>();
+        if (pipeline.canResume()) {
+            consequences.add(ApplianceFault.SOURCE_CHANGED.fault(
+                    "A changed source pauses pipeline " + name + ", and means a new load."));
+        }
+        if (!pipeline.hasHalted(Assignment.Goal.STOP) && !pipeline.footing().has(ApplianceFault.SOURCE_CHANGED)) {
+            consequences.add(ApplianceFault.SOURCE_HOLD_LEFT.fault("What pipeline " + name + " made on " + former
+                    + " stays there. If that is a replication slot, its name begins with tailrace_" + pipeline.id()
+                    + ", and it goes on holding the log."));
+        }
+        return consequences;
+    }
+
     /**
      * Stores a change to a pipeline or to a connection that it names.
      *
      * @param changes what the log should say has changed
+     * @param consequences as judged in this transaction. With any, the pipeline waits for a start
      */
-    public void reconfigure(Sql sql, PipelineSpec spec, List<String> changes, String user) {
-        save(sql, PipelineRows.require(sql, spec.name()).reconfigure(spec), changes, user);
+    public void reconfigure(Sql sql, PipelineSpec spec, List<String> changes, List<Fault> consequences, String user) {
+        StoredPipeline pipeline = PipelineRows.require(sql, spec.name());
+        if (!consequences.isEmpty() && pipeline.canResume()) {
+            pipeline = pipeline.force(Assignment.Goal.PAUSE)
+                    .with(pipeline.footing().suffer(consequences));
+        }
+        save(sql, pipeline.reconfigure(spec), changes, user);
+        for (Fault consequence : consequences) {
+            logs.note(sql, pipeline, LogEntry.Level.WARNING, consequence.toString());
+        }
     }
 
     /** Stores a change that is nothing to the agent, and so leaves the pipeline's orders and state as they are. */
@@ -82,6 +139,14 @@ public final class Pipelines {
             }
         }
         return assignments;
+    }
+
+    /**
+     * The ids of the pipelines that an agent must not take for deleted. All of them, and not only those that it is known to
+     * have had: a data folder may come back at any time, and under another name.
+     */
+    public List<String> elsewhere(Sql sql, String agent) {
+        return PipelineRows.idsElsewhere(sql, agent);
     }
 
     ResolvedPipeline resolve(Sql sql, StoredPipeline pipeline) {

@@ -47,12 +47,15 @@ public final class Reports {
         reports.forEach(report -> byId.put(report.id(), report));
         // Most reports bring progress alone, and need not wait for the turn to write.
         if (store.read(sql -> keepProgress(PipelineRows.ofAgent(sql, agent), byId, now))) {
-            store.change(sql -> PipelineRows.ofAgent(sql, agent).forEach(pipeline -> {
-                PipelineReport report = byId.get(pipeline.id());
-                if (report != null) {
-                    save(sql, pipeline, report, now);
+            store.change(sql -> {
+                for (StoredPipeline listed : PipelineRows.ofAgent(sql, agent)) {
+                    PipelineReport report = byId.get(listed.id());
+                    if (report != null) {
+                        // Read again, because one pipeline's report may have changed another.
+                        save(sql, PipelineRows.require(sql, listed.name()), report, now);
+                    }
                 }
-            }));
+            });
             watch.wake(agent);
         }
     }
@@ -96,6 +99,9 @@ public final class Reports {
         if (!heard.equals(pipeline)) {
             PipelineRows.update(sql, heard);
         }
+        if (StoredPipeline.hasBegun(heard.answer()) && !StoredPipeline.hasBegun(pipeline.answer())) {
+            TargetTables.ofLoad(sql, heard).dispossess(logs);
+        }
         logs.takeFromAgent(sql, pipeline, report.log());
     }
 
@@ -105,7 +111,7 @@ public final class Reports {
         return new PipelineStatus(
                 pipeline.name(),
                 pipeline.state(),
-                pipeline.fault(),
+                pipeline.shownFault(),
                 pipeline.firstFault(),
                 pipeline.spec(),
                 presence,

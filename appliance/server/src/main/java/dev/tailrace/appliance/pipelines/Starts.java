@@ -4,6 +4,7 @@ import dev.tailrace.api.Empty;
 import dev.tailrace.api.brokers.BrokerLink;
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.ApplianceFault;
+import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelinePlan;
@@ -22,8 +23,13 @@ import dev.tailrace.appliance.jobs.Jobs;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
 import java.time.Duration;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Planning, preparing, starting and reloading. */
 public final class Starts {
@@ -37,6 +43,9 @@ public final class Starts {
     private final AgentWatch watch;
     private final Jobs jobs;
     private final BrokerFinder brokers;
+
+    /** {@code otherAgents} are those of other pipelines whose orders it changed. */
+    private record Decision(Outcome outcome, @Nullable PipelinePlan plan, Set<String> otherAgents) {}
 
     public Starts(
             Store store,
@@ -58,7 +67,12 @@ public final class Starts {
     }
 
     CompletableFuture<PipelinePlan> plan(Call<Empty> call) {
-        return locate(call.name()).thenCompose(this::plan);
+        return locate(call.name())
+                .thenCompose(pipeline -> plan(pipeline, null))
+                .thenApply(plan -> store.read(sql -> {
+                    StoredPipeline pipeline = PipelineRows.require(sql, call.name());
+                    return complete(plan, pipeline, TargetTables.ofPlan(sql, pipeline, plan));
+                }));
     }
 
     CompletableFuture<PipelinePlan> prepare(Call<Empty> call) {
@@ -76,64 +90,102 @@ public final class Starts {
     }
 
     CompletableFuture<StartResult> start(Call<StartRequest> call) {
-        Optional<StartResult> resumed = store.write(sql -> {
-            StoredPipeline pipeline = PipelineRows.require(sql, call.name());
-            return pipeline.canResume() ? Optional.of(resume(sql, pipeline, call)) : Optional.empty();
-        });
-        return resumed.map(this::announce)
-                .map(CompletableFuture::completedFuture)
-                .orElseGet(() -> load(call, "Started"));
+        StoredPipeline pipeline = store.read(sql -> PipelineRows.require(sql, call.name()));
+        if (!pipeline.canResume()) {
+            return load(call, "Started", null);
+        }
+        pipeline.footing().refuseIfTaken();
+        if (!pipeline.footing().setbacks().isEmpty()) {
+            return load(
+                    call,
+                    "Started",
+                    store.read(sql -> PipelineRows.loadedFrom(sql, pipeline)).orElse(null));
+        }
+        // An agent that the pipeline has moved to may have yet to say which machine the source is on.
+        boolean lacksBroker = !pipeline.isRunning() && resolve(call.name()).broker() instanceof BrokerLink.Missing;
+        return (lacksBroker ? locate(call.name()) : CompletableFuture.completedFuture(pipeline))
+                .thenApply(located -> order(call, (sql, now) -> {
+                    if (!now.footing().setbacks().isEmpty()) {
+                        throw changed(now);
+                    }
+                    return resume(sql, now, call);
+                }));
     }
 
     CompletableFuture<StartResult> reload(Call<StartRequest> call) {
-        return load(call, "Reloaded");
+        return load(call, "Reloaded", null);
     }
 
     /** Needs no answer from the agent, so one that is offline finds the order when it returns. */
-    private StartResult resume(Sql sql, StoredPipeline pipeline, Call<StartRequest> call) {
+    private Decision resume(Sql sql, StoredPipeline pipeline, Call<StartRequest> call) {
         agents.whyBarred(sql, pipeline.agent()).ifPresent(fault -> {
             throw new FaultException(fault);
         });
         if (pipeline.isRunning()) {
-            return new StartResult(Outcome.ALREADY_RUNNING, null, reports.status(sql, pipeline));
+            return new Decision(Outcome.ALREADY_RUNNING, null, Set.of());
         }
         if (pipelines.resolve(sql, pipeline).broker() instanceof BrokerLink.Missing missing) {
             throw new FaultException(missing.fault());
         }
-        StoredPipeline resumed =
-                pipeline.run(pipeline.orders().resume(call.body().emptyTargets()));
+        TargetTables tables = TargetTables.ofLoad(sql, pipeline);
+        tables.obstacles().stream().findFirst().ifPresent(fault -> {
+            throw new FaultException(fault);
+        });
+        StoredPipeline resumed = pipeline.run(
+                        pipeline.orders().resume(call.body().emptyTargets()))
+                .with(new Footing(pipeline.footing().logReleased(), List.of()));
         PipelineRows.update(sql, resumed);
         logs.note(sql, resumed, LogEntry.Level.INFO, byWhom("Resumed", call));
-        return new StartResult(Outcome.RESUMED, null, reports.status(sql, resumed));
+        return new Decision(Outcome.RESUMED, null, tables.pauseFailed(logs));
     }
 
-    private CompletableFuture<StartResult> load(Call<StartRequest> call, String verb) {
-        return locate(call.name()).thenCompose(planned -> load(call, verb, planned));
+    /** With {@code loadedFrom}, it resumes instead if a changed source proves to be that one, or its successor. */
+    private CompletableFuture<StartResult> load(Call<StartRequest> call, String verb, @Nullable String loadedFrom) {
+        return locate(call.name())
+                .thenCompose(planned -> plan(planned, loadedFrom)
+                        .thenApply(plan -> order(call, (sql, pipeline) -> {
+                            // The plan, and with it the confirmation, is about the databases that the pipeline named
+                            // then.
+                            if (!pipelines.resolve(sql, pipeline).equals(planned)) {
+                                throw changed(pipeline);
+                            }
+                            PipelinePlan.SourcePlan source = plan.source();
+                            return source != null
+                                            && source.loaded()
+                                            && pipeline.footing().isOnlyRepointed()
+                                    ? resume(sql, pipeline, call)
+                                    : load(sql, pipeline, plan, call, verb);
+                        })));
     }
 
-    private CompletableFuture<StartResult> load(Call<StartRequest> call, String verb, ResolvedPipeline planned) {
-        return plan(planned)
-                .thenApply(plan -> announce(store.write(sql -> {
-                    StoredPipeline pipeline = PipelineRows.require(sql, call.name());
-                    // The plan, and with it the confirmation, is about the databases that the pipeline named then.
-                    if (!pipelines.resolve(sql, pipeline).equals(planned)) {
-                        throw ApplianceFault.PIPELINE_CHANGED.exception(
-                                "Pipeline " + pipeline.name() + " was changed while its start was being checked.");
-                    }
-                    boolean confirmed = call.body().emptyTargets();
-                    Outcome outcome = judge(plan, confirmed);
-                    if (outcome == Outcome.STARTED) {
-                        long ledgerEpoch = plan.targets().stream()
-                                .mapToLong(PipelinePlan.TargetPlan::epoch)
-                                .max()
-                                .orElse(0);
-                        pipeline = pipeline.run(pipeline.orders().newLoad(ledgerEpoch, confirmed));
-                        PipelineRows.update(sql, pipeline);
-                        PipelineRows.setLoadTables(sql, pipeline, plan.tables());
-                        logs.note(sql, pipeline, LogEntry.Level.INFO, byWhom(verb, call));
-                    }
-                    return new StartResult(outcome, plan, reports.status(sql, pipeline));
-                })));
+    private Decision load(Sql sql, StoredPipeline pipeline, PipelinePlan found, Call<StartRequest> call, String verb) {
+        TargetTables tables = TargetTables.ofPlan(sql, pipeline, found);
+        PipelinePlan plan = complete(found, pipeline, tables);
+        boolean confirmed = call.body().emptyTargets();
+        Outcome outcome = judge(plan, confirmed);
+        if (outcome != Outcome.STARTED) {
+            return new Decision(outcome, plan, Set.of());
+        }
+        long ledgerEpoch = plan.targets().stream()
+                .mapToLong(PipelinePlan.TargetPlan::epoch)
+                .max()
+                .orElse(0);
+        StoredPipeline started =
+                pipeline.run(pipeline.orders().newLoad(ledgerEpoch, confirmed)).with(Footing.FRESH);
+        PipelineRows.update(sql, started);
+        PipelineRows.setLoad(sql, started, plan);
+        logs.note(sql, started, LogEntry.Level.INFO, byWhom(verb, call));
+        return new Decision(outcome, plan, tables.pauseFailed(logs));
+    }
+
+    /** Adds what only the appliance knows: the other pipelines, and what has happened to this one. */
+    private static PipelinePlan complete(PipelinePlan plan, StoredPipeline pipeline, TargetTables tables) {
+        List<Check> problems = new ArrayList<>(plan.problems());
+        tables.obstacles().forEach(fault -> problems.add(Check.failed("Target tables", fault)));
+        List<Fault> consequences =
+                new ArrayList<>(pipeline.canResume() ? pipeline.footing().consequences() : List.of());
+        consequences.addAll(tables.consequences());
+        return new PipelinePlan(plan.tables(), problems, plan.targets(), plan.source(), consequences);
     }
 
     private static Outcome judge(PipelinePlan plan, boolean confirmed) {
@@ -141,20 +193,39 @@ public final class Starts {
                 || plan.targets().stream().anyMatch(target -> !target.missing().isEmpty())) {
             return Outcome.REFUSED;
         }
-        boolean holdsRows =
-                plan.targets().stream().anyMatch(target -> !target.holdingRows().isEmpty());
-        return holdsRows && !confirmed ? Outcome.NEEDS_CONFIRMATION : Outcome.STARTED;
+        boolean harms = !plan.consequences().isEmpty()
+                || plan.targets().stream()
+                        .anyMatch(target -> !target.holdingRows().isEmpty());
+        return harms && !confirmed ? Outcome.NEEDS_CONFIRMATION : Outcome.STARTED;
     }
 
-    private StartResult announce(StartResult result) {
-        if (result.outcome() == Outcome.STARTED || result.outcome() == Outcome.RESUMED) {
-            watch.assignmentsChanged(result.status().spec().agent());
-        }
+    /** Decides in one transaction, so that of two starts at the same moment the second sees the first. */
+    private StartResult order(Call<StartRequest> call, BiFunction<Sql, StoredPipeline, Decision> decide) {
+        Set<String> told = new HashSet<>();
+        StartResult result = store.write(sql -> {
+            Decision decision = decide.apply(sql, PipelineRows.require(sql, call.name()));
+            StoredPipeline pipeline = PipelineRows.require(sql, call.name());
+            told.addAll(decision.otherAgents());
+            if (decision.outcome() == Outcome.STARTED || decision.outcome() == Outcome.RESUMED) {
+                told.add(pipeline.agent());
+            }
+            return new StartResult(decision.outcome(), decision.plan(), reports.status(sql, pipeline));
+        });
+        told.forEach(watch::assignmentsChanged);
         return result;
     }
 
-    private CompletableFuture<PipelinePlan> plan(ResolvedPipeline pipeline) {
-        return jobs.run(pipeline.spec().agent(), new Job.Plan(pipeline), JobResult.Planned.class, Jobs.USUAL_LIMIT)
+    private static FaultException changed(StoredPipeline pipeline) {
+        return ApplianceFault.PIPELINE_CHANGED.exception(
+                "Pipeline " + pipeline.name() + " was changed while its start was being checked.");
+    }
+
+    private CompletableFuture<PipelinePlan> plan(ResolvedPipeline pipeline, @Nullable String loadedFrom) {
+        return jobs.run(
+                        pipeline.spec().agent(),
+                        new Job.Plan(pipeline, loadedFrom),
+                        JobResult.Planned.class,
+                        Jobs.USUAL_LIMIT)
                 .thenApply(JobResult.Planned::plan);
     }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A pipeline, and every change of its state.
  *
  * @param state what users are shown
- * @param firstFault what began the run of restarts, while it differs from the fault
+ * @param firstFault what began the run of retries or the outage, while it differs from the fault
  * @param answer the state that the agent last reported for the current command
  * @param reportedAt when a report last changed the state or the fault
  */
@@ -26,7 +26,8 @@ record StoredPipeline(
         @Nullable Fault fault,
         @Nullable Fault firstFault,
         @Nullable PipelineState answer,
-        @Nullable Instant reportedAt) {
+        @Nullable Instant reportedAt,
+        Footing footing) {
 
     String name() {
         return spec.name();
@@ -52,29 +53,49 @@ record StoredPipeline(
         return orders.goal() == Goal.RUN && state != PipelineState.FAILED;
     }
 
+    /** Whether it may be writing to its targets: it is told to run, or its agent has yet to say that it has halted. */
+    boolean isActive() {
+        return isRunning() || (holdsLoad() && state != PipelineState.PAUSED && state != PipelineState.FAILED);
+    }
+
+    /** What a start would meet comes before what the agent says, which may be about a source that it was not loaded from. */
+    @Nullable
+    Fault shownFault() {
+        return canResume() && !footing.setbacks().isEmpty() ? footing.setbacks().get(0) : fault;
+    }
+
     /** Whether the agent has nothing left to do for that pause or stop. */
     boolean hasHalted(Goal halt) {
         return orders.goal() == null || (orders.goal() == halt && answer == stateAfter(halt));
     }
 
     StoredPipeline run(Orders next) {
-        return new StoredPipeline(id, spec, next, PipelineState.QUEUED, null, null, null, reportedAt);
+        return new StoredPipeline(id, spec, next, PipelineState.QUEUED, null, null, null, reportedAt, footing);
     }
 
     /** Gives the order. The state stays what it is until the agent answers. */
     StoredPipeline halt(Goal halt) {
-        return new StoredPipeline(id, spec, orders.halt(halt), state, fault, firstFault, null, reportedAt);
+        return new StoredPipeline(id, spec, orders.halt(halt), state, fault, firstFault, null, reportedAt, footing);
+    }
+
+    /** Gives the order, and takes it as done. The next start's epoch fences an agent that never hears of it. */
+    StoredPipeline force(Goal halt) {
+        return halt(halt).declare(stateAfter(halt));
     }
 
     /** Shows a state that the agent has not reported. An archived pipeline stays so. */
     StoredPipeline declare(PipelineState declared) {
         return state == PipelineState.ARCHIVED
                 ? this
-                : new StoredPipeline(id, spec, orders, declared, null, null, answer, reportedAt);
+                : new StoredPipeline(id, spec, orders, declared, null, null, answer, reportedAt, footing);
     }
 
     StoredPipeline with(PipelineSpec next) {
-        return new StoredPipeline(id, next, orders, state, fault, firstFault, answer, reportedAt);
+        return new StoredPipeline(id, next, orders, state, fault, firstFault, answer, reportedAt, footing);
+    }
+
+    StoredPipeline with(Footing next) {
+        return new StoredPipeline(id, spec, orders, state, fault, firstFault, answer, reportedAt, next);
     }
 
     /** After a change to its settings or its connections, which the agent takes up if it has anything left to do. */
@@ -85,37 +106,39 @@ record StoredPipeline(
         }
         return orders.goal() == Goal.RUN
                 ? changed.run(orders.repeat())
-                : new StoredPipeline(id, next, orders.repeat(), state, fault, firstFault, null, reportedAt);
+                : new StoredPipeline(id, next, orders.repeat(), state, fault, firstFault, null, reportedAt, footing);
     }
 
     /** Equal to this unless the report answers the current command with something new. */
     StoredPipeline hear(PipelineReport report, Instant now) {
-        if (report.command() != orders.command()
-                || hasHalted(Goal.STOP)
-                || (report.state() == answer && Objects.equals(report.fault(), fault))) {
+        // An agent that has just been given a halted pipeline, or has just started, says queued before it has looked.
+        boolean unread = report.state() == PipelineState.QUEUED && orders.goal() != Goal.RUN;
+        if (report.command() != orders.command() || hasHalted(Goal.STOP) || unread) {
             return this;
         }
-        // A forced stop has let the user change the pipeline, so a late failure to clean up shows its fault and no
-        // more.
+        Footing heard = footing.hear(report.progress());
+        if (report.state() == answer
+                && Objects.equals(report.fault(), fault)
+                && Objects.equals(report.firstFault(), firstFault)) {
+            return with(heard);
+        }
+        // A forced stop has let the user change the pipeline, so a late failure to clean up only shows its fault.
         PipelineState shown = holdsLoad() ? report.state() : state;
-        boolean begun = report.state() == PipelineState.LOADING || report.state() == PipelineState.STREAMING;
         return new StoredPipeline(
                 id,
                 spec,
-                begun ? orders.begun() : orders,
+                hasBegun(report.state()) ? orders.begun() : orders,
                 shown,
                 report.fault(),
-                firstFaultBefore(report),
+                report.firstFault(),
                 report.state(),
-                now);
+                now,
+                heard);
     }
 
-    /** A run of restarts lasts until the pipeline does anything but restart or fail. */
-    private @Nullable Fault firstFaultBefore(PipelineReport report) {
-        boolean sameRun = answer == PipelineState.RESTARTING
-                && (report.state() == PipelineState.RESTARTING || report.state() == PipelineState.FAILED);
-        Fault first = firstFault == null ? fault : firstFault;
-        return sameRun && !Objects.equals(first, report.fault()) ? first : null;
+    /** Whether an agent that answers so has begun the load on the targets. */
+    static boolean hasBegun(@Nullable PipelineState answer) {
+        return answer == PipelineState.LOADING || answer == PipelineState.STREAMING;
     }
 
     static PipelineState stateAfter(Goal halt) {

@@ -92,6 +92,7 @@ public final class WorkRoutes {
 
     private Work work(Caller agent, List<JobOrder> orders) {
         String revision = watch.revision(agent.name());
-        return new Work(revision, store.read(sql -> pipelines.assignments(sql, agent.name())), orders);
+        return store.read(sql -> new Work(
+                revision, pipelines.assignments(sql, agent.name()), pipelines.elsewhere(sql, agent.name()), orders));
     }
 }
