@@ -19,7 +19,7 @@ import javax.net.ssl.SSLSocketFactory;
 
 /** Opens sessions on one database, all set up alike, and can cut them all. It is safe for use by many threads. */
 public abstract class JdbcConnections<S extends JdbcSession> implements AutoCloseable {
-    /** How long a login may take. */
+    /** How long a login may take, and how often a session is looked at for a wait that nobody will answer. */
     protected static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private static final Duration CANCEL_WAIT = Duration.ofSeconds(2);
@@ -58,6 +58,14 @@ public abstract class JdbcConnections<S extends JdbcSession> implements AutoClos
 
     /** What makes the server give up the statements of sessions that were cut. Each is run on a thread of its own. */
     protected abstract List<Runnable> cancellations(List<S> sessions);
+
+    /**
+     * Whether the server still works for a session on which no byte has moved for a while. It is asked on a thread of its own,
+     * and should ask the server over a {@link #newLine}. Two noes in a row cut the session.
+     */
+    protected boolean attends(S session) {
+        return true;
+    }
 
     /** What the user calls the connection. */
     public final String name() {
@@ -122,6 +130,7 @@ public abstract class JdbcConnections<S extends JdbcSession> implements AutoClos
             S session = login.logIn(line);
             line.establish();
             track(line, Optional.of(session));
+            Vigil.keep(line, patience, () -> attends(session));
             return session;
         } catch (SQLException | IOException e) {
             FaultException fault = isClosed() ? refusal() : explain(e, line);

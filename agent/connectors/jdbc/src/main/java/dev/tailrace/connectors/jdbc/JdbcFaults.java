@@ -32,7 +32,7 @@ public abstract class JdbcFaults {
     public abstract FaultException ofDefinition(SQLException failure, String doing);
 
     public final FaultException of(IOException failure, String doing) {
-        return failure instanceof SocketTimeoutException
+        return failure instanceof SocketTimeoutException || causedBy(failure, WatchedSocket.SilenceException.class)
                 ? ConnectionFault.CONNECTION_TIMED_OUT.exception(message(doing, "the server did not answer in time"))
                 : ConnectionFault.CONNECTION_CUT.exception(message(doing, "the connection was cut"));
     }

@@ -11,6 +11,7 @@ import java.net.SocketOption;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.OptionalLong;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ public final class Line {
     private final Resolver resolver;
     private final Duration patience;
 
-    private @Nullable Socket plain;
+    private @Nullable WatchedSocket plain;
     private @Nullable Socket secured;
     private boolean established;
     private boolean cut;
@@ -55,7 +56,7 @@ public final class Line {
         IOException failure = null;
         for (InetAddress address : addresses) {
             try {
-                Socket socket = adopt(new Socket());
+                Socket socket = adopt(new WatchedSocket());
                 // Half of the time is left for the login.
                 connect(socket, address, (int) Math.max(1, patience.toMillis() / 2 / addresses.length));
                 return socket;
@@ -115,6 +116,16 @@ public final class Line {
         }
     }
 
+    synchronized OptionalLong blockedCall() {
+        return requireNonNull(plain).blockedCall();
+    }
+
+    /** Cuts it because the server is silent. */
+    synchronized void giveUp() {
+        requireNonNull(plain).giveUp();
+        cut();
+    }
+
     synchronized boolean isCut() {
         return cut;
     }
@@ -123,7 +134,7 @@ public final class Line {
         return established ? plain : null;
     }
 
-    private synchronized Socket adopt(Socket socket) throws SocketException {
+    private synchronized Socket adopt(WatchedSocket socket) throws SocketException {
         plain = socket;
         secured = null;
         if (cut) {
