@@ -19,7 +19,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.opentest4j.TestAbortedException;
 
 /**
  * A real PostgreSQL server on loopback, in a temporary folder, ready for logical replication. It ends when it is closed,
@@ -34,12 +36,15 @@ public final class PostgresServer implements AutoCloseable {
     private final Path folder = Machine.temporaryFolder("tailrace-postgres-");
     private final Path data = folder.resolve("data");
     private final Path log = folder.resolve("server.log");
-    private final int port = Machine.freePort();
-    private final String password = UUID.randomUUID().toString();
+    private final int port;
+    private final String password;
     private final @Nullable ServerCertificate certificate;
     private final Cleanup cleanup = Cleanup.of(this::remove);
 
-    private PostgresServer(PostgresBinaries binaries, @Nullable ServerCertificate certificate) {
+    private PostgresServer(
+            PostgresBinaries binaries, @Nullable ServerCertificate certificate, int port, String password) {
+        this.port = port;
+        this.password = password;
         this.binaries = binaries;
         this.certificate = certificate;
     }
@@ -143,9 +148,75 @@ public final class PostgresServer implements AutoCloseable {
         start();
     }
 
+    /**
+     * Starts a streaming standby from a base backup, on a new physical slot of this name.
+     *
+     * @param settings lines of its postgresql.conf
+     */
+    public PostgresServer standby(String slot, Map<String, String> settings) {
+        if (!Files.isExecutable(binaries.program("pg_basebackup"))) {
+            throw new TestAbortedException(
+                    "This PostgreSQL has no pg_basebackup. Put a whole one in $TAILRACE_ENGINES.");
+        }
+        return derive(Machine.freePort(), standby -> {
+            Path passwords =
+                    Machine.handOver(Files.writeString(standby.folder.resolve("pgpass"), "*:*:*:*:" + password));
+            String primary = "host=%s port=%d user=%s dbname=postgres passfile='%s'"
+                    .formatted(
+                            Machine.LOOPBACK,
+                            port,
+                            SUPERUSER,
+                            passwords.toString().replace('\\', '/'));
+            standby.run(
+                            "pg_basebackup",
+                            "-d",
+                            primary,
+                            "-D",
+                            standby.data.toString(),
+                            "-RC",
+                            "-S",
+                            slot,
+                            "-c",
+                            "fast",
+                            "--no-sync")
+                    .succeeded();
+            standby.configure(settings);
+            standby.start();
+        });
+    }
+
+    /** Copies the files of a server that is stopped, as a disk snapshot does. The copy is not started. */
+    public PostgresServer coldCopy(int port) {
+        return derive(port, copy -> {
+            try (Stream<Path> files = Files.walk(data)) {
+                for (Path file : files.toList()) {
+                    Machine.handOver(Files.copy(file, copy.data.resolve(data.relativize(file))));
+                }
+            }
+            copy.configure(Map.of());
+        });
+    }
+
+    /** Makes a standby the primary. */
+    public synchronized void promote() {
+        run("pg_ctl", "promote", "-w", "-D", data.toString()).succeeded();
+    }
+
     @Override
     public void close() {
         cleanup.close();
+    }
+
+    private PostgresServer derive(int port, Filling filling) {
+        PostgresServer server = new PostgresServer(binaries, certificate, port, password);
+        try {
+            Machine.handOver(server.folder);
+            filling.fill(server);
+            return server;
+        } catch (IOException | RuntimeException e) {
+            server.close();
+            throw new IllegalStateException("The server could not be copied: " + e.getMessage(), e);
+        }
     }
 
     private synchronized void initialise(Map<String, String> settings) throws IOException {
@@ -164,6 +235,10 @@ public final class PostgresServer implements AutoCloseable {
                         "--no-sync")
                 .succeeded();
         Files.delete(passwordFile);
+        configure(settings);
+    }
+
+    private void configure(Map<String, String> settings) throws IOException {
         StringBuilder lines = new StringBuilder("port = " + port + "\n");
         if (certificate != null) {
             Machine.handOver(Files.writeString(data.resolve("server.crt"), certificate.certificate()));
@@ -191,6 +266,10 @@ public final class PostgresServer implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(Machine.unprivileged(command)).directory(folder.toFile());
         builder.environment().keySet().removeIf(name -> name.startsWith("PG"));
         return Exit.of(builder, "", Waiting.PATIENCE);
+    }
+
+    private interface Filling {
+        void fill(PostgresServer server) throws IOException;
     }
 
     /** The choices for a new server. */
@@ -239,7 +318,10 @@ public final class PostgresServer implements AutoCloseable {
 
         public PostgresServer start() {
             PostgresServer server = new PostgresServer(
-                    binaries == null ? PostgresBinaries.newest() : binaries, tls ? ServerCertificate.generate() : null);
+                    binaries == null ? PostgresBinaries.newest() : binaries,
+                    tls ? ServerCertificate.generate() : null,
+                    Machine.freePort(),
+                    UUID.randomUUID().toString());
             try {
                 server.initialise(settings);
                 server.start();
