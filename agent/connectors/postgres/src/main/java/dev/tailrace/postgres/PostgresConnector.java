@@ -38,7 +38,7 @@ public final class PostgresConnector implements Connector {
 
     @Override
     public Source source(Endpoint endpoint, SourceSettings settings) {
-        return new PostgresSource(new Connections(endpoint));
+        return PostgresSource.at(endpoint);
     }
 
     @Override

@@ -1,47 +1,67 @@
 package dev.tailrace.postgres;
 
-import dev.tailrace.postgres.capture.Lsn;
-import dev.tailrace.postgres.capture.SlotStream;
-import dev.tailrace.postgres.catalog.PostgresSourceCatalog;
-import dev.tailrace.postgres.connection.Connections;
-import dev.tailrace.postgres.hold.HoldName;
-import dev.tailrace.postgres.hold.PostgresHold;
-import dev.tailrace.postgres.load.ExportedSnapshot;
-import dev.tailrace.postgres.load.PageReader;
-import dev.tailrace.postgres.load.Visibility;
-import dev.tailrace.spi.Tenure;
-import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.ChangeStream;
+import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.spi.Endpoint;
+import dev.tailrace.postgres.load.ExportedSnapshot;
+import dev.tailrace.postgres.hold.HoldName;
+import dev.tailrace.postgres.log.Lineage;
+import java.util.List;
 import dev.tailrace.spi.source.LogHold;
+import java.util.function.LongPredicate;
+import dev.tailrace.postgres.log.Lsn;
 import dev.tailrace.spi.source.Moment;
+import dev.tailrace.postgres.load.PageReader;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.postgres.hold.PostgresHold;
+import dev.tailrace.postgres.catalog.PostgresSourceCatalog;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.SourceCatalog;
-import dev.tailrace.spi.source.TableReader;
 import dev.tailrace.spi.tables.TableLayout;
-import java.util.List;
-import java.util.function.LongPredicate;
+import dev.tailrace.spi.source.TableReader;
+import dev.tailrace.spi.Tenure;
+import dev.tailrace.postgres.load.Visibility;
+import dev.tailrace.postgres.log.Witness;
 
-/** A PostgreSQL database that changes come from. */
-record PostgresSource(Connections connections) implements Source {
+import dev.tailrace.postgres.capture.SlotStream;
+
+/** A PostgreSQL database that changes come from, on the one running server that it first reaches. */
+record PostgresSource(Connections connections, Lineage lineage) implements Source {
+    static PostgresSource at(Endpoint endpoint) {
+        Connections connections = Connections.toOneServer(endpoint);
+        return new PostgresSource(connections, new Lineage(connections));
+    }
+
     @Override
     public SourceCatalog catalog() {
-        return new PostgresSourceCatalog(connections);
+        return new PostgresSourceCatalog(connections, lineage);
     }
 
     @Override
     public LogHold hold(Tenure tenure) {
-        return new PostgresHold(connections, tenure);
+        return new PostgresHold(connections, lineage, tenure);
     }
 
     @Override
     public ChangeStream stream(Tenure tenure, Position from, List<TableLayout> tables, int maxRowBytes) {
-        return SlotStream.open(connections, HoldName.of(tenure), from, tables, maxRowBytes);
+        lineage.require(from);
+        return SlotStream.open(connections, HoldName.of(tenure), tenure.epoch(), from, tables, maxRowBytes);
+    }
+
+    /** A target or a snapshot may have seen more than the spool has, and more than a standby had when it was promoted. */
+    @Override
+    public void expect(Position held) {
+        lineage.require(held);
     }
 
     @Override
     public Position endOfLog() {
-        return connections.with("finding the end of the log", Lsn::endOfLog);
+        return connections.with("finding the end of the log", connection -> {
+            connections.requirePrimary(connection.server());
+            long end = Lsn.endOfLog(connection);
+            return Witness.at(connection.server(), end).position(end);
+        });
     }
 
     @Override

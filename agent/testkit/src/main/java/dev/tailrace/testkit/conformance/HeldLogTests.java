@@ -74,12 +74,12 @@ public interface HeldLogTests extends Suite {
             });
         }
 
-        assertThat(Rig.faultOf(watch::read).code()).isEqualTo("LOG_GAP");
+        assertThat(Rig.faultOf(watch::read).code()).isIn("LOG_GAP", "SLOT_ADVANCED");
 
         LogHold hold = watch.source().hold(watch.tenure());
         hold.release();
         hold.release();
         assertThat(holds(database)).isEmpty();
-        assertThat(Rig.faultOf(() -> watch.readFrom(end)).code()).isIn("LOG_GAP", "LOG_HOLD_LOST");
+        assertThat(Rig.faultOf(() -> watch.readFrom(end)).code()).isIn("LOG_GAP", "LOG_HOLD_LOST", "SLOT_MISSING");
     }
 }

@@ -112,6 +112,34 @@ public enum ConnectionFault implements FaultCode {
             OPERATOR,
             "A crash of the target could lose changes that it has committed, after the source has let go of them.",
             "Change the setting that the message names."),
+    FAILOVER_NOT_READY(
+            OPERATOR,
+            "The source's standbys are not set up so that a pipeline goes on after one of them is promoted.",
+            "Change the settings that the connection test names."),
+    UNUSED_SLOT(
+            OPERATOR,
+            "A replication slot of Tailrace's holds the source's log, and no agent is using it.",
+            "If its pipeline's agent is only down, start it. If the pipeline is gone or reads another server, drop the slot."),
+    SLOT_INVALIDATED(
+            OPERATOR,
+            "The source gave up the pipeline's replication slot, and with it the log that the slot held.",
+            "Mend the cause that the message names, and reload the pipeline."),
+    SLOT_MISSING(
+            OPERATOR,
+            "The pipeline's replication slot was dropped, so the source has not kept its log.",
+            "Find out what dropped it, and reload the pipeline. A slot made by hand cannot bring the changes back."),
+    SLOT_RECREATED(
+            OPERATOR,
+            "The pipeline's replication slot was dropped, and another was made under its name. That one lacks the changes in between.",
+            "Reload the pipeline, which replaces the slot."),
+    SLOT_ADVANCED(
+            OPERATOR,
+            "The pipeline's replication slot has passed changes that the pipeline does not have.",
+            "Find out who advanced the slot, read from it, or dropped it and made it again. Then reload the pipeline."),
+    SLOT_LEFT_BEHIND(
+            OPERATOR,
+            "The source failed over, and the pipeline's replication slot stayed on the former primary.",
+            "Reload the pipeline, and drop the slot on the former primary if that still runs. The connection test says how to have slots follow a fail-over."),
     LOG_HOLD_LOST(
             OPERATOR,
             "What held the source's log for the pipeline was removed or given up, so changes are missing.",

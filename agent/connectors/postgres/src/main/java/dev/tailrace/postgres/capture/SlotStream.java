@@ -1,5 +1,16 @@
 package dev.tailrace.postgres.capture;
 
+import dev.tailrace.api.faults.ConnectionFault;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.postgres.log.Holder;
+import dev.tailrace.postgres.log.Lsn;
+import java.util.Optional;
+import dev.tailrace.postgres.log.Proof;
+import dev.tailrace.postgres.connection.Server;
+import dev.tailrace.postgres.log.SlotState;
+import dev.tailrace.postgres.log.Witness;
+
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.postgres.connection.Connections;
 import dev.tailrace.postgres.connection.Faults;
@@ -24,12 +35,14 @@ import java.util.concurrent.TimeUnit;
 /** A walsender's stream from one slot. */
 public final class SlotStream implements ChangeStream {
     private static final String DOING = "reading the log";
+    private static final String NO_SUCH_FILE = "58P01";
     private static final int POLL_MILLIS = 1000;
 
     /** A transaction that is sent this long after its commit is part of a backlog. */
     private static final long BEHIND_MICROS = 50_000;
 
     private static final long ASK_AFTER_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final long DOUBT_AFTER_NANOS = TimeUnit.SECONDS.toNanos(30);
     private static final long GIVE_UP_AFTER_NANOS = TimeUnit.MINUTES.toNanos(5);
 
     /** In an XLogData message: its kind, two positions and the time of sending. */
@@ -38,47 +51,64 @@ public final class SlotStream implements ChangeStream {
     /** Says nothing of what is flushed. A server that shuts down then goes by what was received, and does not wait for targets. */
     private static final long NO_POSITION = 0;
 
+    private final Connections connections;
     private final PostgresConnection connection;
     private final Faults faults;
     private final Decoder decoder;
     private final Pace pace;
     private final Inbox inbox;
     private final Outbox outbox;
+    private final Proof proof;
+    private final Witnessing witnessing;
+    private final boolean sameServer;
 
     private long sentMicros;
     private long passed;
     private int silentPolls;
 
+    private volatile long polledNanos = System.nanoTime();
     private volatile long received;
     private volatile long delayMicros;
     private volatile long clockOffsetMicros;
 
     private SlotStream(
-            PostgresConnection connection, Faults faults, Position from, List<TableLayout> tables, int maxRowBytes)
+            Connections connections,
+            PostgresConnection connection,
+            String name,
+            long epoch,
+            Position from,
+            List<TableLayout> tables,
+            int maxRowBytes)
             throws SQLException, IOException {
+        this.connections = connections;
         this.connection = connection;
-        this.faults = faults;
+        faults = connections.faults();
         decoder = new Decoder(tables, maxRowBytes);
         pace = new Pace(connection);
         // An update may hold both the old row and the new.
         inbox = new Inbox(
                 connection.socket().getInputStream(), (int) Math.min(Integer.MAX_VALUE - 1024, 2L * maxRowBytes));
         outbox = new Outbox(connection.socket().getOutputStream());
-        passed = from.number();
+        Server server = connection.server();
+        Witness witness = Witness.of(from).orElseGet(() -> Witness.at(server, from.number()));
+        proof = new Proof(from, witness, claimSlot(connection, name, epoch, from, witness).confirmed());
+        witnessing = new Witnessing(proof, witness.on(server));
+        sameServer = witness.isFrom(server);
+        passed = proof.start();
         received = passed;
     }
 
     /** The slot and its publication share the name, which needs no quoting. */
     public static SlotStream open(
-            Connections connections, String name, Position from, List<TableLayout> tables, int maxRowBytes) {
-        PostgresConnection connection = connections.openReplication(name);
+            Connections connections, String name, long epoch, Position from, List<TableLayout> tables, int maxRowBytes) {
+        PostgresConnection connection = connections.openReplication(Holder.applicationName(name, epoch));
         Faults faults = connections.faults();
         boolean started = false;
         try {
+            connections.requirePrimary(connection.server());
             Sql.execute(connection, "SET wal_sender_timeout = '60s'");
-            checkSlot(connection, faults, name, from);
-            SlotStream stream = new SlotStream(connection, faults, from, tables, maxRowBytes);
-            stream.start("START_REPLICATION SLOT " + name + " LOGICAL " + Lsn.format(from)
+            SlotStream stream = new SlotStream(connections, connection, name, epoch, from, tables, maxRowBytes);
+            stream.start("START_REPLICATION SLOT " + name + " LOGICAL " + Lsn.format(Position.of(stream.proof.start()))
                     + " (proto_version '1', binary 'true', publication_names '" + name + "')");
             started = true;
             return stream;
@@ -95,13 +125,15 @@ public final class SlotStream implements ChangeStream {
 
     @Override
     public boolean poll(ChangeSink sink) {
+        polledNanos = System.nanoTime();
+        witnessing.passTo(sink);
         try {
             if (!inbox.hasMessage()) {
                 pace.fill(inbox, delayMicros > BEHIND_MICROS);
             }
             silentPolls = 0;
             while (inbox.hasMessage()) {
-                handle(inbox.take(), sink);
+                handle(inbox.take(), witnessing);
             }
             if (sentMicros != 0) {
                 clockOffsetMicros = sentMicros - nowMicros();
@@ -117,9 +149,14 @@ public final class SlotStream implements ChangeStream {
         }
     }
 
+    /**
+     * Confirming would put the evidence out of a proof's reach, so it waits for the proof. Only a stream that nobody polls, as
+     * when the spool is full, does without, and only on the running server that the position came from.
+     */
     @Override
     public void confirm(Position position) {
-        sendStatus(position.number(), false);
+        boolean trusted = proof.isDone() || (sameServer && System.nanoTime() - polledNanos > ASK_AFTER_NANOS);
+        sendStatus(trusted ? position.number() : NO_POSITION, false);
     }
 
     @Override
@@ -148,29 +185,25 @@ public final class SlotStream implements ChangeStream {
         connection.close();
     }
 
-    /** Asked for a position that the slot has passed, a server starts from the slot's and says nothing. */
-    private static void checkSlot(PostgresConnection connection, Faults faults, String name, Position from)
+    /** Makes sure that the slot is free, and has all of the log from this position on. */
+    private static SlotState claimSlot(PostgresConnection connection, String name, long epoch, Position from, Witness witness)
             throws SQLException {
-        List<Position> confirmed = Sql.list(
-                connection,
-                "SELECT (confirmed_flush_lsn - '0/0')::int8 FROM pg_replication_slots WHERE slot_name = ? AND wal_status IS DISTINCT FROM 'lost'",
-                row -> Position.of(row.getLong(1)),
-                name);
-        if (confirmed.isEmpty()) {
-            throw PipelineFault.LOG_GAP.exception(
-                    faults.message(DOING, "the slot " + name + " is gone or has lost its log"));
+        Optional<Holder> stranger = Holder.displace(connection, name, epoch);
+        SlotState slot = SlotState.read(connection, name);
+        Optional<Fault> fault = slot.loss(witness.timeline()).or(() -> slot.gap(from));
+        if (fault.isPresent()) {
+            throw new FaultException(fault.get());
         }
-        if (from.isBefore(confirmed.get(0))) {
-            throw PipelineFault.LOG_GAP.exception(faults.message(
-                    DOING,
-                    "the slot " + name + " stands at " + Lsn.format(confirmed.get(0))
-                            + ", and the pipeline has only what came before " + Lsn.format(from)));
+        if (stranger.isPresent() && slot.active()) {
+            throw ConnectionFault.SERVER_BUSY.exception(
+                    "Process " + stranger.get().pid() + " of the source, which is not Tailrace's, has replication slot " + name + ".",
+                    "Stop that reader. Whatever it confirms is lost to the pipeline.");
         }
-        long flushed = Sql.one(connection, "SELECT (pg_current_wal_flush_lsn() - '0/0')::int8", row -> row.getLong(1));
-        if (Position.of(flushed).isBefore(from)) {
-            throw PipelineFault.SOURCE_REPLACED.exception(faults.message(
-                    DOING, "the log ends before " + Lsn.format(from) + ", which the pipeline has already read"));
+        // From 18 on, a server only warns of a publication that is missing, and skips every change.
+        if (Sql.list(connection, "SELECT 1 FROM pg_publication WHERE pubname = ?", row -> true, name).isEmpty()) {
+            throw ConnectionFault.LOG_HOLD_LOST.exception("Publication " + name + " is gone from the source.");
         }
+        return slot;
     }
 
     private void start(String command) throws IOException, SQLException {
@@ -189,7 +222,7 @@ public final class SlotStream implements ChangeStream {
     private void handle(byte kind, ChangeSink sink) throws IOException {
         switch (kind) {
             case 'd' -> copyData(sink);
-            case 'E' -> throw faults.of(inbox.error(), DOING);
+            case 'E' -> throw failure(inbox.error());
             // The server ends the stream when it shuts down.
             case 'c', 'C' -> throw new EOFException();
             default -> {
@@ -198,13 +231,22 @@ public final class SlotStream implements ChangeStream {
         }
     }
 
+    private FaultException failure(SQLException error) {
+        return NO_SUCH_FILE.equals(error.getSQLState())
+                ? PipelineFault.LOG_GAP.exception(faults.message(DOING, "a file of the log has been removed"))
+                : faults.of(error, DOING);
+    }
+
     private void copyData(ChangeSink sink) {
         byte[] bytes = inbox.bytes();
         int at = inbox.body();
         int length = inbox.end() - at;
         if (length > DATA_HEADER_BYTES && bytes[at] == 'w') {
+            if (bytes[at + DATA_HEADER_BYTES] == 'B' && length > DATA_HEADER_BYTES + Long.BYTES) {
+                witnessing.announce(Bytes.getLong(bytes, at + DATA_HEADER_BYTES + 1));
+            }
             decoder.decode(ByteBuffer.wrap(bytes, at + DATA_HEADER_BYTES, length - DATA_HEADER_BYTES), sink);
-            sentMicros = Bytes.getLong(bytes, at + 1 + 2 * Long.BYTES) + Decoder.EPOCH_MICROS;
+            sentMicros = Bytes.getLong(bytes, at + 1 + 2 * Long.BYTES) + Lsn.EPOCH_MICROS;
             if (!decoder.inTransaction()) {
                 passed = Math.max(passed, Bytes.getLong(bytes, at + 1));
             }
@@ -225,7 +267,7 @@ public final class SlotStream implements ChangeStream {
 
     /** Between transactions, the server's position says that every commit before it has been sent. */
     private void keepAlive(long position, long serverMicros, boolean wantsReply, ChangeSink sink) {
-        sentMicros = serverMicros + Decoder.EPOCH_MICROS;
+        sentMicros = serverMicros + Lsn.EPOCH_MICROS;
         if (!decoder.inTransaction()) {
             delayMicros = 0;
             if (position > passed) {
@@ -241,7 +283,8 @@ public final class SlotStream implements ChangeStream {
 
     private boolean silence(SocketTimeoutException timeout) {
         long silentNanos = TimeUnit.MILLISECONDS.toNanos((long) ++silentPolls * POLL_MILLIS);
-        if (silentNanos >= GIVE_UP_AFTER_NANOS) {
+        // A walsender that decodes much and sends nothing may not answer for long, so the server is asked about it.
+        if (silentNanos >= GIVE_UP_AFTER_NANOS || (silentNanos % DOUBT_AFTER_NANOS == 0 && !connections.attends(connection))) {
             throw faults.of(timeout, DOING);
         }
         if (silentNanos % ASK_AFTER_NANOS == 0) {
@@ -261,7 +304,7 @@ public final class SlotStream implements ChangeStream {
                     .putLong(received)
                     .putLong(flushed)
                     .putLong(flushed)
-                    .putLong(nowMicros() - Decoder.EPOCH_MICROS)
+                    .putLong(nowMicros() - Lsn.EPOCH_MICROS)
                     .putByte(wantsReply ? 1 : 0);
             outbox.end();
             outbox.flush();

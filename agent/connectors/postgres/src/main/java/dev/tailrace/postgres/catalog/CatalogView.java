@@ -31,7 +31,7 @@ public final class CatalogView implements AutoCloseable {
 
     /** Reads the catalog in a session of its own. */
     public static <T> T read(Connections connections, String doing, SqlFunction<CatalogView, T> work) {
-        try (PostgresConnection connection = connections.open("tailrace");
+        try (PostgresConnection connection = connections.open();
                 CatalogView view = open(connection)) {
             return work.apply(view);
         } catch (SQLException e) {
@@ -41,6 +41,10 @@ public final class CatalogView implements AutoCloseable {
 
     public int version() {
         return connection.majorVersion();
+    }
+
+    boolean isStandby() {
+        return connection.server().standby();
     }
 
     public <T> List<T> list(String sql, SqlFunction<ResultSet, T> reader, Object... parameters) throws SQLException {

@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.catalog;
 
+import dev.tailrace.postgres.log.Lineage;
+
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.tables.TableSummary;
@@ -19,15 +21,22 @@ public final class PostgresSourceCatalog implements SourceCatalog {
     public static final String ENGINE = "postgres";
 
     private final Connections connections;
+    private final Lineage lineage;
 
     public PostgresSourceCatalog(Connections connections) {
+        this(connections, new Lineage(connections));
+    }
+
+    public PostgresSourceCatalog(Connections connections, Lineage lineage) {
         this.connections = connections;
+        this.lineage = lineage;
     }
 
     @Override
     public List<Check> check(@Nullable String pipelineId) {
         return ServerChecks.run(connections, (checks, view) -> {
             checks.addAll(new SourceChecks(connections, view, pipelineId).all());
+            checks.addAll(new SlotChecks(view).all(pipelineId));
             List<Relation> tables = Relations.in(view).offered();
             Refusals refusals = refusals(view, tables);
             Map<TableName, List<Refusal>> judged = new LinkedHashMap<>();
@@ -43,6 +52,11 @@ public final class PostgresSourceCatalog implements SourceCatalog {
     @Override
     public String identity() {
         return ServerChecks.identity(connections);
+    }
+
+    @Override
+    public boolean succeeds(String identity) {
+        return lineage.estrangement(identity).isEmpty();
     }
 
     @Override

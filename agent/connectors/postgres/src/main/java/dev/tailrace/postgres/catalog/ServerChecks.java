@@ -17,18 +17,6 @@ public final class ServerChecks {
     private static final int OLDEST = 14;
     private static final int NEWEST = 18;
 
-    /**
-     * A restored copy keeps the system identifier and the database's OID, so the timeline, the port that the server itself
-     * listens on and its cluster_name count too. Any login may read all five, and a restart changes none.
-     */
-    private static final String IDENTITY = """
-            SELECT concat_ws('/', 'postgres', (SELECT system_identifier FROM pg_control_system()),
-                CASE WHEN pg_is_in_recovery() THEN (SELECT upper(lpad(to_hex(timeline_id), 8, '0')) FROM pg_control_checkpoint())
-                     ELSE left(pg_walfile_name(pg_current_wal_lsn()), 8) END,
-                current_setting('port'), (SELECT oid FROM pg_database WHERE datname = current_database()),
-                nullif(current_setting('cluster_name'), ''))
-            """;
-
     private ServerChecks() {}
 
     /** Adds the checks of one role. */
@@ -39,13 +27,13 @@ public final class ServerChecks {
 
     public static String identity(Connections connections) {
         return connections.with(
-                "reading the server's identity", connection -> Sql.one(connection, IDENTITY, row -> row.getString(1)));
+                "reading the server's identity", connection -> connection.server().identity().text());
     }
 
     /** The common checks and then the role's. What stops them is the last check, and keeps those before it. */
     public static List<Check> run(Connections connections, RoleChecks role) {
         List<Check> checks = new ArrayList<>();
-        try (PostgresConnection connection = connections.open("tailrace")) {
+        try (PostgresConnection connection = connections.open()) {
             checks.add(Check.passed(
                     "Connection",
                     connection.socket() instanceof SSLSocket ? "Logged in over TLS." : "Logged in without TLS."));

@@ -1,5 +1,10 @@
 package dev.tailrace.postgres.connection;
 
+import java.util.concurrent.atomic.AtomicReference;
+import dev.tailrace.api.faults.ConnectionFault;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -38,12 +43,23 @@ public final class Connections extends JdbcConnections<PostgresConnection> {
             SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3
             """;
 
+    /** A process that waits for its client, while the client waits for it, has lost the way there. */
+    private static final String AT_WORK = """
+            SELECT EXISTS (SELECT FROM pg_stat_activity WHERE pid = ? AND coalesce(wait_event, '') NOT IN ('ClientRead', 'ClientWrite'))
+            """;
+
+    /** What a login meets when no server is there, as opposed to one that turns it away. */
+    private static final List<ConnectionFault> UNANSWERED =
+            List.of(ConnectionFault.CONNECTION_TIMED_OUT, ConnectionFault.CONNECTION_REFUSED, ConnectionFault.CONNECTION_CUT);
+
     static {
         DRIVER_LOG.setLevel(Level.OFF);
         DRIVER_LOG.setUseParentHandlers(false);
     }
 
     private final Faults faults;
+    private final boolean oneServer;
+    private final AtomicReference<@Nullable Server> first = new AtomicReference<>();
 
     /** Neither connects nor judges the endpoint's fields. */
     public Connections(Endpoint endpoint) {
@@ -51,8 +67,21 @@ public final class Connections extends JdbcConnections<PostgresConnection> {
     }
 
     Connections(Endpoint endpoint, Resolver resolver, Duration patience) {
+        this(endpoint, resolver, patience, false);
+    }
+
+    private Connections(Endpoint endpoint, Resolver resolver, Duration patience, boolean oneServer) {
         super(endpoint, FIELDS, resolver, patience);
         this.faults = new Faults(endpoint.name());
+        this.oneServer = oneServer;
+    }
+
+    /**
+     * Sessions that all reach the server that the first did. Once that is restarted, promoted or replaced, a new session is a
+     * transient fault, and the caller must begin again and find out what it has before it.
+     */
+    public static Connections toOneServer(Endpoint endpoint) {
+        return new Connections(endpoint, InetAddress::getAllByName, PATIENCE, true);
     }
 
     @Override
@@ -60,18 +89,54 @@ public final class Connections extends JdbcConnections<PostgresConnection> {
         return faults;
     }
 
+    /** A session that only asks questions, and so may be on a standby. */
     @Override
     public PostgresConnection open() {
-        return open("tailrace");
+        return connect("tailrace", false);
     }
 
+    /** A session on a primary. */
     public PostgresConnection open(String applicationName) {
-        return connect(applicationName, false);
+        PostgresConnection connection = connect(applicationName, false);
+        if (connection.server().standby()) {
+            connection.close();
+        }
+        requirePrimary(connection.server());
+        return connection;
     }
 
     /** A walsender's session, which takes replication commands and SQL, both in the simple protocol only. */
     public PostgresConnection openReplication(String applicationName) {
         return connect(applicationName, true);
+    }
+
+    /** What the first session reached. One is opened if none has been. */
+    public Server server() {
+        Server known = first.get();
+        return known != null ? known : with("connecting", PostgresConnection::server);
+    }
+
+    /** An address often moves to a standby before its promotion, so this fault is one to wait out. */
+    public void requirePrimary(Server server) {
+        if (server.standby()) {
+            throw ConnectionFault.SERVER_UNAVAILABLE.exception(
+                    faults.message("connecting", "the server is a standby that has not been promoted"),
+                    "Promote it, or have the address lead to the primary. The pipeline then goes on by itself.");
+        }
+    }
+
+    /** Asks the server, within the time that a login may take, whether a silent session's process is there and at work. */
+    @Override
+    public boolean attends(PostgresConnection session) {
+        Line line = newLine();
+        try (PostgresConnection asking = logIn(line, "tailrace", false)) {
+            return asking.server().startedMicros() == session.server().startedMicros()
+                    && Sql.one(asking, AT_WORK, row -> row.getBoolean(1), session.pid());
+        } catch (SQLException | IOException e) {
+            return UNANSWERED.stream().noneMatch(explain(e, line).fault()::is);
+        } finally {
+            line.cut();
+        }
     }
 
     @Override
@@ -85,18 +150,28 @@ public final class Connections extends JdbcConnections<PostgresConnection> {
     }
 
     private PostgresConnection connect(String applicationName, boolean replication) {
-        return connect(line -> {
-            Settings settings = line.settings();
-            String url =
-                    "jdbc:postgresql://" + settings.address() + "/" + URLEncoder.encode(settings.database(), UTF_8);
-            Connection jdbc = LineSockets.connect(
-                    line,
-                    sockets -> requireNonNull(new org.postgresql.Driver()
-                            .connect(url, properties(settings, sockets, applicationName, replication))));
-            PostgresConnection connection = new PostgresConnection(this, jdbc, line);
-            setUp(connection);
-            return connection;
-        });
+        PostgresConnection connection = connect(line -> logIn(line, applicationName, replication));
+        first.compareAndSet(null, connection.server());
+        if (oneServer && !connection.server().equals(first.get())) {
+            connection.close();
+            throw ConnectionFault.CONNECTION_CUT.exception(
+                    faults.message("connecting", "the server was restarted or promoted, or the address now leads to another"),
+                    "If it recurs, give an address that leads to one server, and not to a balancer of several.");
+        }
+        return connection;
+    }
+
+    private PostgresConnection logIn(Line line, String applicationName, boolean replication)
+            throws SQLException, IOException {
+        Settings settings = line.settings();
+        String url = "jdbc:postgresql://" + settings.address() + "/" + URLEncoder.encode(settings.database(), UTF_8);
+        Connection jdbc = LineSockets.connect(
+                line,
+                sockets -> requireNonNull(new org.postgresql.Driver()
+                        .connect(url, properties(settings, sockets, applicationName, replication))));
+        PostgresConnection connection = new PostgresConnection(this, jdbc, line);
+        setUp(connection);
+        return connection;
     }
 
     private Properties properties(Settings settings, String sockets, String applicationName, boolean replication) {
@@ -125,7 +200,7 @@ public final class Connections extends JdbcConnections<PostgresConnection> {
         return properties;
     }
 
-    /** An older server gets far enough to be told that it is too old. */
+    /** A server from version 10 on gets far enough to be told that it is too old. */
     private static void setUp(PostgresConnection connection) throws SQLException {
         int version = connection.majorVersion();
         Sql.execute(
@@ -133,5 +208,6 @@ public final class Connections extends JdbcConnections<PostgresConnection> {
                 (version >= 17 ? "SET transaction_timeout = 0; " : "")
                         + (version >= 14 ? "SET idle_session_timeout = 0; SET jit = off; " : "")
                         + SESSION);
+        connection.identify();
     }
 }

@@ -36,7 +36,7 @@ public final class Faults extends JdbcFaults {
     }
 
     private FaultException of(ServerErrorMessage error, String doing, boolean quoted) {
-        return SqlStates.code(String.valueOf(error.getSQLState()))
+        return SqlStates.code(error)
                 .exception(message(doing, quoted ? SqlStates.quote(error) : SqlStates.describe(error)));
     }
 

@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.connection;
 
+import dev.tailrace.api.faults.FaultCode;
+
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.connectors.jdbc.Line;
@@ -32,6 +34,10 @@ final class LoginFailure {
         String state = String.valueOf(error.getSQLState());
         // No row has been read yet, but a login trigger may raise anything.
         String said = SqlStates.isRaised(error) ? SqlStates.describe(error) : SqlStates.quote(error);
+        FaultCode general = SqlStates.code(error);
+        if (general == ConnectionFault.SERVER_UNAVAILABLE) {
+            return general.exception(faults.message(line, said));
+        }
         ConnectionFault code = switch (state) {
             case "3D000", "55000" -> ConnectionFault.DATABASE_INACCESSIBLE;
             case "42501" ->
@@ -40,7 +46,7 @@ final class LoginFailure {
                         : ConnectionFault.PRIVILEGE_MISSING;
             default -> null;
         };
-        return (code != null ? code : SqlStates.code(state)).exception(faults.message(line, said));
+        return (code != null ? code : general).exception(faults.message(line, said));
     }
 
     private FaultException refusedByDriver(String state) {

@@ -1,5 +1,9 @@
 package dev.tailrace.postgres.connection;
 
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.connectors.jdbc.JdbcSession;
 import dev.tailrace.connectors.jdbc.Line;
 import java.net.SocketException;
@@ -11,6 +15,8 @@ import org.postgresql.core.QueryExecutor;
 /** One session on a server. Whoever speaks on its {@link #socket} must read up to the server's ReadyForQuery. */
 public final class PostgresConnection extends JdbcSession {
     private final QueryExecutor driver;
+    private @Nullable Server server;
+    private int pid;
 
     PostgresConnection(Connections owner, Connection jdbc, Line line) throws SQLException, SocketException {
         super(owner, jdbc, line);
@@ -19,6 +25,22 @@ public final class PostgresConnection extends JdbcSession {
 
     public int majorVersion() {
         return driver.getServerVersionNum() / 10_000;
+    }
+
+    /** As it was at the login. */
+    public Server server() {
+        return requireNonNull(server);
+    }
+
+    int pid() {
+        return pid;
+    }
+
+    /** Ends the login. */
+    void identify() throws SQLException {
+        Map.Entry<Server, Integer> found = Sql.one(this, Server.QUERY, row -> Map.entry(Server.of(row), row.getInt("pid")));
+        server = found.getKey();
+        pid = found.getValue();
     }
 
     /** Asks the server to give up what this session runs, which a backend that waits would not do for a cut alone. */

@@ -79,6 +79,18 @@ final class SqlStates {
         return CODES.getOrDefault(state, CODES.getOrDefault(classOf(state), ConnectionFault.STATEMENT_FAILED));
     }
 
+    /** Some states mean one thing in general, and that the server or a session has gone when a certain routine raises them. */
+    static FaultCode code(ServerErrorMessage error) {
+        String state = String.valueOf(error.getSQLState());
+        return switch (String.valueOf(error.getRoutine())) {
+            // The session that exported the snapshot has ended.
+            case "ImportSnapshot", "SetTransactionSnapshot" -> ConnectionFault.CONNECTION_CUT;
+            // A walsender takes no command while its server shuts down.
+            case "exec_replication_command" -> state.equals("55000") ? ConnectionFault.SERVER_UNAVAILABLE : code(state);
+            default -> code(state);
+        };
+    }
+
     /** Whether a user's function raised it, and so chose its state, its message and every other field. */
     static boolean isRaised(ServerErrorMessage error) {
         String file = String.valueOf(error.getFile());

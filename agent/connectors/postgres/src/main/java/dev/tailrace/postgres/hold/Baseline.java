@@ -17,11 +17,12 @@ import java.util.zip.GZIPOutputStream;
  * The tables as they were when they were last found sound. As text it is {@code 1:} and then gzipped JSON in Base64,
  * because the JSON takes a kilobyte or more for each table.
  *
+ * @param source the identity of the database, or empty when not known
  * @param publicationVersion the id of the transaction that last altered the publication's options, or 0 when not known
  */
-record Baseline(long publicationVersion, Map<Long, Entry> tables) {
+record Baseline(String source, long publicationVersion, Map<Long, Entry> tables) {
     private static final JsonMapper JSON = new JsonMapper();
-    static final Baseline UNKNOWN = new Baseline(0, Map.of());
+    static final Baseline UNKNOWN = new Baseline("", 0, Map.of());
 
     private static final String FORMAT = "1:";
 

@@ -24,12 +24,10 @@ record Glance(Hold hold, Map<Long, String> fingerprints) {
             """;
 
     private static final String HOLD = """
-            SELECT s.slot_name IS NOT NULL AS has_slot, s.wal_status = 'lost' AS lost,
-                   p.xmin::text::int8 AS version,
+            SELECT p.xmin::text::int8 AS version,
                    p.pubinsert AND p.pubupdate AND p.pubdelete AND p.pubtruncate AND p.pubviaroot AS whole,
                    p.pubupdate OR p.pubdelete AS needs_identity
             FROM (SELECT ?::name AS name) ours
-            LEFT JOIN pg_replication_slots s ON s.slot_name = ours.name AND s.database = current_database()
             LEFT JOIN pg_publication p ON p.pubname = ours.name
             """;
 
@@ -43,16 +41,13 @@ record Glance(Hold hold, Map<Long, String> fingerprints) {
             """;
 
     /**
-     * The slot and the publication.
+     * The publication.
      *
-     * @param lost whether the server has given up the slot's log
      * @param publicationVersion 0 when there is no publication
      * @param whole whether it publishes every kind of change, and partitions as their root
      * @param needsIdentity whether it makes the server refuse updates of a table without an identity
      */
     record Hold(
-            boolean hasSlot,
-            boolean lost,
             long publicationVersion,
             boolean whole,
             boolean needsIdentity) {}
@@ -62,8 +57,6 @@ record Glance(Hold hold, Map<Long, String> fingerprints) {
                 connection,
                 HOLD,
                 row -> new Hold(
-                        row.getBoolean("has_slot"),
-                        row.getBoolean("lost"),
                         row.getLong("version"),
                         row.getBoolean("whole"),
                         row.getBoolean("needs_identity")),

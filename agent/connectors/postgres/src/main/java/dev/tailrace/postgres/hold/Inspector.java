@@ -39,13 +39,14 @@ final class Inspector {
     private final PostgresConnection connection;
     private final String name;
     private final Baseline before;
-    private final Findings findings = new Findings();
+    private final Findings findings;
     private final Map<Long, Baseline.Entry> entries;
     private final List<TableName> harmed = new ArrayList<>();
 
     record Result(Baseline baseline, Findings findings) {}
 
-    Inspector(PostgresConnection connection, String name, Baseline before) {
+    Inspector(PostgresConnection connection, String name, Baseline before, Findings findings) {
+        this.findings = findings;
         this.connection = connection;
         this.name = name;
         this.before = before;
@@ -74,19 +75,11 @@ final class Inspector {
                     TableFault.TABLE_NOT_PUBLISHED.fault("Publication " + name + " no longer publishes every change."));
         }
         Baseline after =
-                findings.faults().isEmpty() ? new Baseline(glance.hold().publicationVersion(), entries) : before;
+                findings.faults().isEmpty() ? new Baseline(connection.server().identity().text(), glance.hold().publicationVersion(), entries) : before;
         return new Result(after, findings);
     }
 
     private void judgeHold(Glance.Hold hold) {
-        if (!hold.hasSlot()) {
-            findings.fault(
-                    ConnectionFault.LOG_HOLD_LOST.fault("Replication slot " + name + " is gone from the source."));
-        } else if (hold.lost()) {
-            findings.fault(ConnectionFault.LOG_HOLD_LOST.fault(
-                    "The source invalidated replication slot " + name + ", and no longer has the log that it held.",
-                    "Raise max_slot_wal_keep_size if the pipeline may fall this far behind, and reload the pipeline."));
-        }
         if (hold.publicationVersion() == 0) {
             findings.fault(ConnectionFault.LOG_HOLD_LOST.fault("Publication " + name + " is gone from the source."));
         } else if (hold.whole()

@@ -1,5 +1,13 @@
 package dev.tailrace.postgres.hold;
 
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.postgres.log.Holder;
+import dev.tailrace.postgres.connection.Identity;
+import dev.tailrace.postgres.log.Lineage;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.postgres.log.SlotState;
+import dev.tailrace.postgres.log.Witness;
+
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.tables.TableName;
@@ -36,6 +44,7 @@ public final class PostgresHold implements LogHold {
             """;
 
     private final Connections connections;
+    private final Lineage lineage;
     private final Tenure tenure;
     private final String name;
     private final Gauge gauge;
@@ -46,16 +55,28 @@ public final class PostgresHold implements LogHold {
     private Baseline latest = Baseline.UNKNOWN;
     private String latestText = latest.text();
 
-    public PostgresHold(Connections connections, Tenure tenure) {
+    /** Where the engine last said that a stream would go on. */
+    private @Nullable Position needed;
+
+    /** A running stream confirms more at any time. What the slot had confirmed a round earlier, the engine must have by now. */
+    private long confirmedAtLastRetention;
+
+    private long confirmedAtLastInspection;
+    private boolean overtaken;
+    private volatile long advancedTo;
+
+    public PostgresHold(Connections connections, Lineage lineage, Tenure tenure) {
+        this.lineage = lineage;
         this.connections = connections;
         this.tenure = tenure;
         this.name = HoldName.of(tenure);
         this.gauge = new Gauge(name);
     }
 
+    /** A new load adopts the server that it finds, so it also clears away what a copy has inherited. */
     @Override
     public Taken take(List<TableName> tables) {
-        release();
+        clear(false);
         String doing = "publishing the tables";
         try (PostgresConnection connection = open()) {
             List<TableName> distinct = tables.stream().distinct().toList();
@@ -65,7 +86,7 @@ public final class PostgresHold implements LogHold {
             requireReplicable(connection, distinct);
             doing = "creating replication slot " + name;
             long start = Slot.create(connection, name);
-            return new Taken(Position.of(start), baseline(connection, distinct).text());
+            return new Taken(Witness.at(connection.server(), start).position(start), baseline(connection, distinct).text());
         } catch (SQLException e) {
             throw undone(connections.faults().ofDefinition(e, doing));
         } catch (FaultException e) {
@@ -83,8 +104,7 @@ public final class PostgresHold implements LogHold {
         Optional<Baseline> known = baseline == null
                 ? Optional.empty()
                 : baseline.equals(latestText) ? Optional.of(latest) : Baseline.parse(baseline);
-        Inspector.Result result = watch(
-                connection -> new Inspector(connection, name, known.orElse(Baseline.UNKNOWN)).inspect(tables));
+        Inspector.Result result = watch(connection -> inspect(connection, tables, known.orElse(Baseline.UNKNOWN)));
         if (known.isEmpty()) {
             result.findings()
                     .doubt(
@@ -104,14 +124,30 @@ public final class PostgresHold implements LogHold {
 
     @Override
     public synchronized @Nullable Retention retention(Position needed) {
+        this.needed = needed;
+        overtaken = confirmedAtLastRetention > Math.max(needed.number(), advancedTo);
+        confirmedAtLastRetention = confirmedAtLastInspection;
         return watch(connection -> Optional.ofNullable(gauge.read(connection))).orElse(null);
     }
 
     /** The server reads all the log that it passes, so this has a session of its own. */
     @Override
     public void advance(Position position) {
+        if (position.number() <= advancedTo) {
+            return;
+        }
+        lineage.require(position);
         try (PostgresConnection connection = open()) {
-            Slot.advance(connection, name, position);
+            SlotState slot = SlotState.read(connection, name);
+            if (slot.active() || slot.loss(slot.timeline()).isPresent() || slot.confirmed() > position.number() || isInherited(connection, name)) {
+                return;
+            }
+            slot.gap(position).ifPresent(fault -> {
+                throw new FaultException(fault);
+            });
+            if (Slot.advance(connection, slot, position)) {
+                advancedTo = position.number();
+            }
         } catch (SQLException e) {
             throw connections.faults().of(e, "advancing replication slot " + name);
         }
@@ -119,13 +155,44 @@ public final class PostgresHold implements LogHold {
 
     @Override
     public void release() {
+        clear(true);
+    }
+
+    /** Nothing is judged, and nothing mended, on a server that is not the pipeline's. */
+    private Inspector.Result inspect(PostgresConnection connection, List<TableLayout> tables, Baseline baseline)
+            throws SQLException {
+        Findings findings = new Findings();
+        Optional<Fault> stranger = baseline.source().isEmpty() ? Optional.empty() : lineage.estrangement(baseline.source());
+        if (stranger.isPresent()) {
+            findings.fault(stranger.get());
+            return new Inspector.Result(baseline, findings);
+        }
+        SlotState slot = SlotState.read(connection, name);
+        confirmedAtLastInspection = slot.confirmed();
+        Optional<Position> position = Optional.ofNullable(needed);
+        int knownOn = Identity.parse(baseline.source()).map(Identity::timeline).orElse(slot.timeline());
+        position.flatMap(lineage::divergence)
+                .or(() -> slot.loss(knownOn))
+                .or(() -> position.filter(at -> overtaken || slot.flushed() < at.number()).flatMap(slot::gap))
+                .ifPresent(findings::fault);
+        return new Inspector(connection, name, baseline, findings).inspect(tables);
+    }
+
+    /** Whether this server has that slot and publication only for being a copy of the one on which they were made. */
+    private boolean isInherited(PostgresConnection connection, String held) throws SQLException {
+        return Publication.birthplace(connection, held)
+                .flatMap(identity -> lineage.estrangement(identity.text()))
+                .isPresent();
+    }
+
+    private void clear(boolean onlyWhereMade) {
         stopWatching();
         String prefix = HoldName.prefix(tenure.pipelineId());
         String pattern = "^" + prefix + "[0-9]{1,18}$";
         try (PostgresConnection connection = open()) {
             for (String held : Sql.list(connection, NAMES, row -> row.getString(1), pattern, pattern)) {
-                if (Long.parseLong(held.substring(prefix.length())) <= tenure.load()) {
-                    Slot.drop(connection, held);
+                if (Long.parseLong(held.substring(prefix.length())) <= tenure.load() && !(onlyWhereMade && isInherited(connection, held))) {
+                    Slot.drop(connection, held, tenure.epoch());
                     Publication.drop(connection, held);
                 }
             }
@@ -147,13 +214,13 @@ public final class PostgresHold implements LogHold {
             List<Long> oids =
                     Refusals.require(view, tables).stream().map(Relation::oid).toList();
             TableState.read(view, name, oids).forEach((oid, state) -> entries.put(oid, new Baseline.Entry("", state)));
-            return new Baseline(Glance.at(connection, name, List.of()).hold().publicationVersion(), entries);
+            return new Baseline(connection.server().identity().text(), Glance.at(connection, name, List.of()).hold().publicationVersion(), entries);
         }
     }
 
     private FaultException undone(FaultException fault) {
         try {
-            release();
+            clear(false);
         } catch (FaultException e) {
             // The next take or release removes what is left; the first fault is the one to report.
             fault.addSuppressed(e);
@@ -186,7 +253,7 @@ public final class PostgresHold implements LogHold {
     }
 
     private PostgresConnection open() throws SQLException {
-        PostgresConnection connection = connections.open("tailrace hold");
+        PostgresConnection connection = connections.open(Holder.applicationName(name, tenure.epoch()));
         try {
             Sql.execute(connection, SESSION);
             return connection;

@@ -1,5 +1,8 @@
 package dev.tailrace.postgres.hold;
 
+import dev.tailrace.postgres.connection.Identity;
+import java.util.Optional;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.tables.TableName;
@@ -29,7 +32,22 @@ final class Publication {
                 connection,
                 "CREATE PUBLICATION " + name + " WITH (publish_via_partition_root = true"
                         + (connection.majorVersion() >= 18 ? ", publish_generated_columns = stored)" : ")"));
+        Sql.execute(
+                connection,
+                "COMMENT ON PUBLICATION " + name + " IS " + Sql.literal(connection.server().identity().text()));
         alter(connection, name, "ADD", tables);
+    }
+
+    /** The identity of the database in which it was created. A copy of that database has the publication too. */
+    static Optional<Identity> birthplace(PostgresConnection connection, String name) throws SQLException {
+        return Sql.list(
+                        connection,
+                        "SELECT coalesce(obj_description(oid, 'pg_publication'), '') FROM pg_publication WHERE pubname = ?::name",
+                        row -> row.getString(1),
+                        name)
+                .stream()
+                .findFirst()
+                .flatMap(Identity::parse);
     }
 
     static void drop(PostgresConnection connection, String name) throws SQLException {

@@ -1,6 +1,12 @@
 package dev.tailrace.postgres.hold;
 
-import dev.tailrace.postgres.capture.Lsn;
+import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.postgres.log.Holder;
+import dev.tailrace.postgres.log.Lsn;
+import dev.tailrace.postgres.log.Proof;
+import dev.tailrace.postgres.log.SlotState;
+import dev.tailrace.postgres.log.Witness;
+
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
 import dev.tailrace.spi.changes.Position;
@@ -13,6 +19,18 @@ final class Slot {
     private static final int DROP_ATTEMPTS = 10;
     private static final long POLL_MILLIS = 20;
 
+    private static final String MOVE = """
+            SELECT pg_replication_slot_advance(slot_name, wanted) FROM pg_replication_slots, CAST(?::text AS pg_lsn) AS wanted
+            WHERE slot_name = ?::name AND confirmed_flush_lsn <= wanted
+            """;
+
+    /** The first messages of two transactions, which are one more than a proof expects. */
+    private static final String BEGINS = """
+            SELECT data FROM pg_logical_slot_peek_binary_changes(?::name, ?::text::pg_lsn, NULL,
+                'proto_version', '1', 'binary', 'true', 'publication_names', ?::text)
+            WHERE get_byte(data, 0) = ascii('B') LIMIT 2
+            """;
+
     private Slot() {}
 
     /** Creates one, and gives its position once every commit before that is visible. */
@@ -21,7 +39,8 @@ final class Slot {
         Sql.execute(connection, "SET lock_timeout = 0");
         long position = Sql.one(
                 connection,
-                "SELECT (lsn - '0/0')::text FROM pg_create_logical_replication_slot(?::name, 'pgoutput')",
+                "SELECT (lsn - '0/0')::text FROM pg_create_logical_replication_slot(?::name, 'pgoutput'"
+                        + (connection.majorVersion() >= 17 ? ", failover => true)" : ")"),
                 row -> Long.parseUnsignedLong(row.getString(1)),
                 name);
         awaitRunningTransactions(connection);
@@ -46,27 +65,44 @@ final class Slot {
     /**
      * Moves an idle slot forward. One pass leaves restart_lsn at the first place to restart from that it meets. A second,
      * over what is by then confirmed, takes it to the last.
+     *
+     * @return false when it left the slot alone, or somebody took it meanwhile
      */
-    static void advance(PostgresConnection connection, String name, Position position) throws SQLException {
-        String sql = """
-                SELECT pg_replication_slot_advance(slot_name, wanted) FROM pg_replication_slots, CAST(?::text AS pg_lsn) AS wanted
-                WHERE slot_name = ?::name AND database = current_database() AND NOT active AND wal_status <> 'lost'
-                  AND restart_lsn IS NOT NULL AND confirmed_flush_lsn <= wanted
-                """;
+    static boolean advance(PostgresConnection connection, SlotState slot, Position position) throws SQLException {
+        Witness witness = Witness.of(position).orElseGet(() -> Witness.at(connection.server(), position.number()));
         try {
-            for (int pass = 0; pass < 2; pass++) {
-                Sql.list(connection, sql, row -> true, Lsn.format(position), name);
+            if (!witness.isFrom(connection.server())) {
+                prove(connection, slot.name(), position, new Proof(position, witness, slot.confirmed()));
             }
+            return move(connection, slot.name(), position) && move(connection, slot.name(), position);
         } catch (SQLException e) {
-            if (!OBJECT_IN_USE.equals(e.getSQLState())) {
-                throw e;
+            if (OBJECT_IN_USE.equals(e.getSQLState())) {
+                return false;
             }
+            throw e;
         }
     }
 
-    /** Ends whoever still reads from it or creates it. A reader that is quick to come back may need that again. */
-    static void drop(PostgresConnection connection, String name) throws SQLException {
+    /** The server stores all that it is asked to peek at, so the slot first skips to where the proof starts, which leaves that whole. */
+    private static void prove(PostgresConnection connection, String name, Position position, Proof proof) throws SQLException {
+        if (proof.isDone()) {
+            return;
+        }
+        move(connection, name, Position.of(proof.start()));
+        for (byte[] begin : Sql.list(connection, BEGINS, row -> row.getBytes(1), name, Lsn.format(position), name)) {
+            proof.meet(Bytes.getLong(begin, 1), Bytes.getLong(begin, 1 + Long.BYTES) + Lsn.EPOCH_MICROS);
+        }
+        proof.reach(position.number());
+    }
+
+    private static boolean move(PostgresConnection connection, String name, Position position) throws SQLException {
+        return !Sql.list(connection, MOVE, row -> true, Lsn.format(position), name).isEmpty();
+    }
+
+    /** Ends whoever still reads from it or creates it, unless that is a later epoch. A reader that is quick to come back may need that again. */
+    static void drop(PostgresConnection connection, String name, long epoch) throws SQLException {
         for (int attempt = 1; ; attempt++) {
+            Holder.displace(connection, name, epoch);
             Sql.execute(
                     connection,
                     "SELECT pg_terminate_backend(active_pid, 1000) FROM pg_replication_slots WHERE active AND slot_name = "

@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.load;
 
+import dev.tailrace.api.faults.FaultException;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.faults.PipelineFault;
@@ -73,6 +75,9 @@ public final class ExportedSnapshot implements Snapshot {
         } catch (SQLException e) {
             connection.close();
             throw connections.faults().of(e, "taking a snapshot");
+        } catch (FaultException e) {
+            connection.close();
+            throw e;
         }
     }
 

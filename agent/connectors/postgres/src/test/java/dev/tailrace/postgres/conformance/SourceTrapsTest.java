@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.conformance;
 
+import dev.tailrace.api.faults.ConnectionFault;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.faults.PipelineFault;
@@ -83,7 +85,7 @@ class SourceTrapsTest {
             pair.source.execute(
                     "UPDATE t SET v = 1", "SELECT pg_replication_slot_advance(slot_name, pg_current_wal_lsn())" + slot);
 
-            pipeline.resume().awaitFault(PipelineFault.LOG_GAP);
+            pipeline.resume().awaitFault(ConnectionFault.SLOT_ADVANCED);
 
             pipeline.reload().awaitCaughtUp();
             pair.assertEqual();

@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.hold;
 
+import dev.tailrace.postgres.log.Lineage;
+
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.postgres.catalog.PostgresSourceCatalog;
 import dev.tailrace.postgres.connection.Connections;
@@ -26,8 +28,8 @@ final class Held implements AutoCloseable {
 
     Held(PostgresDatabase database) {
         this.database = database;
-        this.connections = new Connections(database.endpoint("shop"));
-        this.hold = new PostgresHold(connections, tenure);
+        this.connections = Connections.toOneServer(database.endpoint("shop"));
+        this.hold = new PostgresHold(connections, new Lineage(connections), tenure);
     }
 
     static Held of(int version, String setUp) {

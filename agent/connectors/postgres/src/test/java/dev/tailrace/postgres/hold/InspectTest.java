@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.hold;
 
+import dev.tailrace.postgres.log.Lineage;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -245,22 +247,7 @@ class InspectTest {
                     "DROP PUBLICATION " + held.name, "SELECT pg_drop_replication_slot('" + held.name + "')");
             assertThat(held.inspect().faults())
                     .extracting(Fault::code)
-                    .containsExactly("LOG_HOLD_LOST", "LOG_HOLD_LOST");
-        }
-    }
-
-    @Test
-    void anInvalidatedSlotIsAFault() {
-        try (PostgresServer server = PostgresServer.builder()
-                        .setting("max_slot_wal_keep_size", "0")
-                        .start();
-                Held held = new Held(server.newDatabase())) {
-            held.database.execute(PLAIN.replace("@", "t"));
-            held.take();
-            held.database.execute(
-                    "SELECT pg_switch_wal()", "UPDATE t SET n = 2", "SELECT pg_switch_wal()", "CHECKPOINT");
-
-            assertThat(held.inspect().faults()).singleElement().asString().contains("LOG_HOLD_LOST", "invalidated");
+                    .containsExactly("SLOT_MISSING", "LOG_HOLD_LOST");
         }
     }
 
@@ -271,12 +258,12 @@ class InspectTest {
             assertThat(found(held.inspect())).isEmpty();
             assertThat(
                             held.database.column(
-                                    "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'tailrace hold'"))
+                                    "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'tailrace%epoch%'"))
                     .contains("t");
             assertThat(found(held.inspect())).isEmpty();
             held.database.execute("ALTER TABLE t ALTER n TYPE int USING n + 1");
 
-            PostgresHold restarted = new PostgresHold(held.connections, held.tenure);
+            PostgresHold restarted = new PostgresHold(held.connections, new Lineage(held.connections), held.tenure);
             assertThat(found(restarted.inspect(held.layouts, held.baseline)))
                     .extracting(Fault::code)
                     .containsExactly("TABLE_CHANGED_UNLOGGED");

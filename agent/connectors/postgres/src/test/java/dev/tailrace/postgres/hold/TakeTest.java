@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.hold;
 
+import dev.tailrace.postgres.log.Lineage;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -60,8 +62,8 @@ class TakeTest {
         try (Held held = Held.of(18, "CREATE TABLE t (id int PRIMARY KEY)")) {
             Tenure earlier = new Tenure(held.tenure.pipelineId(), 1, 1);
             Tenure later = new Tenure(held.tenure.pipelineId(), 10, 10);
-            new PostgresHold(held.connections, later).take(T);
-            new PostgresHold(held.connections, earlier).take(T);
+            new PostgresHold(held.connections, new Lineage(held.connections), later).take(T);
+            new PostgresHold(held.connections, new Lineage(held.connections), earlier).take(T);
             held.connections
                     .openReplication("test")
                     .jdbc()
