@@ -48,6 +48,7 @@ public final class Connections extends JdbcConnections<MysqlConnection> {
     private static final String GENERATED_KEYS = ", show_gipk_in_create_table_and_information_schema = ON";
 
     private final Faults faults;
+    private final Sentinel sentinel;
     private final AtomicReference<@Nullable String> identity = new AtomicReference<>();
 
     /** Neither connects nor judges the endpoint's fields. */
@@ -58,6 +59,7 @@ public final class Connections extends JdbcConnections<MysqlConnection> {
     Connections(Endpoint endpoint, Resolver resolver, Duration patience) {
         super(endpoint, FIELDS, resolver, patience);
         this.faults = new Faults(endpoint.name());
+        sentinel = new Sentinel(this::probe, patience.dividedBy(2));
     }
 
     @Override
@@ -72,7 +74,26 @@ public final class Connections extends JdbcConnections<MysqlConnection> {
 
     @Override
     public MysqlConnection open() {
-        MysqlConnection session = connect(line -> {
+        MysqlConnection session = logIn();
+        identity.compareAndSet(null, session.serverIdentity());
+        if (!session.serverIdentity().equals(identity.get())) {
+            // A snapshot's sessions on a replica would miss what the primary's log says that they have seen.
+            session.close();
+            throw moved();
+        }
+        sentinel.guard(session);
+        return session;
+    }
+
+    /** For a reader that has no session which could be cut. It does not wait, and goes by the latest look at the address. */
+    public void requireUnmoved() {
+        if (sentinel.hasMoved()) {
+            throw moved();
+        }
+    }
+
+    private MysqlConnection logIn() {
+        return connect(line -> {
             Connection jdbc = Driver.connect(line, password());
             try (Statement statement = jdbc.createStatement()) {
                 Server server = Server.of(jdbc.getMetaData().getDatabaseProductVersion());
@@ -81,15 +102,27 @@ public final class Connections extends JdbcConnections<MysqlConnection> {
                         this, jdbc, line, server, ServerThread.current(statement), identity(server, statement));
             }
         });
-        identity.compareAndSet(null, session.serverIdentity());
-        if (!session.serverIdentity().equals(identity.get())) {
-            // A snapshot's sessions on a replica would miss what the primary's log says that they have seen.
-            session.close();
-            throw ConnectionFault.CONNECTION_CUT.exception(
-                    faults.message("connecting", "its address leads to another server than it did a moment ago"),
-                    "Give an address that leads to one server, and not to a balancer of several.");
+    }
+
+    private Sentinel.Finding probe() {
+        try (MysqlConnection session = logIn()) {
+            return session.serverIdentity().equals(identity.get())
+                    ? Sentinel.Finding.SAME_SERVER
+                    : Sentinel.Finding.ANOTHER_SERVER;
+        } catch (FaultException e) {
+            if (e.fault().is(ConnectionFault.CONNECTION_TIMED_OUT)) {
+                return Sentinel.Finding.SILENCE;
+            }
+            return e.fault().is(ConnectionFault.LOGIN_REJECTED)
+                    ? Sentinel.Finding.LOGIN_REJECTED
+                    : Sentinel.Finding.SAME_SERVER;
         }
-        return session;
+    }
+
+    private FaultException moved() {
+        return ConnectionFault.CONNECTION_CUT.exception(
+                faults.message("connecting", "its address leads to another server than it did a moment ago"),
+                "After a fail-over, nothing. Otherwise give an address that leads to one server, and not to a balancer of several.");
     }
 
     /** The one server that all its sessions reach. One has been opened. */
@@ -118,6 +151,7 @@ public final class Connections extends JdbcConnections<MysqlConnection> {
     /** A statement that waits for a lock, or sends nothing yet, does not notice a cut. */
     @Override
     protected List<Runnable> cancellations(List<MysqlConnection> sessions) {
+        sentinel.stop();
         List<ServerThread> threads =
                 sessions.stream().map(MysqlConnection::thread).toList();
         return threads.isEmpty() ? List.of() : List.of(() -> kill(threads));

@@ -14,6 +14,7 @@ import java.sql.Connection;
  * CLIENT_SESSION_TRACK are on, though no variable is tracked.
  */
 public final class MysqlConnection extends JdbcSession {
+    private final Line line;
     private final Server server;
     private final ServerThread thread;
     private final String serverIdentity;
@@ -22,6 +23,7 @@ public final class MysqlConnection extends JdbcSession {
             Connections owner, Connection jdbc, Line line, Server server, ServerThread thread, String serverIdentity)
             throws SocketException {
         super(owner, jdbc, line);
+        this.line = line;
         this.server = server;
         this.thread = thread;
         this.serverIdentity = serverIdentity;
@@ -33,6 +35,15 @@ public final class MysqlConnection extends JdbcSession {
 
     public Server server() {
         return server;
+    }
+
+    /** From any thread. Whatever waits on it fails. */
+    void cut() {
+        line.cut();
+    }
+
+    boolean isClosed() {
+        return socket().isClosed();
     }
 
     ServerThread thread() {

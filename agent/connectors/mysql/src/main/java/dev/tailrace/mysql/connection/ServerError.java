@@ -24,7 +24,7 @@ record ServerError(int number, String state, String message) {
             Map.entry(ConnectionFault.LOGIN_REJECTED, Set.of(1045, 1129, 1130, 1698, 1820, 1862, 3118)),
             Map.entry(ConnectionFault.DATABASE_INACCESSIBLE, Set.of(1049, 1102)),
             Map.entry(ConnectionFault.PRIVILEGE_MISSING, Set.of(1044, 1142, 1143, 1227, 1370)),
-            Map.entry(ConnectionFault.SERVER_UNAVAILABLE, Set.of(1047, 1053, 1317, 1927, 1969, 3024, 3032, 3169)),
+            Map.entry(ConnectionFault.SERVER_UNAVAILABLE, Set.of(1047, 1053, 1317, 1927, 1969, 3024, 3032, 3168, 3169)),
             Map.entry(ConnectionFault.SERVER_BUSY, Set.of(1020, 1205, 1213, 1614, 1637, 3101, 3572)),
             Map.entry(
                     ConnectionFault.SERVER_OUT_OF_RESOURCES,
