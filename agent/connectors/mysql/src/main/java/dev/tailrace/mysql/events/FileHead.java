@@ -3,12 +3,11 @@ package dev.tailrace.mysql.events;
 import dev.tailrace.mysql.positions.DomainGtids;
 import dev.tailrace.mysql.positions.GtidSet;
 import dev.tailrace.mysql.positions.Gtids;
-import dev.tailrace.mysql.values.MalformedException;
 import dev.tailrace.mysql.positions.Place;
-
+import dev.tailrace.mysql.values.Fields;
+import dev.tailrace.mysql.values.MalformedException;
 import java.time.Instant;
 
-import dev.tailrace.mysql.values.Fields;
 /**
  * What a binlog file says of itself in its first events.
  *
@@ -49,6 +48,7 @@ public record FileHead(long serverId, Instant begun, boolean atStart, Gtids befo
     private static FileHead of(Event description, Gtids before) {
         Fields body = description.body();
         body.take(VERSIONS_BYTES);
-        return new FileHead(description.serverId(), Instant.ofEpochSecond(description.seconds()), body.u32() != 0, before);
+        return new FileHead(
+                description.serverId(), Instant.ofEpochSecond(description.seconds()), body.u32() != 0, before);
     }
 }

@@ -45,12 +45,12 @@ public record LocalBinlog(List<Path> files) implements Binlog {
             }
 
             @Override
-        public @Nullable Event description() {
-            return current.description();
-        }
+            public @Nullable Event description() {
+                return current.description();
+            }
 
-        @Override
-        public boolean isReady() {
+            @Override
+            public boolean isReady() {
                 return !hasEnded();
             }
 

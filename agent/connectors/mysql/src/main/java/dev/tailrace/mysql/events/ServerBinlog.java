@@ -30,7 +30,7 @@ public record ServerBinlog(Connections connections) implements Binlog {
     public Events open(Place from, int maxEventBytes) {
         // The request has 32 bits for the offset.
         Place asked = from.offset() >> Integer.SIZE == 0 ? from : Place.startOf(from.file());
-        Events events = start(from, "", dump(asked), maxEventBytes);
+        Events events = new PastCrashes(this, start(from, "", dump(asked), maxEventBytes), maxEventBytes);
         while (asked.isBefore(from) && events.end().isBefore(from)) {
             events.next(Integer.MAX_VALUE);
         }
@@ -41,7 +41,7 @@ public record ServerBinlog(Connections connections) implements Binlog {
     public Events open(Gtids after, int maxEventBytes) {
         if (!(after instanceof GtidSet set)) {
             String state = ", @slave_gtid_strict_mode = 1, @slave_connect_state = " + Sql.literal(after.toString());
-            return start(after, state, dump(Place.startOf("")), maxEventBytes);
+            return new PastCrashes(this, start(after, state, dump(Place.startOf("")), maxEventBytes), maxEventBytes);
         }
         Bytes encoded = new Bytes(0);
         set.encode(encoded);
@@ -51,7 +51,8 @@ public record ServerBinlog(Connections connections) implements Binlog {
         Fields.putLittle(request, 0, Integer.BYTES);
         Fields.putLittle(request, Place.FIRST_EVENT, Long.BYTES);
         Fields.putLittle(request, encoded.size(), Integer.BYTES);
-        return start(after, "", request.put(encoded.array(), 0, encoded.size()), maxEventBytes);
+        request.put(encoded.array(), 0, encoded.size());
+        return new PastCrashes(this, start(after, "", request, maxEventBytes), maxEventBytes);
     }
 
     @Override
@@ -59,6 +60,11 @@ public record ServerBinlog(Connections connections) implements Binlog {
         return connections.with(
                 "listing the binlog's files",
                 connection -> Sql.list(connection, "SHOW BINARY LOGS", row -> row.getString(1)));
+    }
+
+    /** Just what the server sends from the start of a file. */
+    Events send(Place start, int maxEventBytes) {
+        return start(start, "", dump(start), maxEventBytes);
     }
 
     private Events start(Bookmark from, String settings, Bytes request, int maxEventBytes) {

@@ -45,6 +45,9 @@ final class ServerEvents implements Events {
     private long start;
     private long end;
 
+    /** The server has met the end of a file in the middle of an event, and sends no more. */
+    static final class TornException extends RuntimeException {}
+
     ServerEvents(Connections connections, MysqlConnection connection, Bookmark from, int maxEventBytes) {
         this.connections = connections;
         this.connection = connection;
@@ -85,6 +88,11 @@ final class ServerEvents implements Events {
             return null;
         } catch (IOException e) {
             reader.close();
+            if (e instanceof Packets.ErrorPacket error
+                    && error.number() == CANNOT_SEND_LOG
+                    && error.text().contains("truncated in the middle of event")) {
+                throw new TornException();
+            }
             throw fault(e);
         }
     }
