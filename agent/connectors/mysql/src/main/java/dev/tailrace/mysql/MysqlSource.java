@@ -1,19 +1,21 @@
 package dev.tailrace.mysql;
 
-import java.time.temporal.ChronoUnit;
-import java.time.Instant;
-
+import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.mysql.capture.BinlogStream;
+import dev.tailrace.mysql.capture.Course;
+import dev.tailrace.mysql.capture.Handover;
 import dev.tailrace.mysql.capture.ServerLog;
 import dev.tailrace.mysql.capture.Session;
 import dev.tailrace.mysql.capture.WatchedLog;
+import dev.tailrace.mysql.catalog.LogFolder;
 import dev.tailrace.mysql.catalog.MysqlSourceCatalog;
 import dev.tailrace.mysql.connection.Connections;
-import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.mysql.events.FolderBinlog;
 import dev.tailrace.mysql.load.SnapshotReader;
 import dev.tailrace.mysql.load.SnapshotStart;
 import dev.tailrace.mysql.positions.Bookmark;
 import dev.tailrace.mysql.positions.Gtids;
+import dev.tailrace.mysql.positions.Place;
 import dev.tailrace.mysql.positions.Witness;
 import dev.tailrace.mysql.transactions.Continuity;
 import dev.tailrace.spi.Tenure;
@@ -28,6 +30,8 @@ import dev.tailrace.spi.source.SourceCatalog;
 import dev.tailrace.spi.source.SourceSettings;
 import dev.tailrace.spi.source.TableReader;
 import dev.tailrace.spi.tables.TableLayout;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +41,7 @@ final class MysqlSource implements Source {
     private final Connections connections;
     private final SourceSettings settings;
     private final Session session;
+    private final Course course = new Course(this::log);
     private @Nullable ServerLog log;
 
     /** What the stream's position is made of. Positions compare only with their own kind, so that outranks what the server offers by now. */
@@ -61,13 +66,20 @@ final class MysqlSource implements Source {
     @Override
     public ChangeStream stream(Tenure tenure, Position from, List<TableLayout> tables, int maxRowBytes) {
         streamsByGtid = Bookmark.of(from) instanceof Gtids;
-        Witness.of(from)
-                .ifPresent(witness -> Continuity.verify(
-                        log().binlog(), witness, session.with("finding the end of the binlog", ServerLog::end)));
+        Course.Plan plan = course.begin(from);
+        if (plan.isHandover()) {
+            Handover.prove(connections, log(), plan, tables);
+        }
+        verify(plan);
         long clockOffset = session.with(
-                "reading the clock",
-                connection -> ChronoUnit.MICROS.between(Instant.now(), ServerLog.now(connection)));
-        return new BinlogStream(log(), from, tables, maxRowBytes, clockOffset);
+                "reading the clock", connection -> ChronoUnit.MICROS.between(Instant.now(), ServerLog.now(connection)));
+        return new BinlogStream(connections, log(), plan, tables, maxRowBytes, clockOffset);
+    }
+
+    @Override
+    public void expect(Position held) {
+        streamsByGtid = Bookmark.of(held) instanceof Gtids;
+        course.expect(held);
     }
 
     @Override
@@ -75,7 +87,7 @@ final class MysqlSource implements Source {
         boolean byGtid = byGtid();
         return session.with(
                 "finding the end of the binlog",
-                connection -> (byGtid ? ServerLog.executed(connection) : ServerLog.end(connection)).position());
+                connection -> log().position(byGtid ? ServerLog.executed(connection) : ServerLog.end(connection)));
     }
 
     @Override
@@ -91,6 +103,7 @@ final class MysqlSource implements Source {
     /** A snapshot shows exactly the log up to its end, and a transaction's id is its place in the log. */
     @Override
     public LongPredicate seenAt(Moment moment) {
+        course.expect(moment.end());
         long end = Bookmark.of(moment.end()).ordinal();
         return id -> id <= end;
     }
@@ -111,6 +124,30 @@ final class MysqlSource implements Source {
         LogFiles files = settings.logFiles();
         if (files != null) {
             files.close();
+        }
+    }
+
+    /** Makes sure that this server's log is still the one that the plan's positions were read from. */
+    private void verify(Course.Plan plan) {
+        Place end = session.with("finding the end of the binlog", ServerLog::end);
+        if (log().binlog() instanceof FolderBinlog folder) {
+            session.with(
+                            "looking at the binlog's files",
+                            connection -> LogFolder.mismatch(connection, folder, end.file()))
+                    .ifPresent(mismatch -> {
+                        throw PipelineFault.SOURCE_REPLACED.exception(mismatch, LogFolder.REMEDY);
+                    });
+        }
+        Witness witness = plan.provenance().last();
+        if (witness != null) {
+            Continuity.verify(log().binlog(), witness, end);
+        }
+        if (!plan.waypoints().isEmpty()) {
+            Gtids executed = session.with("finding the end of the binlog", ServerLog::executed);
+            if (!plan.waypoints().stream().allMatch(executed::containsAll)) {
+                throw PipelineFault.LOG_GAP.exception(
+                        "A target has transactions that the source no longer has: its binlog was reset or restored.");
+            }
         }
     }
 

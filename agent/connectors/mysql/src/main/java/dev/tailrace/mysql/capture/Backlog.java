@@ -1,32 +1,34 @@
 package dev.tailrace.mysql.capture;
 
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.mysql.catalog.Expiry;
+import dev.tailrace.mysql.connection.MysqlConnection;
+import dev.tailrace.mysql.events.FileHead;
 import dev.tailrace.mysql.positions.Bookmark;
 import dev.tailrace.mysql.positions.Gtids;
-import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.positions.Place;
+import dev.tailrace.mysql.positions.Provenance;
 import dev.tailrace.mysql.positions.Witness;
-
-import java.time.temporal.ChronoUnit;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Retention;
+import java.sql.SQLException;
 import java.time.Duration;
-import dev.tailrace.mysql.catalog.Expiry;
-import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.mysql.events.FileHead;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.faults.PipelineFault;
-import java.sql.SQLException;
 
-import dev.tailrace.spi.source.Retention;
-import dev.tailrace.spi.changes.Position;
 /** Measures the binlog that a pipeline has yet to read, and how long the server will keep it. It is for one thread. */
 final class Backlog {
     /** A pipeline that keeps up still needs a file for a moment after the server has left it, and is in no danger for that. */
     private static final Duration GRACE = Duration.ofMinutes(1);
 
+    private final ServerLog log;
     private final FileIndex index;
 
     Backlog(ServerLog log) {
+        this.log = log;
         index = new FileIndex(log.binlog());
     }
 
@@ -34,12 +36,14 @@ final class Backlog {
         Bookmark bookmark = Bookmark.of(needed);
         Gtids executed = bookmark instanceof Gtids ? ServerLog.executed(connection) : null;
         Place end = ServerLog.end(connection);
-        Position last = (executed == null ? end : executed).position();
+        Position last = log.position(executed == null ? end : executed);
         Expiry expiry = Expiry.read(connection);
-        if (!needed.isBefore(last)) {
+        Provenance provenance = Provenance.of(needed, log.id());
+        boolean isForeign = provenance.server() != log.id();
+        if (!needed.isBefore(last) || (isForeign && executed == null)) {
             return new Retention(last, 0, false, expiry.totalBytes(), null);
         }
-        Witness witness = Witness.of(needed).orElse(null);
+        Witness witness = isForeign ? null : provenance.last();
         Place near = bookmark instanceof Place place ? place : witness == null ? null : witness.start();
         if (near != null && near.file().equals(end.file())) {
             return new Retention(last, Math.max(0, end.offset() - near.offset()), false, expiry.totalBytes(), null);
@@ -51,7 +55,9 @@ final class Backlog {
                     : ((Place) bookmark).file();
             long bytes = index.bytesAfter(near != null && near.file().equals(oldest) ? near : Place.startOf(oldest));
             Duration age = expiry.age();
-            Duration left = age == null || oldest.equals(end.file()) ? null : left(files, oldest, witness, age, ServerLog.now(connection));
+            Duration left = age == null || oldest.equals(end.file())
+                    ? null
+                    : left(files, oldest, witness, age, ServerLog.now(connection));
             return new Retention(last, bytes, false, expiry.totalBytes(), left);
         } catch (FaultException e) {
             index.forget();
@@ -64,7 +70,8 @@ final class Backlog {
     }
 
     /** No statement tells when a file was last written. That is when the next was begun, unless the server was down in between. */
-    private @Nullable Duration left(List<String> files, String file, @Nullable Witness witness, Duration age, Instant now) {
+    private @Nullable Duration left(
+            List<String> files, String file, @Nullable Witness witness, Duration age, Instant now) {
         int at = files.indexOf(file);
         if (at < 0) {
             return Duration.ZERO;

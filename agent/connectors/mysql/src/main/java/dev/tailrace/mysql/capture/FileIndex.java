@@ -1,18 +1,17 @@
 package dev.tailrace.mysql.capture;
 
-import dev.tailrace.mysql.events.Binlog;
 import dev.tailrace.mysql.connection.MysqlConnection;
-import dev.tailrace.mysql.positions.Place;
 import dev.tailrace.mysql.connection.Sql;
-
+import dev.tailrace.mysql.events.Binlog;
 import dev.tailrace.mysql.events.FileHead;
+import dev.tailrace.mysql.positions.Place;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
-import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A server's binlog files, with their sizes and heads. Listing them opens every one on the server, and a head takes a session,
@@ -74,7 +73,8 @@ final class FileIndex {
         long number = Place.number(place.file());
         return sizes.entrySet().stream()
                 .filter(file -> Place.number(file.getKey()) >= number)
-                .mapToLong(file -> Math.max(0, file.getValue() - (file.getKey().equals(place.file()) ? place.offset() : 0)))
+                .mapToLong(file ->
+                        Math.max(0, file.getValue() - (file.getKey().equals(place.file()) ? place.offset() : 0)))
                 .sum();
     }
 }

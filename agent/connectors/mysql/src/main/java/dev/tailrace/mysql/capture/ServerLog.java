@@ -1,7 +1,6 @@
 package dev.tailrace.mysql.capture;
 
-import java.time.temporal.ChronoUnit;
-import java.time.Instant;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.PipelineFault;
@@ -21,26 +20,35 @@ import dev.tailrace.mysql.positions.DomainGtids;
 import dev.tailrace.mysql.positions.GtidSet;
 import dev.tailrace.mysql.positions.Gtids;
 import dev.tailrace.mysql.positions.Place;
+import dev.tailrace.mysql.positions.Provenance;
 import dev.tailrace.mysql.rows.RowDecoder;
 import dev.tailrace.mysql.transactions.LogReader;
+import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.LogFiles;
 import dev.tailrace.spi.source.SourceSettings;
 import dev.tailrace.spi.tables.TableLayout;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.UUID;
 
 /**
  * One server's binlog, and what it takes to read it.
  *
+ * @param id a digest of the server's identity
  * @param ignoresCase whether a statement may spell a table's name in any case
- * @param offersGtids whether GTIDs are on, and counting them orders the log
+ * @param ordersGtids whether GTIDs are on, and counting them orders the log
+ * @param offersGtids whether a new load is to follow them
  * @param ordersCommits whether transactions become visible in the log's order
  */
 public record ServerLog(
         Binlog binlog,
         Server server,
+        long id,
         Charsets charsets,
         boolean ignoresCase,
+        boolean ordersGtids,
         boolean offersGtids,
         boolean ordersCommits) {
 
@@ -49,12 +57,12 @@ public record ServerLog(
 
     private static final String MYSQL = """
             SELECT @@lower_case_table_names <> 0, @@binlog_order_commits,
-                   @@gtid_mode = 'ON' AND @@binlog_order_commits AND LENGTH(@@global.gtid_executed) <= ?
+                   @@gtid_mode = 'ON' AND @@binlog_order_commits, LENGTH(@@global.gtid_executed) <= ?
             """;
 
     /** Outside strict mode a sequence number may go down. */
     private static final String MARIADB =
-            "SELECT @@lower_case_table_names <> 0, TRUE, @@gtid_strict_mode AND LENGTH(@@gtid_binlog_pos) <= ?";
+            "SELECT @@lower_case_table_names <> 0, TRUE, @@gtid_strict_mode, LENGTH(@@gtid_binlog_pos) <= ?";
 
     public static ServerLog of(Connections connections, SourceSettings settings) {
         return connections.with("looking at the binlog's settings", connection -> {
@@ -68,12 +76,20 @@ public record ServerLog(
                     row -> new ServerLog(
                             binlog,
                             connection.server(),
+                            UUID.nameUUIDFromBytes(connections.identity().getBytes(UTF_8))
+                                    .getLeastSignificantBits(),
                             new Charsets(new ServerCodeTables(connections)),
                             row.getBoolean(1),
-                            files == null && row.getBoolean(3),
+                            row.getBoolean(3),
+                            files == null && row.getBoolean(3) && row.getBoolean(4),
                             row.getBoolean(2)),
                     MAX_GTIDS_LENGTH);
         });
+    }
+
+    /** A position that this server has given. */
+    public Position position(Bookmark bookmark) {
+        return Provenance.on(id).vouchFor(bookmark);
     }
 
     public boolean logsCascades() {

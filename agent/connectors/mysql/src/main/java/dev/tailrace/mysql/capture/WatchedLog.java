@@ -1,7 +1,5 @@
 package dev.tailrace.mysql.capture;
 
-import dev.tailrace.spi.source.Retention;
-
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.tables.TableName;
@@ -13,6 +11,7 @@ import dev.tailrace.mysql.positions.GtidSet;
 import dev.tailrace.mysql.positions.Place;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.LogHold;
+import dev.tailrace.spi.source.Retention;
 import dev.tailrace.spi.tables.TableLayout;
 import java.sql.SQLException;
 import java.util.List;
@@ -37,20 +36,21 @@ public final class WatchedLog implements LogHold {
     /**
      * What changes about a log only in certain ways.
      *
+     * @param server whose log it is
      * @param newest the number of its newest file
      * @param oldest that of its oldest, when {@code purged} last changed
      * @param purged how many of MySQL's GTIDs are in no file
      * @param domains how many MariaDB has
      */
-    private record Outline(long newest, long oldest, long purged, long domains) {
+    private record Outline(long server, long newest, long oldest, long purged, long domains) {
         static Outline parse(String text) {
             long[] numbers =
                     Stream.of(text.split(" ", -1)).mapToLong(Long::parseLong).toArray();
-            return new Outline(numbers[0], numbers[1], numbers[2], numbers[3]);
+            return new Outline(numbers[0], numbers[1], numbers[2], numbers[3], numbers[4]);
         }
 
         String text() {
-            return newest + " " + oldest + " " + purged + " " + domains;
+            return server + " " + newest + " " + oldest + " " + purged + " " + domains;
         }
     }
 
@@ -67,7 +67,11 @@ public final class WatchedLog implements LogHold {
             if (!faults.isEmpty()) {
                 return new Inspection("", null, faults, List.of());
             }
-            Outline was = baseline == null ? null : Outline.parse(baseline);
+            // Another server's files say nothing of this one's. Whether it may take over is for a stream to prove.
+            Outline was = Optional.ofNullable(baseline)
+                    .map(Outline::parse)
+                    .filter(known -> known.server() == log.get().id())
+                    .orElse(null);
             Outline now = outline(connection, was);
             Optional<Fault> gap =
                     Optional.ofNullable(was).flatMap(before -> gap(before, now)).map(PipelineFault.LOG_GAP::fault);
@@ -102,19 +106,20 @@ public final class WatchedLog implements LogHold {
                 : Optional.empty();
     }
 
-    private static Outline outline(MysqlConnection connection, @Nullable Outline was) throws SQLException {
+    private Outline outline(MysqlConnection connection, @Nullable Outline was) throws SQLException {
+        long server = log.get().id();
         long newest = Place.number(ServerLog.end(connection).file());
         if (connection.server().isMariaDb()) {
-            return new Outline(newest, 0, 0, ((DomainGtids) ServerLog.executed(connection)).domains());
+            return new Outline(server, newest, 0, 0, ((DomainGtids) ServerLog.executed(connection)).domains());
         }
         long purged = purged(connection);
         if (was != null && was.purged() == purged) {
-            return new Outline(newest, was.oldest(), purged, 0);
+            return new Outline(server, newest, was.oldest(), purged, 0);
         }
         // Listing opens every file, so it is done only now. A purge between the two questions must not pass for an
         // addition later.
         long oldest = Place.number(Sql.one(connection, "SHOW BINARY LOGS", row -> row.getString(1)));
-        return purged(connection) == purged ? new Outline(newest, oldest, purged, 0) : outline(connection, was);
+        return purged(connection) == purged ? new Outline(server, newest, oldest, purged, 0) : outline(connection, was);
     }
 
     private static long purged(MysqlConnection connection) throws SQLException {

@@ -2,11 +2,10 @@ package dev.tailrace.mysql.catalog;
 
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Sql;
-
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * When a server drops its binlog by itself.
@@ -19,13 +18,15 @@ public record Expiry(@Nullable Duration age, @Nullable Long totalBytes) {
         Variables variables = Variables.read(connection);
         // MariaDB's from 11.4 on, and Percona's.
         long limit = (long) Math.max(variables.number("max_binlog_total_size"), variables.number("binlog_space_limit"));
-        return new Expiry((variables.isRds() ? onRds(connection) : age(variables)).orElse(null), limit == 0 ? null : limit);
+        return new Expiry(
+                (variables.isRds() ? onRds(connection) : age(variables)).orElse(null), limit == 0 ? null : limit);
     }
 
     /** The one of the two settings that counts. */
     static String setting(Variables variables) {
         return variables.values().containsKey("binlog_expire_logs_seconds")
-                        && (variables.number("binlog_expire_logs_seconds") > 0 || variables.number("expire_logs_days") == 0)
+                        && (variables.number("binlog_expire_logs_seconds") > 0
+                                || variables.number("expire_logs_days") == 0)
                 ? "binlog_expire_logs_seconds"
                 : "expire_logs_days";
     }
@@ -38,7 +39,9 @@ public record Expiry(@Nullable Duration age, @Nullable Long totalBytes) {
     static Optional<Duration> age(Variables variables) {
         String setting = setting(variables);
         Duration kept = Duration.ofSeconds(Math.round(variables.number(setting) * unitSeconds(setting)));
-        return kept.isZero() || variables.get("binlog_expire_logs_auto_purge").equals("OFF") ? Optional.empty() : Optional.of(kept);
+        return kept.isZero() || variables.get("binlog_expire_logs_auto_purge").equals("OFF")
+                ? Optional.empty()
+                : Optional.of(kept);
     }
 
     static Optional<Duration> onRds(MysqlConnection connection) {

@@ -2,15 +2,38 @@ package dev.tailrace.mysql.catalog;
 
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.mysql.connection.MysqlConnection;
+import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.mysql.events.FileHead;
+import dev.tailrace.mysql.events.FolderBinlog;
 import dev.tailrace.spi.source.SourceSettings;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Where the binlog's files lie on the database's host. It is text, because that host's system need not be the agent's. */
 public final class LogFolder {
     private static final Pattern WINDOWS = Pattern.compile("[A-Za-z]:|\\\\\\\\");
 
+    public static final String REMEDY =
+            "Have the broker and the log path lead to this server's own files. If its server_id was just changed, run FLUSH BINARY LOGS.";
+
     private LogFolder() {}
+
+    /** Why a folder cannot be this server's, judged by the file that the server says it is writing. */
+    public static Optional<String> mismatch(MysqlConnection connection, FolderBinlog binlog, String current)
+            throws SQLException {
+        if (!binlog.files(current).contains(current)) {
+            return Optional.of("The server is writing " + current + ", and the broker finds no such file in "
+                    + binlog.folder() + ".");
+        }
+        long own = Sql.one(connection, "SELECT @@global.server_id", row -> row.getLong(1));
+        long writer = FileHead.of(binlog, current).serverId();
+        return writer == own
+                ? Optional.empty()
+                : Optional.of("The broker's " + current + " in " + binlog.folder()
+                        + " was written by the server with the server_id " + writer + ", and the source's is " + own
+                        + ".");
+    }
 
     /** The path that the user has set, or else the server's own. */
     public static String of(MysqlConnection connection, SourceSettings settings) throws SQLException {

@@ -14,7 +14,7 @@ import java.util.Optional;
  * @param filter the option that keeps the session's database out of the binlog
  * @param dropsReplicated whether the server applies another's changes without logging them
  */
-record LogStatus(boolean permitted, String file, Optional<String> filter, boolean dropsReplicated) {
+public record LogStatus(boolean permitted, String file, Optional<String> filter, boolean dropsReplicated) {
     private static final int PRIVILEGE_MISSING = 1227;
 
     private record Row(String file, String only, String ignored) {}
@@ -63,6 +63,10 @@ record LogStatus(boolean permitted, String file, Optional<String> filter, boolea
 
     private static boolean lists(String names, String database) {
         return ("," + names + ",").contains("," + database + ",");
+    }
+
+    public static boolean isReplicating(MysqlConnection connection) throws SQLException {
+        return isReplicating(connection, Variables.read(connection));
     }
 
     /** MariaDB's own SHOW REPLICA STATUS would take another privilege. */

@@ -44,6 +44,15 @@ public final class MysqlSourceCatalog implements SourceCatalog {
     }
 
     @Override
+    public boolean succeeds(String identity) {
+        String own = identity();
+        return own.equals(identity)
+                || (!settings.mode().equals(Modes.DIRECTLOG)
+                        && Succession.differOnlyInServer(own, identity)
+                        && connections.with("reading the server's GTIDs", Succession::hasReplicated));
+    }
+
+    @Override
     public List<TableSummary> tables() {
         return connections.with("listing tables", connection -> {
             List<Table> tables = Tables.offered(connection);

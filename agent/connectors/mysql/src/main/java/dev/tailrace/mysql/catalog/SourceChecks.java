@@ -4,15 +4,13 @@ import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.mysql.connection.MysqlConnection;
-import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.mysql.events.FolderBinlog;
 import dev.tailrace.spi.source.LogFiles;
 import dev.tailrace.spi.source.SourceSettings;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** What reading the binlog asks of a server and a login, in one mode. */
@@ -47,8 +45,9 @@ final class SourceChecks {
                 "see where the binlog ends"));
         checks.add(reading());
         if (settings.mode().equals(Modes.DIRECTLOG)) {
-            checks.add(server.encryption());
-            if (!status.file().isEmpty()) {
+            Check encryption = server.encryption();
+            checks.add(encryption);
+            if (!status.file().isEmpty() && !encryption.blocks()) {
                 checks.add(files());
             }
         } else {
@@ -82,7 +81,7 @@ final class SourceChecks {
                         login.grant("SELECT"));
     }
 
-    private Check files() {
+    private Check files() throws SQLException {
         String subject = "Binlog files";
         LogFiles files = settings.logFiles();
         if (files == null) {
@@ -94,12 +93,11 @@ final class SourceChecks {
         }
         String folder = LogFolder.of(variables, settings);
         try {
-            return files.list(folder).stream().anyMatch(file -> file.name().equals(status.file()))
-                    ? Check.passed(subject, "The broker serves " + status.file() + " in " + folder + ".")
-                    : Check.failed(
-                            subject,
-                            ConnectionFault.LOG_FILES_UNREADABLE.fault("The server is writing " + status.file()
-                                    + ", and the broker finds no such file in " + folder + "."));
+            return LogFolder.mismatch(connection, new FolderBinlog(files, folder), status.file())
+                    .map(mismatch -> Check.failed(
+                            subject, ConnectionFault.LOG_FILES_UNREADABLE.fault(mismatch, LogFolder.REMEDY)))
+                    .orElseGet(
+                            () -> Check.passed(subject, "The broker serves " + status.file() + " in " + folder + "."));
         } catch (FaultException e) {
             return Check.failed(subject, e.fault());
         }

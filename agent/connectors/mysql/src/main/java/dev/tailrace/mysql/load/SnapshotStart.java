@@ -122,7 +122,7 @@ public final class SnapshotStart {
                         && !keyless.growth().isEmpty())) {
             dropReference();
         }
-        Moment moment = new Moment((gtids == null ? end : gtids).position(), "");
+        Moment moment = new Moment(log.position(gtids == null ? end : gtids), "");
         Views readers = new Views(views);
         Views counter = new Views(Stream.ofNullable(reference).toList());
         RightOfWay rightOfWay = new RightOfWay(connections, List.of(readers, counter));

@@ -1,11 +1,14 @@
 package dev.tailrace.mysql.positions;
 
-import dev.tailrace.mysql.values.Fields;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.mysql.values.Fields;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** MariaDB's GTID position: the latest transaction of each domain, such as {@code 0-1-17,2-1-4}. */
 public final class DomainGtids implements Gtids {
@@ -13,15 +16,22 @@ public final class DomainGtids implements Gtids {
 
     public static DomainGtids parse(String text) {
         DomainGtids position = new DomainGtids();
+        list(text).forEach(position::add);
+        return position;
+    }
+
+    /** Every GTID of a list, which may have several of one domain. */
+    public static List<Gtid> list(String text) {
+        List<Gtid> gtids = new ArrayList<>();
         for (String gtid : text.split(",", -1)) {
             int dash = gtid.lastIndexOf('-');
             if (dash > 0) {
-                position.add(new Gtid(
+                gtids.add(new Gtid(
                         gtid.substring(0, dash).strip(),
                         Long.parseLong(gtid.substring(dash + 1).strip())));
             }
         }
-        return position;
+        return gtids;
     }
 
     /** From the list at the head of a file: a count in 28 bits, then each GTID's domain, server and number. */
@@ -51,7 +61,13 @@ public final class DomainGtids implements Gtids {
 
     @Override
     public boolean containsAll(Gtids others) {
-        return others instanceof DomainGtids position && position.latest.values().stream().allMatch(this::contains);
+        return others instanceof DomainGtids position
+                && position.latest.values().stream().allMatch(this::contains);
+    }
+
+    @Override
+    public Set<String> sources() {
+        return latest.values().stream().map(Gtid::source).collect(Collectors.toSet());
     }
 
     public int domains() {

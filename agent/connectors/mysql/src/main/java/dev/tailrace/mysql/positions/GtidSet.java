@@ -1,14 +1,14 @@
 package dev.tailrace.mysql.positions;
 
-import java.util.Collections;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.mysql.values.Fields;
 import dev.tailrace.spi.changes.Bytes;
+import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 
@@ -70,6 +70,15 @@ public final class GtidSet implements Gtids {
                                 .allMatch(run -> contains(source.getKey(), run.getKey(), run.getValue())));
     }
 
+    public void addAll(GtidSet others) {
+        others.runs.forEach((source, numbers) -> numbers.forEach((first, last) -> add(source, first, last)));
+    }
+
+    @Override
+    public Set<String> sources() {
+        return Set.copyOf(runs.keySet());
+    }
+
     @Override
     public long ordinal() {
         return count;
@@ -114,21 +123,27 @@ public final class GtidSet implements Gtids {
     }
 
     private boolean contains(String source, long first, long last) {
-        Map.Entry<Long, Long> run = runs.getOrDefault(source, Collections.emptyNavigableMap()).floorEntry(first);
+        Map.Entry<Long, Long> run =
+                runs.getOrDefault(source, Collections.emptyNavigableMap()).floorEntry(first);
         return run != null && run.getValue() >= last;
     }
 
-    /** The run lies wholly inside the set or wholly outside it. */
+    /** Returns whether any of the run was new. It swallows the runs that it touches. */
     private boolean add(String source, long first, long last) {
         NavigableMap<Long, Long> numbers = runs.computeIfAbsent(source, key -> new TreeMap<>());
-        Map.Entry<Long, Long> below = numbers.floorEntry(first);
-        if (below != null && below.getValue() >= first) {
-            return false;
+        long was = count;
+        long low = first;
+        long high = last;
+        for (Map.Entry<Long, Long> run = numbers.floorEntry(last + 1);
+                run != null && run.getValue() >= first - 1;
+                run = numbers.floorEntry(last + 1)) {
+            low = Math.min(low, run.getKey());
+            high = Math.max(high, run.getValue());
+            count -= run.getValue() - run.getKey() + 1;
+            numbers.remove(run.getKey());
         }
-        Long above = numbers.remove(last + 1);
-        numbers.put(
-                below != null && below.getValue() == first - 1 ? below.getKey() : first, above == null ? last : above);
-        count += last - first + 1;
-        return true;
+        numbers.put(low, high);
+        count += high - low + 1;
+        return count > was;
     }
 }

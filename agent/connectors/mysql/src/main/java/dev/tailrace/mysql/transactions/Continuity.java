@@ -36,8 +36,8 @@ public final class Continuity {
             while (events.end().isBefore(end)) {
                 Event event = events.next(WAIT_MILLIS);
                 if (event != null && GtidEvent.is(event)) {
-                    return witness.equals(
-                            new Witness(events.start(), GtidEvent.of(event).commitMicros()));
+                    return events.start().equals(witness.start())
+                            && GtidEvent.of(event).commitMicros() == witness.commitMicros();
                 }
             }
             return false;

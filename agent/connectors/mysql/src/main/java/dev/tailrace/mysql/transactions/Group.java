@@ -2,13 +2,16 @@ package dev.tailrace.mysql.transactions;
 
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.mysql.events.Event;
+import dev.tailrace.mysql.positions.Gtid;
 import dev.tailrace.mysql.positions.Place;
+import dev.tailrace.mysql.positions.Witness;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +46,7 @@ final class Group {
     private @Nullable List<Event> held = new ArrayList<>();
     private long heldBytes;
     private long count;
+    private long firstSeconds = -1;
     private Outcome outcome = Outcome.COMMITTED;
     private String xid = "";
 
@@ -57,6 +61,20 @@ final class Group {
 
     Place start() {
         return start;
+    }
+
+    /** A MariaDB replica dates a commit by the statement before it, but keeps the time of the first. */
+    Witness witness() {
+        long firstMicros = firstSeconds < 0 ? opening.firstMicros() : TimeUnit.SECONDS.toMicros(firstSeconds);
+        Gtid gtid = opening.gtid();
+        return new Witness(start, opening.commitMicros(), gtid == null ? 0 : gtid.digest(), firstMicros);
+    }
+
+    /** Is told of every statement and table map, wanted or not. */
+    void date(Event event) {
+        if (firstSeconds < 0 && event.mariaDb()) {
+            firstSeconds = event.seconds();
+        }
     }
 
     Outcome outcome() {

@@ -62,6 +62,7 @@ final class Grouper {
             }
             case EventTypes.PREVIOUS_GTIDS, EventTypes.GTID_LIST -> open = null;
             case EventTypes.TABLE_MAP -> {
+                group().date(event);
                 boolean isWanted = wanted.test(TableMap.name(event));
                 mapped.put(TableMap.id(event), isWanted);
                 keepIf(isWanted, event);
@@ -122,6 +123,7 @@ final class Grouper {
         LoggedStatement statement = LoggedStatement.of(event, charsets);
         String sql = statement.sql();
         Group group = group();
+        group.date(event);
         if (sql.equals("BEGIN") || sql.startsWith("XA START ")) {
             begun = true;
         } else if (sql.equals("COMMIT")) {

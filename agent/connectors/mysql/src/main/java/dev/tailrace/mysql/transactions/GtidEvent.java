@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param gtid absent where the server has GTIDs off
  * @param commitMicros MariaDB gives whole seconds
+ * @param firstMicros when it committed on the server that first wrote it
  * @param begins whether it stands for a BEGIN as well, as MariaDB's does
  */
-record GtidEvent(@Nullable Gtid gtid, long commitMicros, boolean begins) {
+record GtidEvent(@Nullable Gtid gtid, long commitMicros, long firstMicros, boolean begins) {
     private static final int STANDALONE = 0x01;
     private static final int UUID_BYTES = 16;
 
@@ -26,6 +27,10 @@ record GtidEvent(@Nullable Gtid gtid, long commitMicros, boolean begins) {
     private static final int NUMBER_FIELD = 2;
     private static final int TAG_FIELD = 3;
     private static final int COMMIT_TIME_FIELD = 6;
+    private static final int FIRST_COMMIT_TIME_FIELD = 7;
+
+    /** Says that a time of the first commit follows the commit time. */
+    private static final long REPLICATED = 1L << 55;
 
     static boolean is(Event event) {
         return switch (event.type()) {
@@ -49,16 +54,18 @@ record GtidEvent(@Nullable Gtid gtid, long commitMicros, boolean begins) {
         String server = uuid(in.bytes(), in.take(UUID_BYTES));
         long number = in.number(Long.BYTES);
         in.take(17);
-        long micros =
-                in.remaining() == 0 ? TimeUnit.SECONDS.toMicros(event.seconds()) : in.number(7) & ((1L << 55) - 1);
-        return new GtidEvent(event.type() == EventTypes.GTID ? new Gtid(server, number) : null, micros, false);
+        long time = in.remaining() == 0 ? TimeUnit.SECONDS.toMicros(event.seconds()) : in.number(7);
+        long micros = time & (REPLICATED - 1);
+        Gtid gtid = event.type() == EventTypes.GTID ? new Gtid(server, number) : null;
+        return new GtidEvent(gtid, micros, time == micros ? micros : in.number(7), false);
     }
 
     private static GtidEvent mariaDb(Event event) {
         Fields in = event.body();
         long number = in.number(Long.BYTES);
         Gtid gtid = new Gtid(in.u32() + "-" + event.serverId(), number);
-        return new GtidEvent(gtid, TimeUnit.SECONDS.toMicros(event.seconds()), (in.u8() & STANDALONE) == 0);
+        long micros = TimeUnit.SECONDS.toMicros(event.seconds());
+        return new GtidEvent(gtid, micros, micros, (in.u8() & STANDALONE) == 0);
     }
 
     /** A version, a size and the last field that must be understood; then each field behind its number. A signed one is doubled. */
@@ -82,7 +89,10 @@ record GtidEvent(@Nullable Gtid gtid, long commitMicros, boolean begins) {
                 varying(in);
             }
         }
-        return new GtidEvent(new Gtid(uuid(server, 0) + (tag.isEmpty() ? "" : ":" + tag), number), varying(in), false);
+        long micros = varying(in);
+        long firstMicros = in.remaining() > 0 && varying(in) == FIRST_COMMIT_TIME_FIELD ? varying(in) : micros;
+        return new GtidEvent(
+                new Gtid(uuid(server, 0) + (tag.isEmpty() ? "" : ":" + tag), number), micros, firstMicros, false);
     }
 
     /** The ones at the bottom of the first byte count the bytes that follow it. */

@@ -36,6 +36,11 @@ public final class LogReader implements AutoCloseable {
     /** Is told of each group when it has ended, and says the id that its transaction is to have. */
     public interface Numbering {
         long next(@Nullable Gtid gtid, Witness group, Place end);
+
+        /** Is asked first. A group that is not admitted is passed over as if the log did not have it. */
+        default boolean admits(@Nullable Gtid gtid, Witness group) {
+            return true;
+        }
     }
 
     private final Binlog binlog;
@@ -81,13 +86,16 @@ public final class LogReader implements AutoCloseable {
         }
         Group group = grouper.accept(event, events);
         if (group != null) {
-            long micros = group.opening().commitMicros();
-            Group changes = committedBy(group);
-            long id = numbering.next(group.opening().gtid(), new Witness(group.start(), micros), events.end());
-            if (changes != null && changes.count() > 0) {
-                sink.begin(id, micros);
-                replay(changes, sink);
-                commit.run();
+            Gtid gtid = group.opening().gtid();
+            Witness witness = group.witness();
+            if (numbering.admits(gtid, witness)) {
+                Group changes = committedBy(group);
+                long id = numbering.next(gtid, witness, events.end());
+                if (changes != null && changes.count() > 0) {
+                    sink.begin(id, witness.commitMicros());
+                    replay(changes, sink);
+                    commit.run();
+                }
             }
         }
         return grouper.isInGroup() ? Step.INSIDE : Step.BETWEEN;

@@ -16,6 +16,10 @@ import dev.tailrace.testkit.mysql.MysqlDatabase;
 import dev.tailrace.testkit.mysql.MysqlRelease;
 import dev.tailrace.testkit.mysql.MysqlServer;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +52,23 @@ class SourceChecksTest {
 
         @Override
         public Tail open(String folder, String name, long offset) {
-            throw new AssertionError("A check opened " + name);
+            return new Tail() {
+                private long at = offset;
+
+                @Override
+                public int read(byte[] buffer, int from, int length, int waitMillis) {
+                    try (FileChannel file = FileChannel.open(Path.of(folder, name))) {
+                        int count = Math.max(0, file.read(ByteBuffer.wrap(buffer, from, length), at));
+                        at += count;
+                        return count;
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                }
+
+                @Override
+                public void close() {}
+            };
         }
 
         @Override

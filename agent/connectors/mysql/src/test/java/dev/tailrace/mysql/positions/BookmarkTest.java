@@ -31,6 +31,17 @@ class BookmarkTest {
     }
 
     @Test
+    void setsThatOverlapAreJoinedAndCountedOnce() {
+        GtidSet set = GtidSet.parse(A + ":1-3:6-7:10-12:20");
+        set.addAll(GtidSet.parse(A + ":2-9," + B + ":1"));
+
+        assertThat(set).hasToString(B + ":1," + A + ":1-12:20");
+        assertThat(set.ordinal()).isEqualTo(14);
+        assertThat(set.containsAll(GtidSet.parse(A + ":4-12:20"))).isTrue();
+        assertThat(set.containsAll(GtidSet.parse(A + ":12-20"))).isFalse();
+    }
+
+    @Test
     void aDomainKeepsItsLatestTransactionWhicheverServerWroteIt() {
         DomainGtids position = DomainGtids.parse("10-1-4,2-1-17");
 
