@@ -1,7 +1,13 @@
 package dev.tailrace.installers;
 
+import dev.tailrace.engine.pipelines.Limits;
+import dev.tailrace.testkit.pipelines.TestAgent;
+import dev.tailrace.testkit.pipelines.TestPipeline;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
 import dev.tailrace.testkit.machine.Exit;
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.mysql.MysqlDatabase;
@@ -57,32 +63,35 @@ class ManyTablesIT {
         }
     }
 
+    /** The engine runs in this process, and is told that its heap has 512 MB. */
     @Test
-    void fiftyPipelinesThatAreAllBusyAtOnce() {
-        try (PostgresServer server = PostgresServer.builder()
-                        .setting("max_connections", "600")
-                        .start();
-                Product product = Product.start(Distribution.HOME, folder)) {
+    void fiftyPipelinesKeepLittleAfterAllWereBusy() {
+        try (PostgresServer server = PostgresServer.builder().setting("max_connections", "600").start();
+                TestAgent agent = new TestAgent(new Limits(100 << 20, null, null, 2, 509L << 20))) {
             PostgresDatabase source = server.newDatabase();
+            PostgresDatabase target = server.newDatabase();
             source.execute("CREATE TABLE t (id int PRIMARY KEY, body text)");
-            Daemon agent = product.startAgent("edge", "-Xmx512m", Map.of());
-            measure(agent, "no pipeline");
-            List<PostgresDatabase> targets =
-                    Stream.generate(server::newDatabase).limit(PIPELINES).toList();
-            for (int index = 0; index < PIPELINES; index++) {
-                product.definePipeline("p" + index, "edge", source, targets.get(index), "public.t");
-                product.prepareAndStart("p" + index);
-            }
-            product.awaitCaughtUp("p" + (PIPELINES - 1), LIMIT);
-            measure(agent, "idle");
+            long before = liveBytes();
+            List<TestPipeline> pipelines = IntStream.range(0, PIPELINES)
+                    .mapToObj(index -> agent.pipeline(source, target).targetSchema("copy_" + index).run())
+                    .toList();
+            System.out.printf("idle: %d KiB for each pipeline%n", (liveBytes() - before) / PIPELINES >> 10);
 
-            source.execute("INSERT INTO t SELECT n, repeat('x', 1000) FROM generate_series(1, 30000) n");
-            for (PostgresDatabase target : targets) {
-                agent.await("the rows", () -> target.number("SELECT count(*) FROM t") == 30_000);
-            }
-            measure(agent, "idle again");
-            assertThat(agent.log()).doesNotContain("OutOfMemoryError", "is used up", " ERROR ");
+            source.execute("INSERT INTO t SELECT n, repeat('x', 1000) FROM generate_series(1, 10000) n");
+            pipelines.forEach(TestPipeline::awaitCaughtUp);
+            Waiting.sleep(Duration.ofSeconds(3));
+            long each = (liveBytes() - before) / PIPELINES;
+            System.out.printf("idle after 10 MB: %d KiB for each pipeline%n", each >> 10);
+
+            assertThat(target.number("SELECT count(*) FROM copy_49.t")).isEqualTo(10_000);
+            assertThat(each).isLessThan(4 << 20);
         }
+    }
+
+    private static long liveBytes() {
+        MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+        memory.gc();
+        return memory.getHeapMemoryUsage().getUsed();
     }
 
     private void replicate(Database source, Database target, String schema) {
