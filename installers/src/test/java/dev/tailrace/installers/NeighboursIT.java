@@ -54,7 +54,8 @@ class NeighboursIT {
 
             try (SqlSession inTheWay = target.session()) {
                 inTheWay.execute("BEGIN", "INSERT INTO one VALUES (1, '')");
-                source.execute(insert("one", 40));
+                // The target takes in the first row and waits, so the second is stuck on its way there.
+                source.execute(insert("one", 40) + ", (2, repeat('y', 40 << 20))");
                 agent.await("a write that waits", () -> target.number("SELECT count(*) FROM pg_locks WHERE NOT granted") > 0);
 
                 source.execute(insert("two", 40));
@@ -64,7 +65,7 @@ class NeighboursIT {
             }
 
             product.awaitCaughtUp("one", LIMIT);
-            assertThat(target.number("SELECT length(body) FROM one")).isEqualTo(40 << 20);
+            assertThat(target.number("SELECT length(body) FROM one WHERE id = 2")).isEqualTo(40 << 20);
         }
     }
 

@@ -34,13 +34,18 @@ public final class LargeRows {
     /** How soon a thread that waits sees that it is to stop. */
     private static final long GLANCE_MILLIS = 100;
 
+    private static final long RESPITE_MILLIS = 6 * LONGEST_PATIENCE_MILLIS;
+
+    /** How long one who has given way is borne with, and since when. */
+    private record Respite(long millis, long nanos) {}
+
     private final Scheduler scheduler;
     private final LongSupplier capacity;
     private final Deque<Turn> waiting = new ArrayDeque<>();
     private final List<Turn> holders = new ArrayList<>();
 
-    /** Of those who have given way since they last finished a turn, by name. */
-    private final Map<String, Long> patience = new HashMap<>();
+    /** By name. A turn that ends in time does not clear it, because the next row of the same transaction may be the slow one. */
+    private final Map<String, Respite> respites = new HashMap<>();
 
     private long heldBytes;
 
@@ -86,25 +91,25 @@ public final class LargeRows {
         notifyAll();
     }
 
-    private synchronized void end(Turn turn, boolean finished) {
+    private synchronized void end(Turn turn) {
         holders.remove(turn);
         heldBytes -= turn.bytes;
         turn.bytes = 0;
-        if (finished && !turn.gaveWay) {
-            patience.remove(turn.name);
-        }
         notifyAll();
     }
 
     /** Picks a holder who is to give way to this one. */
     private synchronized @Nullable Turn overdue(Turn waiter) {
+        respites.values().removeIf(respite -> scheduler.millisSince(respite.nanos) >= RESPITE_MILLIS);
         for (Turn holder : holders) {
-            long allowed = patience.getOrDefault(holder.name, PATIENCE_MILLIS);
+            Respite respite = respites.get(holder.name);
+            long allowed = respite == null ? PATIENCE_MILLIS : respite.millis;
             if (waiter.equals(waiting.peek())
                     && !holder.gaveWay
                     && Math.min(scheduler.millisSince(holder.since), scheduler.millisSince(waiter.since)) >= allowed) {
                 holder.gaveWay = true;
-                patience.put(holder.name, Math.min(2 * allowed, LONGEST_PATIENCE_MILLIS));
+                long longer = Math.min(2 * allowed, LONGEST_PATIENCE_MILLIS);
+                respites.put(holder.name, new Respite(longer, scheduler.nanos()));
                 return holder;
             }
         }
@@ -133,9 +138,7 @@ public final class LargeRows {
 
         @Override
         public void hold(long wanted) {
-            if (bytes > 0) {
-                end(this, true);
-            }
+            close();
             if (wanted > SMALL_BYTES) {
                 take(wanted);
             }
@@ -144,7 +147,7 @@ public final class LargeRows {
         @Override
         public void close() {
             if (bytes > 0) {
-                end(this, false);
+                end(this);
             }
         }
 

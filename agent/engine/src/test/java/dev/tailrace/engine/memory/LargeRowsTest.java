@@ -72,6 +72,7 @@ class LargeRowsTest {
     @Test
     void aStuckHolderGivesWayAndHasTwiceAsLongTheNextTime() {
         for (long patience : new long[] {60, 120}) {
+            holding("stuck", 90).hold(0);
             LargeRows.Turn stuck = holding("stuck", 90);
             seconds.addAndGet(1000);
             LargeRows.Turn other = turn("other");
