@@ -1,30 +1,29 @@
 package dev.tailrace.postgres;
 
-import dev.tailrace.spi.source.ChangeStream;
-import dev.tailrace.postgres.connection.Connections;
-import dev.tailrace.spi.Endpoint;
-import dev.tailrace.postgres.load.ExportedSnapshot;
-import dev.tailrace.postgres.hold.HoldName;
-import dev.tailrace.postgres.log.Lineage;
-import java.util.List;
-import dev.tailrace.spi.source.LogHold;
-import java.util.function.LongPredicate;
-import dev.tailrace.postgres.log.Lsn;
-import dev.tailrace.spi.source.Moment;
-import dev.tailrace.postgres.load.PageReader;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.postgres.hold.PostgresHold;
+import dev.tailrace.postgres.capture.SlotStream;
 import dev.tailrace.postgres.catalog.PostgresSourceCatalog;
+import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.postgres.hold.HoldName;
+import dev.tailrace.postgres.hold.PostgresHold;
+import dev.tailrace.postgres.load.ExportedSnapshot;
+import dev.tailrace.postgres.load.PageReader;
+import dev.tailrace.postgres.load.Visibility;
+import dev.tailrace.postgres.log.Lineage;
+import dev.tailrace.postgres.log.Lsn;
+import dev.tailrace.postgres.log.Witness;
+import dev.tailrace.spi.Endpoint;
+import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.ChangeStream;
+import dev.tailrace.spi.source.LogHold;
+import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.SourceCatalog;
-import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.source.TableReader;
-import dev.tailrace.spi.Tenure;
-import dev.tailrace.postgres.load.Visibility;
-import dev.tailrace.postgres.log.Witness;
-
-import dev.tailrace.postgres.capture.SlotStream;
+import dev.tailrace.spi.tables.TableLayout;
+import java.util.List;
+import java.util.function.LongPredicate;
 
 /** A PostgreSQL database that changes come from, on the one running server that it first reaches. */
 record PostgresSource(Connections connections, Lineage lineage) implements Source {

@@ -3,19 +3,17 @@ package dev.tailrace.postgres.capture;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.postgres.log.Holder;
-import dev.tailrace.postgres.log.Lsn;
-import java.util.Optional;
-import dev.tailrace.postgres.log.Proof;
-import dev.tailrace.postgres.connection.Server;
-import dev.tailrace.postgres.log.SlotState;
-import dev.tailrace.postgres.log.Witness;
-
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.postgres.connection.Connections;
 import dev.tailrace.postgres.connection.Faults;
 import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.postgres.connection.Server;
 import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.postgres.log.Holder;
+import dev.tailrace.postgres.log.Lsn;
+import dev.tailrace.postgres.log.Proof;
+import dev.tailrace.postgres.log.SlotState;
+import dev.tailrace.postgres.log.Witness;
 import dev.tailrace.postgres.wire.Inbox;
 import dev.tailrace.postgres.wire.Outbox;
 import dev.tailrace.spi.changes.Bytes;
@@ -30,6 +28,7 @@ import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** A walsender's stream from one slot. */
@@ -91,7 +90,8 @@ public final class SlotStream implements ChangeStream {
         outbox = new Outbox(connection.socket().getOutputStream());
         Server server = connection.server();
         Witness witness = Witness.of(from).orElseGet(() -> Witness.at(server, from.number()));
-        proof = new Proof(from, witness, claimSlot(connection, name, epoch, from, witness).confirmed());
+        proof = new Proof(
+                from, witness, claimSlot(connection, name, epoch, from, witness).confirmed());
         witnessing = new Witnessing(proof, witness.on(server));
         sameServer = witness.isFrom(server);
         passed = proof.start();
@@ -100,7 +100,12 @@ public final class SlotStream implements ChangeStream {
 
     /** The slot and its publication share the name, which needs no quoting. */
     public static SlotStream open(
-            Connections connections, String name, long epoch, Position from, List<TableLayout> tables, int maxRowBytes) {
+            Connections connections,
+            String name,
+            long epoch,
+            Position from,
+            List<TableLayout> tables,
+            int maxRowBytes) {
         PostgresConnection connection = connections.openReplication(Holder.applicationName(name, epoch));
         Faults faults = connections.faults();
         boolean started = false;
@@ -186,7 +191,8 @@ public final class SlotStream implements ChangeStream {
     }
 
     /** Makes sure that the slot is free, and has all of the log from this position on. */
-    private static SlotState claimSlot(PostgresConnection connection, String name, long epoch, Position from, Witness witness)
+    private static SlotState claimSlot(
+            PostgresConnection connection, String name, long epoch, Position from, Witness witness)
             throws SQLException {
         Optional<Holder> stranger = Holder.displace(connection, name, epoch);
         SlotState slot = SlotState.read(connection, name);
@@ -196,11 +202,13 @@ public final class SlotStream implements ChangeStream {
         }
         if (stranger.isPresent() && slot.active()) {
             throw ConnectionFault.SERVER_BUSY.exception(
-                    "Process " + stranger.get().pid() + " of the source, which is not Tailrace's, has replication slot " + name + ".",
+                    "Process " + stranger.get().pid() + " of the source, which is not Tailrace's, has replication slot "
+                            + name + ".",
                     "Stop that reader. Whatever it confirms is lost to the pipeline.");
         }
         // From 18 on, a server only warns of a publication that is missing, and skips every change.
-        if (Sql.list(connection, "SELECT 1 FROM pg_publication WHERE pubname = ?", row -> true, name).isEmpty()) {
+        if (Sql.list(connection, "SELECT 1 FROM pg_publication WHERE pubname = ?", row -> true, name)
+                .isEmpty()) {
             throw ConnectionFault.LOG_HOLD_LOST.exception("Publication " + name + " is gone from the source.");
         }
         return slot;
@@ -284,7 +292,8 @@ public final class SlotStream implements ChangeStream {
     private boolean silence(SocketTimeoutException timeout) {
         long silentNanos = TimeUnit.MILLISECONDS.toNanos((long) ++silentPolls * POLL_MILLIS);
         // A walsender that decodes much and sends nothing may not answer for long, so the server is asked about it.
-        if (silentNanos >= GIVE_UP_AFTER_NANOS || (silentNanos % DOUBT_AFTER_NANOS == 0 && !connections.attends(connection))) {
+        if (silentNanos >= GIVE_UP_AFTER_NANOS
+                || (silentNanos % DOUBT_AFTER_NANOS == 0 && !connections.attends(connection))) {
             throw faults.of(timeout, DOING);
         }
         if (silentNanos % ASK_AFTER_NANOS == 0) {

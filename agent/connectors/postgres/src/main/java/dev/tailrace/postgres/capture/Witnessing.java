@@ -1,16 +1,17 @@
 package dev.tailrace.postgres.capture;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.postgres.log.Proof;
+import dev.tailrace.postgres.log.Witness;
 import dev.tailrace.spi.changes.ChangeSink;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.changes.Row;
+import dev.tailrace.spi.tables.TableLayout;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.postgres.log.Proof;
-import dev.tailrace.spi.changes.Row;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.postgres.log.Witness;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Stands between the decoder and the engine. It gives every position its witness, and holds back what is read again for the

@@ -1,13 +1,12 @@
 package dev.tailrace.postgres.catalog;
 
-import dev.tailrace.postgres.log.Lineage;
-
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.tables.TableSummary;
 import dev.tailrace.connectors.jdbc.Refusal;
 import dev.tailrace.connectors.jdbc.TableChecks;
 import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.postgres.log.Lineage;
 import dev.tailrace.spi.source.SourceCatalog;
 import dev.tailrace.spi.tables.TableDefinition;
 import java.sql.SQLException;

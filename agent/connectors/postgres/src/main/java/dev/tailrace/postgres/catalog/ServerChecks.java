@@ -27,7 +27,8 @@ public final class ServerChecks {
 
     public static String identity(Connections connections) {
         return connections.with(
-                "reading the server's identity", connection -> connection.server().identity().text());
+                "reading the server's identity",
+                connection -> connection.server().identity().text());
     }
 
     /** The common checks and then the role's. What stops them is the last check, and keeps those before it. */

@@ -1,22 +1,23 @@
 package dev.tailrace.postgres.catalog;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.connectors.jdbc.Wording;
+import dev.tailrace.postgres.connection.Sql;
 import dev.tailrace.postgres.hold.HoldName;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import java.sql.SQLException;
 import java.util.Set;
-import dev.tailrace.postgres.connection.Sql;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Whether a pipeline's slot would outlast a fail-over, and whether the slots of others have been forgotten. */
 final class SlotChecks {
@@ -77,13 +78,15 @@ final class SlotChecks {
             return standbys.stream()
                     .findAny()
                     .map(any -> Check.passed(
-                            subject, "Before PostgreSQL 17 a standby gets no slots, so a fail-over calls for a reload."));
+                            subject,
+                            "Before PostgreSQL 17 a standby gets no slots, so a fail-over calls for a reload."));
         }
         Map<String, Boolean> awaited = new TreeMap<>();
         view.list(AWAITED, row -> Map.entry(row.getString(1), row.getBoolean(2)))
                 .forEach(slot -> awaited.put(slot.getKey(), slot.getValue()));
-        List<String> absent =
-                awaited.keySet().stream().filter(slot -> !requireNonNull(awaited.get(slot))).toList();
+        List<String> absent = awaited.keySet().stream()
+                .filter(slot -> !requireNonNull(awaited.get(slot)))
+                .toList();
         if (!absent.isEmpty() && !view.isStandby()) {
             return Optional.of(Check.warning(
                     subject,
@@ -96,13 +99,16 @@ final class SlotChecks {
             return Optional.empty();
         }
         List<String> steps = standbySteps(standbys);
-        List<String> slots = standbys.stream().map(Standby::slot).filter(Objects::nonNull).toList();
+        List<String> slots =
+                standbys.stream().map(Standby::slot).filter(Objects::nonNull).toList();
         boolean waits = awaited.keySet().containsAll(slots) && !awaited.isEmpty();
         if (steps.isEmpty() && waits) {
-            return Optional.of(Check.passed(subject, "The standbys copy a pipeline's slot, and no pipeline gets ahead of them."));
+            return Optional.of(
+                    Check.passed(subject, "The standbys copy a pipeline's slot, and no pipeline gets ahead of them."));
         }
         if (!waits) {
-            steps.add("On the primary, list the standbys' slots in synchronized_standby_slots; capture then waits while one of them is down.");
+            steps.add(
+                    "On the primary, list the standbys' slots in synchronized_standby_slots; capture then waits while one of them is down.");
         }
         Set<String> wanted = new TreeSet<>(awaited.keySet());
         wanted.addAll(slots);
@@ -115,7 +121,8 @@ final class SlotChecks {
         return Optional.of(Check.warning(
                 subject,
                 ConnectionFault.FAILOVER_NOT_READY.fault(
-                        "The server has a standby whose promotion could cost a pipeline a reload.", String.join(" ", steps)),
+                        "The server has a standby whose promotion could cost a pipeline a reload.",
+                        String.join(" ", steps)),
                 statements));
     }
 
@@ -123,13 +130,15 @@ final class SlotChecks {
         List<String> steps = new ArrayList<>();
         for (Standby standby : standbys) {
             if (standby.slot() == null) {
-                steps.add("Create a physical slot for standby " + standby.name() + ", and set primary_slot_name and hot_standby_feedback = on there.");
+                steps.add("Create a physical slot for standby " + standby.name()
+                        + ", and set primary_slot_name and hot_standby_feedback = on there.");
             } else if (!standby.feedback()) {
                 steps.add("On the standby that has slot " + standby.slot() + ", set hot_standby_feedback = on.");
             }
         }
         if (view.one(SYNCHRONIZERS, row -> row.getInt(1)) < standbys.size()) {
-            steps.add("On each standby, set sync_replication_slots = on and wal_level = logical, and give primary_conninfo a dbname.");
+            steps.add(
+                    "On each standby, set sync_replication_slots = on and wal_level = logical, and give primary_conninfo a dbname.");
         }
         return steps;
     }
@@ -155,8 +164,8 @@ final class SlotChecks {
                 .toList();
         return Optional.of(Check.warning(
                 "Unused slots",
-                ConnectionFault.UNUSED_SLOT.fault(
-                        "The server keeps its log for " + Wording.named("slot", described) + ", which no agent reads or watches."),
+                ConnectionFault.UNUSED_SLOT.fault("The server keeps its log for " + Wording.named("slot", described)
+                        + ", which no agent reads or watches."),
                 statements.toArray(String[]::new)));
     }
 }

@@ -1,13 +1,9 @@
 package dev.tailrace.postgres.connection;
 
-import java.util.concurrent.atomic.AtomicReference;
-import dev.tailrace.api.faults.ConnectionFault;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.connectors.jdbc.ConnectionFields;
 import dev.tailrace.connectors.jdbc.JdbcConnections;
@@ -16,6 +12,7 @@ import dev.tailrace.connectors.jdbc.LineSockets;
 import dev.tailrace.connectors.jdbc.Resolver;
 import dev.tailrace.connectors.jdbc.Settings;
 import dev.tailrace.spi.Endpoint;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URLEncoder;
 import java.sql.Connection;
@@ -23,8 +20,10 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** The sessions on one PostgreSQL database. */
 public final class Connections extends JdbcConnections<PostgresConnection> {
@@ -49,8 +48,8 @@ public final class Connections extends JdbcConnections<PostgresConnection> {
             """;
 
     /** What a login meets when no server is there, as opposed to one that turns it away. */
-    private static final List<ConnectionFault> UNANSWERED =
-            List.of(ConnectionFault.CONNECTION_TIMED_OUT, ConnectionFault.CONNECTION_REFUSED, ConnectionFault.CONNECTION_CUT);
+    private static final List<ConnectionFault> UNANSWERED = List.of(
+            ConnectionFault.CONNECTION_TIMED_OUT, ConnectionFault.CONNECTION_REFUSED, ConnectionFault.CONNECTION_CUT);
 
     static {
         DRIVER_LOG.setLevel(Level.OFF);
@@ -155,7 +154,8 @@ public final class Connections extends JdbcConnections<PostgresConnection> {
         if (oneServer && !connection.server().equals(first.get())) {
             connection.close();
             throw ConnectionFault.CONNECTION_CUT.exception(
-                    faults.message("connecting", "the server was restarted or promoted, or the address now leads to another"),
+                    faults.message(
+                            "connecting", "the server was restarted or promoted, or the address now leads to another"),
                     "If it recurs, give an address that leads to one server, and not to a balancer of several.");
         }
         return connection;

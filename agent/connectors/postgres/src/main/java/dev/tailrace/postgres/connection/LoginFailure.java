@@ -1,8 +1,7 @@
 package dev.tailrace.postgres.connection;
 
-import dev.tailrace.api.faults.FaultCode;
-
 import dev.tailrace.api.faults.ConnectionFault;
+import dev.tailrace.api.faults.FaultCode;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.connectors.jdbc.Line;
 import java.sql.SQLException;

@@ -1,7 +1,5 @@
 package dev.tailrace.postgres.connection;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.connectors.jdbc.JdbcSession;
@@ -9,6 +7,8 @@ import dev.tailrace.connectors.jdbc.Line;
 import java.net.SocketException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.QueryExecutor;
 
@@ -38,7 +38,8 @@ public final class PostgresConnection extends JdbcSession {
 
     /** Ends the login. */
     void identify() throws SQLException {
-        Map.Entry<Server, Integer> found = Sql.one(this, Server.QUERY, row -> Map.entry(Server.of(row), row.getInt("pid")));
+        Map.Entry<Server, Integer> found =
+                Sql.one(this, Server.QUERY, row -> Map.entry(Server.of(row), row.getInt("pid")));
         server = found.getKey();
         pid = found.getValue();
     }

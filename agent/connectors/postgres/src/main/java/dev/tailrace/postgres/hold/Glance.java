@@ -47,19 +47,13 @@ record Glance(Hold hold, Map<Long, String> fingerprints) {
      * @param whole whether it publishes every kind of change, and partitions as their root
      * @param needsIdentity whether it makes the server refuse updates of a table without an identity
      */
-    record Hold(
-            long publicationVersion,
-            boolean whole,
-            boolean needsIdentity) {}
+    record Hold(long publicationVersion, boolean whole, boolean needsIdentity) {}
 
     static Glance at(PostgresConnection connection, String name, Collection<Long> tables) throws SQLException {
         Hold hold = Sql.one(
                 connection,
                 HOLD,
-                row -> new Hold(
-                        row.getLong("version"),
-                        row.getBoolean("whole"),
-                        row.getBoolean("needs_identity")),
+                row -> new Hold(row.getLong("version"), row.getBoolean("whole"), row.getBoolean("needs_identity")),
                 name);
         Map<Long, String> fingerprints = new HashMap<>();
         Sql.list(

@@ -74,8 +74,10 @@ final class Inspector {
             findings.fault(
                     TableFault.TABLE_NOT_PUBLISHED.fault("Publication " + name + " no longer publishes every change."));
         }
-        Baseline after =
-                findings.faults().isEmpty() ? new Baseline(connection.server().identity().text(), glance.hold().publicationVersion(), entries) : before;
+        Baseline after = findings.faults().isEmpty()
+                ? new Baseline(
+                        connection.server().identity().text(), glance.hold().publicationVersion(), entries)
+                : before;
         return new Result(after, findings);
     }
 

@@ -1,14 +1,7 @@
 package dev.tailrace.postgres.hold;
 
-import dev.tailrace.api.faults.Fault;
-import dev.tailrace.postgres.log.Holder;
-import dev.tailrace.postgres.connection.Identity;
-import dev.tailrace.postgres.log.Lineage;
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.postgres.log.SlotState;
-import dev.tailrace.postgres.log.Witness;
-
 import dev.tailrace.api.faults.ConnectionFault;
+import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.connectors.jdbc.SqlFunction;
@@ -16,8 +9,13 @@ import dev.tailrace.postgres.catalog.CatalogView;
 import dev.tailrace.postgres.catalog.Refusals;
 import dev.tailrace.postgres.catalog.Relation;
 import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.postgres.connection.Identity;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.postgres.log.Holder;
+import dev.tailrace.postgres.log.Lineage;
+import dev.tailrace.postgres.log.SlotState;
+import dev.tailrace.postgres.log.Witness;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.LogHold;
@@ -86,7 +84,9 @@ public final class PostgresHold implements LogHold {
             requireReplicable(connection, distinct);
             doing = "creating replication slot " + name;
             long start = Slot.create(connection, name);
-            return new Taken(Witness.at(connection.server(), start).position(start), baseline(connection, distinct).text());
+            return new Taken(
+                    Witness.at(connection.server(), start).position(start),
+                    baseline(connection, distinct).text());
         } catch (SQLException e) {
             throw undone(connections.faults().ofDefinition(e, doing));
         } catch (FaultException e) {
@@ -116,10 +116,7 @@ public final class PostgresHold implements LogHold {
             latestText = latest.text();
         }
         return new Inspection(
-                latestText,
-                null,
-                result.findings().faults(),
-                result.findings().doubts());
+                latestText, null, result.findings().faults(), result.findings().doubts());
     }
 
     @Override
@@ -139,7 +136,10 @@ public final class PostgresHold implements LogHold {
         lineage.require(position);
         try (PostgresConnection connection = open()) {
             SlotState slot = SlotState.read(connection, name);
-            if (slot.active() || slot.loss(slot.timeline()).isPresent() || slot.confirmed() > position.number() || isInherited(connection, name)) {
+            if (slot.active()
+                    || slot.loss(slot.timeline()).isPresent()
+                    || slot.confirmed() > position.number()
+                    || isInherited(connection, name)) {
                 return;
             }
             slot.gap(position).ifPresent(fault -> {
@@ -162,7 +162,8 @@ public final class PostgresHold implements LogHold {
     private Inspector.Result inspect(PostgresConnection connection, List<TableLayout> tables, Baseline baseline)
             throws SQLException {
         Findings findings = new Findings();
-        Optional<Fault> stranger = baseline.source().isEmpty() ? Optional.empty() : lineage.estrangement(baseline.source());
+        Optional<Fault> stranger =
+                baseline.source().isEmpty() ? Optional.empty() : lineage.estrangement(baseline.source());
         if (stranger.isPresent()) {
             findings.fault(stranger.get());
             return new Inspector.Result(baseline, findings);
@@ -173,7 +174,8 @@ public final class PostgresHold implements LogHold {
         int knownOn = Identity.parse(baseline.source()).map(Identity::timeline).orElse(slot.timeline());
         position.flatMap(lineage::divergence)
                 .or(() -> slot.loss(knownOn))
-                .or(() -> position.filter(at -> overtaken || slot.flushed() < at.number()).flatMap(slot::gap))
+                .or(() -> position.filter(at -> overtaken || slot.flushed() < at.number())
+                        .flatMap(slot::gap))
                 .ifPresent(findings::fault);
         return new Inspector(connection, name, baseline, findings).inspect(tables);
     }
@@ -191,7 +193,8 @@ public final class PostgresHold implements LogHold {
         String pattern = "^" + prefix + "[0-9]{1,18}$";
         try (PostgresConnection connection = open()) {
             for (String held : Sql.list(connection, NAMES, row -> row.getString(1), pattern, pattern)) {
-                if (Long.parseLong(held.substring(prefix.length())) <= tenure.load() && !(onlyWhereMade && isInherited(connection, held))) {
+                if (Long.parseLong(held.substring(prefix.length())) <= tenure.load()
+                        && !(onlyWhereMade && isInherited(connection, held))) {
                     Slot.drop(connection, held, tenure.epoch());
                     Publication.drop(connection, held);
                 }
@@ -214,7 +217,10 @@ public final class PostgresHold implements LogHold {
             List<Long> oids =
                     Refusals.require(view, tables).stream().map(Relation::oid).toList();
             TableState.read(view, name, oids).forEach((oid, state) -> entries.put(oid, new Baseline.Entry("", state)));
-            return new Baseline(connection.server().identity().text(), Glance.at(connection, name, List.of()).hold().publicationVersion(), entries);
+            return new Baseline(
+                    connection.server().identity().text(),
+                    Glance.at(connection, name, List.of()).hold().publicationVersion(),
+                    entries);
         }
     }
 

@@ -1,15 +1,14 @@
 package dev.tailrace.postgres.hold;
 
-import dev.tailrace.postgres.connection.Identity;
-import java.util.Optional;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.postgres.connection.Identity;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A pipeline's publications. Adding a table or dropping one takes SHARE UPDATE EXCLUSIVE on it, which reads and writes pass
@@ -34,7 +33,8 @@ final class Publication {
                         + (connection.majorVersion() >= 18 ? ", publish_generated_columns = stored)" : ")"));
         Sql.execute(
                 connection,
-                "COMMENT ON PUBLICATION " + name + " IS " + Sql.literal(connection.server().identity().text()));
+                "COMMENT ON PUBLICATION " + name + " IS "
+                        + Sql.literal(connection.server().identity().text()));
         alter(connection, name, "ADD", tables);
     }
 

@@ -1,14 +1,13 @@
 package dev.tailrace.postgres.hold;
 
-import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.postgres.connection.Sql;
 import dev.tailrace.postgres.log.Holder;
 import dev.tailrace.postgres.log.Lsn;
 import dev.tailrace.postgres.log.Proof;
 import dev.tailrace.postgres.log.SlotState;
 import dev.tailrace.postgres.log.Witness;
-
-import dev.tailrace.postgres.connection.PostgresConnection;
-import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Position;
 import java.sql.SQLException;
 
@@ -74,7 +73,8 @@ final class Slot {
             if (!witness.isFrom(connection.server())) {
                 prove(connection, slot.name(), position, new Proof(position, witness, slot.confirmed()));
             }
-            return move(connection, slot.name(), position) && move(connection, slot.name(), position);
+            move(connection, slot.name(), position);
+            return move(connection, slot.name(), position);
         } catch (SQLException e) {
             if (OBJECT_IN_USE.equals(e.getSQLState())) {
                 return false;
@@ -84,7 +84,8 @@ final class Slot {
     }
 
     /** The server stores all that it is asked to peek at, so the slot first skips to where the proof starts, which leaves that whole. */
-    private static void prove(PostgresConnection connection, String name, Position position, Proof proof) throws SQLException {
+    private static void prove(PostgresConnection connection, String name, Position position, Proof proof)
+            throws SQLException {
         if (proof.isDone()) {
             return;
         }
@@ -96,7 +97,8 @@ final class Slot {
     }
 
     private static boolean move(PostgresConnection connection, String name, Position position) throws SQLException {
-        return !Sql.list(connection, MOVE, row -> true, Lsn.format(position), name).isEmpty();
+        return !Sql.list(connection, MOVE, row -> true, Lsn.format(position), name)
+                .isEmpty();
     }
 
     /** Ends whoever still reads from it or creates it, unless that is a later epoch. A reader that is quick to come back may need that again. */

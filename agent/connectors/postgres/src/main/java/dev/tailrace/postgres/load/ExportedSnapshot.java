@@ -1,9 +1,8 @@
 package dev.tailrace.postgres.load;
 
-import dev.tailrace.api.faults.FaultException;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.postgres.catalog.ColumnTypes;

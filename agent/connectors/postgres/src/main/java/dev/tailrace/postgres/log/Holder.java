@@ -2,13 +2,13 @@ package dev.tailrace.postgres.log;
 
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.FaultException;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.postgres.connection.PostgresConnection;
-import java.sql.SQLException;
 import dev.tailrace.postgres.connection.Sql;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The session that has a slot. After a cut, or an agent that was killed or frozen, a server keeps the old one for a while. Ours
@@ -37,7 +37,8 @@ public record Holder(int pid, String application) {
      * @return whoever else has it
      * @throws FaultException when a later epoch has it, or ours does not end
      */
-    public static Optional<Holder> displace(PostgresConnection connection, String slot, long epoch) throws SQLException {
+    public static Optional<Holder> displace(PostgresConnection connection, String slot, long epoch)
+            throws SQLException {
         Pattern ours = Pattern.compile(Pattern.quote(slot + EPOCH) + "(\\d{1,18})");
         for (int attempt = 0; ; attempt++) {
             Optional<Holder> found =
@@ -49,12 +50,13 @@ public record Holder(int pid, String application) {
             }
             Holder holder = found.orElseThrow();
             if (Long.parseLong(name.group(1)) > epoch) {
-                throw PipelineFault.FENCED.exception(
-                        "A later start of this pipeline, epoch " + name.group(1) + ", has replication slot " + slot + ".");
+                throw PipelineFault.FENCED.exception("A later start of this pipeline, epoch " + name.group(1)
+                        + ", has replication slot " + slot + ".");
             }
             if (attempt == ATTEMPTS || !holder.end(connection)) {
-                throw ConnectionFault.SERVER_UNAVAILABLE.exception("The source has not yet ended process " + holder.pid()
-                        + ", an earlier session of this pipeline, which has replication slot " + slot + ".");
+                throw ConnectionFault.SERVER_UNAVAILABLE.exception(
+                        "The source has not yet ended process " + holder.pid()
+                                + ", an earlier session of this pipeline, which has replication slot " + slot + ".");
             }
         }
     }

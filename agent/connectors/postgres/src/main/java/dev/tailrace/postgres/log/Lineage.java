@@ -1,21 +1,22 @@
 package dev.tailrace.postgres.log;
 
-import java.util.stream.Collectors;
-import dev.tailrace.postgres.connection.Connections;
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.postgres.connection.Identity;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.spi.changes.Position;
+import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.postgres.connection.Identity;
 import dev.tailrace.postgres.connection.PostgresConnection;
-import java.sql.SQLException;
 import dev.tailrace.postgres.connection.Server;
 import dev.tailrace.postgres.connection.Sql;
-import static java.util.Objects.requireNonNull;
+import dev.tailrace.spi.changes.Position;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** How the server that a source reaches descends from those that the pipeline has known. It is safe for use by many threads. */
 public final class Lineage {
@@ -43,7 +44,8 @@ public final class Lineage {
             return replaced("leads to another cluster than the pipeline's");
         }
         if (!then.database().equals(now.database())) {
-            return replaced("leads to another database of the pipeline's cluster, or to one that was dropped and made again");
+            return replaced(
+                    "leads to another database of the pipeline's cluster, or to one that was dropped and made again");
         }
         connections.requirePrimary(connections.server());
         return descent(then.timeline(), then.equals(now));
@@ -57,17 +59,20 @@ public final class Lineage {
         }
         Server server = connections.server();
         connections.requirePrimary(server);
-        Optional<Fault> fault = descent(witness.timeline(), witness.identity() == witness.on(server).identity());
+        Optional<Fault> fault = descent(
+                witness.timeline(), witness.identity() == witness.on(server).identity());
         if (fault.isPresent() || witness.timeline() == server.identity().timeline()) {
             return fault;
         }
         Position fork = requireNonNull(forks().get(witness.timeline()));
         return fork.isBefore(position)
-                ? Optional.of(PipelineFault.SOURCE_REPLACED.fault(
-                        "Connection " + connections.name() + " leads to a server that was promoted or restored at "
-                                + Lsn.format(fork) + ", and the pipeline had read on to " + Lsn.format(position)
-                                + ". The targets may hold changes that the source has lost.",
-                        "Reload the pipeline. From PostgreSQL 17 on, synchronized_standby_slots keeps a pipeline from getting ahead of a standby."))
+                ? Optional.of(
+                        PipelineFault.SOURCE_REPLACED.fault(
+                                "Connection " + connections.name()
+                                        + " leads to a server that was promoted or restored at "
+                                        + Lsn.format(fork) + ", and the pipeline had read on to " + Lsn.format(position)
+                                        + ". The targets may hold changes that the source has lost.",
+                                "Reload the pipeline. From PostgreSQL 17 on, synchronized_standby_slots keeps a pipeline from getting ahead of a standby."))
                 : Optional.empty();
     }
 
@@ -83,12 +88,14 @@ public final class Lineage {
         if (timeline == current) {
             return identical
                     ? Optional.empty()
-                    : replaced("leads to a copy of the pipeline's database, or its server's port or cluster_name has changed");
+                    : replaced(
+                            "leads to a copy of the pipeline's database, or its server's port or cluster_name has changed");
         }
         return timeline < current && forks().containsKey(timeline)
                 ? Optional.empty()
-                : replaced("leads to a server on timeline " + current + ", which does not descend from the pipeline's timeline "
-                        + timeline + ". It may be a former primary, or an older copy");
+                : replaced("leads to a server on timeline " + current
+                        + ", which does not descend from the pipeline's timeline " + timeline
+                        + ". It may be a former primary, or an older copy");
     }
 
     private synchronized Map<Integer, Position> forks() {

@@ -2,13 +2,13 @@ package dev.tailrace.postgres.log;
 
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.spi.changes.Position;
 import dev.tailrace.postgres.connection.PostgresConnection;
-import java.sql.SQLException;
 import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.spi.changes.Position;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a server has under the name of a pipeline's slot.
@@ -69,7 +69,8 @@ public record SlotState(
                     knownOn < timeline
                             ? ConnectionFault.SLOT_LEFT_BEHIND.fault("The source was promoted or restored to timeline "
                                     + timeline + ", and replication slot " + name + " had not been synchronized to it.")
-                            : ConnectionFault.SLOT_MISSING.fault("Replication slot " + name + " is gone from the source."));
+                            : ConnectionFault.SLOT_MISSING.fault(
+                                    "Replication slot " + name + " is gone from the source."));
         }
         if (oddity != null) {
             return Optional.of(recreated(oddity));
@@ -86,8 +87,8 @@ public record SlotState(
         if (confirmed <= from.number()) {
             return Optional.empty();
         }
-        String where = "stands at " + Lsn.format(Position.of(confirmed)) + ", and the pipeline has only what came before "
-                + Lsn.format(from);
+        String where = "stands at " + Lsn.format(Position.of(confirmed))
+                + ", and the pipeline has only what came before " + Lsn.format(from);
         return Optional.of(
                 lacksFailover
                         ? recreated("is no failover slot, " + where)

@@ -1,10 +1,10 @@
 package dev.tailrace.postgres.log;
 
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.postgres.connection.Server;
+import dev.tailrace.spi.changes.Position;
 import java.nio.ByteBuffer;
 import java.util.Optional;
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.postgres.connection.Server;
 
 /**
  * What a position says of the log that it is in. It is a stored format:

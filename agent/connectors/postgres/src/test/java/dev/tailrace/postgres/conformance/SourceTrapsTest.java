@@ -1,10 +1,8 @@
 package dev.tailrace.postgres.conformance;
 
-import dev.tailrace.api.faults.ConnectionFault;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.testkit.machine.Machine;

@@ -1,30 +1,30 @@
 package dev.tailrace.postgres.connection;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import dev.tailrace.testkit.conformance.ConcurrentTest;
-import java.time.Duration;
-import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.testkit.machine.Freeze;
-import java.net.InetAddress;
-import java.util.List;
-import dev.tailrace.testkit.machine.Machine;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tailrace.testkit.postgres.PostgresDatabase;
-import dev.tailrace.testkit.postgres.PostgresServer;
-import java.util.Random;
-import java.sql.SQLException;
-import dev.tailrace.testkit.sql.SqlSession;
-import dev.tailrace.testkit.network.TcpProxy;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.tailrace.testkit.machine.Waiting;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.postgres.wire.Conversation;
+import dev.tailrace.testkit.conformance.ConcurrentTest;
+import dev.tailrace.testkit.machine.Freeze;
+import dev.tailrace.testkit.machine.Machine;
+import dev.tailrace.testkit.machine.Waiting;
+import dev.tailrace.testkit.network.TcpProxy;
+import dev.tailrace.testkit.postgres.PostgresDatabase;
+import dev.tailrace.testkit.postgres.PostgresServer;
+import dev.tailrace.testkit.sql.SqlSession;
+import java.net.InetAddress;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class SilenceTest {
@@ -53,7 +53,9 @@ class SilenceTest {
                         conversation.sendOnce("SELECT '" + "x".repeat(20 << 20) + "'", "writing");
                         conversation.settle();
                     })
-                    .isInstanceOfSatisfying(FaultException.class, e -> assertThat(e.fault().code()).isEqualTo("CONNECTION_TIMED_OUT"));
+                    .isInstanceOfSatisfying(
+                            FaultException.class,
+                            e -> assertThat(e.fault().code()).isEqualTo("CONNECTION_TIMED_OUT"));
         }
     }
 
@@ -85,7 +87,10 @@ class SilenceTest {
                     throw new AssertionError(e);
                 }
             });
-            Waiting.until("the wait to begin", () -> holder.number("SELECT count(*) FROM pg_locks WHERE NOT granted AND pid = " + waiting.pid()) == 1);
+            Waiting.until(
+                    "the wait to begin",
+                    () -> holder.number("SELECT count(*) FROM pg_locks WHERE NOT granted AND pid = " + waiting.pid())
+                            == 1);
 
             assertThat(connections.attends(waiting)).isTrue();
             assertThat(connections.attends(idle)).isFalse();
@@ -107,12 +112,17 @@ class SilenceTest {
     @ParameterizedTest
     @ValueSource(ints = {14, 18})
     void aSnapshotWhoseSessionHasEndedIsACut(int version) {
-        try (Connections connections = new Connections(PostgresServer.shared(version).database("postgres").endpoint("shop"))) {
+        try (Connections connections = new Connections(
+                PostgresServer.shared(version).database("postgres").endpoint("shop"))) {
             assertThatThrownBy(() -> connections.with("reading", connection -> {
-                        Sql.execute(connection, "BEGIN ISOLATION LEVEL REPEATABLE READ; SET TRANSACTION SNAPSHOT '000000FF-00FFFFFF-1'");
+                        Sql.execute(
+                                connection,
+                                "BEGIN ISOLATION LEVEL REPEATABLE READ; SET TRANSACTION SNAPSHOT '000000FF-00FFFFFF-1'");
                         return true;
                     }))
-                    .isInstanceOfSatisfying(FaultException.class, e -> assertThat(e.fault().code()).isEqualTo("CONNECTION_CUT"));
+                    .isInstanceOfSatisfying(
+                            FaultException.class,
+                            e -> assertThat(e.fault().code()).isEqualTo("CONNECTION_CUT"));
         }
     }
 
@@ -120,7 +130,12 @@ class SilenceTest {
         assertThatThrownBy(() -> Sql.execute(connection, sql))
                 .isInstanceOfSatisfying(
                         SQLException.class,
-                        e -> assertThat(connections.faults().of(e, "asking").fault().code()).isEqualTo("CONNECTION_TIMED_OUT"));
+                        e -> assertThat(connections
+                                        .faults()
+                                        .of(e, "asking")
+                                        .fault()
+                                        .code())
+                                .isEqualTo("CONNECTION_TIMED_OUT"));
     }
 
     /** So little patience may not be enough for a login on a busy machine. */

@@ -1,10 +1,9 @@
 package dev.tailrace.postgres.hold;
 
-import dev.tailrace.postgres.log.Lineage;
-
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.postgres.catalog.PostgresSourceCatalog;
 import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.postgres.log.Lineage;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.tables.TableDefinition;

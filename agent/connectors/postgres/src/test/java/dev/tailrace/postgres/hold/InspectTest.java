@@ -1,16 +1,14 @@
 package dev.tailrace.postgres.hold;
 
-import dev.tailrace.postgres.log.Lineage;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.TableFault;
+import dev.tailrace.postgres.log.Lineage;
 import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.testkit.postgres.PostgresServer;
 import dev.tailrace.testkit.sql.SqlSession;
 import java.util.List;
 import java.util.stream.IntStream;

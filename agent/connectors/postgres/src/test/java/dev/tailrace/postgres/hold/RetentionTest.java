@@ -70,8 +70,9 @@ class RetentionTest {
             held.hold.advance(start);
 
             assertThat(held.hold.retention(end).bytes()).isLessThan(500_000);
-            assertThat(held.database.number(
-                            "SELECT confirmed_flush_lsn - '0/0' FROM pg_replication_slots WHERE database = current_database()"))
+            assertThat(
+                            held.database.number(
+                                    "SELECT confirmed_flush_lsn - '0/0' FROM pg_replication_slots WHERE database = current_database()"))
                     .isEqualTo(end.number());
         }
     }

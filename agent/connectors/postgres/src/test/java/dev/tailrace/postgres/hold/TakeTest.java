@@ -1,7 +1,5 @@
 package dev.tailrace.postgres.hold;
 
-import dev.tailrace.postgres.log.Lineage;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -9,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.postgres.connection.Connections;
 import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.postgres.log.Lineage;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.testkit.postgres.PostgresDatabase;

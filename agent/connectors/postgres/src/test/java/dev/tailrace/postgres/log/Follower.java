@@ -1,30 +1,29 @@
 package dev.tailrace.postgres.log;
 
-import dev.tailrace.spi.changes.ChangeSink;
-import dev.tailrace.spi.source.ChangeStream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCode;
 import dev.tailrace.api.faults.FaultException;
-import java.util.HexFormat;
-import dev.tailrace.postgres.hold.HoldName;
-import java.util.List;
-import dev.tailrace.spi.source.LogHold;
-import dev.tailrace.spi.changes.Position;
 import dev.tailrace.postgres.PostgresConnector;
-import dev.tailrace.testkit.postgres.PostgresDatabase;
-import dev.tailrace.testkit.postgres.PostgresServer;
-import java.util.Random;
+import dev.tailrace.postgres.hold.HoldName;
+import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.changes.ChangeSink;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.changes.Row;
+import dev.tailrace.spi.source.ChangeStream;
+import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.SourceSettings;
 import dev.tailrace.spi.tables.TableDefinition;
 import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.spi.Tenure;
 import dev.tailrace.testkit.machine.Waiting;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
-
-import dev.tailrace.spi.changes.Row;
+import dev.tailrace.testkit.postgres.PostgresDatabase;
+import dev.tailrace.testkit.postgres.PostgresServer;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Uses a source as the engine does, on a table {@code t}, and can be pointed at another server. */
@@ -118,13 +117,16 @@ final class Follower implements AutoCloseable {
     }
 
     long confirmed() {
-        return database.number("SELECT confirmed_flush_lsn - '0/0' FROM pg_replication_slots WHERE slot_name = '" + slot + "'");
+        return database.number(
+                "SELECT confirmed_flush_lsn - '0/0' FROM pg_replication_slots WHERE slot_name = '" + slot + "'");
     }
 
     void awaitIdleSlot() {
         Waiting.until(
                 "the slot to be let go",
-                () -> database.number("SELECT count(*) FROM pg_replication_slots WHERE active AND slot_name = '" + slot + "'") == 0);
+                () -> database.number(
+                                "SELECT count(*) FROM pg_replication_slots WHERE active AND slot_name = '" + slot + "'")
+                        == 0);
     }
 
     @Override

@@ -1,21 +1,21 @@
 package dev.tailrace.postgres.log;
 
-import dev.tailrace.spi.source.ChangeStream;
-import java.util.List;
-import dev.tailrace.testkit.machine.Machine;
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.testkit.postgres.PostgresDatabase;
-import dev.tailrace.testkit.postgres.PostgresServer;
-import dev.tailrace.spi.source.Source;
-import dev.tailrace.testkit.network.TcpProxy;
-import dev.tailrace.spi.Tenure;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.tailrace.postgres.log.Follower.WRITE;
 import static dev.tailrace.postgres.log.Follower.faultOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.ChangeStream;
+import dev.tailrace.spi.source.Source;
+import dev.tailrace.testkit.machine.Machine;
+import dev.tailrace.testkit.network.TcpProxy;
+import dev.tailrace.testkit.postgres.PostgresDatabase;
+import dev.tailrace.testkit.postgres.PostgresServer;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 @Timeout(180)
 class OtherServerTest {
@@ -28,7 +28,8 @@ class OtherServerTest {
         try (PostgresServer other = PostgresServer.builder().version(18).start();
                 TcpProxy address = TcpProxy.to(database.port());
                 Follower follower = new Follower(database.at(database.host(), address.port()))) {
-            other.newDatabase(database.name()).execute("ALTER ROLE postgres PASSWORD " + PostgresDatabase.literal(database.password()));
+            other.newDatabase(database.name())
+                    .execute("ALTER ROLE postgres PASSWORD " + PostgresDatabase.literal(database.password()));
             address.redirect(other.port());
 
             Source source = follower.source;
@@ -42,7 +43,8 @@ class OtherServerTest {
                 assertThat(faultOf(use::run)).asString().contains("CONNECTION_CUT", "leads to another");
             }
 
-            assertThat(follower.at(follower.database).source.catalog().succeeds(follower.identity)).isFalse();
+            assertThat(follower.at(follower.database).source.catalog().succeeds(follower.identity))
+                    .isFalse();
             follower.assertStops(PipelineFault.SOURCE_REPLACED, "Connection shop leads to");
         } finally {
             database.drop();
@@ -57,8 +59,12 @@ class OtherServerTest {
             database.drop();
             PostgresServer.shared(18).newDatabase(database.name()).execute(Follower.TABLE);
 
-            assertThat(follower.at(database).source.catalog().succeeds(follower.identity)).isFalse();
-            assertThat(follower.watch()).singleElement().asString().contains("SOURCE_REPLACED", "dropped and made again");
+            assertThat(follower.at(database).source.catalog().succeeds(follower.identity))
+                    .isFalse();
+            assertThat(follower.watch())
+                    .singleElement()
+                    .asString()
+                    .contains("SOURCE_REPLACED", "dropped and made again");
         } finally {
             database.drop();
         }
@@ -75,13 +81,18 @@ class OtherServerTest {
                 copy.start();
                 long confirmed = follower.at(copy).confirmed();
 
-                assertThat(follower.source.catalog().succeeds(follower.identity)).isFalse();
+                assertThat(follower.source.catalog().succeeds(follower.identity))
+                        .isFalse();
                 follower.assertStops(PipelineFault.SOURCE_REPLACED, "a copy");
-                assertThat(faultOf(() -> follower.hold().advance(follower.position)).code()).isEqualTo("SOURCE_REPLACED");
+                assertThat(faultOf(() -> follower.hold().advance(follower.position))
+                                .code())
+                        .isEqualTo("SOURCE_REPLACED");
                 follower.hold().release();
                 assertThat(follower.confirmed()).isEqualTo(confirmed);
 
-                follower.source.hold(new Tenure(follower.tenure.pipelineId(), 9, 9)).take(follower.database.tables());
+                follower.source
+                        .hold(new Tenure(follower.tenure.pipelineId(), 9, 9))
+                        .take(follower.database.tables());
                 assertThat(follower.database.column("SELECT slot_name FROM pg_replication_slots"))
                         .singleElement()
                         .isNotEqualTo(follower.slot);
@@ -112,7 +123,8 @@ class OtherServerTest {
                 server.stop();
 
                 restored.start();
-                assertThat(follower.at(restored).source.catalog().succeeds(follower.identity)).isTrue();
+                assertThat(follower.at(restored).source.catalog().succeeds(follower.identity))
+                        .isTrue();
                 follower.assertStops(PipelineFault.SOURCE_REPLACED, "log ends before");
 
                 follower.database.execute(WRITE, GROW);
@@ -130,7 +142,9 @@ class OtherServerTest {
             stream.confirm(follower.position);
         }
         follower.awaitIdleSlot();
-        assertThat(faultOf(() -> follower.hold().advance(follower.position))).asString().contains("SOURCE_REPLACED", words);
+        assertThat(faultOf(() -> follower.hold().advance(follower.position)))
+                .asString()
+                .contains("SOURCE_REPLACED", words);
         assertThat(faultOf(follower::read)).asString().contains("SOURCE_REPLACED", words);
     }
 }

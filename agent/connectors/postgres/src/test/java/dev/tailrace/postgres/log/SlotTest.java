@@ -1,27 +1,26 @@
 package dev.tailrace.postgres.log;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import dev.tailrace.spi.source.ChangeStream;
-import dev.tailrace.api.engines.Check;
-import dev.tailrace.api.faults.ConnectionFault;
-import dev.tailrace.postgres.connection.Connections;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.tailrace.api.faults.Fault;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tailrace.testkit.postgres.PostgresServer;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.tailrace.testkit.machine.Waiting;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.tailrace.postgres.log.Follower.WRITE;
 import static dev.tailrace.postgres.log.Follower.faultOf;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.api.engines.Check;
+import dev.tailrace.api.faults.ConnectionFault;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.spi.source.ChangeStream;
+import dev.tailrace.testkit.machine.Waiting;
+import dev.tailrace.testkit.postgres.PostgresServer;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
 @Timeout(120)
@@ -60,7 +59,9 @@ class SlotTest {
     void aSlotMadeAgainInAnotherDatabaseIsNamed() {
         Follower follower = follow(18);
         follower.database.execute("SELECT pg_drop_replication_slot('" + follower.slot + "')");
-        follower.database.sibling("postgres").execute("SELECT pg_create_logical_replication_slot('" + follower.slot + "', 'pgoutput')");
+        follower.database
+                .sibling("postgres")
+                .execute("SELECT pg_create_logical_replication_slot('" + follower.slot + "', 'pgoutput')");
 
         follower.assertStops(ConnectionFault.SLOT_RECREATED, "database postgres");
 
@@ -76,7 +77,8 @@ class SlotTest {
         assertThat(follower.confirmed()).isEqualTo(follower.position.number());
         assertThat(follower.watch()).isEmpty();
 
-        follower.database.execute(WRITE, "SELECT pg_replication_slot_advance('" + follower.slot + "', pg_current_wal_lsn())");
+        follower.database.execute(
+                WRITE, "SELECT pg_replication_slot_advance('" + follower.slot + "', pg_current_wal_lsn())");
 
         follower.assertStops(ConnectionFault.SLOT_ADVANCED, "stands at");
     }
@@ -145,8 +147,13 @@ class SlotTest {
     void aStrangersReaderIsLeftAlone() throws SQLException {
         Follower follower = follow(18);
         try (Connections connections = new Connections(follower.database.endpoint("other"))) {
-            connections.openReplication("stranger").jdbc().unwrap(PGConnection.class).getCopyAPI()
-                    .copyDual("START_REPLICATION SLOT %1$s LOGICAL 0/0 (proto_version '1', publication_names '%1$s')".formatted(follower.slot));
+            connections
+                    .openReplication("stranger")
+                    .jdbc()
+                    .unwrap(PGConnection.class)
+                    .getCopyAPI()
+                    .copyDual("START_REPLICATION SLOT %1$s LOGICAL 0/0 (proto_version '1', publication_names '%1$s')"
+                            .formatted(follower.slot));
 
             assertThat(faultOf(follower::read)).asString().contains("SERVER_BUSY", "not Tailrace's");
         }
@@ -159,7 +166,8 @@ class SlotTest {
         assertThat(unused(follower, null)).isEmpty();
 
         follower.at(follower.database);
-        Waiting.until("the watch's session to end", () -> !unused(follower, null).isEmpty());
+        Waiting.until(
+                "the watch's session to end", () -> !unused(follower, null).isEmpty());
         assertThat(unused(follower, follower.tenure.pipelineId())).isEmpty();
         Check warning = unused(follower, null).get(0);
         assertThat(warning.outcome()).isEqualTo(Check.Outcome.WARNING);
@@ -170,7 +178,8 @@ class SlotTest {
 
     private static List<Check> unused(Follower follower, String pipelineId) {
         return follower.source.catalog().check(pipelineId).stream()
-                .filter(check -> check.subject().equals("Unused slots") && check.statements().toString().contains(follower.slot))
+                .filter(check -> check.subject().equals("Unused slots")
+                        && check.statements().toString().contains(follower.slot))
                 .toList();
     }
 
