@@ -109,7 +109,11 @@ final class Decoder {
 
     /** The position is the end of the commit's record, which comes after the flags and its start. */
     private void commit(ByteBuffer message, ChangeSink sink) {
-        long end = skip(message, 1 + Long.BYTES).getLong();
+        long start = skip(message, 1).getLong();
+        long end = message.getLong();
+        if (Long.compareUnsigned(end, start) <= 0) {
+            throw unknown("a commit that ends before it begins");
+        }
         inTransaction = false;
         sink.commit(Position.of(end));
     }
