@@ -24,6 +24,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.broker.protocol.Wire;
 import dev.tailrace.mutation.Mutations;
+import dev.tailrace.mutation.Playback;
 
 class RequestsMutationTest {
     private static final int MOST_ANSWERS = 8;
@@ -71,17 +72,7 @@ class RequestsMutationTest {
 
     private void serve(byte[] requests) throws IOException {
         answers.reset();
-        Socket agent = new Socket() {
-            @Override
-            public InetAddress getInetAddress() {
-                return InetAddress.getLoopbackAddress();
-            }
-
-            @Override
-            public InputStream getInputStream() {
-                return new ByteArrayInputStream(requests);
-            }
-
+        Socket agent = new Playback(requests) {
             @Override
             public OutputStream getOutputStream() {
                 return new FilterOutputStream(answers) {
