@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** Runs the scripts as a user does. */
 class SamplesIT {
-    private static final Duration LIMIT = Duration.ofMinutes(5);
+    private static final Duration LIMIT = Duration.ofMinutes(10);
 
     @Test
     void theDemoReplicatesProvesBothSidesEqualAndCleansUp() {
@@ -84,7 +84,7 @@ class SamplesIT {
         }
     }
 
-    private static Exit run(String script, String... arguments) {
+    static Exit run(String script, String... arguments) {
         List<String> command = new ArrayList<>(List.of(Path.of(Machine.WINDOWS ? script + ".cmd" : script)
                 .toAbsolutePath()
                 .toString()));

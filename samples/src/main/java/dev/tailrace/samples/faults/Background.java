@@ -1,11 +1,10 @@
 package dev.tailrace.samples.faults;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.List;
-import java.util.function.Supplier;
-
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Work on threads of its own, which mostly waits. */
 final class Background {

@@ -1,20 +1,20 @@
 package dev.tailrace.samples.faults;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Random;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.testkit.postgres.PostgresDatabase;
 import dev.tailrace.testkit.sql.Database;
 import dev.tailrace.testkit.sql.Sql;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 
 /**
  * The tables and their transactions, in SQL that both engines take. Money only moves, so its total never changes. Each transaction
  * also adds a line to the journal, which has no key, and one to its writer's counter. No two writers share a row.
  *
- * @param accounts a multiple of 1,000
+ * @param accounts how many: a multiple of {@link #TELLERS}, up to 100,000
  */
 record Bank(int accounts) {
     static final int TELLERS = 2;
@@ -38,7 +38,8 @@ record Bank(int accounts) {
     record Totals(long money, long lines, long counted) {}
 
     void open(Database database) {
-        String digit = IntStream.range(0, 10).mapToObj(n -> "SELECT " + n + " AS n").collect(joining(" UNION ALL "));
+        String digit =
+                IntStream.range(0, 10).mapToObj(n -> "SELECT " + n + " AS n").collect(joining(" UNION ALL "));
         String numbers = "(WITH d AS (" + digit + ") SELECT a.n + 10 * b.n + 100 * c.n + 1000 * e.n + 10000 * f.n AS n"
                 + " FROM d a, d b, d c, d e, d f) numbers";
         database.execute(
@@ -92,8 +93,7 @@ record Bank(int accounts) {
         List<Long> sums = database.rows("""
                 SELECT (SELECT coalesce(sum(balance), 0) FROM accounts) + (SELECT coalesce(sum(balance), 0) FROM vaults)
                          + (SELECT coalesce(sum(amount), 0) FROM cheques),
-                       (SELECT count(*) FROM journal), (SELECT coalesce(sum(commits), 0) FROM counters)""")
-                .get(0).stream()
+                       (SELECT count(*) FROM journal), (SELECT coalesce(sum(commits), 0) FROM counters)""").get(0).stream()
                 .map(sum -> Long.valueOf(requireNonNull(sum)))
                 .toList();
         return new Totals(sums.get(0), sums.get(1), sums.get(2));

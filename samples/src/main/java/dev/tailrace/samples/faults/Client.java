@@ -1,14 +1,13 @@
 package dev.tailrace.samples.faults;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.time.Duration;
-
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.sql.Database;
 import dev.tailrace.testkit.sql.Sql;
 import dev.tailrace.testkit.sql.SqlFailure;
 import dev.tailrace.testkit.sql.SqlSession;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** Repeats a step on a thread of its own, and connects again whenever its server has gone. */
 final class Client implements AutoCloseable {

@@ -1,16 +1,16 @@
 package dev.tailrace.samples.faults;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.samples.faults.Writers.Line;
 import dev.tailrace.testkit.sql.Database;
 import dev.tailrace.testkit.sql.Sql;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One source's tables on one target, and the checks on them. They use plain SQL and nothing of the product. */
 final class Copy {
@@ -61,12 +61,14 @@ final class Copy {
     void audit(Database source, Set<Line> acknowledged) {
         Set<Line> arrived = new HashSet<>();
         for (List<@Nullable String> row : target.rows("SELECT writer, step FROM journal")) {
-            Line line = new Line(Integer.parseInt(requireNonNull(row.get(0))), Integer.parseInt(requireNonNull(row.get(1))));
+            Line line = new Line(
+                    Integer.parseInt(requireNonNull(row.get(0))), Integer.parseInt(requireNonNull(row.get(1))));
             if (!arrived.add(line)) {
                 throw violation("Doubled", "the journal repeats " + line);
             }
         }
-        List<Line> lost = acknowledged.stream().filter(line -> !arrived.contains(line)).toList();
+        List<Line> lost =
+                acknowledged.stream().filter(line -> !arrived.contains(line)).toList();
         if (!lost.isEmpty()) {
             throw violation("Lost", "it lacks " + lost.size() + " of the acknowledged commits, such as " + lost.get(0));
         }

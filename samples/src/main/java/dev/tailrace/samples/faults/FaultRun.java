@@ -1,12 +1,11 @@
 package dev.tailrace.samples.faults;
 
-import java.util.concurrent.Callable;
-import java.io.IOException;
-import java.util.Locale;
-
 import dev.tailrace.samples.stage.Sample;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.mysql.MysqlRelease;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -24,7 +23,10 @@ public final class FaultRun implements Callable<Integer> {
     @Option(names = "--seed", paramLabel = "S", description = "Chooses the faults and the traffic.")
     private long seed = 1;
 
-    @Option(names = "--mysql", paramLabel = "RELEASE", description = "One of MYSQL_8_0, MYSQL_8_4, MYSQL_9, MARIADB.", showDefaultValue = picocli.CommandLine.Help.Visibility.NEVER)
+    @Option(
+            names = "--mysql",
+            paramLabel = "RELEASE",
+            description = "One of mysql_8_0, mysql_8_4, mysql_9 and mariadb.")
     private MysqlRelease release = MysqlRelease.MYSQL_8_4;
 
     @Option(
@@ -40,6 +42,10 @@ public final class FaultRun implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (!release.isInstalled()) {
+            throw new IllegalStateException(release + " is not installed. Put it on the PATH or in a folder of"
+                    + " $TAILRACE_ENGINES, or choose another release with --mysql.");
+        }
         Tally tally = new Tally();
         System.err.println("Starting four servers, the appliance and the agent.");
         Site site = new Site(release);

@@ -1,11 +1,5 @@
 package dev.tailrace.samples.faults;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.connections.ConnectionSpec;
@@ -14,6 +8,12 @@ import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.sql.Database;
 import dev.tailrace.testkit.sql.Sql;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** One pipeline, from a source to both targets, with the writers on the one and a reader on each of the others. */
 final class Flow {
@@ -22,7 +22,7 @@ final class Flow {
     /** A reader rests this many times as long as its check took, which leaves the product its share of a small machine. */
     private static final int REST = 3;
 
-    private static final Duration LONGEST_REST = Duration.ofMillis(250);
+    private static final Duration LONGEST_REST = Duration.ofSeconds(1);
 
     private final String name;
     private final Database source;
@@ -38,15 +38,20 @@ final class Flow {
         String database = name.replace('-', '_');
         Database postgres = site.newDatabase(Victim.POSTGRES_TARGET, database);
         Database mysql = site.newDatabase(Victim.MYSQL_TARGET, database);
-        copies = List.of(
-                new Copy(name + " on PostgreSQL", bank, postgres), new Copy(name + " on MySQL", bank, mysql));
+        copies = List.of(new Copy(name + " on PostgreSQL", bank, postgres), new Copy(name + " on MySQL", bank, mysql));
         Map<String, Object> pipeline = Map.of(
-                "name", name,
-                "agent", Installation.AGENT,
-                "source", Map.of("connection", name + "-source"),
-                "tables", List.of(from == Victim.POSTGRES_SOURCE ? "public.*" : "bank.*"),
-                "load-workers", 1,
-                "targets", List.of(
+                "name",
+                name,
+                "agent",
+                Installation.AGENT,
+                "source",
+                Map.of("connection", name + "-source"),
+                "tables",
+                List.of(from == Victim.POSTGRES_SOURCE ? "public.*" : "bank.*"),
+                "load-workers",
+                1,
+                "targets",
+                List.of(
                         Map.of("connection", name + "-to-postgres", "schema", "public"),
                         Map.of("connection", name + "-to-mysql")));
         site.product()
@@ -57,7 +62,7 @@ final class Flow {
                                 through(site, Victim.POSTGRES_TARGET, postgres, "-to-postgres"),
                                 through(site, Victim.MYSQL_TARGET, mysql, "-to-mysql")));
         site.product().cli("pipeline", "prepare", name).succeeded();
-        writers = new Writers(bank, source, seed);
+        writers = new Writers(bank, source, seed, this::commitsOnEveryTarget);
     }
 
     String name() {
@@ -88,7 +93,7 @@ final class Flow {
     /** Whether the readers have seen, on every target, a commit that the source has yet to make. */
     BooleanSupplier nextCommit() {
         long made = source.number("SELECT sum(commits) FROM counters");
-        return () -> copies.stream().allMatch(copy -> copy.commitsSeen() > made);
+        return () -> commitsOnEveryTarget() > made;
     }
 
     /** Ends the readers, and checks the end state. */
@@ -100,12 +105,18 @@ final class Flow {
     @Override
     public String toString() {
         return Stream.of(
-                        Stream.of(name + ": " + writers.acknowledged().size() + " commits acknowledged", writers.trouble()),
+                        Stream.of(
+                                name + ": " + writers.acknowledged().size() + " commits acknowledged",
+                                writers.trouble()),
                         copies.stream().map(copy -> copy + ": " + copy.commitsSeen() + " commits seen"),
                         readers.stream().map(Client::trouble))
                 .flatMap(lines -> lines)
                 .filter(line -> !line.isEmpty())
                 .collect(joining("\n"));
+    }
+
+    private long commitsOnEveryTarget() {
+        return copies.stream().mapToLong(Copy::commitsSeen).min().orElseThrow();
     }
 
     private ConnectionSpec through(Site site, Victim server, Database database, String suffix) {

@@ -1,17 +1,16 @@
 package dev.tailrace.samples.faults;
 
+import dev.tailrace.samples.faults.Strike.Kind;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
-
-import dev.tailrace.samples.faults.Strike.Kind;
 
 /**
  * The faults that a seed stands for. They are dealt from decks, so that no kind and no victim is left to luck, and a longer

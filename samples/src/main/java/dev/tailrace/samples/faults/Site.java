@@ -1,15 +1,5 @@
 package dev.tailrace.samples.faults;
 
-import java.util.Collections;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.client.ApplianceClient;
@@ -24,7 +14,17 @@ import dev.tailrace.testkit.postgres.PostgresServer;
 import dev.tailrace.testkit.product.Daemon;
 import dev.tailrace.testkit.product.Product;
 import dev.tailrace.testkit.sql.Database;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Four database servers and the product, with a proxy before all that the agent dials, and the means to strike each. */
 final class Site {
@@ -33,16 +33,21 @@ final class Site {
 
     private final Map<Victim, Node> nodes = Collections.synchronizedMap(new EnumMap<>(Victim.class));
     private final Map<Victim, TcpProxy> proxies = Collections.synchronizedMap(new EnumMap<>(Victim.class));
-    private final Map<Victim, Function<String, Database>> makers = Collections.synchronizedMap(new EnumMap<>(Victim.class));
+    private final Map<Victim, Function<String, Database>> makers =
+            Collections.synchronizedMap(new EnumMap<>(Victim.class));
     private final Installation tailrace;
     private final String description;
 
     /** Each engine is met once with TLS and once without. */
     Site(MysqlRelease release) {
-        var postgresSource = Background.supply(() -> PostgresServer.builder().durable().tls().start());
-        var postgresTarget = Background.supply(() -> PostgresServer.builder().durable().start());
-        var mysqlSource = Background.supply(() -> MysqlServer.builder(release).durable().start());
-        var mysqlTarget = Background.supply(() -> MysqlServer.builder(release).durable().tls().start());
+        var postgresSource =
+                Background.supply(() -> PostgresServer.builder().durable().tls().start());
+        var postgresTarget =
+                Background.supply(() -> PostgresServer.builder().durable().start());
+        var mysqlSource =
+                Background.supply(() -> MysqlServer.builder(release).durable().start());
+        var mysqlTarget = Background.supply(
+                () -> MysqlServer.builder(release).durable().tls().start());
         tailrace = Installation.start(product -> {
             proxies.put(Victim.APPLIANCE, TcpProxy.to(product.port()));
             return product.startAgent(Installation.AGENT, proxy(Victim.APPLIANCE));
@@ -143,7 +148,11 @@ final class Site {
         };
         nodes.put(
                 victim,
-                new Node(() -> Optional.of(daemon.process()).filter(ProcessHandle::isAlive), daemon::kill, start, daemon::log));
+                new Node(
+                        () -> Optional.of(daemon.process()).filter(ProcessHandle::isAlive),
+                        daemon::kill,
+                        start,
+                        daemon::log));
     }
 
     private void add(Victim victim, PostgresServer server) {

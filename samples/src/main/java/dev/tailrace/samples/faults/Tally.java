@@ -1,15 +1,15 @@
 package dev.tailrace.samples.faults;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.List;
-import java.util.Locale;
-import java.time.ZoneId;
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.samples.faults.Schedule.Round;
 import dev.tailrace.samples.faults.Strike.Kind;
+import java.time.Duration;
 import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 
 /** Tells of each round on standard error as it begins, and counts for the summary. */
 final class Tally {
@@ -50,18 +50,37 @@ final class Tally {
         for (Kind kind : Kind.values()) {
             System.out.printf("%-18s", kind);
             for (Victim victim : Victim.values()) {
-                long count = struck.stream().filter(strike -> strike.kind() == kind && strike.victim() == victim).count();
-                System.out.print(" ".repeat(2 + victim.toString().length() - Long.toString(count).length()) + count);
+                long count = struck.stream()
+                        .filter(strike -> strike.kind() == kind && strike.victim() == victim)
+                        .count();
+                System.out.print(" "
+                                .repeat(2
+                                        + victim.toString().length()
+                                        - Long.toString(count).length())
+                        + count);
             }
             System.out.println();
         }
         System.out.println();
         line("Faults", "%,d: %,d in the load, %,d overlapping".formatted(struck.size(), inTheLoad, overlapping));
-        line("Commits", "%,d acknowledged, %,d of them larger than a batch".formatted(
-                flows.stream().mapToInt(flow -> flow.writers().acknowledged().size()).sum(),
-                flows.stream().mapToInt(flow -> flow.writers().large()).sum()));
-        line("Reader checks", "%,d".formatted(
-                flows.stream().flatMap(flow -> flow.copies().stream()).mapToLong(Copy::checks).sum()));
+        line(
+                "Commits",
+                "%,d acknowledged, %,d of them larger than a batch"
+                        .formatted(
+                                flows.stream()
+                                        .mapToInt(flow ->
+                                                flow.writers().acknowledged().size())
+                                        .sum(),
+                                flows.stream()
+                                        .mapToInt(flow -> flow.writers().large())
+                                        .sum()));
+        line(
+                "Reader checks",
+                "%,d"
+                        .formatted(flows.stream()
+                                .flatMap(flow -> flow.copies().stream())
+                                .mapToLong(Copy::checks)
+                                .sum()));
         if (!slowestAfter.isEmpty()) {
             line("Slowest recovery", "%.1f s, after %s".formatted(slowest.toMillis() / 1000.0, slowestAfter));
         }

@@ -1,26 +1,25 @@
 package dev.tailrace.samples.faults;
 
-import java.util.ArrayDeque;
-import java.util.function.BooleanSupplier;
-import java.util.Deque;
-import java.time.Duration;
-import java.util.EnumSet;
+import dev.tailrace.api.Routes;
 import dev.tailrace.api.faults.FaultException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Locale;
 import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
-import dev.tailrace.api.Routes;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.StringJoiner;
 import dev.tailrace.api.pipelines.TableProgress;
-
 import dev.tailrace.samples.faults.Schedule.Round;
 import dev.tailrace.testkit.machine.Waiting;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** Strikes round after round, and after each waits for the product to recover by itself. */
 final class Trial {
@@ -30,12 +29,12 @@ final class Trial {
             EnumSet.of(PipelineState.FAILED, PipelineState.PAUSED, PipelineState.STOPPED, PipelineState.ARCHIVED);
 
     /** What each connection to a target carries in a second while the load is to last. */
-    private static final int LOAD_RATE = 2 << 20;
+    private static final int LOAD_RATE = 1 << 20;
 
     private static final int ONE_IN_THE_LOAD_IN = 6;
     private static final int LOG_LINES_SHOWN = 25;
 
-    private final Bank bank = new Bank(60_000);
+    private final Bank bank = new Bank(30_000);
     private final Site site;
     private final Tally tally;
     private final List<Flow> flows;
@@ -76,7 +75,8 @@ final class Trial {
             text.add("").add(flow.toString());
             try {
                 text.add(describe(status(flow)));
-                List<LogEntry> log = site.api().callFor(Routes.PIPELINE_LOG, flow.name()).entries();
+                List<LogEntry> log =
+                        site.api().callFor(Routes.PIPELINE_LOG, flow.name()).entries();
                 log.subList(Math.max(0, log.size() - LOG_LINES_SHOWN), log.size())
                         .forEach(entry -> text.add("  " + entry.at() + " " + entry.level() + " " + entry.message()));
             } catch (FaultException e) {
@@ -89,7 +89,11 @@ final class Trial {
     /** Slows the load, and strikes each time that more rows have arrived, for as long as a target lacks some. */
     private void load(Deque<Round> rounds, int mostRounds) {
         throttle(LOAD_RATE);
-        Background.forEach(flows, flow -> site.product().cli("pipeline", "start", flow.name(), "--yes").succeeded());
+        Background.forEach(
+                flows,
+                flow -> site.product()
+                        .cli("pipeline", "start", flow.name(), "--yes")
+                        .succeeded());
         long all = (long) bank.accounts() * copies().count();
         for (int round = 0; round < mostRounds; round++) {
             long before = round == 0 ? 0 : accountsLoaded();
@@ -120,9 +124,11 @@ final class Trial {
         Instant over = Instant.now();
         awaitNextCommits();
         if (round.strikes().stream().anyMatch(strike -> strike.victim() == Victim.APPLIANCE)) {
-            await("the agent's next report", () -> flows.stream()
-                    .map(flow -> status(flow).reportedAt())
-                    .allMatch(reported -> reported != null && reported.isAfter(over)));
+            await(
+                    "the agent's next report",
+                    () -> flows.stream()
+                            .map(flow -> status(flow).reportedAt())
+                            .allMatch(reported -> reported != null && reported.isAfter(over)));
         }
     }
 
@@ -177,7 +183,8 @@ final class Trial {
     }
 
     private long accountsLoaded() {
-        return copies().mapToLong(copy -> copy.target().number("SELECT count(*) FROM accounts")).sum();
+        return copies().mapToLong(copy -> copy.target().number("SELECT count(*) FROM accounts"))
+                .sum();
     }
 
     private Stream<Copy> copies() {

@@ -1,20 +1,21 @@
 package dev.tailrace.samples.faults;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.util.List;
-import java.util.Random;
-import java.util.concurrent.Semaphore;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.sql.Database;
 import dev.tailrace.testkit.sql.Sql;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
 
 /** The traffic on one source, and the record of what the source acknowledged. A step's number is never used again. */
 final class Writers implements AutoCloseable {
@@ -22,17 +23,25 @@ final class Writers implements AutoCloseable {
     private static final Duration BETWEEN_HAULS = Duration.ofSeconds(1);
     private static final int ONE_ROLLBACK_IN = 25;
 
+    /** Past this many commits that a target lacks, the writers slow down, so that a busy machine can still catch up. */
+    private static final int LONG_BACKLOG = 1000;
+
+    private static final int SLOWDOWN = 10;
+
     /** A line of the journal. */
     record Line(int writer, int step) {}
 
     private final Bank bank;
+    private final LongSupplier arrived;
     private final Set<Line> acknowledged = ConcurrentHashMap.newKeySet();
     private final Semaphore largeAsked = new Semaphore(0);
     private final AtomicInteger large = new AtomicInteger();
     private final List<Client> clients = new ArrayList<>();
 
-    Writers(Bank bank, Database source, long seed) {
+    /** @param arrived how many of the commits every target is known to have */
+    Writers(Bank bank, Database source, long seed, LongSupplier arrived) {
         this.bank = bank;
+        this.arrived = arrived;
         for (int number = 0; number < Bank.TELLERS; number++) {
             int teller = number;
             Random random = new Random(seed + teller);
@@ -58,7 +67,10 @@ final class Writers implements AutoCloseable {
     }
 
     String trouble() {
-        return clients.stream().map(Client::trouble).filter(text -> !text.isEmpty()).collect(joining("\n"));
+        return clients.stream()
+                .map(Client::trouble)
+                .filter(text -> !text.isEmpty())
+                .collect(joining("\n"));
     }
 
     @Override
@@ -73,13 +85,13 @@ final class Writers implements AutoCloseable {
         } else {
             commit(session, new Line(teller, step));
         }
-        Waiting.sleep(BETWEEN_TRANSFERS);
+        Waiting.sleep(paced(BETWEEN_TRANSFERS));
     }
 
     private void haul(Sql session, int step) {
         boolean all;
         try {
-            all = largeAsked.tryAcquire(BETWEEN_HAULS.toMillis(), TimeUnit.MILLISECONDS);
+            all = largeAsked.tryAcquire(paced(BETWEEN_HAULS).toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException(e);
@@ -89,6 +101,10 @@ final class Writers implements AutoCloseable {
         if (all) {
             large.incrementAndGet();
         }
+    }
+
+    private Duration paced(Duration pause) {
+        return acknowledged.size() - arrived.getAsLong() > LONG_BACKLOG ? pause.multipliedBy(SLOWDOWN) : pause;
     }
 
     /** At MySQL's default level, the writers would wait for each other's gap locks. */

@@ -1,20 +1,19 @@
 package dev.tailrace.samples.faults;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.samples.faults.Writers.Line;
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.postgres.PostgresDatabase;
 import dev.tailrace.testkit.postgres.PostgresServer;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The fault run's checks, on a target that is written by hand and then tampered with. */
 class CopyTest {
@@ -47,9 +46,7 @@ class CopyTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             UPDATE vaults SET balance = 0 WHERE id = 0                            | Part of a transaction seen
             DELETE FROM cheques                                                   | Part of a transaction seen
             INSERT INTO journal VALUES (0, 1)                                     | Doubled
@@ -69,9 +66,7 @@ class CopyTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             INSERT INTO journal VALUES (0, 1)                                     | Doubled
             DELETE FROM journal WHERE writer = 0                                  | Lost
             INSERT INTO journal VALUES (1, 1)                                     | Unequal

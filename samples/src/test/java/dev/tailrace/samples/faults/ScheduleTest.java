@@ -1,14 +1,16 @@
 package dev.tailrace.samples.faults;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.samples.faults.Strike.Kind;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class ScheduleTest {
     private static List<Strike> strikes(long seed, int faults, boolean freezes) {
-        return Schedule.of(seed, faults, freezes).stream().flatMap(round -> round.strikes().stream()).toList();
+        return Schedule.of(seed, faults, freezes).stream()
+                .flatMap(round -> round.strikes().stream())
+                .toList();
     }
 
     @Test
@@ -35,6 +37,8 @@ class ScheduleTest {
 
     @Test
     void freezesAreLeftOutWhereThereAreNone() {
-        assertThat(strikes(1, 200, false)).hasSize(200).noneMatch(strike -> strike.kind().isFreeze());
+        assertThat(strikes(1, 200, false))
+                .hasSize(200)
+                .noneMatch(strike -> strike.kind().isFreeze());
     }
 }

@@ -1,11 +1,12 @@
 package dev.tailrace.testkit.machine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.UncheckedIOException;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
 
 /**
  * Holds a process and its children under SIGSTOP until it is closed. A shell sends the signals and thaws them when its input
@@ -49,7 +50,8 @@ public final class Freeze implements AutoCloseable {
         if (processes.isEmpty()) {
             return;
         }
-        String ids = processes.stream().map(member -> Long.toString(member.pid())).collect(joining(" ", "", "\n"));
+        String ids =
+                processes.stream().map(member -> Long.toString(member.pid())).collect(joining(" ", "", "\n"));
         shell.getOutputStream().write(ids.getBytes(UTF_8));
         shell.getOutputStream().flush();
         if (shell.getInputStream().read() < 0) {

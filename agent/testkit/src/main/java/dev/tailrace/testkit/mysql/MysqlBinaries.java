@@ -21,6 +21,10 @@ record MysqlBinaries(MysqlRelease release, String version, Path server) {
     private static final Pattern VERSION = Pattern.compile("Ver (([89]|\\d\\d)\\.\\d+\\.\\d+(-MariaDB)?)");
     private static final Map<MysqlRelease, MysqlBinaries> INSTALLED = search();
 
+    static boolean isInstalled(MysqlRelease release) {
+        return INSTALLED.containsKey(release);
+    }
+
     static MysqlBinaries of(MysqlRelease release) {
         MysqlBinaries binaries = INSTALLED.get(release);
         if (binaries == null) {

@@ -21,6 +21,10 @@ public enum MysqlRelease {
         return version.startsWith("8.0.") ? MYSQL_8_0 : version.startsWith("8.") ? MYSQL_8_4 : MYSQL_9;
     }
 
+    public boolean isInstalled() {
+        return MysqlBinaries.isInstalled(this);
+    }
+
     public boolean isMariaDb() {
         return this == MARIADB;
     }

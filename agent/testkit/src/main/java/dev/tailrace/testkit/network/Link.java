@@ -1,17 +1,17 @@
 package dev.tailrace.testkit.network;
 
-import java.util.concurrent.BlockingQueue;
-import java.nio.ByteBuffer;
 import java.io.Closeable;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.io.InputStream;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.io.OutputStream;
+import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** One connection through a proxy: the client's socket, the server's, and the bytes on their way between them. */
 final class Link {

@@ -1,13 +1,13 @@
 package dev.tailrace.testkit.machine;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 
@@ -16,10 +16,12 @@ import org.junit.jupiter.api.condition.OS;
 class FreezeTest {
     @Test
     void aProcessAndItsChildStandStillUntilTheThaw() throws IOException {
-        ProcessHandle parent = new ProcessBuilder("/bin/sh", "-c", "sleep 600 & wait").start().toHandle();
+        ProcessHandle parent =
+                new ProcessBuilder("/bin/sh", "-c", "sleep 600 & wait").start().toHandle();
         try {
             Waiting.until("the child", () -> parent.children().count() == 1);
-            List<ProcessHandle> both = List.of(parent, parent.children().findAny().orElseThrow());
+            List<ProcessHandle> both =
+                    List.of(parent, parent.children().findAny().orElseThrow());
 
             try (Freeze freeze = Freeze.of(parent)) {
                 Waiting.until("both to stop", () -> both.stream().allMatch(FreezeTest::isStopped));
@@ -55,11 +57,13 @@ class FreezeTest {
     }
 
     private static ProcessHandle next(Process jvm) throws IOException {
-        return ProcessHandle.of(Long.parseLong(jvm.inputReader(UTF_8).readLine())).orElseThrow();
+        return ProcessHandle.of(Long.parseLong(jvm.inputReader(UTF_8).readLine()))
+                .orElseThrow();
     }
 
     private static boolean isStopped(ProcessHandle process) {
-        return Machine.read(Path.of("/proc", Long.toString(process.pid()), "status")).contains("(stopped)");
+        return Machine.read(Path.of("/proc", Long.toString(process.pid()), "status"))
+                .contains("(stopped)");
     }
 
     static final class Doomed {
