@@ -27,9 +27,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The console against the packaged appliance, agent and broker, from a real MariaDB to a real PostgreSQL. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It pastes the console's command into a POSIX shell.")
+@Isolated("it takes over the pointer and the keyboard, and gets the processors to itself")
 class BrokerConsoleIT {
     private static final Path DISTRIBUTION = Path.of(System.getProperty("tailrace.distribution"));
     private static final String PIPELINE = "shop-to-reporting";

@@ -30,8 +30,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The console against the packaged appliance and agent, and a real PostgreSQL. */
+@Isolated("it takes over the pointer and the keyboard, and gets the processors to itself")
 class ConsoleIT {
     private static final Path DISTRIBUTION = Path.of(System.getProperty("tailrace.distribution"));
 

@@ -13,7 +13,9 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -26,15 +28,25 @@ public final class Machine {
 
     private static final String NOBODY = "nobody";
 
+    /** A server's port is free before it starts and while it is down, and a test that runs beside it must not take it then. */
+    private static final Set<Integer> PROMISED_PORTS = new HashSet<>();
+
     private Machine() {}
 
-    public static ServerSocket listen() throws IOException {
-        return new ServerSocket(0, 256, InetAddress.getAllByName(LOOPBACK)[0]);
+    public static synchronized ServerSocket listen() throws IOException {
+        while (true) {
+            ServerSocket socket = new ServerSocket(0, 256, InetAddress.getAllByName(LOOPBACK)[0]);
+            if (!PROMISED_PORTS.contains(socket.getLocalPort())) {
+                return socket;
+            }
+            socket.close();
+        }
     }
 
-    /** A loopback port that was free a moment ago. */
-    public static int freePort() {
+    /** A loopback port that was free a moment ago, and that this class gives to no one else. */
+    public static synchronized int freePort() {
         try (ServerSocket socket = listen()) {
+            PROMISED_PORTS.add(socket.getLocalPort());
             return socket.getLocalPort();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

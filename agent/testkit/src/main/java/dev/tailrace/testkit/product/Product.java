@@ -43,6 +43,9 @@ public final class Product implements AutoCloseable {
 
     private static final Duration COMMAND_LIMIT = Duration.ofMinutes(15);
 
+    /** For each program but an agent that is given options of its own. The build sets it, to spend less on compiling. */
+    private static final String JAVA_OPTIONS = System.getenv().getOrDefault("TAILRACE_TEST_JAVA_OPTS", "");
+
     private final Path distribution;
     private final Path folder;
     private final int port = Machine.freePort();
@@ -356,6 +359,9 @@ public final class Product implements AutoCloseable {
                 .keySet()
                 .removeIf(name -> name.startsWith("TAILRACE_")
                         || name.toLowerCase(Locale.ROOT).endsWith("_proxy"));
+        if (!JAVA_OPTIONS.isEmpty()) {
+            environment.put("TAILRACE_JAVA_OPTS", JAVA_OPTIONS);
+        }
         environment.put("JAVA_HOME", System.getProperty("java.home"));
         environment.put("TAILRACE_CONFIG_DIR", configFolder().toString());
         return builder;
