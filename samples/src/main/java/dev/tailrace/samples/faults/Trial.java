@@ -124,12 +124,13 @@ final class Trial {
         Instant over = Instant.now();
         awaitNextCommits();
         if (round.strikes().stream().anyMatch(strike -> strike.victim() == Victim.APPLIANCE)) {
-            await(
-                    "the agent's next report",
-                    () -> flows.stream()
-                            .map(flow -> status(flow).reportedAt())
-                            .allMatch(reported -> reported != null && reported.isAfter(over)));
+            await("the agent's next report", () -> flows.stream().allMatch(flow -> isReportedAfter(flow, over)));
         }
+    }
+
+    private boolean isReportedAfter(Flow flow, Instant moment) {
+        Instant reported = status(flow).reportedAt();
+        return reported != null && reported.isAfter(moment);
     }
 
     private void awaitNextCommits() {
