@@ -110,9 +110,6 @@ public final class Connections extends JdbcConnections<MysqlConnection> {
                     ? Sentinel.Finding.SAME_SERVER
                     : Sentinel.Finding.ANOTHER_SERVER;
         } catch (FaultException e) {
-            if (e.fault().is(ConnectionFault.CONNECTION_TIMED_OUT)) {
-                return Sentinel.Finding.SILENCE;
-            }
             return e.fault().is(ConnectionFault.LOGIN_REJECTED)
                     ? Sentinel.Finding.LOGIN_REJECTED
                     : Sentinel.Finding.SAME_SERVER;
@@ -155,6 +152,23 @@ public final class Connections extends JdbcConnections<MysqlConnection> {
         List<ServerThread> threads =
                 sessions.stream().map(MysqlConnection::thread).toList();
         return threads.isEmpty() ? List.of() : List.of(() -> kill(threads));
+    }
+
+    /** A server that turns the question down, as for want of room, is given the benefit of the doubt. */
+    @Override
+    protected boolean attends(MysqlConnection session) {
+        Line line = newLine();
+        try (Connection jdbc = Driver.connect(line, password());
+                Statement statement = jdbc.createStatement()) {
+            statement.execute(SESSION);
+            return session.thread().isWorking(statement);
+        } catch (SQLException e) {
+            return e.getErrorCode() > 0;
+        } catch (IOException e) {
+            return false;
+        } finally {
+            line.cut();
+        }
     }
 
     /** The line is never established, so its deadline bounds all of this. */

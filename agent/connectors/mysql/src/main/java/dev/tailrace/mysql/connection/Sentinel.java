@@ -13,16 +13,14 @@ import java.util.function.Supplier;
 /**
  * Logs in afresh now and then while sessions are open, and cuts them when the address no longer leads to their server.
  *
- * <p>A statement may rightly take hours, so none has a time-out, and the system of a frozen server still answers keep-alives.
- * A primary that was left running after a fail-over even answers statements. Only a new login tells either from a sound server.
+ * <p>A primary that was left running after a fail-over goes on answering its old sessions, and only a new login shows that.
  */
 final class Sentinel {
     /** What a new login came to. */
     enum Finding {
-        /** Or nothing that speaks against the open sessions, as when the server has room for no more. */
+        /** Or nothing that speaks against the open sessions, as when the login fails. */
         SAME_SERVER,
         ANOTHER_SERVER,
-        SILENCE,
         /** Trying on could lock the account. */
         LOGIN_REJECTED
     }
@@ -69,7 +67,7 @@ final class Sentinel {
         List<MysqlConnection> guarded = List.copyOf(sessions);
         Finding finding = stopped ? Finding.SAME_SERVER : logIn.get();
         moved = finding == Finding.ANOTHER_SERVER;
-        if (moved || finding == Finding.SILENCE) {
+        if (moved) {
             guarded.forEach(MysqlConnection::cut);
             guarded.forEach(sessions::remove);
         } else if (finding == Finding.LOGIN_REJECTED) {

@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.connection;
 
+import java.util.Set;
+
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -18,6 +20,10 @@ record ServerThread(long id, String peer) {
     /** MySQL's view of the same fails while any statement in it holds bytes that are not utf8mb3. */
     private static final String LIST = "SHOW PROCESSLIST";
 
+    /** As MySQL and MariaDB say that a statement waits for its peer. */
+    private static final Set<String> ON_THE_NETWORK =
+            Set.of("Sending to client", "Receiving from client", "Writing to net", "Reading from net");
+
     private static final int NO_SUCH_THREAD = 1094;
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
     private static final int POLLS = 400;
@@ -31,6 +37,19 @@ record ServerThread(long id, String peer) {
                 .filter(thread -> thread.id == own)
                 .findFirst()
                 .orElse(new ServerThread(0, ""));
+    }
+
+    /** Whether it runs a statement, and is not itself waiting for the agent. One that was never listed is assumed to. */
+    boolean isWorking(Statement statement) throws SQLException {
+        try (ResultSet row = statement.executeQuery(LIST)) {
+            while (row.next()) {
+                if (equals(of(row))) {
+                    return !"Sleep".equals(row.getString("Command"))
+                            && !ON_THE_NETWORK.contains(String.valueOf(row.getString("State")));
+                }
+            }
+        }
+        return id == 0;
     }
 
     /** Kills those that still run, and waits a little for them to let go of their locks. A user may kill its own. */
@@ -53,11 +72,15 @@ record ServerThread(long id, String peer) {
         return list(statement).stream().filter(threads::contains).toList();
     }
 
+    private static ServerThread of(ResultSet row) throws SQLException {
+        return new ServerThread(row.getLong("Id"), row.getString("Host"));
+    }
+
     private static List<ServerThread> list(Statement statement) throws SQLException {
         List<ServerThread> threads = new ArrayList<>();
         try (ResultSet row = statement.executeQuery(LIST)) {
             while (row.next()) {
-                threads.add(new ServerThread(row.getLong("Id"), row.getString("Host")));
+                threads.add(of(row));
             }
         }
         return threads;

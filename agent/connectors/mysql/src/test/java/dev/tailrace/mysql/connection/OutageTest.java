@@ -1,6 +1,9 @@
 package dev.tailrace.mysql.connection;
 
+import java.sql.SQLException;
+
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -78,19 +81,28 @@ class OutageTest {
     }
 
     @Test
-    void aBlackHoleEndsAStatementAndItsStaleReaderKeepsNoOtherFromTheLog() {
+    void aLostConnectionEndsWhileASlowOneGoesOnAndAStaleReaderBlocksNoOther() {
         MysqlDatabase database = MysqlServer.shared(MysqlRelease.MYSQL_8_4).newDatabase();
         database.execute("CREATE TABLE t (id INT PRIMARY KEY)");
         try (TcpProxy proxy = TcpProxy.to(database.port());
                 Connections connections = hasty(database.at(Machine.LOOPBACK, proxy.port()));
                 Tap tap = new Tap(database.at(Machine.LOOPBACK, proxy.port()), "t");
                 ChangeStream stale = tap.open(tap.start())) {
-            CompletableFuture<Fault> statement = endless(connections, database);
+            AtomicReference<MysqlConnection> lost = new AtomicReference<>();
+            Waiting.until("a login in time", () -> catchThrowable(() -> lost.set(connections.open())) == null);
             proxy.blackHole();
-            database.execute("INSERT INTO t VALUES (1)");
-            assertAway(statement);
-
             proxy.mend();
+            database.execute("INSERT INTO t VALUES (1)");
+            CompletableFuture<Fault> slow = endless(connections, database);
+            assertAway(untilFault(() -> {
+                try {
+                    Sql.execute(lost.get(), "DO 1");
+                } catch (SQLException e) {
+                    throw connections.faults().of(e, "waiting");
+                }
+            }));
+            assertThat(slow).failsWithin(Duration.ofSeconds(1));
+
             try (Tap next = new Tap(database.at(Machine.LOOPBACK, proxy.port()), "t")) {
                 assertThat(next.read(tap.start())).containsExactly("insert t [1]");
             }
@@ -126,7 +138,7 @@ class OutageTest {
     }
 
     private static Connections hasty(MysqlDatabase database) {
-        return new Connections(database.endpoint("shop"), InetAddress::getAllByName, Duration.ofSeconds(4));
+        return new Connections(database.endpoint("shop"), InetAddress::getAllByName, Duration.ofSeconds(3));
     }
 
     /** Returns once the server runs it. A login that a busy machine makes too slow is tried again. */
