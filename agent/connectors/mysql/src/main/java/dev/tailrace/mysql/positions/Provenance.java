@@ -31,7 +31,7 @@ public record Provenance(long server, long since, @Nullable Witness last) {
             return in.hasRemaining()
                     ? new Provenance(in.getLong(), in.getLong(), in.hasRemaining() ? witness(in) : null)
                     : on(server);
-        } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
+        } catch (BufferUnderflowException e) {
             throw Position.malformed();
         }
     }

@@ -88,19 +88,12 @@ class OutageTest {
                 Connections connections = hasty(database.at(Machine.LOOPBACK, proxy.port()));
                 Tap tap = new Tap(database.at(Machine.LOOPBACK, proxy.port()), "t");
                 ChangeStream stale = tap.open(tap.start())) {
-            AtomicReference<MysqlConnection> lost = new AtomicReference<>();
-            Waiting.until("a login in time", () -> catchThrowable(() -> lost.set(connections.open())) == null);
+            MysqlConnection lost = open(connections);
             proxy.blackHole();
             proxy.mend();
             database.execute("INSERT INTO t VALUES (1)");
             CompletableFuture<Fault> slow = endless(connections, database);
-            assertAway(untilFault(() -> {
-                try {
-                    Sql.execute(lost.get(), "DO 1");
-                } catch (SQLException e) {
-                    throw connections.faults().of(e, "waiting");
-                }
-            }));
+            assertAway(chatter(connections, lost));
             assertThat(slow).failsWithin(Duration.ofSeconds(1));
 
             try (Tap next = new Tap(database.at(Machine.LOOPBACK, proxy.port()), "t")) {
@@ -122,7 +115,7 @@ class OutageTest {
                 "GRANT SELECT ON " + first.name() + ".* TO " + first.user());
         try (TcpProxy proxy = TcpProxy.to(first.port());
                 Connections connections = hasty(first.at(Machine.LOOPBACK, proxy.port()))) {
-            CompletableFuture<Fault> statement = endless(connections, first);
+            CompletableFuture<Fault> statement = chatter(connections, open(connections));
             connections.requireUnmoved();
             proxy.redirect(second.port());
 
@@ -139,6 +132,22 @@ class OutageTest {
 
     private static Connections hasty(MysqlDatabase database) {
         return new Connections(database.endpoint("shop"), InetAddress::getAllByName, Duration.ofSeconds(3));
+    }
+
+    private static MysqlConnection open(Connections connections) {
+        AtomicReference<MysqlConnection> session = new AtomicReference<>();
+        Waiting.until("a login in time", () -> catchThrowable(() -> session.set(connections.open())) == null);
+        return session.get();
+    }
+
+    private static CompletableFuture<Fault> chatter(Connections connections, MysqlConnection session) {
+        return untilFault(() -> {
+            try {
+                Sql.execute(session, "DO 1");
+            } catch (SQLException e) {
+                throw connections.faults().of(e, "chatting");
+            }
+        });
     }
 
     /** Returns once the server runs it. A login that a busy machine makes too slow is tried again. */
