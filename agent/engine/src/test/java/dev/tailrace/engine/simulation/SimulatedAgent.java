@@ -1,42 +1,48 @@
 package dev.tailrace.engine.simulation;
 
+import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.work.Assignment;
-import dev.tailrace.spi.Connector;
-import dev.tailrace.engine.Connectors;
-import dev.tailrace.engine.simulation.time.CrashPoint;
-import dev.tailrace.engine.stored.Disk;
-import java.time.Duration;
-import dev.tailrace.engine.Engine;
-import java.util.HashMap;
-import dev.tailrace.engine.simulation.time.Hazard;
-import dev.tailrace.engine.simulation.time.Invariant;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
+import dev.tailrace.api.work.PipelineReport;
+import dev.tailrace.engine.Connectors;
+import dev.tailrace.engine.Engine;
 import dev.tailrace.engine.pipelines.Limits;
+import dev.tailrace.engine.simulation.disk.SimulatedDisk;
+import dev.tailrace.engine.simulation.time.CrashPoint;
+import dev.tailrace.engine.simulation.time.Hazard;
+import dev.tailrace.engine.simulation.time.Invariant;
+import dev.tailrace.engine.simulation.time.SimulatedProcess;
+import dev.tailrace.engine.simulation.time.Timeline;
+import dev.tailrace.engine.stored.Disk;
+import dev.tailrace.spi.Connector;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.api.work.PipelineReport;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.SecretKeySpec;
-import dev.tailrace.engine.simulation.disk.SimulatedDisk;
-import dev.tailrace.engine.simulation.time.SimulatedProcess;
-import java.util.concurrent.TimeUnit;
-import dev.tailrace.engine.simulation.time.Timeline;
-import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 
 /** A machine with a disk, on which one real {@link Engine} after another runs. It keeps its assignments, as an agent does. */
 public final class SimulatedAgent {
     private static final SecretKey KEY = new SecretKeySpec(new byte[32], "AES");
+
+    private record Trap(BooleanSupplier when, Runnable strike) {}
 
     private final World world;
     private final Timeline timeline;
     private final String name;
     private final SimulatedDisk disk;
     private final Map<String, Assignment> assignments = new TreeMap<>();
-    private final Map<CrashPoint.Edge, Runnable> traps = new HashMap<>();
+    private final Set<String> moved = new TreeSet<>();
+    private final Map<CrashPoint.Edge, Trap> traps = new HashMap<>();
     private Limits limits = new Limits(1 << 20, null, null, 2, 1L << 30);
     private UnaryOperator<Connector> aroundConnector = UnaryOperator.identity();
     private UnaryOperator<Disk> aroundDisk = UnaryOperator.identity();
@@ -72,8 +78,8 @@ public final class SimulatedAgent {
 
     /** From the next boot on. A segment is a quarter of the spool's limit, and either limit may be null. */
     public SimulatedAgent limits(Long spoolBytes, Long logBudgetBytes) {
-        return limits(
-                new Limits(limits.maxRowBytes(), spoolBytes, logBudgetBytes, limits.concurrentLoads(), limits.heapBytes()));
+        return limits(new Limits(
+                limits.maxRowBytes(), spoolBytes, logBudgetBytes, limits.concurrentLoads(), limits.heapBytes()));
     }
 
     /** From the next boot on, puts something between the engine and its databases. */
@@ -99,6 +105,14 @@ public final class SimulatedAgent {
         if (!isUp()) {
             boot();
         }
+    }
+
+    /** Tells this agent that another has the pipeline now. */
+    public void giveUp(SimulatedPipeline pipeline) {
+        timeline.log(name + " is told of the move");
+        assignments.remove(pipeline.id());
+        moved.add(pipeline.id());
+        deliver();
     }
 
     public void boot() {
@@ -176,20 +190,26 @@ public final class SimulatedAgent {
 
     /** Does something once, on the engine's thread, when that next comes to a crash point. It may kill or freeze the agent. */
     public void at(CrashPoint.Edge edge, Runnable strike) {
-        traps.put(edge, strike);
+        at(edge, () -> true, strike);
+    }
+
+    /** The same, but the engine passes until a condition holds there. */
+    public void at(CrashPoint.Edge edge, BooleanSupplier when, Runnable strike) {
+        traps.put(edge, new Trap(when, strike));
     }
 
     public void clearTraps() {
         traps.clear();
     }
 
-    /** Runs a job as the agent would, while time passes. */
+    /** Runs a job as the agent would, while time passes. Returns null if the agent dies. */
     public JobResult run(Job job) {
         JobResult[] result = {null};
         Engine running = engine;
-        process.start("job", () -> result[0] = running.run(job));
-        timeline.await(() -> result[0] != null || !isUp(), Timeline.FOREVER);
-        return result[0];
+        SimulatedProcess life = process;
+        life.start("job", () -> result[0] = running.run(job));
+        timeline.await(() -> result[0] != null || life.isDead(), Timeline.FOREVER);
+        return life.isDead() ? null : result[0];
     }
 
     /** What the engine says now, which its pipelines take note of. An agent that is down says nothing. */
@@ -198,7 +218,8 @@ public final class SimulatedAgent {
         for (PipelineReport report : reports) {
             report.log().forEach(entry -> timeline.log(name + " says: " + entry.message()));
             if (report.fault() != null && report.fault().is(PipelineFault.INTERNAL_ERROR)) {
-                throw timeline.violated(Invariant.NO_INTERNAL_ERROR, report.fault().message());
+                throw timeline.violated(
+                        Invariant.NO_INTERNAL_ERROR, report.fault().message());
             }
             world.pipelineWithId(report.id()).heard(this, report);
         }
@@ -207,9 +228,8 @@ public final class SimulatedAgent {
 
     void assign(Assignment assignment) {
         assignments.put(assignment.pipeline().id(), assignment);
-        if (isUp() && !isFrozen()) {
-            deliver();
-        }
+        moved.remove(assignment.pipeline().id());
+        deliver();
     }
 
     boolean runs(SimulatedProcess life) {
@@ -217,15 +237,25 @@ public final class SimulatedAgent {
     }
 
     private void deliver() {
+        if (!isUp() || isFrozen()) {
+            return;
+        }
         assignments.forEach((id, assignment) -> process.assigned(id, assignment.epoch()));
-        engine.assign(List.copyOf(assignments.values()));
+        Runnable delivery = () -> engine.assign(List.copyOf(assignments.values()), Set.copyOf(moved));
+        // A move has the engine delete files, and only a thread of the process can die at that.
+        if (moved.isEmpty()) {
+            delivery.run();
+        } else {
+            process.start("assignments", delivery);
+        }
     }
 
     private void spring(CrashPoint.Edge edge) {
-        Runnable strike = traps.remove(edge);
-        if (strike != null) {
+        Trap trap = traps.get(edge);
+        if (trap != null && trap.when().getAsBoolean()) {
+            traps.remove(edge);
             timeline.log("is struck " + edge);
-            strike.run();
+            trap.strike().run();
         }
     }
 

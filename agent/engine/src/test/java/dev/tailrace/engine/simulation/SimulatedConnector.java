@@ -1,17 +1,17 @@
 package dev.tailrace.engine.simulation;
 
-import dev.tailrace.spi.Connector;
-import dev.tailrace.spi.Endpoint;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Evidence;
-import java.util.List;
 import dev.tailrace.api.engines.Mode;
 import dev.tailrace.api.engines.Role;
 import dev.tailrace.engine.simulation.time.SimulatedProcess;
+import dev.tailrace.spi.Connector;
+import dev.tailrace.spi.Endpoint;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.SourceSettings;
-import java.util.stream.Stream;
 import dev.tailrace.spi.target.Target;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Leads one process to the world's databases, by the names of their connections. */
 record SimulatedConnector(World world, SimulatedProcess process) implements Connector {

@@ -1,25 +1,25 @@
 package dev.tailrace.engine.simulation;
 
-import java.util.ArrayList;
-import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.connections.ConnectionSpec;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.List;
 import dev.tailrace.api.pipelines.LogEntry;
-import java.util.Map;
-import java.util.Optional;
-import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.work.Assignment;
+import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.api.work.ResolvedPipeline;
 import dev.tailrace.engine.simulation.databases.Server;
 import dev.tailrace.engine.simulation.databases.SimulatedSource;
 import dev.tailrace.engine.simulation.databases.SimulatedTarget;
 import dev.tailrace.engine.simulation.databases.Slot;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.engine.simulation.time.Timeline;
 import dev.tailrace.engine.simulation.databases.Tuple;
+import dev.tailrace.engine.simulation.time.Timeline;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** A pipeline as its operator has it. Each command becomes the assignment that the appliance would make of it. */
 public final class SimulatedPipeline {
@@ -39,7 +39,8 @@ public final class SimulatedPipeline {
     private long load;
     private PipelineReport latest;
 
-    SimulatedPipeline(Timeline timeline, String id, String name, SimulatedSource source, List<SimulatedTarget> targets) {
+    SimulatedPipeline(
+            Timeline timeline, String id, String name, SimulatedSource source, List<SimulatedTarget> targets) {
         this.timeline = timeline;
         this.id = id;
         this.name = name;
@@ -116,7 +117,7 @@ public final class SimulatedPipeline {
     /** Whether its agent is up and has answered the last command with this state. */
     public boolean is(PipelineState state) {
         PipelineReport report = report();
-        return agent.isUp() && report.command() == command && report.state() == state;
+        return agent.isUp() && report != null && report.command() == command && report.state() == state;
     }
 
     /** All that its agents have logged for it. */
@@ -141,7 +142,8 @@ public final class SimulatedPipeline {
 
     public boolean isEqual(SimulatedTarget target) {
         return target.position(id, load).isPresent()
-                && SimulatedSource.TABLES.stream().allMatch(table -> rows(target, table).equals(source.rows(table)));
+                && SimulatedSource.TABLES.stream()
+                        .allMatch(table -> rows(target, table).equals(source.rows(table)));
     }
 
     /** What its load holds on the source. */
@@ -179,7 +181,10 @@ public final class SimulatedPipeline {
                 loadWorkers,
                 lagGoalSeconds);
         ResolvedPipeline resolved = new ResolvedPipeline(
-                id, spec, connection(source), targets.stream().map(SimulatedPipeline::connection).toList());
+                id,
+                spec,
+                connection(source),
+                targets.stream().map(SimulatedPipeline::connection).toList());
         List<TableName> tables =
                 SimulatedSource.TABLES.stream().map(SimulatedSource::tableName).toList();
         agent.assign(new Assignment(resolved, goal, command, epoch, load, tables, true));

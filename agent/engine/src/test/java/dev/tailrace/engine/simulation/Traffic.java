@@ -1,17 +1,17 @@
 package dev.tailrace.engine.simulation;
 
-import java.util.ArrayList;
-import dev.tailrace.engine.simulation.databases.Change;
 import dev.tailrace.engine.frames.Frame;
-import java.util.HashMap;
+import dev.tailrace.engine.simulation.databases.Change;
+import dev.tailrace.engine.simulation.databases.SimulatedSource;
+import dev.tailrace.engine.simulation.databases.Tuple;
 import dev.tailrace.engine.simulation.time.Hazard;
+import dev.tailrace.engine.simulation.time.Timeline;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.tailrace.engine.simulation.databases.SimulatedSource;
 import java.util.SplittableRandom;
-import dev.tailrace.engine.simulation.time.Timeline;
-import dev.tailrace.engine.simulation.databases.Tuple;
 
 /** An application at work on a source. It uses few keys, so that its transactions meet on the same rows. */
 public final class Traffic {
@@ -35,24 +35,27 @@ public final class Traffic {
         for (int left = 1 + random.nextInt(5); left > 0; left--) {
             String table = timeline.oneOf(SimulatedSource.TABLES);
             List<Tuple> rows = tables.computeIfAbsent(table, any -> new ArrayList<>(source.rows(table)));
-            Change change = table.equals(SimulatedSource.EVENTS) ? changeKeyless(table, rows) : changeKeyed(table, rows);
+            Change change =
+                    table.equals(SimulatedSource.EVENTS) ? changeKeyless(table, rows) : changeKeyed(table, rows);
             change.applyTo(rows);
             changes.add(change);
         }
         source.commit(changes, !timeline.oneIn(4));
     }
 
-    /** Commits a transaction that takes two frames. It leaves no large row behind, which would slow all that follows. */
+    /** Commits a transaction that takes several frames. It leaves no large row behind, which would slow all that follows. */
     public void commitLong() {
-        Tuple large = new Tuple(KEYS, ++lastValue, Frame.BYTES / 2);
+        boolean exceedsFrame = timeline.oneIn(2);
+        Tuple large = new Tuple(KEYS, ++lastValue, exceedsFrame ? Frame.BYTES + 100 : Frame.BYTES / 2);
+        Tuple second = new Tuple(KEYS, lastValue, exceedsFrame ? 0 : Frame.BYTES / 2);
         Tuple small = new Tuple(KEYS + 1, lastValue, 0);
         timeline.met(Hazard.LONG_TRANSACTION);
         source.commit(
                 Change.insert(SimulatedSource.EVENTS, small),
                 Change.insert(SimulatedSource.ACCOUNTS, large),
-                Change.insert(SimulatedSource.ORDERS, large),
+                Change.insert(SimulatedSource.ORDERS, second),
                 Change.delete(SimulatedSource.ACCOUNTS, large),
-                Change.delete(SimulatedSource.ORDERS, large));
+                Change.delete(SimulatedSource.ORDERS, second));
     }
 
     private Change changeKeyed(String table, List<Tuple> rows) {

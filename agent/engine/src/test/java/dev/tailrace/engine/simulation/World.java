@@ -1,20 +1,20 @@
 package dev.tailrace.engine.simulation;
 
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
-import dev.tailrace.engine.simulation.time.Hazard;
-import java.util.HexFormat;
-import dev.tailrace.engine.simulation.time.Invariant;
-import java.util.List;
-import java.util.Map;
-import dev.tailrace.engine.simulation.time.SimulatedProcess;
 import dev.tailrace.engine.simulation.databases.SimulatedSource;
 import dev.tailrace.engine.simulation.databases.SimulatedTarget;
 import dev.tailrace.engine.simulation.databases.Slot;
 import dev.tailrace.engine.simulation.disk.Span;
-import java.util.stream.Stream;
+import dev.tailrace.engine.simulation.time.Hazard;
+import dev.tailrace.engine.simulation.time.Invariant;
+import dev.tailrace.engine.simulation.time.SimulatedProcess;
 import dev.tailrace.engine.simulation.time.Timeline;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /**
  * Real engines among simulated clocks, disks and databases. The thread that makes a world scripts it, and nothing else moves
@@ -82,7 +82,8 @@ public final class World implements AutoCloseable {
         while (!condition.getAsBoolean()) {
             long passed = timeline.nanos() - start;
             if (passed >= patience.toNanos()) {
-                throw new AssertionError("Not so after " + patience + ":\n" + timeline.trace().tail(TAIL_LINES));
+                throw new AssertionError(
+                        "Not so after " + patience + ":\n" + timeline.trace().tail(TAIL_LINES));
             }
             timeline.sleep(Math.min(Math.max(10_000_000, passed / 100), patience.toNanos() - passed));
         }
@@ -106,8 +107,10 @@ public final class World implements AutoCloseable {
         if (position <= needed) {
             return;
         }
-        SimulatedAgent agent =
-                agents.values().stream().filter(each -> each.runs(by)).findFirst().orElseThrow();
+        SimulatedAgent agent = agents.values().stream()
+                .filter(each -> each.runs(by))
+                .findFirst()
+                .orElseThrow();
         String what = source.name() + " was confirmed up to " + position + " with a target at " + needed;
         boolean pressed = Stream.of(source.logLimit(), agent.limits().logBudgetBytes())
                 .anyMatch(limit -> limit != null && slot.peakBytes() >= limit * RELEASE_PERCENT / 100);

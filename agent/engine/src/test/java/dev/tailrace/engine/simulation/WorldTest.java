@@ -1,15 +1,16 @@
 package dev.tailrace.engine.simulation;
 
-import org.junit.jupiter.api.AfterEach;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.engine.simulation.databases.SimulatedSource;
 import dev.tailrace.engine.simulation.databases.SimulatedTarget;
-import org.junit.jupiter.api.Test;
-import dev.tailrace.engine.simulation.time.Timeline;
 import dev.tailrace.engine.simulation.databases.Tuple;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.tailrace.engine.simulation.time.Timeline;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class WorldTest {
     private static final Duration MINUTE = Duration.ofMinutes(1);

@@ -1,10 +1,10 @@
 package dev.tailrace.engine.simulation.databases;
 
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.target.Ledger;
 import java.util.List;
 import java.util.Map;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.api.tables.TableName;
 import java.util.TreeMap;
 
 /** One pipeline's ledger on a target. */

@@ -61,6 +61,7 @@ public record Change(String table, Tuple before, Tuple after) {
     }
 
     private boolean touches(Tuple row) {
-        return row != null && ((before != null && before.id() == row.id()) || (after != null && after.id() == row.id()));
+        return row != null
+                && ((before != null && before.id() == row.id()) || (after != null && after.id() == row.id()));
     }
 }

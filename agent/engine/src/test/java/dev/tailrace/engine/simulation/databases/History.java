@@ -1,18 +1,19 @@
 package dev.tailrace.engine.simulation.databases;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Moment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.function.LongPredicate;
 import java.util.Map;
-import dev.tailrace.spi.source.Moment;
 import java.util.NavigableMap;
-import dev.tailrace.spi.changes.Position;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static java.util.stream.Collectors.joining;
+import java.util.function.LongPredicate;
 
 /** All that a source has ever committed. It is the truth that targets are held to, so it forgets nothing. */
 final class History {

@@ -1,8 +1,8 @@
 package dev.tailrace.engine.simulation.databases;
 
 import dev.tailrace.api.faults.ConnectionFault;
-import dev.tailrace.engine.simulation.time.CrashPoint;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.engine.simulation.time.CrashPoint;
 import dev.tailrace.engine.simulation.time.Hazard;
 import dev.tailrace.engine.simulation.time.SimulatedProcess;
 import dev.tailrace.engine.simulation.time.Timeline;

@@ -1,14 +1,14 @@
 package dev.tailrace.engine.simulation.databases;
 
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.simulation.time.Invariant;
-import java.util.List;
+import dev.tailrace.engine.simulation.time.Timeline;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
-import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.target.TableWriter;
-import dev.tailrace.engine.simulation.time.Timeline;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Writes one table of a simulated target. Nobody else writes there, so a row that is missing or in the way is a bug. */
 final class RowWriter implements TableWriter {
@@ -18,7 +18,12 @@ final class RowWriter implements TableWriter {
     private final Consumer<Consumer<List<Tuple>>> atCommit;
     private final Runnable onMend;
 
-    RowWriter(Timeline timeline, TableName table, boolean keyed, Consumer<Consumer<List<Tuple>>> atCommit, Runnable onMend) {
+    RowWriter(
+            Timeline timeline,
+            TableName table,
+            boolean keyed,
+            Consumer<Consumer<List<Tuple>>> atCommit,
+            Runnable onMend) {
         this.timeline = timeline;
         this.table = table;
         this.keyed = keyed;

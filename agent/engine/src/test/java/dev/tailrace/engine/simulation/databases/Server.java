@@ -1,8 +1,8 @@
 package dev.tailrace.engine.simulation.databases;
 
-import java.time.Duration;
 import dev.tailrace.engine.simulation.time.Hazard;
 import dev.tailrace.engine.simulation.time.Timeline;
+import java.time.Duration;
 
 /** What can go wrong between an agent and a database, of either kind. */
 public abstract sealed class Server permits SimulatedSource, SimulatedTarget {

@@ -1,30 +1,38 @@
 package dev.tailrace.engine.simulation.databases;
 
-import java.util.ArrayList;
 import dev.tailrace.api.faults.ConnectionFault;
-import java.util.function.Consumer;
-import dev.tailrace.engine.simulation.time.CrashPoint;
-import java.util.EnumSet;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.engine.simulation.time.CrashPoint;
 import dev.tailrace.engine.simulation.time.Hazard;
 import dev.tailrace.engine.simulation.time.Invariant;
-import dev.tailrace.spi.target.Ledger;
-import java.util.List;
-import java.util.Optional;
-import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.engine.simulation.time.Timeline;
+import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
-import java.util.Set;
 import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.TableWriter;
 import dev.tailrace.spi.target.TargetSession;
-import dev.tailrace.spi.Tenure;
-import java.util.concurrent.TimeUnit;
-import dev.tailrace.engine.simulation.time.Timeline;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** One connection to a simulated target. Its writes wait for the commit, and then happen all at once or not at all. */
 final class Session implements TargetSession, Ledger {
+    private static final List<CrashPoint> COMMITS = List.of(
+            CrashPoint.LEDGER_BEGUN,
+            CrashPoint.COPY_MENDED,
+            CrashPoint.COPY_BEGUN,
+            CrashPoint.COPY_FINISHED,
+            CrashPoint.RANGE_COMMITTED,
+            CrashPoint.TABLE_JOINED);
+
     private final SimulatedTarget target;
     private final Timeline timeline;
     private final Link link;
@@ -35,14 +43,6 @@ final class Session implements TargetSession, Ledger {
 
     /** What the open transaction does. Its commit is the first of these in the order of {@link #COMMITS}. */
     private final Set<CrashPoint> doing = EnumSet.noneOf(CrashPoint.class);
-
-    private static final List<CrashPoint> COMMITS = List.of(
-            CrashPoint.LEDGER_BEGUN,
-            CrashPoint.COPY_MENDED,
-            CrashPoint.COPY_BEGUN,
-            CrashPoint.COPY_FINISHED,
-            CrashPoint.RANGE_COMMITTED,
-            CrashPoint.TABLE_JOINED);
 
     Session(SimulatedTarget target, Link link, Tenure tenure, long rightfulEpoch) {
         this.target = target;
@@ -89,12 +89,14 @@ final class Session implements TargetSession, Ledger {
 
     @Override
     public void advance(Position from, Position to) {
-        link.perform(CrashPoint.BATCH_WRITTEN, () -> ledgerWrites.add(book -> {
-            if (!from.equals(book.position)) {
-                throw lost();
-            }
-            book.position = to;
-        }));
+        link.perform(
+                CrashPoint.BATCH_WRITTEN,
+                () -> ledgerWrites.add(book -> {
+                    if (!from.equals(book.position)) {
+                        throw lost();
+                    }
+                    book.position = to;
+                }));
     }
 
     @Override
@@ -140,7 +142,8 @@ final class Session implements TargetSession, Ledger {
     public void empty(List<TableName> tables) {
         link.perform(
                 CrashPoint.TARGET_EMPTIED,
-                () -> rowWrites.add(stock -> tables.forEach(table -> stock.rows(table).clear())));
+                () -> rowWrites.add(
+                        stock -> tables.forEach(table -> stock.rows(table).clear())));
     }
 
     @Override

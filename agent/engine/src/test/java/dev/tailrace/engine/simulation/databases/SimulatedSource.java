@@ -1,16 +1,16 @@
 package dev.tailrace.engine.simulation.databases;
 
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import java.time.Duration;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.simulation.time.Hazard;
+import dev.tailrace.engine.simulation.time.SimulatedProcess;
+import dev.tailrace.engine.simulation.time.Timeline;
+import dev.tailrace.spi.source.Source;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import dev.tailrace.engine.simulation.time.SimulatedProcess;
-import dev.tailrace.spi.source.Source;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.engine.simulation.time.Timeline;
 
 /** A source that holds its log in slots, as PostgreSQL does. A position is a count of the log's bytes. */
 public final class SimulatedSource extends Server {
@@ -33,6 +33,7 @@ public final class SimulatedSource extends Server {
     final History history = new History();
     final List<Slot> slots = new ArrayList<>();
     boolean stalled;
+    boolean cutsInsideNext;
 
     private final Confirmations confirmations;
     private Duration clockOffset = Duration.ZERO;
@@ -62,7 +63,8 @@ public final class SimulatedSource extends Server {
     /** One that is not visible is in the log, and in no snapshot until {@link #reveal} or a write that conflicts with it. */
     public long commit(List<Change> changes, boolean visible) {
         History.Transaction transaction = history.append(changes, micros(), visible);
-        timeline.log(name() + " commits #" + transaction.id() + " at " + end() + (visible ? " " : " unseen ") + changes);
+        timeline.log(
+                name() + " commits #" + transaction.id() + " at " + end() + (visible ? " " : " unseen ") + changes);
         grown();
         return transaction.position();
     }
@@ -103,6 +105,11 @@ public final class SimulatedSource extends Server {
     /** While it is so, streams stay open and get nothing, and every other call is answered. */
     public void stallStreams(boolean stalled) {
         this.stalled = stalled;
+    }
+
+    /** Cuts the connections when a stream has next sent part of a transaction. */
+    public void cutInsideTransaction() {
+        cutsInsideNext = true;
     }
 
     public long end() {

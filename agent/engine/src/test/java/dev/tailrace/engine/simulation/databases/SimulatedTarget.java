@@ -1,20 +1,20 @@
 package dev.tailrace.engine.simulation.databases;
 
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.util.HashMap;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.simulation.time.Hazard;
 import dev.tailrace.engine.simulation.time.Invariant;
+import dev.tailrace.engine.simulation.time.SimulatedProcess;
+import dev.tailrace.engine.simulation.time.Timeline;
+import dev.tailrace.spi.source.Split;
 import dev.tailrace.spi.target.Ledger;
+import dev.tailrace.spi.target.Target;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import dev.tailrace.engine.simulation.time.SimulatedProcess;
-import dev.tailrace.spi.source.Split;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.engine.ledger.TableRecord;
-import dev.tailrace.spi.target.Target;
-import dev.tailrace.engine.simulation.time.Timeline;
+import java.util.function.Function;
 
 /** A transactional target. Every commit is held to the history of the source that its ledger names. */
 public final class SimulatedTarget extends Server {
@@ -110,8 +110,8 @@ public final class SimulatedTarget extends Server {
         if (!found.equals(expected)) {
             throw timeline.violated(
                     Invariant.SOURCE_STATE,
-                    entry.table() + " on " + name() + " is " + entry.state() + " at " + book.position.number() + " with "
-                            + found + ", where the source had " + expected);
+                    entry.table() + " on " + name() + " is " + entry.state() + " at " + book.position.number()
+                            + " with " + found + ", where the source had " + expected);
         }
     }
 

@@ -1,17 +1,17 @@
 package dev.tailrace.engine.simulation.databases;
 
-import dev.tailrace.engine.simulation.time.CrashPoint;
 import dev.tailrace.api.faults.Fault;
-import dev.tailrace.engine.inspect.Inspection;
-import java.util.List;
-import dev.tailrace.spi.source.LogHold;
-import java.util.Optional;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.engine.inspect.Inspection;
+import dev.tailrace.engine.simulation.time.CrashPoint;
+import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.source.Retention;
 import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.spi.Tenure;
+import java.util.List;
+import java.util.Optional;
 
 /** Takes, inspects and releases the slot of one load. */
 final class SlotHold implements LogHold {
@@ -53,14 +53,17 @@ final class SlotHold implements LogHold {
     @Override
     public Retention retention(Position needed) {
         link.call();
-        return slot().map(slot -> new Retention(Position.of(source.end()), heldBytes(slot), true, source.logLimit(), null))
+        return slot().map(slot ->
+                        new Retention(Position.of(source.end()), heldBytes(slot), true, source.logLimit(), null))
                 .orElse(null);
     }
 
     @Override
     public void advance(Position position) {
-        link.perform(CrashPoint.HOLD_ADVANCED, () -> slot().filter(slot -> slot.reader == null || !slot.reader.isOpen())
-                .ifPresent(slot -> source.confirm(slot, position.number(), link.process())));
+        link.perform(
+                CrashPoint.HOLD_ADVANCED,
+                () -> slot().filter(slot -> slot.reader == null || !slot.reader.isOpen())
+                        .ifPresent(slot -> source.confirm(slot, position.number(), link.process())));
     }
 
     @Override

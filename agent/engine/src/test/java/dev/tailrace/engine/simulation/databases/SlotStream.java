@@ -1,19 +1,21 @@
 package dev.tailrace.engine.simulation.databases;
 
-import java.util.BitSet;
-import dev.tailrace.spi.changes.ChangeSink;
-import dev.tailrace.spi.source.ChangeStream;
 import dev.tailrace.engine.simulation.time.CrashPoint;
 import dev.tailrace.engine.simulation.time.Hazard;
-import java.util.List;
-import dev.tailrace.spi.changes.Position;
 import dev.tailrace.engine.simulation.time.SimulatedProcess;
-import dev.tailrace.spi.tables.TableLayout;
-import java.util.concurrent.TimeUnit;
 import dev.tailrace.engine.simulation.time.Timeline;
+import dev.tailrace.spi.changes.ChangeSink;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.ChangeStream;
+import dev.tailrace.spi.tables.TableLayout;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** Sends a source's log in pieces of any size, so that a poll may end, and a connection break, inside a transaction. */
 final class SlotStream implements ChangeStream {
+    private static final int LARGE_BYTES = 64 << 10;
+
     private final SimulatedSource source;
     private final History history;
     private final Timeline timeline;
@@ -44,6 +46,10 @@ final class SlotStream implements ChangeStream {
     public boolean poll(ChangeSink sink) {
         if (change > 0) {
             link.process().spend(source.latency);
+            if (source.cutsInsideNext) {
+                source.cutsInsideNext = false;
+                source.cut();
+            }
         }
         timeline.await(() -> hasNews() || !link.isOpen(), TimeUnit.SECONDS.toNanos(1));
         if (change > 0 && !link.isOpen() && !link.isClosed()) {
@@ -59,6 +65,10 @@ final class SlotStream implements ChangeStream {
         }
         for (int left = 1 + timeline.random().nextInt(16); left > 0 && transaction < history.count(); left--) {
             sendNext(sink);
+            // A large value takes its time on the wire.
+            if (change > 0 && history.get(transaction).changes().get(change - 1).logBytes() > LARGE_BYTES) {
+                break;
+            }
         }
         if (transaction < history.count()) {
             return true;

@@ -1,22 +1,22 @@
 package dev.tailrace.engine.simulation.databases;
 
-import dev.tailrace.spi.source.ChangeStream;
 import dev.tailrace.api.engines.Check;
-import java.util.List;
-import dev.tailrace.spi.source.LogHold;
-import java.util.function.LongPredicate;
-import dev.tailrace.spi.source.Moment;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.tables.TableSummary;
+import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.ChangeStream;
+import dev.tailrace.spi.source.LogHold;
+import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.SourceCatalog;
+import dev.tailrace.spi.source.TableReader;
 import dev.tailrace.spi.tables.TableDefinition;
 import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.spi.source.TableReader;
-import dev.tailrace.api.tables.TableSummary;
-import dev.tailrace.spi.Tenure;
+import java.util.List;
+import java.util.function.LongPredicate;
 
 /** A simulated source as the engine sees it. */
 final class SourceClient implements Source, SourceCatalog {
@@ -49,7 +49,8 @@ final class SourceClient implements Source, SourceCatalog {
         link.call();
         return SimulatedSource.TABLES.stream()
                 .sorted()
-                .map(table -> new TableSummary(SimulatedSource.tableName(table), source.rows(table).size(), null))
+                .map(table -> new TableSummary(
+                        SimulatedSource.tableName(table), source.rows(table).size(), null))
                 .toList();
     }
 

@@ -1,19 +1,19 @@
 package dev.tailrace.engine.simulation.databases;
 
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
 import dev.tailrace.engine.simulation.time.Hazard;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.tailrace.spi.source.Moment;
-import java.util.function.Predicate;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
-import java.util.Set;
+import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Split;
-import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.source.TableReader;
+import dev.tailrace.spi.tables.TableLayout;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** One state of a simulated source. A range is the ids that leave one remainder, so a key that moves may change its range. */
 final class SourceSnapshot implements Snapshot {
@@ -25,7 +25,8 @@ final class SourceSnapshot implements Snapshot {
         this.source = source;
         this.link = link;
         moment = source.history.moment();
-        source.timeline.log(source.name() + " opens a snapshot at " + source.end() + " without [" + moment.token() + "]");
+        source.timeline.log(
+                source.name() + " opens a snapshot at " + source.end() + " without [" + moment.token() + "]");
         if (source.history.isOutOfOrder()) {
             source.timeline.met(Hazard.SEEN_OUT_OF_ORDER);
         }

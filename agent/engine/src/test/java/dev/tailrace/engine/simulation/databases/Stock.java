@@ -1,9 +1,9 @@
 package dev.tailrace.engine.simulation.databases;
 
+import dev.tailrace.api.tables.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.tailrace.api.tables.TableName;
 import java.util.TreeMap;
 
 /** All that a target holds. A transaction changes a copy, which takes its place at the commit. */

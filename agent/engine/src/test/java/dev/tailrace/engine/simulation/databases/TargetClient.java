@@ -1,13 +1,13 @@
 package dev.tailrace.engine.simulation.databases;
 
 import dev.tailrace.api.engines.Check;
-import java.util.List;
-import dev.tailrace.spi.target.Naming;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.target.Naming;
 import dev.tailrace.spi.target.Target;
 import dev.tailrace.spi.target.TargetCatalog;
 import dev.tailrace.spi.target.TargetSession;
-import dev.tailrace.spi.Tenure;
+import java.util.List;
 
 /** A simulated target as the engine sees it. Every table exists there. */
 final class TargetClient implements Target, TargetCatalog, Naming {

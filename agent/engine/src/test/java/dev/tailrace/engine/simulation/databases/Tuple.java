@@ -1,13 +1,13 @@
 package dev.tailrace.engine.simulation.databases;
 
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.LogicalType;
+import dev.tailrace.spi.tables.TableLayout;
 import java.util.Comparator;
 import java.util.List;
-import dev.tailrace.spi.tables.LogicalType;
-import dev.tailrace.spi.changes.Row;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
 
 /**
  * A row of any simulated table.

@@ -1,18 +1,18 @@
 package dev.tailrace.engine.simulation.disk;
 
+import dev.tailrace.engine.simulation.time.Hazard;
+import dev.tailrace.engine.simulation.time.Timeline;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.tailrace.engine.simulation.time.Hazard;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.NoSuchFileException;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.tailrace.engine.simulation.time.Timeline;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The names on a volume as its users see them, and as the platter has them. */
 final class Folders {
@@ -145,8 +145,10 @@ final class Folders {
                 unsynced.remove(change);
                 // What happened inside a folder that is now gone for good cannot come back.
                 if (change.to() == null && !change.from().getParent().equals(folder)) {
-                    unsynced.removeIf(inner -> inner.syncedBy().equals(change.from().getParent()));
-                    durable.keySet().removeIf(file -> file.startsWith(change.from().getParent()));
+                    unsynced.removeIf(
+                            inner -> inner.syncedBy().equals(change.from().getParent()));
+                    durable.keySet()
+                            .removeIf(file -> file.startsWith(change.from().getParent()));
                 }
             }
         }

@@ -1,13 +1,13 @@
 package dev.tailrace.engine.simulation.disk;
 
+import dev.tailrace.engine.simulation.time.Hazard;
+import dev.tailrace.engine.simulation.time.Timeline;
+import dev.tailrace.spi.changes.Bytes;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.nio.ByteBuffer;
-import dev.tailrace.spi.changes.Bytes;
-import dev.tailrace.engine.simulation.time.Hazard;
 import java.util.List;
 import java.util.NavigableMap;
-import dev.tailrace.engine.simulation.time.Timeline;
 import java.util.TreeMap;
 
 /** A file's content as its readers see it, and as the platter has it. */
@@ -49,6 +49,10 @@ final class Inode {
 
     int size() {
         return cached.size();
+    }
+
+    int unsyncedChanges() {
+        return unsynced.size();
     }
 
     ByteBuffer durable() {
@@ -99,9 +103,11 @@ final class Inode {
                     timeline.met(Hazard.WRITES_REORDERED);
                 }
             } else if (fate == 1 && change.bytes != null && change.bytes.length > SHORTEST_TEAR) {
-                byte[] part = Arrays.copyOf(change.bytes, 1 + timeline.random().nextInt(change.bytes.length - SHORTEST_TEAR));
+                byte[] part =
+                        Arrays.copyOf(change.bytes, 1 + timeline.random().nextInt(change.bytes.length - SHORTEST_TEAR));
                 // The file's new length may have been stored without the data.
-                new Change(change.at, timeline.oneIn(2) ? part : Arrays.copyOf(part, change.bytes.length)).applyTo(durable);
+                new Change(change.at, timeline.oneIn(2) ? part : Arrays.copyOf(part, change.bytes.length))
+                        .applyTo(durable);
                 timeline.met(Hazard.WRITE_TORN);
             } else {
                 timeline.met(Hazard.WRITE_LOST);

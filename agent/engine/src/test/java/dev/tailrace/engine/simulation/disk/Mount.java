@@ -1,14 +1,15 @@
 package dev.tailrace.engine.simulation.disk;
 
-import java.util.Arrays;
 import dev.tailrace.engine.simulation.time.CrashPoint;
-import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.simulation.time.Hazard;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.tailrace.engine.simulation.time.SimulatedProcess;
 import dev.tailrace.engine.simulation.time.Timeline;
+import dev.tailrace.engine.stored.Disk;
+import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 
 /** One process's way to a disk. It tells the crash points apart by the files' names. */
 final class Mount implements Disk {
@@ -177,7 +178,7 @@ final class Mount implements Disk {
         private void checkOpen() throws IOException {
             process.checkAlive();
             if (closed) {
-                throw new java.nio.channels.ClosedChannelException();
+                throw new ClosedChannelException();
             }
         }
     }

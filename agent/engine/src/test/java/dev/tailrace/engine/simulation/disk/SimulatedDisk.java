@@ -1,16 +1,16 @@
 package dev.tailrace.engine.simulation.disk;
 
-import java.util.ArrayList;
-import dev.tailrace.engine.stored.Disk;
-import java.time.Duration;
 import dev.tailrace.engine.simulation.time.Hazard;
+import dev.tailrace.engine.simulation.time.SimulatedProcess;
+import dev.tailrace.engine.simulation.time.Timeline;
+import dev.tailrace.engine.stored.Disk;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.tailrace.engine.simulation.time.SimulatedProcess;
-import dev.tailrace.engine.simulation.time.Timeline;
 
 /** An agent's volume. It outlives the agent's processes, each of which {@linkplain #mount mounts} it. */
 public final class SimulatedDisk {
@@ -24,6 +24,7 @@ public final class SimulatedDisk {
     private long totalBytes = 100L << 30;
     private long othersBytes;
     private boolean failsNext;
+    private boolean broken;
 
     public SimulatedDisk(Timeline timeline) {
         this.timeline = timeline;
@@ -58,14 +59,27 @@ public final class SimulatedDisk {
         failsNext = true;
     }
 
+    /** While it is so, nothing can be changed. */
+    public void breakDown(boolean broken) {
+        timeline.log("the disk " + (broken ? "breaks down" : "works again"));
+        this.broken = broken;
+    }
+
     /** Of the agent's files. */
     public long usedBytes() {
         return folders.files().values().stream().mapToLong(Inode::size).sum();
     }
 
+    /** Whether a loss of power could now keep a write to a file and drop an earlier one. */
+    public boolean canReorder() {
+        return folders.files().values().stream().anyMatch(file -> file.unsyncedChanges() > 1);
+    }
+
     /** The spool files of all pipelines, oldest first for each. */
     public List<Path> segments() {
-        return folders.files().keySet().stream().filter(SimulatedDisk::isSegment).toList();
+        return folders.files().keySet().stream()
+                .filter(SimulatedDisk::isSegment)
+                .toList();
     }
 
     /** Flips one bit, which the seed picks. */
@@ -123,7 +137,7 @@ public final class SimulatedDisk {
     }
 
     void throwIfFailing() throws IOException {
-        if (failsNext) {
+        if (failsNext || broken) {
             failsNext = false;
             timeline.met(Hazard.DISK_ERROR);
             throw new IOException("Input/output error");

@@ -5,7 +5,6 @@ import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import dev.tailrace.spi.changes.Position;
 
 /** The part of the source's log after one position, up to and including another. */
 public record Span(long from, long to) {
@@ -16,7 +15,8 @@ public record Span(long from, long to) {
     /** How far the spans reach from a position on, with no gap. */
     public static long reach(List<Span> spans, long from) {
         long reached = from;
-        for (Span span : spans.stream().sorted(Comparator.comparingLong(Span::from)).toList()) {
+        for (Span span :
+                spans.stream().sorted(Comparator.comparingLong(Span::from)).toList()) {
             if (span.from <= reached) {
                 reached = Math.max(reached, span.to);
             }
@@ -31,20 +31,35 @@ public record Span(long from, long to) {
     static Optional<Span> ofSegment(ByteBuffer file) {
         Span span = null;
         try {
-            long from = Position.readFrom(file.position(FILE_PREFIX_BYTES)).number();
+            long from = position(file.position(FILE_PREFIX_BYTES));
+            if (from == 0) {
+                return Optional.empty();
+            }
             span = new Span(from, from);
             while (file.hasRemaining()) {
                 int bodyBytes = file.getInt(file.position());
-                Position end = Position.readFrom(file.position(file.position() + FRAME_PREFIX_BYTES));
+                long end = position(file.position(file.position() + FRAME_PREFIX_BYTES));
                 if (bodyBytes <= 0) {
                     break;
                 }
                 file.position(file.position() + bodyBytes + TAG_BYTES);
-                span = end.bytes().length == 0 ? span : new Span(from, end.number());
+                span = new Span(from, Math.max(span.to, end));
             }
         } catch (BufferUnderflowException | IllegalArgumentException | IndexOutOfBoundsException torn) {
             // What came before the tear counts.
         }
         return Optional.ofNullable(span);
+    }
+
+    /** Returns 0 for the end of an open frame, which has none. */
+    private static long position(ByteBuffer file) {
+        int length = file.getShort();
+        if (length == 0) {
+            return 0;
+        }
+        if (length != Short.BYTES + Long.BYTES || file.getShort() != Long.BYTES) {
+            throw new IllegalArgumentException("torn");
+        }
+        return file.getLong();
     }
 }

@@ -5,6 +5,7 @@ public enum Hazard {
     KILL,
     POWER_LOSS,
     SHUTDOWN,
+    STALL,
     WRITE_LOST,
     WRITE_TORN,
     WRITES_REORDERED,
@@ -37,6 +38,8 @@ public enum Hazard {
     SPOOL_LOST,
     RESTARTS_EXHAUSTED,
     ZOMBIE_FENCED,
+    MOVE,
+    CAUGHT_UP_ANSWERED,
     PAUSE,
     RELOAD
 }

@@ -12,6 +12,8 @@ public enum Invariant {
     FENCING,
     /** A pipeline asks for an operator only with good reason, and for a reload only when the only copy was destroyed. */
     JUSTIFIED_FAULTS,
+    /** Whoever waits for a pipeline to catch up is told so only when every target has. */
+    CAUGHT_UP_IS_TRUE,
     NO_INTERNAL_ERROR,
     /** Threads neither deadlock nor spin, and wait with no monitor but the one that they wait on. */
     PROGRESS,

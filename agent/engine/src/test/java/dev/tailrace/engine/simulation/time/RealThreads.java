@@ -1,11 +1,11 @@
 package dev.tailrace.engine.simulation.time;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.MonitorInfo;
 import java.lang.management.ThreadInfo;
+import java.util.stream.Stream;
 
 /** What the JVM knows of the threads behind a timeline. */
 final class RealThreads {
@@ -28,8 +28,6 @@ final class RealThreads {
     }
 
     static String stack(Thread thread) {
-        return Stream.of(thread.getStackTrace())
-                .map(frame -> "    at " + frame)
-                .collect(joining("\n"));
+        return Stream.of(thread.getStackTrace()).map(frame -> "    at " + frame).collect(joining("\n"));
     }
 }

@@ -1,15 +1,15 @@
 package dev.tailrace.engine.simulation.time;
 
-import java.util.logging.Level;
-import java.util.logging.Logger;
+import dev.tailrace.engine.threads.Scheduler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.Map;
-import dev.tailrace.engine.threads.Scheduler;
-import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** One life of an agent: its threads, which die or freeze together, and the crash points that they cross. */
 public final class SimulatedProcess implements Scheduler {

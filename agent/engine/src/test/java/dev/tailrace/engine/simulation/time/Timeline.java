@@ -1,14 +1,14 @@
 package dev.tailrace.engine.simulation.time;
 
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
+import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.time.Instant;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /**
  * The threads and the clock of one world. The threads are real, and exactly one has the turn. When it waits, the seed picks

@@ -1,11 +1,12 @@
 package dev.tailrace.engine.simulation.time;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
-import static java.util.stream.Collectors.joining;
 
 /** What happened in one world, in order. */
 public final class Trace {
