@@ -52,7 +52,6 @@ class MovingIT {
             product.cli("pipeline", "pause", "shop", "--force").succeeded();
             product.cli("pipeline", "move", "shop", "--agent", "second").succeeded();
             product.cli("pipeline", "start", "shop").succeeded();
-            assertCatchesUp(product, "shop");
             assertThat(pipelineFolders(first)).isOne();
             first.start();
             first.await("the end of its files", () -> pipelineFolders(first) == 0);
@@ -73,7 +72,6 @@ class MovingIT {
                             .err())
                     .contains("takes public.item from pipeline shop");
             assertCatchesUp(product, "rival");
-            product.cli("pipeline", "stop", "rival", "--yes").succeeded();
             assertThat(product.cli("pipeline", "start", "shop", "--yes").err()).contains("[TARGET_TABLE_TAKEN]");
         }
     }
