@@ -1,8 +1,5 @@
 package dev.tailrace.cli;
 
-import dev.tailrace.api.pipelines.SourceLog;
-import dev.tailrace.api.agents.AgentView;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.Empty;
@@ -35,6 +32,7 @@ import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.PipelineSummary;
+import dev.tailrace.api.pipelines.SourceLog;
 import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
 import dev.tailrace.api.pipelines.TableProgress;
@@ -149,7 +147,7 @@ class CommandsTest {
                         "Remedy       Start it.");
     }
 
-        @Test
+    @Test
     void aPausedPipelineShowsWhereItsLogIsHeading() {
         Fault warning = new Fault("LOG_LIMIT_NEAR", "It holds much.", "Start it.");
         var log = new SourceLog(3L << 29, true, 2L << 30, 10_830L, false);

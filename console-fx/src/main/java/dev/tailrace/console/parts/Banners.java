@@ -47,11 +47,13 @@ public final class Banners {
         return of(tone, fault.message(), remedy(fault), actions);
     }
 
-        /** Several things that are amiss, as one notice. */
+    /** Several things that are amiss, as one notice. */
     public static HBox warnings(List<Fault> warnings) {
         return banner(
                 Tone.WARNING,
-                Layout.column(warnings.stream().map(each -> words(each.message(), remedy(each))).toArray(Node[]::new)));
+                Layout.column(warnings.stream()
+                        .map(each -> words(each.message(), remedy(each)))
+                        .toArray(Node[]::new)));
     }
 
     /** A fault where a banner would take too much room. */

@@ -1,15 +1,14 @@
 package dev.tailrace.appliance.http;
 
-import dev.tailrace.api.faults.FaultCode;
-import dev.tailrace.api.faults.RequestFault;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.BrokerFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCatalogue;
+import dev.tailrace.api.faults.FaultCode;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.RequestFault;
 import dev.tailrace.api.faults.TableFault;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletionException;
