@@ -1,7 +1,5 @@
 package dev.tailrace.mysql.connection;
 
-import java.sql.SQLException;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -17,6 +15,7 @@ import dev.tailrace.testkit.mysql.MysqlRelease;
 import dev.tailrace.testkit.mysql.MysqlServer;
 import dev.tailrace.testkit.network.TcpProxy;
 import java.net.InetAddress;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
