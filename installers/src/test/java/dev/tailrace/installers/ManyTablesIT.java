@@ -1,24 +1,23 @@
 package dev.tailrace.installers;
 
-import dev.tailrace.engine.pipelines.Limits;
-import dev.tailrace.testkit.pipelines.TestAgent;
-import dev.tailrace.testkit.pipelines.TestPipeline;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryMXBean;
+import dev.tailrace.engine.pipelines.Limits;
 import dev.tailrace.testkit.machine.Exit;
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.mysql.MysqlDatabase;
 import dev.tailrace.testkit.mysql.MysqlRelease;
 import dev.tailrace.testkit.mysql.MysqlServer;
+import dev.tailrace.testkit.pipelines.TestAgent;
+import dev.tailrace.testkit.pipelines.TestPipeline;
 import dev.tailrace.testkit.postgres.PostgresDatabase;
 import dev.tailrace.testkit.postgres.PostgresServer;
 import dev.tailrace.testkit.product.Daemon;
 import dev.tailrace.testkit.product.Product;
 import dev.tailrace.testkit.sql.Database;
 import dev.tailrace.testkit.sql.SqlSession;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -27,7 +26,6 @@ import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,14 +64,18 @@ class ManyTablesIT {
     /** The engine runs in this process, and is told that its heap has 512 MB. */
     @Test
     void fiftyPipelinesKeepLittleAfterAllWereBusy() {
-        try (PostgresServer server = PostgresServer.builder().setting("max_connections", "600").start();
+        try (PostgresServer server = PostgresServer.builder()
+                        .setting("max_connections", "600")
+                        .start();
                 TestAgent agent = new TestAgent(new Limits(100 << 20, null, null, 2, 509L << 20))) {
             PostgresDatabase source = server.newDatabase();
             PostgresDatabase target = server.newDatabase();
             source.execute("CREATE TABLE t (id int PRIMARY KEY, body text)");
             long before = liveBytes();
             List<TestPipeline> pipelines = IntStream.range(0, PIPELINES)
-                    .mapToObj(index -> agent.pipeline(source, target).targetSchema("copy_" + index).run())
+                    .mapToObj(index -> agent.pipeline(source, target)
+                            .targetSchema("copy_" + index)
+                            .run())
                     .toList();
             System.out.printf("idle: %d KiB for each pipeline%n", (liveBytes() - before) / PIPELINES >> 10);
 

@@ -1,19 +1,20 @@
 package dev.tailrace.installers;
 
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tailrace.testkit.postgres.PostgresDatabase;
+import dev.tailrace.testkit.postgres.PostgresServer;
 import dev.tailrace.testkit.product.Daemon;
+import dev.tailrace.testkit.product.Product;
+import dev.tailrace.testkit.sql.SqlSession;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.tailrace.testkit.postgres.PostgresDatabase;
-import dev.tailrace.testkit.postgres.PostgresServer;
-import dev.tailrace.testkit.product.Product;
-import dev.tailrace.testkit.sql.SqlSession;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What a pipeline's trouble with a large row does to another pipeline of its agent. */
 class NeighboursIT {
@@ -47,7 +48,10 @@ class NeighboursIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = Scale.PROPERTY, matches = "true", disabledReason = "it waits a minute, and runs with -Dtailrace.fullSize=true")
+    @EnabledIfSystemProperty(
+            named = Scale.PROPERTY,
+            matches = "true",
+            disabledReason = "it waits a minute, and runs with -Dtailrace.fullSize=true")
     void aTargetThatIsStuckOnALargeRowGivesWay() {
         try (Product product = Product.start(Distribution.HOME, folder)) {
             Daemon agent = start(product, "-Xmx256m");
@@ -56,7 +60,9 @@ class NeighboursIT {
                 inTheWay.execute("BEGIN", "INSERT INTO one VALUES (1, '')");
                 // The target takes in the first row and waits, so the second is stuck on its way there.
                 source.execute(insert("one", 40) + ", (2, repeat('y', 40 << 20))");
-                agent.await("a write that waits", () -> target.number("SELECT count(*) FROM pg_locks WHERE NOT granted") > 0);
+                agent.await(
+                        "a write that waits",
+                        () -> target.number("SELECT count(*) FROM pg_locks WHERE NOT granted") > 0);
 
                 source.execute(insert("two", 40));
                 product.awaitCaughtUp("two", LIMIT);
@@ -65,7 +71,8 @@ class NeighboursIT {
             }
 
             product.awaitCaughtUp("one", LIMIT);
-            assertThat(target.number("SELECT length(body) FROM one WHERE id = 2")).isEqualTo(40 << 20);
+            assertThat(target.number("SELECT length(body) FROM one WHERE id = 2"))
+                    .isEqualTo(40 << 20);
         }
     }
 
