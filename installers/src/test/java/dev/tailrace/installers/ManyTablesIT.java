@@ -77,7 +77,7 @@ class ManyTablesIT {
                             .targetSchema("copy_" + index)
                             .run())
                     .toList();
-            System.out.printf("idle: %d KiB for each pipeline%n", (liveBytes() - before) / PIPELINES >> 10);
+            System.out.printf("idle: %d KiB for each pipeline%n", (liveBytes() - before) / PIPELINES / 1024);
 
             source.execute("INSERT INTO t SELECT n, repeat('x', 1000) FROM generate_series(1, 10000) n");
             pipelines.forEach(TestPipeline::awaitCaughtUp);

@@ -38,9 +38,8 @@ final class Command {
     Command bind(ByteBuffer value) {
         parameters.add(value);
         bytes += value.remaining() + QUOTING;
-        byte[] array = value.array();
         for (int at = value.position(); at < value.limit(); at++) {
-            byte each = array[at];
+            byte each = value.get(at);
             bytes += each == 0 || each == '\'' || each == '"' || each == '\\' ? 1 : 0;
         }
         return this;

@@ -99,11 +99,12 @@ final class Conversation {
         try (PreparedStatement statement = connection.jdbc().prepareStatement(command.sql())) {
             for (int index = 0; index < command.parameters().size(); index++) {
                 ByteBuffer value = command.parameters().get(index);
-                if (value.remaining() == value.capacity()) {
+                int from = value.arrayOffset() + value.position();
+                if (value.remaining() == value.array().length) {
                     statement.setBytes(index + 1, value.array());
                 } else {
                     statement.setBinaryStream(
-                            index + 1, new ByteArrayInputStream(value.array(), value.position(), value.remaining()));
+                            index + 1, new ByteArrayInputStream(value.array(), from, value.remaining()));
                 }
             }
             connection.countStatement();

@@ -94,7 +94,7 @@ record Relation(int number, TableLayout layout, int[] travelling) {
         }
         out.clear();
         out.expect((long) message.remaining()
-                + Integer.BYTES * travelling.length
+                + (long) Integer.BYTES * travelling.length
                 + (before == null ? 0 : before.length()));
         out.putShort(layout.columns().size());
         for (int column : travelling) {
