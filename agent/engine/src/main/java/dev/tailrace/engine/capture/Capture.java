@@ -44,16 +44,17 @@ public final class Capture {
 private volatile @Nullable Instant lastChangeAt;
     private volatile @Nullable Fault stoppedBy;
 
-    /** The source's clock less the scheduler's nanos, in microseconds. Until a source has said, it is the agent's own. */
+    /** The source's clock less the scheduler's nanos, in microseconds.  */
     private volatile long clockOffset;
 
-    public Capture(Spool spool, Scheduler scheduler, Buffers buffers) {
+    /** Until a stream says, the source's clock is taken to be {@code skewSeconds} ahead of the agent's. */
+public Capture(Spool spool, Scheduler scheduler, Buffers buffers, long skewSeconds) {
         this.buffers = buffers;
         this.spool = spool;
         this.scheduler = scheduler;
         reached = spool.end();
         movedAt = scheduler.nanos();
-        clockOffset = ChronoUnit.MICROS.between(Instant.EPOCH, scheduler.now()) - movedAt / 1000;
+        clockOffset = ChronoUnit.MICROS.between(Instant.EPOCH, scheduler.now().plusSeconds(skewSeconds)) - movedAt / 1000;
     }
 
     /**
@@ -70,6 +71,7 @@ private volatile @Nullable Instant lastChangeAt;
                 continue;
             }
             spool.endSegment();
+movedAt = scheduler.nanos();
             try (ChangeStream opened = streams.apply(spool.end())) {
                 opened.takeTurns(allowance);
                 stream = opened;
@@ -162,6 +164,12 @@ private volatile @Nullable Instant lastChangeAt;
     /** How long ago a time of the source's own clock was, whatever the agent's says. */
     public long millisSince(long sourceMicros) {
         return Math.max(0, scheduler.nanos() / 1000 + clockOffset - sourceMicros) / 1000;
+    }
+
+        /** How far the source's clock is ahead of the agent's. */
+    public long skewSeconds() {
+        long agentMicros = ChronoUnit.MICROS.between(Instant.EPOCH, scheduler.now());
+        return Math.round((scheduler.nanos() / 1000 + clockOffset - agentMicros) / 1e6);
     }
 
     /** By the agent's clock. */

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * How capture stands. No figure compares two machines' clocks.
  *
  * @param connected whether it has the source, even if it waits for room
- * @param stillMillis since anything came from its stream; 0 with no stream
+ * @param stillMillis since anything came from its stream; 0 while none is being asked for
  * @param delayMillis how old the latest transaction was when it came
  * @param unreadMillis for how long the source has had more
  * @param silentMillis since the source last answered a question on another connection
@@ -37,7 +37,7 @@ public record CaptureReading(
         }
         return PipelineWarning.CAPTURE_STALLED.fault("Capture looks stalled: "
                 + (unreadMillis >= STALLED_MILLIS
-                        ? "the source has had more log for " + Words.time(unreadMillis) + ", and sends none of it."
+                        ? "the source has had more log for " + Words.time(unreadMillis) + ", and none of it has come."
                         : "the source has not answered for " + Words.time(Math.min(stillMillis, silentMillis)) + "."));
     }
 }

@@ -23,6 +23,9 @@ public final class LogOutlook {
     private static final long WINDOW_MILLIS = TimeUnit.MINUTES.toMillis(10);
     private static final long SHORTEST_MILLIS = TimeUnit.SECONDS.toMillis(5);
 
+/** A few seconds say little of tomorrow, so no estimate reaches further than this many times what it rests on. */
+private static final long FURTHEST_TIMES = 2000;
+
     /** A hold that keeps up still rises and falls, as the source moves it on in steps. It takes this long to see through that. */
     private static final long SHORTEST_KEEPING_UP_MILLIS = TimeUnit.MINUTES.toMillis(3);
 
@@ -67,7 +70,10 @@ private int stage;
         Long bySize = limit == null || bytesPerSecond <= 0
                 ? null
                 : (long) (Math.max(0, limit - log.bytes()) / bytesPerSecond);
-        Duration expiresIn = keepingUp ? null : log.expiresIn();
+        if (bySize != null && 1000.0 * bySize > FURTHEST_TIMES * (now.millis - samples.getFirst().millis)) {
+bySize = null;
+}
+Duration expiresIn = keepingUp ? null : log.expiresIn();
         boolean byAge = expiresIn != null && (bySize == null || expiresIn.toSeconds() < bySize);
         Long left = byAge ? Long.valueOf(Math.max(0, requireNonNull(expiresIn).toSeconds())) : bySize;
         // An estimate wavers, so a stage that has been reached is left only when it is well out of sight.

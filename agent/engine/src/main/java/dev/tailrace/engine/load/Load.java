@@ -1,5 +1,8 @@
 package dev.tailrace.engine.load;
 
+import dev.tailrace.spi.source.Moment;
+import dev.tailrace.spi.tables.TableLayout;
+
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
@@ -28,6 +31,7 @@ public final class Load {
      *
      * @param copiedRanges from the ledger
      * @param turns gives each worker its own
+     * @param moments is told of each snapshot's, before any table relies on it
      * @param log takes events worth telling the user
      */
     public record Scope(
@@ -40,7 +44,8 @@ public final class Load {
             int workers,
             int maxRowBytes,
             Supplier<LargeRows.Turn> turns,
-            Consumer<String> log) {}
+            Consumer<Moment> moments,
+Consumer<String> log) {}
 
     private interface Task {
         void run(TableReader reader, TargetSession session, Allowance allowance);
@@ -60,15 +65,7 @@ public final class Load {
     public Load(Scope scope, Crew crew) {
         this.scope = scope;
         this.crew = crew;
-        snapshots = new Snapshots(
-                () -> scope.source()
-                        .snapshot(
-                                scope.state().tables().stream()
-                                        .filter(table -> !table.isCopied())
-                                        .map(TableRecord::layout)
-                                        .toList(),
-                                scope.workers()),
-                crew.scheduler());
+        snapshots = new Snapshots(this::openSnapshot, crew.scheduler());
     }
 
     /** Returns whether every table is copied; if not, the crew is stopping. */
@@ -87,6 +84,13 @@ public final class Load {
                 return tablesLeft == 0;
             }
         }
+    }
+
+        private Snapshot openSnapshot() {
+        List<TableLayout> tables = scope.state().tables().stream().filter(table -> !table.isCopied()).map(TableRecord::layout).toList();
+        Snapshot snapshot = scope.source().snapshot(tables, scope.workers());
+        scope.moments().accept(snapshot.moment());
+        return snapshot;
     }
 
     /** Tells the meter the size of every table, and returns those to copy, largest first. */

@@ -24,7 +24,7 @@ record Holding(
             Journal journal,
             SourceMeter meter) {
         Marks marks = new Marks(assignment, folder, surroundings.scheduler());
-        LogGuard guard = new LogGuard(marks, journal, surroundings);
+        LogGuard guard = new LogGuard(marks, folder, journal, surroundings);
         return new Holding(
                 surroundings,
                 folder,

@@ -1,4 +1,8 @@
 package dev.tailrace.engine.pipelines;
+import java.util.concurrent.ConcurrentSkipListMap;
+
+import java.util.List;
+import java.util.Map;
 
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -26,8 +30,8 @@ final class Intake {
     /** Present from when it has been verified and inspected until it fails. */
     private volatile @Nullable Source source;
 
-    /** Positions from the ledgers, which a source that took over must be told of, and the source to tell. */
-    private final Set<Position> held = new ConcurrentSkipListSet<>();
+    /** By target, the positions that a source which took over must be told of, and the source to tell. */
+    private final Map<Integer, List<Position>> held = new ConcurrentSkipListMap<>();
 
     private volatile @Nullable Source listening;
 
@@ -53,14 +57,12 @@ final class Intake {
         }
     }
 
-    /** As {@link Source#expect}, for this source and any that follows it. */
-    void expect(Position position) {
-        if (spool.end().isBefore(position)) {
-            held.add(position);
-            Source current = listening;
-            if (current != null) {
-                current.expect(position);
-            }
+    /** As {@link Source#expect}, for this source and any that follows it. They replace the target's earlier ones. */
+    void expect(int target, List<Position> positions) {
+        held.put(target, positions);
+        Source current = listening;
+        if (current != null) {
+            positions.forEach(current::expect);
         }
     }
 
@@ -87,7 +89,7 @@ final class Intake {
         }
         return new CaptureReading(
                 source != null,
-                capture.isReading() ? capture.stillMillis() : 0,
+                spool.isFull() || trouble() != null || capture.stoppedBy() != null ? 0 : capture.stillMillis(),
                 capture.delayMillis(),
                 unreadMillis,
                 freshness.silentMillis());
@@ -102,9 +104,8 @@ final class Intake {
             }
             holding.watch().inspect();
             listening = opened;
-            held.removeIf(position -> !spool.end().isBefore(position));
-            held.forEach(opened::expect);
-            int maxRowBytes = holding.surroundings().limits().maxRowBytes();
+            held.values().forEach(positions -> positions.forEach(opened::expect));
+int maxRowBytes = holding.surroundings().limits().maxRowBytes();
             capture.run(
                     from -> opened.stream(attempt.tenure(), from, note.tables(), maxRowBytes),
                     turn,

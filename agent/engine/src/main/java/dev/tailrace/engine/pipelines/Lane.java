@@ -1,5 +1,7 @@
 package dev.tailrace.engine.pipelines;
 
+import dev.tailrace.api.faults.ConnectionFault;
+
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.engine.apply.Applier;
@@ -104,11 +106,11 @@ final class Lane {
         return known != null && !known.state.isInStep();
     }
 
-    /** Whether it may still apply something that the spool holds. */
+    /** Whether it is about to apply something that the spool holds. One that is away gets that after the next start. */
     boolean isDraining() {
         Claim known = claim;
         boolean copied = known == null || known.state.tables().stream().allMatch(TableRecord::isCopied);
-        return !hasTried() || (copied && position().isBefore(shared.spool.end()));
+        return !hasTried() || (connected && copied && position().isBefore(shared.spool.end()));
     }
 
     /** Waits for a while for every table to be in step at a position, and returns whether that is so. */
@@ -157,11 +159,9 @@ final class Lane {
         connected = true;
         shared.run.crew().nudge();
         shared.spool.requireFrom(state.position());
-        shared.intake.expect(state.position());
-        moments(state).forEach(shared.intake::expect);
-        // What the source did without logging it is looked for first, unless it is away.
-        while (!shared.intake.hasTried()) {
-            if (!crew.rest(10)) {
+        expect(state, Stream.empty());
+        while (!isVouchedFor(state)) {
+if (!crew.rest(shared.intake.hasTried() ? 250 : 10)) {
                 return;
             }
         }
@@ -181,6 +181,18 @@ final class Lane {
                 new Feed(shared.spool, state, applier, buffers, crew).run();
             }
         }
+    }
+
+        private void expect(TargetState state, Stream<Position> more) {
+        shared.intake.expect(index, Stream.of(Stream.of(state.position()), moments(state), more).flatMap(each -> each).toList());
+    }
+
+    /**
+     * What the source did without logging it is looked for first, unless the source is away. Copies wait for it even then, since
+     * only the source can say that its log still leads through them.
+     */
+    private boolean isVouchedFor(TargetState state) {
+        return state.isInStep() ? shared.intake.hasTried() : shared.intake.source() != null || shared.capture.stoppedBy() != null;
     }
 
     /** Where the copies that are not yet in step end. */
@@ -205,7 +217,11 @@ final class Lane {
             if (!shared.holding.marks().foundBehind(index, had)) {
                 throw PipelineFault.TARGET_RESTORED.exception(what);
             }
-            shared.holding.refill().afterRestore(what, had);
+            if (shared.holding.marks().isReleased() && contents.position().isBefore(shared.spool.start())) {
+    // Asking the source would cost the spool, which a newer backup could still use.
+    throw PipelineFault.TARGET_RESTORED.exception(what + " Neither the source nor the spool has those changes.", "Restore a later backup, or reload the pipeline.");
+}
+shared.holding.refill().afterRestore(what, had);
             shared.holding.journal().info(what + " Applying those changes again.");
         }
         return contents;
@@ -215,8 +231,13 @@ final class Lane {
             Attempt attempt, Source source, Target target, Ledger.Contents ledger, TargetState state, LoadMeter meter) {
         Holding holding = shared.holding;
         holding.turn().await(attempt.crew());
-        Load.Scope scope = new Load.Scope(
-                attempt.ends().verified(source, shared.identity),
+        attempt.ends().verified(source, shared.identity).expect(state.position());
+Fault last = trouble();
+if (last != null && last.is(ConnectionFault.PRIVILEGE_MISSING)) {
+    // Only a target is waited for. If it was the source that refused, this says so.
+    source.catalog().describe(attempt.assignment().tables());
+}
+Load.Scope scope = new Load.Scope(source,
                 () -> target.open(attempt.tenure()),
                 state,
                 ledger.ranges(),
@@ -226,7 +247,8 @@ final class Lane {
                         attempt.assignment().pipeline().spec().loadWorkers(), DEFAULT_WORKERS),
                 holding.surroundings().limits().maxRowBytes(),
                 () -> attempt.turn("load-" + index),
-                holding.journal()::info);
+                moment -> expect(state, Stream.of(moment.end())),
+holding.journal()::info);
         boolean done = new Load(scope, attempt.crew()).run();
         if (done) {
             long rows = state.tables().stream().mapToLong(TableRecord::rows).sum();

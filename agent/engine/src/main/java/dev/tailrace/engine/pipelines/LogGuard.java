@@ -1,30 +1,43 @@
 package dev.tailrace.engine.pipelines;
 
+import java.util.Collections;
+import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.api.faults.Fault;
-import dev.tailrace.api.faults.PipelineWarning;
-import dev.tailrace.api.pipelines.SourceLog;
 import dev.tailrace.engine.health.Freshness;
-import dev.tailrace.engine.health.LogOutlook;
-import dev.tailrace.engine.health.Warnings;
-import dev.tailrace.engine.threads.Scheduler;
-import dev.tailrace.spi.source.LogHold;
-import dev.tailrace.spi.source.Retention;
 import java.util.List;
+import dev.tailrace.spi.source.LogHold;
+import dev.tailrace.engine.health.LogOutlook;
 import org.jspecify.annotations.Nullable;
+import dev.tailrace.api.faults.PipelineWarning;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Retention;
+import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.api.pipelines.SourceLog;
+import dev.tailrace.engine.health.Warnings;
 
 /** Keeps a pipeline's need of its source's log from hurting the source: it measures it, warns ahead, and near the limit gives way. */
 final class LogGuard {
+    private static final long UNMEASURED_MILLIS = 30_000;
+
     private final Marks marks;
+    private final PipelineFolder folder;
     private final Scheduler scheduler;
     private final LogOutlook outlook;
     private final Freshness freshness;
     private final Warnings warnings;
 
     private volatile boolean keepingUp;
+    private volatile boolean pressed;
+    private volatile boolean fenced;
     private volatile @Nullable SourceLog log;
+    private volatile @Nullable Position unreadableAfter;
 
-    LogGuard(Marks marks, Journal journal, Surroundings surroundings) {
+    /** Where the spool was said to end at the last audit. */
+    private @Nullable Position audited;
+
+    LogGuard(Marks marks, PipelineFolder folder, Journal journal, Surroundings surroundings) {
         this.marks = marks;
+        this.folder = folder;
         scheduler = surroundings.scheduler();
         outlook = new LogOutlook(surroundings.limits().logBudgetBytes());
         freshness = new Freshness(scheduler);
@@ -32,35 +45,70 @@ final class LogGuard {
     }
 
     /** One thread calls it at a time. */
-    void look(LogHold hold) {
-        Retention found = marks.areKnown() ? hold.retention(marks.spooled()) : null;
+    void measure(LogHold hold) {
+        Retention found =
+                marks.areKnown() ? hold.retention(Collections.max(List.of(marks.spooled(), marks.floor()))) : null;
         freshness.answered(found == null ? null : found.end());
+        warnings.set("measuring", null);
         if (found == null) {
             log = null;
+            pressed = false;
+            warnings.set("limit", null);
             return;
         }
         LogOutlook.Verdict verdict = outlook.judge(found, scheduler.nanos(), keepingUp);
         warnings.set("limit", verdict.warning(), verdict.stage());
-        // Where the spool is only moments ahead of the targets, giving way would win nothing.
-        if (verdict.pressed() && !keepingUp) {
-            marks.release();
+        log = new SourceLog(found.bytes(), found.held(), verdict.limitBytes(), verdict.secondsLeft(), false);
+        pressed = verdict.pressed();
+        sayWhetherReleased();
+    }
+
+    void cannotMeasure(Fault why) {
+        if (freshness.silentMillis() >= UNMEASURED_MILLIS) {
+            warnings.set("measuring", PipelineWarning.LOG_UNGUARDED.fault("The source's log cannot be measured. " + why.message()));
         }
-        log = new SourceLog(
-                found.bytes(), found.held(), verdict.limitBytes(), verdict.secondsLeft(), marks.isReleased());
-        warnings.set(
-                "released",
-                marks.isReleased()
-                        ? PipelineWarning.LOG_RELEASED.fault(
-                                "The source's log neared its limit, so the hold was released to what the spool has.")
-                        : null);
-        if (verdict.pressed()) {
-            hold.advance(marks.confirmable());
+    }
+
+    /** Whether the hold is near its limit, and ours to move. Where the targets are only moments behind, that would win nothing. */
+    boolean mustGiveWay() {
+        return pressed && !keepingUp && !fenced;
+    }
+
+    /** Lets the source off as much as the spool can be shown to have. It may take long, and one thread calls it at a time. */
+    void giveWay(LogHold hold, Crew crew) {
+        Position spooled = marks.spooled();
+        Position from = marks.confirmable();
+        if (from.isBefore(spooled) && !spooled.equals(audited)) {
+            Position proven = folder.auditSpool(from, spooled, crew::isStopping);
+            marks.release(proven);
+            audited = spooled;
+            unreadableAfter = proven.isBefore(spooled) ? proven : null;
+            sayWhetherReleased();
         }
+        hold.advance(marks.confirmable());
+        warnings.set("releasing", null);
+    }
+
+    void cannotGiveWay(Fault why) {
+        warnings.set("releasing", PipelineWarning.LOG_UNGUARDED.fault("The hold on the source's log cannot be released. " + why.message()));
+    }
+
+    /** Where an audit stopped short, once. */
+    @Nullable
+    Position takeUnreadable() {
+        Position found = unreadableAfter;
+        unreadableAfter = null;
+        return found;
     }
 
     /** Whether the pipeline runs, with every target close behind the spool. */
     void keepingUp(boolean is) {
         keepingUp = is;
+    }
+
+    /** A later start has the hold now, and knows nothing of this spool. */
+    void fenced() {
+        fenced = true;
     }
 
     Freshness freshness() {
@@ -69,10 +117,22 @@ final class LogGuard {
 
     @Nullable
     SourceLog log() {
-        return log;
+        SourceLog last = log;
+        return last == null
+                ? null
+                : new SourceLog(last.bytes(), last.held(), last.limitBytes(), last.secondsToLimit(), marks.isReleased());
     }
 
     List<Fault> warnings() {
         return warnings.all();
+    }
+
+    private void sayWhetherReleased() {
+        warnings.set(
+                "released",
+                marks.isReleased()
+                        ? PipelineWarning.LOG_RELEASED.fault(
+                                "The source's log neared its limit, so the hold was released to what the spool has.")
+                        : null);
     }
 }

@@ -22,12 +22,19 @@ final class Marks {
     /**
      * As stored.
      *
+     * @param epoch of the last run here
      * @param spooled where the spool ended
      * @param released up to where the source may have been let off its log for the spool's sake
+     * @param skewSeconds how far the source's clock was ahead of the agent's
      */
-    record Saved(long load, List<Mark> targets, Position spooled, Position released) {
-        Position floor() {
-            return targets.stream()
+    record Saved(long load, long epoch, List<Mark> targets, Position spooled, Position released, long skewSeconds) {
+        Saved {
+            if (targets.isEmpty()) {
+                throw new IllegalArgumentException("Marks of no target");
+            }
+        }
+
+        Position floor() { return targets.stream()
                     .map(Mark::position)
                     .min(Comparator.naturalOrder())
                     .orElseThrow();
@@ -52,25 +59,36 @@ final class Marks {
         turnstile = new Turnstile(scheduler);
     }
 
-    /** Whether there are marks of the assignment's load. The rest is only for when there are. */
+    /**
+     * Whether there are marks of the assignment's load to go by, which the rest is only for. After a start that this agent never
+     * saw, another may have taken the targets and the hold far past them.
+     */
     boolean areKnown() {
-        return saved != null
-                || turnstile.get(() -> {
-                    Saved found = folder.marks();
-                    if (found != null
-                            && found.load == assignment.load()
-                            && found.targets.size()
-                                    == assignment.pipeline().targets().size()) {
-                        saved = found;
-                    }
-                    return saved != null;
-                });
+        if (saved == null) {
+            turnstile.run(this::read);
+        }
+        Saved found = saved;
+        return found != null && found.epoch >= assignment.epoch() - 1;
     }
 
-    void begin(List<Position> targets) {
-        Position floor = Collections.min(targets);
-        turnstile.run(() -> save(new Saved(
-                assignment.load(), targets.stream().map(at -> new Mark(at, 0)).toList(), floor, floor)));
+    /** Begins from what the ledgers say. */
+    void begin(List<Position> ledgers) {
+        Position floor = Collections.min(ledgers);
+        List<Mark> targets = ledgers.stream().map(at -> new Mark(at, 0)).toList();
+        turnstile.run(() -> save(new Saved(assignment.load(), assignment.epoch(), targets, floor, floor, 0)));
+    }
+
+    /** Brings marks that are not known up to the ledgers, and keeps what they say of a ledger that is behind. */
+    void renew(List<Position> ledgers) {
+        Saved old = saved;
+        if (old == null) {
+            begin(ledgers);
+            return;
+        }
+        List<Position> targets = IntStream.range(0, ledgers.size())
+                .mapToObj(index -> Collections.max(List.of(ledgers.get(index), of(index))))
+                .toList();
+        record(targets, old.spooled, old.skewSeconds);
     }
 
     Position of(int target) {
@@ -89,30 +107,32 @@ final class Marks {
     /** Up to where the source need not keep its log. */
     Position confirmable() {
         Saved now = now();
-        return Collections.max(List.of(now.floor(), now.released));
-    }
+        // A spool that was cut back vouches for no more than it has.
+return Collections.max(List.of(now.floor(), Collections.min(List.of(now.released, now.spooled)))); }
+
+/** How far the spool has gone, or been relied on to go. */
+Position furthest() { return Collections.max(List.of(now().spooled, now().released)); }
+
+long skewSeconds() { return now().skewSeconds; }
 
     /** Whether a target needs something that only the spool has. */
     boolean isReleased() {
-        return floor().isBefore(confirmable());
+        return floor().isBefore(now().released);
     }
 
-    void record(List<Position> targets, Position spooled) {
-        change(was -> new Saved(
-                was.load,
+    /** A skew is noted only when it has changed by more than its measuring does. */
+void record(List<Position> targets, Position spooled, long skewSeconds) {
+        change(was -> new Saved(was.load, assignment.epoch(),
                 IntStream.range(0, targets.size())
                         .mapToObj(index -> targets.get(index).equals(was.targets.get(index).position)
                                 ? was.targets.get(index)
                                 : new Mark(targets.get(index), 0))
-                        .toList(),
-                spooled,
-                was.released));
+                        .toList(), spooled, was.released, Math.abs(skewSeconds - was.skewSeconds) > 1 ? skewSeconds : was.skewSeconds));
     }
 
-    /** Lets the source off all that the spool has. */
-    void release() {
-        change(was ->
-                was.released.isBefore(was.spooled) ? new Saved(was.load, was.targets, was.spooled, was.spooled) : was);
+    /** Lets the source off what the spool has, up to a position. */
+    void release(Position to) {
+        change(was -> was.released.isBefore(to) ? new Saved(was.load, was.epoch, was.targets, was.spooled, to, was.skewSeconds) : was);
     }
 
     /** Notes that a target's ledger is behind a position that it had, and returns whether an operator has started the pipeline since that was said. */
@@ -124,9 +144,16 @@ final class Marks {
         change(was -> {
             List<Mark> targets = new ArrayList<>(was.targets);
             targets.set(target, new Mark(had, assignment.epoch()));
-            return new Saved(was.load, targets, was.spooled, was.released);
+            return new Saved(was.load, was.epoch, targets, was.spooled, was.released, was.skewSeconds);
         });
         return false;
+    }
+
+        private void read() {
+        Saved found = saved == null ? folder.marks() : null;
+        if (found != null && found.load == assignment.load() && found.targets.size() == assignment.pipeline().targets().size()) {
+            saved = found;
+        }
     }
 
     private Saved now() {

@@ -49,6 +49,7 @@ final class Opening {
 
     /** Leaves the note and the marks of a load that has begun. */
     void open() {
+watch.releaseEarlier(source);
         List<Target> targets = IntStream.range(
                         0, assignment.pipeline().targets().size())
                 .mapToObj(attempt.ends()::target)
@@ -76,14 +77,15 @@ final class Opening {
             holding.turn().await(attempt.crew());
             holding.folder().deleteSpool();
             baseline = begin(identity, targets, sessions, ledgers);
-        } else if (!begun && !holding.marks().areKnown()) {
-            holding.folder().deleteSpool();
         }
-        if (baseline != null || !holding.marks().areKnown()) {
-            holding.marks()
-                    .begin(ledgers.values().stream()
-                            .map(Ledger.Contents::position)
-                            .toList());
+        List<Position> positions = ledgers.values().stream().map(Ledger.Contents::position).toList();
+        if (baseline != null) {
+            holding.marks().begin(positions);
+        } else if (!holding.marks().areKnown()) {
+            if (!begun) {
+                holding.folder().deleteSpool();
+            }
+            holding.marks().renew(positions);
         }
         if (!begun) {
             List<TableLayout> tables = requireNonNull(ledgers.get(0)).tables().stream()

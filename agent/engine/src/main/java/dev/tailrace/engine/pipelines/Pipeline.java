@@ -201,7 +201,8 @@ public final class Pipeline {
                 if (fault == null) {
                     return;
                 }
-                Restarts.Verdict verdict = restarts.after(fault, scheduler.millisSince(startedAt));
+                if (fault.is(PipelineFault.FENCED)) { held.guard().fenced(); }
+Restarts.Verdict verdict = restarts.after(fault, scheduler.millisSince(startedAt));
                 display.show(assignment, verdict.state(), verdict.fault(), restarts.first());
                 if (verdict.state() == PipelineState.FAILED) {
                     return;
@@ -305,7 +306,7 @@ public final class Pipeline {
         }
         source.hold(attempt.tenure()).release();
         folder.deleteSpool();
-        folder.save(new PipelineFolder.Note(load, PipelineFolder.Stage.RELEASED, "", List.of(), null, null));
+        folder.save(PipelineFolder.Note.released(load));
     }
 
     /** Returns null when the work was done, and also when it is not, or no longer, due. */

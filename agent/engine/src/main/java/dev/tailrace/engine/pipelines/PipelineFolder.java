@@ -1,5 +1,8 @@
 package dev.tailrace.engine.pipelines;
 
+import java.util.function.BooleanSupplier;
+import dev.tailrace.engine.spool.SpoolAudit;
+
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.spool.SpoolSettings;
@@ -36,7 +39,9 @@ public final class PipelineFolder {
             String source,
             List<TableLayout> tables,
             @Nullable String baseline,
-            @Nullable Fault doubt) {}
+            @Nullable Fault doubt) {
+static Note released(long load) { return new Note(load, Stage.RELEASED, "", List.of(), null, null); }
+}
 
     private final Surroundings surroundings;
     private final Disk disk;
@@ -66,17 +71,12 @@ public final class PipelineFolder {
     }
 
     Spool openSpool(Position floor) {
-        Limits limits = surroundings.limits();
-        long limit = Objects.requireNonNullElseGet(limits.spoolBytes(), surroundings.volume()::defaultLimitBytes);
-        return Spool.open(
-                new SpoolSettings(
-                        disk,
-                        folder.resolve("spool"),
-                        surroundings.spoolKey(),
-                        limit,
-                        surroundings.memory().buffers()),
-                surroundings.scheduler(),
-                floor);
+        return Spool.open(spool(), surroundings.scheduler(), floor);
+    }
+
+    /** As {@link SpoolAudit#reach}. */
+    Position auditSpool(Position from, Position to, BooleanSupplier givesUp) {
+        return SpoolAudit.reach(spool(), from, to, givesUp);
     }
 
     /** It is durable with the next note or marks, which lie in the same folder. */
@@ -88,6 +88,11 @@ public final class PipelineFolder {
         // Without its note, whatever a crash leaves of the rest is never used.
         delete(folder.resolve("note"));
         delete(folder);
+    }
+
+        private SpoolSettings spool() {
+        long limit = Objects.requireNonNullElseGet(surroundings.limits().spoolBytes(), surroundings.volume()::defaultLimitBytes);
+        return new SpoolSettings(disk, folder.resolve("spool"), surroundings.spoolKey(), limit, surroundings.memory().buffers());
     }
 
     /** A damaged file is as good as none: the ledgers say where to go on, and what was lost is then reported. */

@@ -1,5 +1,8 @@
 package dev.tailrace.engine.pipelines;
 
+import dev.tailrace.api.faults.ConnectionFault;
+import java.util.stream.Stream;
+
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCode;
 import dev.tailrace.api.faults.PipelineFault;
@@ -11,6 +14,11 @@ final class Refill {
     private record Reason(FaultCode code, String what, Position until) {}
 
     private volatile @Nullable Reason reason;
+
+        /** Whether the source has stopped keeping its log, which leaves all that was captured as right as it was. */
+    static boolean isLostHold(Fault fault) {
+        return Stream.of(ConnectionFault.SLOT_INVALIDATED, ConnectionFault.SLOT_MISSING, ConnectionFault.SLOT_RECREATED, ConnectionFault.SLOT_ADVANCED).anyMatch(fault::is);
+    }
 
     void afterSpoolLoss(String what, Position from, Position until) {
         // Applying a restored target's changes again also finds the spool short.
@@ -26,7 +34,7 @@ final class Refill {
     /** A fault of capture at a position, under the name of what led to it. */
     Fault explain(Fault fault, Position at) {
         Reason why = reason;
-        if (why == null || !fault.is(PipelineFault.LOG_GAP) || !at.isBefore(why.until)) {
+        if (why == null || !(fault.is(PipelineFault.LOG_GAP) || fault.is(ConnectionFault.SLOT_ADVANCED)) || !at.isBefore(why.until)) {
             return fault;
         }
         return why.code.fault(

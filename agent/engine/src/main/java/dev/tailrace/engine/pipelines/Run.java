@@ -59,7 +59,7 @@ final class Run {
         crew = attempt.crew();
         marks = holding.marks();
         Scheduler scheduler = crew.scheduler();
-        capture = new Capture(spool, scheduler, holding.surroundings().memory().buffers());
+        capture = new Capture(spool, scheduler, holding.surroundings().memory().buffers(), marks.skewSeconds());
         intake = new Intake(attempt, holding, note, spool, capture);
         Lane.Shared shared = new Lane.Shared(attempt, holding, note.source(), intake, capture, spool);
         lanes = IntStream.range(0, attempt.assignment().pipeline().targets().size())
@@ -86,7 +86,7 @@ final class Run {
         Source notation = attempt.ends().source();
         Marks marks = holding.marks();
         Spool spool = holding.folder().openSpool(marks.floor());
-        Position had = Collections.max(List.of(marks.spooled(), marks.confirmable()));
+        Position had = marks.furthest();
         if (spool.end().isBefore(had)) {
             String what = "The spool has lost what it had from " + notation.describe(spool.end()) + " to "
                     + notation.describe(had) + ".";
@@ -103,7 +103,7 @@ final class Run {
     /** Starts the threads, and tends them until the crew stops. */
     void run(BiConsumer<PipelineState, @Nullable Fault> show) {
         record();
-        positions().forEach(intake::expect);
+        IntStream.range(0, lanes.size()).forEach(index -> intake.expect(index, List.of(marks.of(index))));
         crew.start("capture", intake::run);
         for (int index = 0; index < lanes.size(); index++) {
             crew.start("target-" + (index + 1), lanes.get(index)::run);
@@ -159,7 +159,7 @@ final class Run {
                 holding.guard().log(),
                 gauges.stream().map(gauge -> gauge.progress(notation::describe)).toList(),
                 sourceQueriesPerSecond,
-                Stream.of(troubles().stream().skip(1).toList(), holding.guard().warnings(), warnings.all())
+                Stream.of(Stream.ofNullable(capture.stoppedBy()).toList(), troubles().stream().skip(1).toList(), holding.guard().warnings(), warnings.all())
                         .flatMap(List::stream)
                         .toList());
     }
@@ -170,7 +170,7 @@ final class Run {
             holding.refill().afterSpoolLoss("Part of the spool is damaged or missing.", committed(), spool.end());
         }
         try {
-            marks.record(positions(), spool.isDamaged() ? committed() : spool.end());
+            marks.record(positions(), spool.isDamaged() ? committed() : spool.end(), capture.skewSeconds());
         } catch (FaultException e) {
             // Older marks are as safe, and the next run reports a disk that still fails.
         }
@@ -191,15 +191,20 @@ final class Run {
     }
 
     private void judgeFaults() {
+        Position unreadable = holding.guard().takeUnreadable();
+        if (unreadable != null) {
+            spool.verifyAfter(unreadable);
+        }
         Fault finding = holding.watch().finding();
-        if (finding != null) {
+        // Any finding but a lost hold may concern what is spooled, so that is not applied first.
+        if (finding != null && !Refill.isLostHold(finding)) {
             throw new FaultException(finding);
         }
-        Fault fault = capture.stoppedBy();
+        Fault fault = finding == null ? capture.stoppedBy() : finding;
         if (fault == null || lanes.stream().anyMatch(Lane::isDraining)) {
             return;
         }
-        if (spool.end().isBefore(committed())) {
+        if (finding == null && spool.end().isBefore(committed())) {
             // Another agent has had the pipeline meanwhile, and the log that capture asked for is needed no more.
             throw PipelineFault.SPOOL_DAMAGED.exception("The spool ends before what every target has.");
         }
@@ -220,7 +225,7 @@ spool.lookAtVolume();
 
     private void record() {
         try {
-            marks.record(positions(), spool.end());
+            marks.record(positions(), spool.end(), capture.skewSeconds());
         } catch (FaultException e) {
             // On a full volume the targets go on draining the spool, which makes room.
             if (holding.surroundings().volume().hasRoomFor(0)) {
@@ -263,12 +268,10 @@ spool.lookAtVolume();
         }
     }
 
-    /** All that is being waited out, the worst first. What ended capture is among it while a target that is away delays the end. */
+    /** All that is being waited out, the worst first. */
     private List<Fault> troubles() {
-        List<Fault> targets =
-                lanes.stream().map(Lane::trouble).filter(Objects::nonNull).toList();
-        Fault source = capture.stoppedBy() == null ? intake.trouble() : targets.isEmpty() ? null : capture.stoppedBy();
-        return Stream.concat(Stream.of(source, spool.whyFull()).filter(Objects::nonNull), targets.stream())
+        return Stream.concat(Stream.of(intake.trouble(), spool.whyFull()), lanes.stream().map(Lane::trouble))
+                .filter(Objects::nonNull)
                 .distinct()
                 .toList();
     }

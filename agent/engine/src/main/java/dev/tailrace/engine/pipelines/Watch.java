@@ -27,7 +27,8 @@ final class Watch implements AutoCloseable {
     private final Journal journal;
     private final SourceMeter meter;
     private final LogGuard guard;
-    private final Crew crew;
+    private final Attempt attempt;
+private final Crew crew;
     private final Turnstile turnstile;
 
     // Written behind the turnstile.
@@ -36,6 +37,8 @@ final class Watch implements AutoCloseable {
     private volatile PipelineFolder.@Nullable Note note;
     private volatile @Nullable Fault finding;
     private volatile @Nullable Fault doubt;
+
+private volatile boolean givingWay;
 
     Watch(
             Assignment assignment,
@@ -50,7 +53,8 @@ final class Watch implements AutoCloseable {
         this.journal = journal;
         this.meter = meter;
         this.guard = guard;
-        crew = new Crew(assignment.pipeline().spec().name(), surroundings.scheduler());
+        attempt = new Attempt(assignment, surroundings, meter);
+crew = attempt.crew();
         turnstile = new Turnstile(surroundings.scheduler());
     }
 
@@ -59,9 +63,14 @@ final class Watch implements AutoCloseable {
             while (crew.rest(INTERVAL_MILLIS)) {
                 try {
                     inspect();
+                    measure();
                 } catch (RuntimeException | OutOfMemoryError e) {
-                    // A finding is on show by now, and whether the source is away is for the stream to say.
-                    Fault unused = Crew.faultOf(e);
+                    Fault fault = Crew.faultOf(e);
+                    if (finding != null) {
+                        measureAllTheSame();
+                    } else if (begunNote() != null) {
+                        guard.cannotMeasure(fault);
+                    }
                 }
             }
         });
@@ -72,8 +81,21 @@ final class Watch implements AutoCloseable {
         if (note == null) {
             turnstile.run(this::readNote);
         }
-        PipelineFolder.Note current = note;
-        return current != null && isBegun(current) ? current : null;
+        return begunNote();
+    }
+
+    /** Ends the hold of an earlier load, which nothing needs and nobody would measure. */
+    void releaseEarlier(Source source) {
+        turnstile.run(() -> {
+            readNote();
+            PipelineFolder.Note earlier = note;
+            if (earlier != null && earlier.load() < assignment.load() && earlier.stage() != PipelineFolder.Stage.RELEASED) {
+                disconnect();
+                source.hold(tenure(earlier)).release();
+                folder.deleteSpool();
+                save(PipelineFolder.Note.released(earlier.load()));
+            }
+        });
     }
 
     /** Watches the assignment's own hold from now on. */
@@ -120,8 +142,7 @@ final class Watch implements AutoCloseable {
     }
 
     /** From any thread. */
-    void halt() {
-        crew.stop();
+    void halt() { attempt.halt();
         cut();
     }
 
@@ -135,14 +156,13 @@ final class Watch implements AutoCloseable {
     private void inspect(PipelineFolder.Note current) {
         LogHold.Inspection found;
         try {
-            LogHold held = hold(current);
-            found = held.inspect(current.tables(), current.baseline());
+            found = hold(current).inspect(current.tables(), current.baseline());
             // Any other hold is inspected only to keep it harmless: no target relies on it.
             if (!isBegun(current)) {
                 return;
             }
             found.faults().stream().findFirst().ifPresent(this::found);
-            guard.look(held);
+            
         } catch (FaultException e) {
             if (e.fault().is(PipelineFault.SOURCE_REPLACED)) {
                 found(e.fault());
@@ -163,6 +183,50 @@ final class Watch implements AutoCloseable {
         if (!now.equals(current)) {
             save(now);
         }
+    }
+
+        private void measure() {
+        PipelineFolder.Note current = begunNote();
+        if (current == null) {
+            return;
+        }
+        turnstile.run(() -> guard.measure(hold(current)));
+        if (guard.mustGiveWay() && !givingWay) {
+            givingWay = true;
+            crew.start("release", () -> giveWay(current));
+        }
+    }
+
+    /** A pipeline that a finding has parked still holds its log. */
+    private void measureAllTheSame() {
+        try {
+            measure();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            guard.cannotMeasure(Crew.faultOf(e));
+        }
+    }
+
+    /** Moving a hold may take the source minutes, in which inspections must go on. */
+    private void giveWay(PipelineFolder.Note current) {
+        Fault fault = attempt.apart(part -> {
+            LogHold own = part.ends().verified(part.ends().source(), current.source()).hold(tenure(current));
+            do {
+                guard.giveWay(own, part.crew());
+            } while (part.crew().rest(INTERVAL_MILLIS) && guard.mustGiveWay());
+        });
+        if (fault != null) {
+            guard.cannotGiveWay(fault);
+        }
+        givingWay = false;
+    }
+
+    private PipelineFolder.@Nullable Note begunNote() {
+        PipelineFolder.Note current = note;
+        return current != null && isBegun(current) ? current : null;
+    }
+
+    private Tenure tenure(PipelineFolder.Note of) {
+        return new Tenure(assignment.pipeline().id(), of.load(), assignment.epoch());
     }
 
     private void found(Fault fault) {
@@ -197,7 +261,7 @@ final class Watch implements AutoCloseable {
             }
             Source source = opened.source();
             hold = (isBegun(current) ? opened.verified(source, current.source()) : source)
-                    .hold(new Tenure(assignment.pipeline().id(), current.load(), assignment.epoch()));
+                    .hold(tenure(current));
         }
         return hold;
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * One file of a spool. It belongs to one thread.
  *
  * <pre>
- * file   version: u8 | "SPL" | salt: 32 bytes | the position before its first frame | frame ...
+ * file   version: u8 | its complement: u8 | "SP" | salt: 32 bytes | the position before its first frame | frame ...
  * frame  length of the body: i32 | more: u8 | end position, empty when open | sealed body | tag: 16 bytes
  * </pre>
  *
@@ -32,10 +32,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class SegmentFile implements AutoCloseable {
     private static final byte VERSION = 1;
-    private static final byte[] MAGIC = {'S', 'P', 'L'};
+    private static final byte[] MAGIC = {'S', 'P'};
     private static final int SALT_BYTES = 32;
     private static final int TAG_BYTES = 16;
-    private static final int FILE_PREFIX_BYTES = 1 + MAGIC.length + SALT_BYTES;
+    private static final int FILE_PREFIX_BYTES = 2 + MAGIC.length + SALT_BYTES;
     private static final int FRAME_PREFIX_BYTES = Integer.BYTES + 1;
 
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -84,7 +84,7 @@ final class SegmentFile implements AutoCloseable {
     static SegmentFile create(SpoolSettings settings, long number, Position start) throws IOException {
         byte[] salt = new byte[SALT_BYTES];
         RANDOM.nextBytes(salt);
-        Bytes header = new Bytes(0).putByte(VERSION).put(MAGIC, 0, MAGIC.length).put(salt, 0, salt.length);
+        Bytes header = new Bytes(0).putByte(VERSION).putByte(~VERSION).put(MAGIC, 0, MAGIC.length).put(salt, 0, salt.length);
         start.writeTo(header);
         Disk.File channel = settings.disk().create(settings.path(number));
         try {
@@ -105,7 +105,8 @@ final class SegmentFile implements AutoCloseable {
             Bytes header = new Bytes(0);
             readWithPosition(channel, header, 0, FILE_PREFIX_BYTES);
             byte[] bytes = header.array();
-            if (bytes[0] < 1 || !Arrays.equals(bytes, 1, 1 + MAGIC.length, MAGIC, 0, MAGIC.length)) {
+            // The complement tells a later format from a flipped bit.
+if (bytes[0] < 1 || bytes[1] != ~bytes[0] || !Arrays.equals(bytes, 2, 2 + MAGIC.length, MAGIC, 0, MAGIC.length)) {
                 throw new DamageException("it is not a spool file");
             }
             if (bytes[0] > VERSION) {

@@ -137,7 +137,8 @@ public final class Spool implements AutoCloseable {
 
     /** Others fill and free the volume too, so this is to be called every second or so. */
     public void lookAtVolume() {
-        volumeLow = !volume.hasRoomFor(neededBytes);
+        // A little more than enough, so that each file that goes does not open a stream.
+volumeLow = !volume.hasRoomFor(neededBytes + (volumeLow ? 2 * LOOK_AT_VOLUME_EVERY_BYTES : 0));
         if (!volumeLow) {
             neededBytes = 0;
         }
@@ -199,6 +200,7 @@ public final class Spool implements AutoCloseable {
 
     /** Reads the transactions after a position, which is not past the end. */
     public SpoolCursor after(Position position) {
+        
         Segment first;
         synchronized (this) {
             requireFrom(position);
@@ -211,6 +213,25 @@ public final class Spool implements AutoCloseable {
             first = next;
         }
         return new SpoolCursor(settings, recent, first, position, this::damaged);
+    }
+
+        /**
+     * Reads back the transaction that follows a position, if it is still here.
+     *
+     * @throws FaultException when that finds damage
+     */
+    public void verifyAfter(Position position) {
+        if (position.isBefore(start()) || !position.isBefore(end())) {
+            return;
+        }
+        Frame frame = new Frame();
+        try (SpoolCursor cursor = after(position)) {
+            Position read = position;
+            while (!position.isBefore(read) && cursor.hasNext()) {
+                cursor.next(frame);
+                read = Objects.requireNonNullElse(frame.end(), read);
+            }
+        }
     }
 
     /** Waits until the condition holds, testing it whenever the spool changes or is woken. Returns whether it does. */

@@ -32,6 +32,22 @@ class LagTest extends Scene {
         assertThat(lagMillis()).isZero();
     }
 
+        @Test
+    void theSourcesClockIsRememberedWhileItIsAway() {
+        source.shiftClock(Duration.ofHours(3));
+        stream();
+        target.goAway();
+        source.insert(10);
+        passSeconds(10);
+        source.goAway();
+        agent.kill();
+        agent.boot();
+
+        passSeconds(50);
+
+        assertThat(lagMillis()).isBetween(58_000L, 61_000L);
+    }
+
     @Test
     void changesBehindABlockedCommitOfNoChangeCountAllTheSame() {
         stream();

@@ -84,6 +84,49 @@ assertThat(minutesAhead).hasSize(3);
         assertThat(warnings()).isEmpty();
     }
 
+        @Test
+    void itGivesWayOnlyToWhatCanBeReadBackAndHasTheRestCapturedAgain() {
+        source.limitLog(100 * MIB);
+        stream();
+        target.goAway();
+        insertOneByOne(2, 10);
+        passSeconds(5);
+        agent.disk().segments().forEach(agent.disk()::erase);
+
+        source.writeElsewhere(90 * MIB);
+        world.passUntil(() -> pipeline.slot().orElseThrow().confirmed() > 90 * MIB, MINUTE);
+
+        assertThat(logged("SPOOL_DAMAGED")).isNotEmpty();
+        target.comeBack();
+        catchUp();
+    }
+
+    @Test
+    void aReloadThatMustWaitHoldsNoLog() {
+        stream();
+        target.goAway();
+
+        pipeline.reload();
+        passSeconds(5);
+
+        assertThat(source.slots()).isEmpty();
+        target.comeBack();
+        catchUp();
+    }
+
+    @Test
+    void figuresThatCannotBeRenewedAreSaidToBeOld() {
+        stream();
+        pipeline.pause();
+        source.goAway();
+        passSeconds(40);
+        assertThat(warnings()).containsExactly("LOG_UNGUARDED");
+
+        source.comeBack();
+        passSeconds(3);
+        assertThat(warnings()).isEmpty();
+    }
+
     @Test
     void aPausedPipelineGivesWayToo() {
         source.limitLog(100 * MIB);

@@ -87,7 +87,7 @@ class SpoolTest {
             capture(spool, ONE_FILE, 1, 3);
         }
         assertThat(Files.readString(files().get(0), ISO_8859_1))
-                .startsWith("\1SPL")
+                .startsWith("\1\376SP")
                 .doesNotContain("confidential");
     }
 
@@ -137,7 +137,7 @@ class SpoolTest {
         Path file = files().get(1);
         byte[] whole = Files.readAllBytes(file);
         try (Spool spool = open(0)) {
-            for (int at = 1; at < whole.length; at++) {
+            for (int at = 0; at < whole.length; at++) {
                 byte[] changed = whole.clone();
                 changed[at] ^= 0x10;
                 Files.write(file, changed);
@@ -197,6 +197,7 @@ class SpoolTest {
         }
         byte[] bytes = Files.readAllBytes(files().get(0));
         bytes[0] = 2;
+bytes[1] = ~2;
         Files.write(files().get(0), bytes);
 
         assertThatThrownBy(() -> open(0)).hasMessageContaining("[FORMAT_TOO_NEW]");

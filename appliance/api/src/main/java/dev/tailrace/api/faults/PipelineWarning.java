@@ -17,11 +17,15 @@ public enum PipelineWarning implements FaultCode {
     APPLY_BEHIND(
             TRANSIENT,
             "A target is committing changes, and is further behind than the pipeline's lag goal.",
-            "Nothing after a burst. If it lasts, look at the target's load, indexes and disk."),
+            "It should pass after a load or a burst. If it lasts, look at the target's load, indexes and disk."),
     NOTHING_LANDS(
             TRANSIENT,
             "Changes are being captured, and a target has committed none of them for some time.",
             "Look on the target for a lock that blocks Tailrace's session. A very large transaction lands only when it is whole."),
+        LOG_UNGUARDED(
+            TRANSIENT,
+            "The agent cannot measure or move the pipeline's hold on the source's log, so its figures are out of date.",
+            "Mend what the message names. Meanwhile, watch the log's size on the source itself."),
     LOG_LIMIT_NEAR(
             OPERATOR,
             "The log that the pipeline needs is nearing the source's limit or the agent's budget.",
