@@ -1,0 +1,30 @@
+package dev.tailrace.mysql.positions;
+
+import dev.tailrace.spi.changes.Bytes;
+import java.util.List;
+import dev.tailrace.spi.changes.Position;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+import dev.tailrace.mutation.Mutations;
+
+/** Positions come back from a target's ledger, and from users as marks. */
+class BookmarkMutationTest {
+    private static final String SERVER = "3e11fa47-71ca-11e1-9e33-c80aa9429562";
+
+    @Test
+    void aPositionIsABookmarkThatCanBeSentOrIsRefused() {
+        List<byte[]> samples = Stream.of(
+                        new Place("binlog.000007", 157),
+                        GtidSet.parse(SERVER + ":1-7:9," + SERVER + ":tag:1-2"),
+                        DomainGtids.parse("0-1-17,2-1-4"))
+                .map(bookmark -> bookmark.position().bytes())
+                .toList();
+
+        Mutations.of(samples).feed(bytes -> {
+            if (Bookmark.of(Position.of(bytes, 0, bytes.length)) instanceof GtidSet set) {
+                set.encode(new Bytes(0));
+            }
+        });
+    }
+}

@@ -1,0 +1,25 @@
+package dev.tailrace.engine.pipelines;
+
+import java.util.List;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.engine.stored.Stored;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tailrace.mutation.Mutations;
+
+class MarksMutationTest {
+    /** The pipeline's folder takes marks with this exception for lost, and goes by the ledgers. */
+    @Test
+    void marksHaveAFloorOrAreRefused() {
+        Position position = Position.of(255).withWitness(new byte[] {1, 2});
+        String text = Stored.write(new Marks.Saved(3, List.of(new Marks.Mark(position, 0)), position, position));
+
+        Mutations.ofText(text)
+                .declaring(IllegalArgumentException.class)
+                .feed(damaged -> assertThat(Stored.read(damaged, Marks.Saved.class).floor()).isNotNull());
+        assertThatThrownBy(() -> Stored.read(text.replaceAll("\\[.*]", "[]"), Marks.Saved.class))
+                .isInstanceOf(IllegalArgumentException.class);
+    }
+}
