@@ -166,8 +166,8 @@ if (!crew.rest(shared.intake.hasTried() ? 250 : 10)) {
             }
         }
         Source source = attempt.ends().source();
-        if (copying && !load(attempt, source, target, ledger, state, meter)) {
-            return;
+        // Only a stream proves that this is still the same log, so no row is read without one.
+if (copying && (shared.capture.stoppedBy() != null || !load(attempt, source, target, ledger, state, meter))) { return;
         }
         copying = false;
         moments(state).forEach(shared.capture::want);

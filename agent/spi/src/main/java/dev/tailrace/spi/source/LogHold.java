@@ -29,9 +29,8 @@ public interface LogHold {
      * @param needed where a stream would go on
      * @return null when nothing is held
      */
-    default @Nullable Retention retention(Position needed) {
-        return null;
-    }
+    @Nullable
+Retention retention(Position needed);
 
     /**
      * Does what {@link ChangeStream#confirm} does, with no stream. It does nothing while one is open, or when the hold is
@@ -55,5 +54,5 @@ public interface LogHold {
      * @param faults each means that the copy can no longer be right
      * @param doubts each may be harmless, and is reported once
      */
-    record Inspection(String baseline, @Nullable Long heldBytes, List<Fault> faults, List<Fault> doubts) {}
+    record Inspection(String baseline, List<Fault> faults, List<Fault> doubts) {}
 }

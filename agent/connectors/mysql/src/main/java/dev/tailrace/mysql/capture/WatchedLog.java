@@ -65,7 +65,7 @@ public final class WatchedLog implements LogHold {
         return session.with("inspecting the binlog", connection -> {
             List<Fault> faults = TableWatch.inspect(connection, tables);
             if (!faults.isEmpty()) {
-                return new Inspection("", null, faults, List.of());
+                return new Inspection("", faults, List.of());
             }
             // Another server's files say nothing of this one's. Whether it may take over is for a stream to prove.
             Outline was = Optional.ofNullable(baseline)
@@ -75,7 +75,7 @@ public final class WatchedLog implements LogHold {
             Outline now = outline(connection, was);
             Optional<Fault> gap =
                     Optional.ofNullable(was).flatMap(before -> gap(before, now)).map(PipelineFault.LOG_GAP::fault);
-            return new Inspection(now.text(), null, gap.stream().toList(), List.of());
+            return new Inspection(now.text(), gap.stream().toList(), List.of());
         });
     }
 

@@ -27,12 +27,22 @@ public sealed interface Bookmark permits Place, Gtids {
     static Bookmark of(Position position) {
         byte[] bytes = position.bytes();
         int start = 1 + Long.BYTES;
-        String text = new String(bytes, start, bytes.length - start, UTF_8);
-        return switch (bytes[0]) {
-            case 'F' -> Place.parse(text);
-            case 'G' -> GtidSet.parse(text);
-            case 'D' -> DomainGtids.parse(text);
-            default -> throw PipelineFault.FORMAT_TOO_NEW.exception("The pipeline's position is of an unknown kind.");
-        };
+        try {
+            String text = new String(bytes, start, bytes.length - start, UTF_8);
+            Bookmark bookmark = switch (bytes[0]) {
+                case 'F' -> Place.parse(text);
+                case 'G' -> GtidSet.parse(text);
+                case 'D' -> DomainGtids.parse(text);
+                default ->
+                    throw PipelineFault.FORMAT_TOO_NEW.exception("The pipeline's position is of an unknown kind.");
+            };
+            if (bookmark instanceof GtidSet set) {
+                // Only this reads its UUIDs.
+                set.encode(new Bytes(0));
+            }
+            return bookmark;
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw Position.malformed();
+        }
     }
 }

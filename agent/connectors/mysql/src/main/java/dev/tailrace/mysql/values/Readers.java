@@ -49,7 +49,12 @@ public final class Readers {
             case DATETIME, TIMESTAMP -> Times.RESULT_DATETIME;
             case UUID ->
                 (bytes, offset, length, out) -> {
-                    UUID id = UUID.fromString(new String(bytes, offset, length, UTF_8));
+                    UUID id;
+                    try {
+                        id = UUID.fromString(new String(bytes, offset, length, UTF_8));
+                    } catch (IllegalArgumentException e) {
+                        throw new MalformedException();
+                    }
                     out.putLong(id.getMostSignificantBits()).putLong(id.getLeastSignificantBits());
                 };
             default -> isReadByNumber(type) ? Labels.of(type.kind(), sureLabels(type)) : ofEither(type, charsets);

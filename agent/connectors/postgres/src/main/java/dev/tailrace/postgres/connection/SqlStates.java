@@ -101,11 +101,19 @@ final class SqlStates {
 
     static boolean mayQuote(ServerErrorMessage error) {
         String state = String.valueOf(error.getSQLState());
-        boolean pointsIntoOurStatement = error.getPosition() > 0 && error.getWhere() == null;
+        boolean pointsIntoOurStatement = hasPosition(error) && error.getWhere() == null;
         return !isRaised(error)
                 && (QUOTABLE.contains(state)
                         || QUOTABLE.contains(classOf(state))
                         || (pointsIntoOurStatement && QUOTABLE_OF_STATEMENT.contains(classOf(state))));
+    }
+
+    private static boolean hasPosition(ServerErrorMessage error) {
+        try {
+            return error.getPosition() > 0;
+        } catch (NumberFormatException e) {
+            return false;
+        }
     }
 
     /** The primary message alone: the detail and the context quote rows. */

@@ -1,5 +1,8 @@
 package dev.tailrace.postgres.hold;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -21,7 +24,10 @@ import java.util.zip.GZIPOutputStream;
  * @param publicationVersion the id of the transaction that last altered the publication's options, or 0 when not known
  */
 record Baseline(String source, long publicationVersion, Map<Long, Entry> tables) {
-    private static final JsonMapper JSON = new JsonMapper();
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+            .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
+            .build();
     static final Baseline UNKNOWN = new Baseline("", 0, Map.of());
 
     private static final String FORMAT = "1:";
@@ -40,7 +46,7 @@ record Baseline(String source, long publicationVersion, Map<Long, Entry> tables)
         }
         try (InputStream json = new GZIPInputStream(
                 new ByteArrayInputStream(Base64.getDecoder().decode(text.substring(FORMAT.length()))))) {
-            return Optional.of(JSON.readValue(json, Baseline.class));
+            return Optional.ofNullable(JSON.readValue(json, Baseline.class));
         } catch (IOException | IllegalArgumentException e) {
             return Optional.empty();
         }

@@ -116,7 +116,7 @@ public final class PostgresHold implements LogHold {
             latestText = latest.text();
         }
         return new Inspection(
-                latestText, null, result.findings().faults(), result.findings().doubts());
+                latestText, result.findings().faults(), result.findings().doubts());
     }
 
     @Override

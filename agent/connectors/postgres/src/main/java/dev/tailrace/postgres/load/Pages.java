@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.load;
 
+import dev.tailrace.api.faults.PipelineFault;
+
 import dev.tailrace.spi.source.Split;
 
 /**
@@ -14,6 +16,9 @@ record Pages(long oid, long file, long from, long until, String relation) {
     static final long END = 0xffffffffL;
 
     static Pages parse(Split.Range range) {
+        if (!range.bounds().matches("(?s)(\\d{1,18} ){4}.+")) {
+            throw PipelineFault.LEDGER_LOST.exception("The ledger's record of a range is damaged.");
+        }
         String[] parts = range.bounds().split(" ", 5);
         return new Pages(
                 Long.parseLong(parts[0]),

@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.load;
 
+import dev.tailrace.api.faults.PipelineFault;
+
 import java.util.Arrays;
 import java.util.function.LongPredicate;
 
@@ -12,6 +14,9 @@ public final class Visibility implements LongPredicate {
     private final int[] running;
 
     public Visibility(String snapshot) {
+        if (!snapshot.matches("\\d{1,18}:\\d{1,18}:(\\d{1,18}(?:,\\d{1,18})*+)?")) {
+            throw PipelineFault.LEDGER_LOST.exception("The ledger's record of a snapshot is damaged.");
+        }
         String[] parts = snapshot.split(":", -1);
         next = (int) Long.parseLong(parts[1]);
         running = parts[2].isEmpty()

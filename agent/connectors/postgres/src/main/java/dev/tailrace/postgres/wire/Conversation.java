@@ -235,9 +235,13 @@ public final class Conversation {
             outbox.flush();
             for (byte kind = inbox.take(); kind != 'Z'; kind = inbox.take()) {
                 if (kind == 'D') {
+                    requireRow(inbox.bytes(), inbox.body(), inbox.end());
                     sink.accept(row.wrap(inbox.bytes(), inbox.body(), inbox.end() - inbox.body()));
                     row.release();
                 } else if (kind == 'C') {
+                    if (owed.isEmpty()) {
+                        throw new IOException("A statement ended that was never sent");
+                    }
                     Owed done = owed.removeFirst();
                     if (first == null && done.rows() != ANY && done.rows() != taggedRows()) {
                         first = done.command().miscounted();
@@ -261,6 +265,17 @@ public final class Conversation {
         }
         if (first != null) {
             throw first.get();
+        }
+    }
+
+    private static void requireRow(byte[] bytes, int from, int end) throws IOException {
+        long at = from + (long) Short.BYTES;
+        int left = at <= end ? Bytes.getShort(bytes, from) : 0;
+        for (; left > 0 && at + Integer.BYTES <= end && Bytes.getInt(bytes, (int) at) >= Row.NULL; left--) {
+            at += Integer.BYTES + (long) Math.max(0, Bytes.getInt(bytes, (int) at));
+        }
+        if (left > 0 || at != end) {
+            throw new IOException("A row's values do not fill its message");
         }
     }
 
