@@ -1,7 +1,5 @@
 package dev.tailrace.agent;
 
-import dev.tailrace.api.pipelines.PipelineSpec;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -9,6 +7,7 @@ import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.ResolvedPipeline;

@@ -1,10 +1,8 @@
 package dev.tailrace.cli.pipelines;
 
-import dev.tailrace.api.faults.Fault;
-import java.util.Optional;
-
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.agents.AgentView;
+import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.cli.command.Context;
@@ -12,6 +10,7 @@ import dev.tailrace.cli.command.Output;
 import dev.tailrace.cli.command.Subcommand;
 import dev.tailrace.cli.terminal.Table;
 import dev.tailrace.cli.terminal.Text;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -37,7 +36,9 @@ public final class ListPipelines extends Subcommand {
                 .text("AGENT", ListPipelines::agent)
                 .text(
                         "FAULT",
-                        status -> Optional.ofNullable(Progress.trouble(status.fault(), status.progress())).map(Fault::code).orElse(null));
+                        status -> Optional.ofNullable(Progress.trouble(status.fault(), status.progress()))
+                                .map(Fault::code)
+                                .orElse(null));
         output.list(
                 context.terminal(),
                 context.appliance().call(Routes.LIST_PIPELINES).pipelines(),

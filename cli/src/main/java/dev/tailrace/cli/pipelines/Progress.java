@@ -28,7 +28,9 @@ final class Progress {
         if (status.agentPresence() != AgentView.Presence.ONLINE && meantToRun(status.state())) {
             return state + ", but agent " + status.spec().agent() + " is " + Text.word(status.agentPresence());
         }
-        Fault fault = trouble(status.fault(), status.progress()); if (fault != null) { return state + ": " + fault.message();
+        Fault fault = trouble(status.fault(), status.progress());
+        if (fault != null) {
+            return state + ": " + fault.message();
         }
         if (!moving(status.state())) {
             return state;
@@ -78,7 +80,7 @@ final class Progress {
                         : " is " + Text.word(status.state()) + "."));
     }
 
-        /** The fault, or else the gravest warning. */
+    /** The fault, or else the gravest warning. */
     static @Nullable Fault trouble(@Nullable Fault fault, @Nullable PipelineProgress progress) {
         return fault != null ? fault : warnings(progress).stream().findFirst().orElse(null);
     }

@@ -1,7 +1,5 @@
 package dev.tailrace.cli.pipelines;
 
-import dev.tailrace.api.pipelines.SourceLog;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.Durations;
@@ -12,6 +10,7 @@ import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.PipelineSummary;
+import dev.tailrace.api.pipelines.SourceLog;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.pipelines.TargetProgress;
 import dev.tailrace.cli.command.Context;
@@ -141,7 +140,7 @@ public final class Status extends OnPipeline {
         row.accept("Queries", String.format(Locale.ROOT, "%,.1f/s on the source", progress.sourceQueriesPerSecond()));
     }
 
-        private static String amount(long bytes, String remark) {
+    private static String amount(long bytes, String remark) {
         return Figures.bytes(bytes) + (remark.isEmpty() ? "" : " (" + remark + ")");
     }
 

@@ -1,8 +1,7 @@
 package dev.tailrace.console.pipelines;
 
-import dev.tailrace.api.faults.Fault;
-
 import dev.tailrace.api.agents.AgentView;
+import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineSummary;
@@ -58,7 +57,7 @@ final class Health {
         return lagMillis(status) > status.lagGoalMillis() ? Optional.of("Behind its lag goal.") : Optional.empty();
     }
 
-        /** The gravest first. Those of an agent that is not reporting would be out of date. */
+    /** The gravest first. Those of an agent that is not reporting would be out of date. */
     static List<Fault> warnings(PipelineSummary status) {
         PipelineProgress progress = status.progress();
         return progress == null || isUnheard(status) ? List.of() : progress.warnings();

@@ -71,7 +71,10 @@ public final class PipelinePage {
         back.setAccessibleText("Back to all pipelines");
         Node state = Layout.when(model.status.value.isNotNull(), OverviewPage.state(brief));
         Node summary = Layout.scrolling(Layout.styled(
-                Layout.column( Layout.showing(brief.map(Health::warnings).map(all -> all.isEmpty() ? null : all), Banners::warnings), diagram(),
+                Layout.column(
+                        Layout.showing(
+                                brief.map(Health::warnings).map(all -> all.isEmpty() ? null : all), Banners::warnings),
+                        diagram(),
                         figures(),
                         Layout.showing(status.map(PipelinePage::loading), PipelinePage::load),
                         new HistoryCharts(model).root()),
@@ -186,7 +189,7 @@ public final class PipelinePage {
         Label lag = Layout.styled(OverviewPage.lag(brief), "figure");
         ObservableValue<PipelineProgress> progress = status.map(PipelineStatus::progress);
         ObservableValue<SourceLog> log = progress.map(PipelineProgress::log);
-return Layout.evenly(
+        return Layout.evenly(
                 tile(
                         Texts.bound(status.map(now -> "Lag, goal "
                                 + Figures.duration(Duration.ofMillis(now.spec().lagGoalMillis())))),
@@ -200,7 +203,8 @@ return Layout.evenly(
                         progress.map(now -> Figures.bytes(now.spoolBytes())),
                         progress.map(Figures::spoolLimit)),
                 tile(
-                        Texts.bound(log.map(now -> now.held() ? null : "Log yet to read").orElse("Log held on source")),
+                        Texts.bound(log.map(now -> now.held() ? null : "Log yet to read")
+                                .orElse("Log held on source")),
                         log.map(now -> Figures.bytes(now.bytes())),
                         log.map(Figures::outlook)),
                 tile(

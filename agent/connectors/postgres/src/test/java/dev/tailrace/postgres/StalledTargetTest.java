@@ -1,9 +1,8 @@
 package dev.tailrace.postgres;
 
-import dev.tailrace.api.faults.PipelineFault;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.engine.pipelines.Limits;
 import dev.tailrace.testkit.machine.Machine;
@@ -52,7 +51,7 @@ class StalledTargetTest {
         }
     }
 
-        @Test
+    @Test
     void aTargetThatDeniesUsIsWaitedForWithItsChangesInTheSpool() {
         try (TestAgent agent = new TestAgent()) {
             source.execute(TABLE);
@@ -63,7 +62,9 @@ class StalledTargetTest {
 
             source.execute("INSERT INTO t VALUES (1, '')");
 
-            assertThat(pipeline.await("the refusal", report -> report.state() == PipelineState.DEGRADED).fault().code())
+            assertThat(pipeline.await("the refusal", report -> report.state() == PipelineState.DEGRADED)
+                            .fault()
+                            .code())
                     .isEqualTo("PRIVILEGE_MISSING");
             source.execute("INSERT INTO t VALUES (2, '')");
             target.execute("ALTER TABLE t DROP CONSTRAINT denied");

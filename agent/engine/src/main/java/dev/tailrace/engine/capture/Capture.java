@@ -41,20 +41,21 @@ public final class Capture {
     private volatile Position reached;
     private volatile long movedAt;
     private long lastChangeMicros;
-private volatile @Nullable Instant lastChangeAt;
+    private volatile @Nullable Instant lastChangeAt;
     private volatile @Nullable Fault stoppedBy;
 
     /** The source's clock less the scheduler's nanos, in microseconds.  */
     private volatile long clockOffset;
 
     /** Until a stream says, the source's clock is taken to be {@code skewSeconds} ahead of the agent's. */
-public Capture(Spool spool, Scheduler scheduler, Buffers buffers, long skewSeconds) {
+    public Capture(Spool spool, Scheduler scheduler, Buffers buffers, long skewSeconds) {
         this.buffers = buffers;
         this.spool = spool;
         this.scheduler = scheduler;
         reached = spool.end();
         movedAt = scheduler.nanos();
-        clockOffset = ChronoUnit.MICROS.between(Instant.EPOCH, scheduler.now().plusSeconds(skewSeconds)) - movedAt / 1000;
+        clockOffset =
+                ChronoUnit.MICROS.between(Instant.EPOCH, scheduler.now().plusSeconds(skewSeconds)) - movedAt / 1000;
     }
 
     /**
@@ -71,7 +72,7 @@ public Capture(Spool spool, Scheduler scheduler, Buffers buffers, long skewSecon
                 continue;
             }
             spool.endSegment();
-movedAt = scheduler.nanos();
+            movedAt = scheduler.nanos();
             try (ChangeStream opened = streams.apply(spool.end())) {
                 opened.takeTurns(allowance);
                 stream = opened;
@@ -166,14 +167,15 @@ movedAt = scheduler.nanos();
         return Math.max(0, scheduler.nanos() / 1000 + clockOffset - sourceMicros) / 1000;
     }
 
-        /** How far the source's clock is ahead of the agent's. */
+    /** How far the source's clock is ahead of the agent's. */
     public long skewSeconds() {
         long agentMicros = ChronoUnit.MICROS.between(Instant.EPOCH, scheduler.now());
         return Math.round((scheduler.nanos() / 1000 + clockOffset - agentMicros) / 1e6);
     }
 
     /** By the agent's clock. */
-public @Nullable Instant lastChangeAt() { return lastChangeAt;
+    public @Nullable Instant lastChangeAt() {
+        return lastChangeAt;
     }
 
     /** Reads until the spool is full or the crew stops. */
@@ -216,12 +218,12 @@ public @Nullable Instant lastChangeAt() { return lastChangeAt;
                 writer.flush(more && due == null);
                 flushedAt = now;
                 clockOffset = from.sourceMicros() - scheduler.nanos() / 1000;
-if (writer.lastChangeMicros() != 0 && writer.lastChangeMicros() != lastChangeMicros) {
-lastChangeMicros = writer.lastChangeMicros();
-lastChangeAt = scheduler.now().minusMillis(millisSince(lastChangeMicros));
-}
-}
-ring.check();
+                if (writer.lastChangeMicros() != 0 && writer.lastChangeMicros() != lastChangeMicros) {
+                    lastChangeMicros = writer.lastChangeMicros();
+                    lastChangeAt = scheduler.now().minusMillis(millisSince(lastChangeMicros));
+                }
+            }
+            ring.check();
         }
     }
 

@@ -23,8 +23,8 @@ public final class LogOutlook {
     private static final long WINDOW_MILLIS = TimeUnit.MINUTES.toMillis(10);
     private static final long SHORTEST_MILLIS = TimeUnit.SECONDS.toMillis(5);
 
-/** A few seconds say little of tomorrow, so no estimate reaches further than this many times what it rests on. */
-private static final long FURTHEST_TIMES = 2000;
+    /** A few seconds say little of tomorrow, so no estimate reaches further than this many times what it rests on. */
+    private static final long FURTHEST_TIMES = 2000;
 
     /** A hold that keeps up still rises and falls, as the source moves it on in steps. It takes this long to see through that. */
     private static final long SHORTEST_KEEPING_UP_MILLIS = TimeUnit.MINUTES.toMillis(3);
@@ -46,7 +46,7 @@ private static final long FURTHEST_TIMES = 2000;
 
     private final @Nullable Long budgetBytes;
     private final Deque<Sample> samples = new ArrayDeque<>();
-private int stage;
+    private int stage;
 
     /** A budget applies to a log that is held, also where the source would allow more. */
     public LogOutlook(@Nullable Long budgetBytes) {
@@ -60,7 +60,9 @@ private int stage;
      */
     public Verdict judge(Retention log, long nanos, boolean keepingUp) {
         Sample now = new Sample(TimeUnit.NANOSECONDS.toMillis(nanos), log.bytes());
-        while (!samples.isEmpty() && now.millis - samples.getFirst().millis > WINDOW_MILLIS) { samples.removeFirst(); }
+        while (!samples.isEmpty() && now.millis - samples.getFirst().millis > WINDOW_MILLIS) {
+            samples.removeFirst();
+        }
         if (samples.isEmpty() || now.millis - samples.getLast().millis >= 1000) {
             samples.add(now);
         }
@@ -71,13 +73,14 @@ private int stage;
                 ? null
                 : (long) (Math.max(0, limit - log.bytes()) / bytesPerSecond);
         if (bySize != null && 1000.0 * bySize > FURTHEST_TIMES * (now.millis - samples.getFirst().millis)) {
-bySize = null;
-}
-Duration expiresIn = keepingUp ? null : log.expiresIn();
+            bySize = null;
+        }
+        Duration expiresIn = keepingUp ? null : log.expiresIn();
         boolean byAge = expiresIn != null && (bySize == null || expiresIn.toSeconds() < bySize);
         Long left = byAge ? Long.valueOf(Math.max(0, requireNonNull(expiresIn).toSeconds())) : bySize;
         // An estimate wavers, so a stage that has been reached is left only when it is well out of sight.
-stage = WARN_HOURS.stream() .filter(hours -> left != null && left <= TimeUnit.HOURS.toSeconds(hours) * (hours == stage ? 1.5 : 1))
+        stage = WARN_HOURS.stream()
+                .filter(hours -> left != null && left <= TimeUnit.HOURS.toSeconds(hours) * (hours == stage ? 1.5 : 1))
                 .findFirst()
                 .orElse(0);
         Fault warning = stage > 0 || near ? warning(log, limit, left, byAge) : null;

@@ -19,9 +19,10 @@ public final class Warnings {
 
     private final Consumer<String> log;
     private final Scheduler scheduler;
+
     private record Shown(Fault warning, String kind) {}
 
-private final Map<String, Shown> current = new TreeMap<>();
+    private final Map<String, Shown> current = new TreeMap<>();
     private final Map<String, Long> loggedAt = new HashMap<>();
 
     public Warnings(Consumer<String> log, Scheduler scheduler) {
@@ -51,7 +52,8 @@ private final Map<String, Shown> current = new TreeMap<>();
 
     /** The gravest first, which is the last in the catalogue. */
     public synchronized List<Fault> all() {
-        return current.values().stream().map(Shown::warning)
+        return current.values().stream()
+                .map(Shown::warning)
                 .sorted(Comparator.comparing((Fault warning) -> PipelineWarning.valueOf(warning.code()))
                         .reversed())
                 .toList();

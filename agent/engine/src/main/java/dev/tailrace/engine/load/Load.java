@@ -1,17 +1,16 @@
 package dev.tailrace.engine.load;
 
-import dev.tailrace.spi.source.Moment;
-import dev.tailrace.spi.tables.TableLayout;
-
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
 import dev.tailrace.engine.memory.LargeRows;
 import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.spi.source.Allowance;
+import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.TableReader;
+import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.TargetSession;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -45,7 +44,7 @@ public final class Load {
             int maxRowBytes,
             Supplier<LargeRows.Turn> turns,
             Consumer<Moment> moments,
-Consumer<String> log) {}
+            Consumer<String> log) {}
 
     private interface Task {
         void run(TableReader reader, TargetSession session, Allowance allowance);
@@ -86,8 +85,11 @@ Consumer<String> log) {}
         }
     }
 
-        private Snapshot openSnapshot() {
-        List<TableLayout> tables = scope.state().tables().stream().filter(table -> !table.isCopied()).map(TableRecord::layout).toList();
+    private Snapshot openSnapshot() {
+        List<TableLayout> tables = scope.state().tables().stream()
+                .filter(table -> !table.isCopied())
+                .map(TableRecord::layout)
+                .toList();
         Snapshot snapshot = scope.source().snapshot(tables, scope.workers());
         scope.moments().accept(snapshot.moment());
         return snapshot;

@@ -1,13 +1,12 @@
 package dev.tailrace.engine.pipelines;
 
-import java.util.Collections;
-import java.util.List;
-
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameReader;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.spool.SpoolCursor;
 import dev.tailrace.spi.changes.Position;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the oldest change in the spool that a target lacks, for when its applier cannot say. It belongs to one thread. */
@@ -32,7 +31,7 @@ final class Backlog {
         Position end = spool.end();
         if (commitMicros == 0 && searchedTo.isBefore(end)) {
             Frame frame = new Frame();
-// A mark may be older than the target's ledger, so it is no damage that the spool begins after it.
+            // A mark may be older than the target's ledger, so it is no damage that the spool begins after it.
             try (SpoolCursor cursor = spool.after(Collections.max(List.of(searchedTo, spool.start())))) {
                 while (commitMicros == 0 && cursor.hasNext()) {
                     cursor.next(frame);

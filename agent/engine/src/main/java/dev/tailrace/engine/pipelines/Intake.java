@@ -1,8 +1,4 @@
 package dev.tailrace.engine.pipelines;
-import java.util.concurrent.ConcurrentSkipListMap;
-
-import java.util.List;
-import java.util.Map;
 
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -14,8 +10,9 @@ import dev.tailrace.engine.memory.LargeRows;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.Source;
-import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /** The source's side of a run. While the source is away, or its log cannot be read on, the targets still get all that is spooled. */
@@ -105,7 +102,7 @@ final class Intake {
             holding.watch().inspect();
             listening = opened;
             held.values().forEach(positions -> positions.forEach(opened::expect));
-int maxRowBytes = holding.surroundings().limits().maxRowBytes();
+            int maxRowBytes = holding.surroundings().limits().maxRowBytes();
             capture.run(
                     from -> opened.stream(attempt.tenure(), from, note.tables(), maxRowBytes),
                     turn,

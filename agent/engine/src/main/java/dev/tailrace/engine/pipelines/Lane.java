@@ -1,7 +1,6 @@
 package dev.tailrace.engine.pipelines;
 
 import dev.tailrace.api.faults.ConnectionFault;
-
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.engine.apply.Applier;
@@ -161,13 +160,14 @@ final class Lane {
         shared.spool.requireFrom(state.position());
         expect(state, Stream.empty());
         while (!isVouchedFor(state)) {
-if (!crew.rest(shared.intake.hasTried() ? 250 : 10)) {
+            if (!crew.rest(shared.intake.hasTried() ? 250 : 10)) {
                 return;
             }
         }
         Source source = attempt.ends().source();
         // Only a stream proves that this is still the same log, so no row is read without one.
-if (copying && (shared.capture.stoppedBy() != null || !load(attempt, source, target, ledger, state, meter))) { return;
+        if (copying && (shared.capture.stoppedBy() != null || !load(attempt, source, target, ledger, state, meter))) {
+            return;
         }
         copying = false;
         moments(state).forEach(shared.capture::want);
@@ -183,8 +183,12 @@ if (copying && (shared.capture.stoppedBy() != null || !load(attempt, source, tar
         }
     }
 
-        private void expect(TargetState state, Stream<Position> more) {
-        shared.intake.expect(index, Stream.of(Stream.of(state.position()), moments(state), more).flatMap(each -> each).toList());
+    private void expect(TargetState state, Stream<Position> more) {
+        shared.intake.expect(
+                index,
+                Stream.of(Stream.of(state.position()), moments(state), more)
+                        .flatMap(each -> each)
+                        .toList());
     }
 
     /**
@@ -192,7 +196,9 @@ if (copying && (shared.capture.stoppedBy() != null || !load(attempt, source, tar
      * only the source can say that its log still leads through them.
      */
     private boolean isVouchedFor(TargetState state) {
-        return state.isInStep() ? shared.intake.hasTried() : shared.intake.source() != null || shared.capture.stoppedBy() != null;
+        return state.isInStep()
+                ? shared.intake.hasTried()
+                : shared.intake.source() != null || shared.capture.stoppedBy() != null;
     }
 
     /** Where the copies that are not yet in step end. */
@@ -218,10 +224,12 @@ if (copying && (shared.capture.stoppedBy() != null || !load(attempt, source, tar
                 throw PipelineFault.TARGET_RESTORED.exception(what);
             }
             if (shared.holding.marks().isReleased() && contents.position().isBefore(shared.spool.start())) {
-    // Asking the source would cost the spool, which a newer backup could still use.
-    throw PipelineFault.TARGET_RESTORED.exception(what + " Neither the source nor the spool has those changes.", "Restore a later backup, or reload the pipeline.");
-}
-shared.holding.refill().afterRestore(what, had);
+                // Asking the source would cost the spool, which a newer backup could still use.
+                throw PipelineFault.TARGET_RESTORED.exception(
+                        what + " Neither the source nor the spool has those changes.",
+                        "Restore a later backup, or reload the pipeline.");
+            }
+            shared.holding.refill().afterRestore(what, had);
             shared.holding.journal().info(what + " Applying those changes again.");
         }
         return contents;
@@ -232,12 +240,13 @@ shared.holding.refill().afterRestore(what, had);
         Holding holding = shared.holding;
         holding.turn().await(attempt.crew());
         attempt.ends().verified(source, shared.identity).expect(state.position());
-Fault last = trouble();
-if (last != null && last.is(ConnectionFault.PRIVILEGE_MISSING)) {
-    // Only a target is waited for. If it was the source that refused, this says so.
-    source.catalog().describe(attempt.assignment().tables());
-}
-Load.Scope scope = new Load.Scope(source,
+        Fault last = trouble();
+        if (last != null && last.is(ConnectionFault.PRIVILEGE_MISSING)) {
+            // Only a target is waited for. If it was the source that refused, this says so.
+            source.catalog().describe(attempt.assignment().tables());
+        }
+        Load.Scope scope = new Load.Scope(
+                source,
                 () -> target.open(attempt.tenure()),
                 state,
                 ledger.ranges(),
@@ -248,7 +257,7 @@ Load.Scope scope = new Load.Scope(source,
                 holding.surroundings().limits().maxRowBytes(),
                 () -> attempt.turn("load-" + index),
                 moment -> expect(state, Stream.of(moment.end())),
-holding.journal()::info);
+                holding.journal()::info);
         boolean done = new Load(scope, attempt.crew()).run();
         if (done) {
             long rows = state.tables().stream().mapToLong(TableRecord::rows).sum();

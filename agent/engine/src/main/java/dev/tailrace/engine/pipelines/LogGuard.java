@@ -1,19 +1,19 @@
 package dev.tailrace.engine.pipelines;
 
-import java.util.Collections;
-import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.api.faults.Fault;
-import dev.tailrace.engine.health.Freshness;
-import java.util.List;
-import dev.tailrace.spi.source.LogHold;
-import dev.tailrace.engine.health.LogOutlook;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.api.faults.PipelineWarning;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.spi.source.Retention;
-import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.api.pipelines.SourceLog;
+import dev.tailrace.engine.health.Freshness;
+import dev.tailrace.engine.health.LogOutlook;
 import dev.tailrace.engine.health.Warnings;
+import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.LogHold;
+import dev.tailrace.spi.source.Retention;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a pipeline's need of its source's log from hurting the source: it measures it, warns ahead, and near the limit gives way. */
 final class LogGuard {
@@ -65,7 +65,9 @@ final class LogGuard {
 
     void cannotMeasure(Fault why) {
         if (freshness.silentMillis() >= UNMEASURED_MILLIS) {
-            warnings.set("measuring", PipelineWarning.LOG_UNGUARDED.fault("The source's log cannot be measured. " + why.message()));
+            warnings.set(
+                    "measuring",
+                    PipelineWarning.LOG_UNGUARDED.fault("The source's log cannot be measured. " + why.message()));
         }
     }
 
@@ -90,7 +92,10 @@ final class LogGuard {
     }
 
     void cannotGiveWay(Fault why) {
-        warnings.set("releasing", PipelineWarning.LOG_UNGUARDED.fault("The hold on the source's log cannot be released. " + why.message()));
+        warnings.set(
+                "releasing",
+                PipelineWarning.LOG_UNGUARDED.fault(
+                        "The hold on the source's log cannot be released. " + why.message()));
     }
 
     /** Where an audit stopped short, once. */
@@ -120,7 +125,8 @@ final class LogGuard {
         SourceLog last = log;
         return last == null
                 ? null
-                : new SourceLog(last.bytes(), last.held(), last.limitBytes(), last.secondsToLimit(), marks.isReleased());
+                : new SourceLog(
+                        last.bytes(), last.held(), last.limitBytes(), last.secondsToLimit(), marks.isReleased());
     }
 
     List<Fault> warnings() {

@@ -34,7 +34,8 @@ final class Marks {
             }
         }
 
-        Position floor() { return targets.stream()
+        Position floor() {
+            return targets.stream()
                     .map(Mark::position)
                     .min(Comparator.naturalOrder())
                     .orElseThrow();
@@ -108,12 +109,17 @@ final class Marks {
     Position confirmable() {
         Saved now = now();
         // A spool that was cut back vouches for no more than it has.
-return Collections.max(List.of(now.floor(), Collections.min(List.of(now.released, now.spooled)))); }
+        return Collections.max(List.of(now.floor(), Collections.min(List.of(now.released, now.spooled))));
+    }
 
-/** How far the spool has gone, or been relied on to go. */
-Position furthest() { return Collections.max(List.of(now().spooled, now().released)); }
+    /** How far the spool has gone, or been relied on to go. */
+    Position furthest() {
+        return Collections.max(List.of(now().spooled, now().released));
+    }
 
-long skewSeconds() { return now().skewSeconds; }
+    long skewSeconds() {
+        return now().skewSeconds;
+    }
 
     /** Whether a target needs something that only the spool has. */
     boolean isReleased() {
@@ -121,18 +127,25 @@ long skewSeconds() { return now().skewSeconds; }
     }
 
     /** A skew is noted only when it has changed by more than its measuring does. */
-void record(List<Position> targets, Position spooled, long skewSeconds) {
-        change(was -> new Saved(was.load, assignment.epoch(),
+    void record(List<Position> targets, Position spooled, long skewSeconds) {
+        change(was -> new Saved(
+                was.load,
+                assignment.epoch(),
                 IntStream.range(0, targets.size())
                         .mapToObj(index -> targets.get(index).equals(was.targets.get(index).position)
                                 ? was.targets.get(index)
                                 : new Mark(targets.get(index), 0))
-                        .toList(), spooled, was.released, Math.abs(skewSeconds - was.skewSeconds) > 1 ? skewSeconds : was.skewSeconds));
+                        .toList(),
+                spooled,
+                was.released,
+                Math.abs(skewSeconds - was.skewSeconds) > 1 ? skewSeconds : was.skewSeconds));
     }
 
     /** Lets the source off what the spool has, up to a position. */
     void release(Position to) {
-        change(was -> was.released.isBefore(to) ? new Saved(was.load, was.epoch, was.targets, was.spooled, to, was.skewSeconds) : was);
+        change(was -> was.released.isBefore(to)
+                ? new Saved(was.load, was.epoch, was.targets, was.spooled, to, was.skewSeconds)
+                : was);
     }
 
     /** Notes that a target's ledger is behind a position that it had, and returns whether an operator has started the pipeline since that was said. */
@@ -149,9 +162,11 @@ void record(List<Position> targets, Position spooled, long skewSeconds) {
         return false;
     }
 
-        private void read() {
+    private void read() {
         Saved found = saved == null ? folder.marks() : null;
-        if (found != null && found.load == assignment.load() && found.targets.size() == assignment.pipeline().targets().size()) {
+        if (found != null
+                && found.load == assignment.load()
+                && found.targets.size() == assignment.pipeline().targets().size()) {
             saved = found;
         }
     }

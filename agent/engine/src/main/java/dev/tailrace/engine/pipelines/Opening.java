@@ -49,7 +49,7 @@ final class Opening {
 
     /** Leaves the note and the marks of a load that has begun. */
     void open() {
-watch.releaseEarlier(source);
+        watch.releaseEarlier(source);
         List<Target> targets = IntStream.range(
                         0, assignment.pipeline().targets().size())
                 .mapToObj(attempt.ends()::target)
@@ -78,7 +78,8 @@ watch.releaseEarlier(source);
             holding.folder().deleteSpool();
             baseline = begin(identity, targets, sessions, ledgers);
         }
-        List<Position> positions = ledgers.values().stream().map(Ledger.Contents::position).toList();
+        List<Position> positions =
+                ledgers.values().stream().map(Ledger.Contents::position).toList();
         if (baseline != null) {
             holding.marks().begin(positions);
         } else if (!holding.marks().areKnown()) {

@@ -201,8 +201,10 @@ public final class Pipeline {
                 if (fault == null) {
                     return;
                 }
-                if (fault.is(PipelineFault.FENCED)) { held.guard().fenced(); }
-Restarts.Verdict verdict = restarts.after(fault, scheduler.millisSince(startedAt));
+                if (fault.is(PipelineFault.FENCED)) {
+                    held.guard().fenced();
+                }
+                Restarts.Verdict verdict = restarts.after(fault, scheduler.millisSince(startedAt));
                 display.show(assignment, verdict.state(), verdict.fault(), restarts.first());
                 if (verdict.state() == PipelineState.FAILED) {
                     return;

@@ -1,10 +1,8 @@
 package dev.tailrace.engine.pipelines;
 
-import java.util.function.BooleanSupplier;
-import dev.tailrace.engine.spool.SpoolAudit;
-
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.engine.spool.Spool;
+import dev.tailrace.engine.spool.SpoolAudit;
 import dev.tailrace.engine.spool.SpoolSettings;
 import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.stored.Stored;
@@ -14,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline's files on its agent: the spool, a note of what it holds on the source, and its marks. */
@@ -40,8 +39,10 @@ public final class PipelineFolder {
             List<TableLayout> tables,
             @Nullable String baseline,
             @Nullable Fault doubt) {
-static Note released(long load) { return new Note(load, Stage.RELEASED, "", List.of(), null, null); }
-}
+        static Note released(long load) {
+            return new Note(load, Stage.RELEASED, "", List.of(), null, null);
+        }
+    }
 
     private final Surroundings surroundings;
     private final Disk disk;
@@ -90,9 +91,15 @@ static Note released(long load) { return new Note(load, Stage.RELEASED, "", List
         delete(folder);
     }
 
-        private SpoolSettings spool() {
-        long limit = Objects.requireNonNullElseGet(surroundings.limits().spoolBytes(), surroundings.volume()::defaultLimitBytes);
-        return new SpoolSettings(disk, folder.resolve("spool"), surroundings.spoolKey(), limit, surroundings.memory().buffers());
+    private SpoolSettings spool() {
+        long limit = Objects.requireNonNullElseGet(
+                surroundings.limits().spoolBytes(), surroundings.volume()::defaultLimitBytes);
+        return new SpoolSettings(
+                disk,
+                folder.resolve("spool"),
+                surroundings.spoolKey(),
+                limit,
+                surroundings.memory().buffers());
     }
 
     /** A damaged file is as good as none: the ledgers say where to go on, and what was lost is then reported. */

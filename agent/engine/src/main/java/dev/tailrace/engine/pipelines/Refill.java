@@ -1,12 +1,11 @@
 package dev.tailrace.engine.pipelines;
 
 import dev.tailrace.api.faults.ConnectionFault;
-import java.util.stream.Stream;
-
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCode;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.spi.changes.Position;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Why a stretch of the source's log is being read a second time. If the source no longer has it, that is the fault to name. */
@@ -15,9 +14,14 @@ final class Refill {
 
     private volatile @Nullable Reason reason;
 
-        /** Whether the source has stopped keeping its log, which leaves all that was captured as right as it was. */
+    /** Whether the source has stopped keeping its log, which leaves all that was captured as right as it was. */
     static boolean isLostHold(Fault fault) {
-        return Stream.of(ConnectionFault.SLOT_INVALIDATED, ConnectionFault.SLOT_MISSING, ConnectionFault.SLOT_RECREATED, ConnectionFault.SLOT_ADVANCED).anyMatch(fault::is);
+        return Stream.of(
+                        ConnectionFault.SLOT_INVALIDATED,
+                        ConnectionFault.SLOT_MISSING,
+                        ConnectionFault.SLOT_RECREATED,
+                        ConnectionFault.SLOT_ADVANCED)
+                .anyMatch(fault::is);
     }
 
     void afterSpoolLoss(String what, Position from, Position until) {
@@ -34,7 +38,9 @@ final class Refill {
     /** A fault of capture at a position, under the name of what led to it. */
     Fault explain(Fault fault, Position at) {
         Reason why = reason;
-        if (why == null || !(fault.is(PipelineFault.LOG_GAP) || fault.is(ConnectionFault.SLOT_ADVANCED)) || !at.isBefore(why.until)) {
+        if (why == null
+                || !(fault.is(PipelineFault.LOG_GAP) || fault.is(ConnectionFault.SLOT_ADVANCED))
+                || !at.isBefore(why.until)) {
             return fault;
         }
         return why.code.fault(

@@ -159,7 +159,11 @@ final class Run {
                 holding.guard().log(),
                 gauges.stream().map(gauge -> gauge.progress(notation::describe)).toList(),
                 sourceQueriesPerSecond,
-                Stream.of(Stream.ofNullable(capture.stoppedBy()).toList(), troubles().stream().skip(1).toList(), holding.guard().warnings(), warnings.all())
+                Stream.of(
+                                Stream.ofNullable(capture.stoppedBy()).toList(),
+                                troubles().stream().skip(1).toList(),
+                                holding.guard().warnings(),
+                                warnings.all())
                         .flatMap(List::stream)
                         .toList());
     }
@@ -216,9 +220,9 @@ final class Run {
         if (crew.scheduler().millisSince(recordedAt) >= TICK_MILLIS - QUICK_TICK_MILLIS) {
             recordedAt = crew.scheduler().nanos();
             Position committed = committed();
-record();
-spool.release(committed);
-spool.lookAtVolume();
+            record();
+            spool.release(committed);
+            spool.lookAtVolume();
             capture.confirm(marks.confirmable());
         }
     }
@@ -270,7 +274,9 @@ spool.lookAtVolume();
 
     /** All that is being waited out, the worst first. */
     private List<Fault> troubles() {
-        return Stream.concat(Stream.of(intake.trouble(), spool.whyFull()), lanes.stream().map(Lane::trouble))
+        return Stream.concat(
+                        Stream.of(intake.trouble(), spool.whyFull()),
+                        lanes.stream().map(Lane::trouble))
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList();

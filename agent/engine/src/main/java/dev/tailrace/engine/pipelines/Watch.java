@@ -28,7 +28,7 @@ final class Watch implements AutoCloseable {
     private final SourceMeter meter;
     private final LogGuard guard;
     private final Attempt attempt;
-private final Crew crew;
+    private final Crew crew;
     private final Turnstile turnstile;
 
     // Written behind the turnstile.
@@ -38,7 +38,7 @@ private final Crew crew;
     private volatile @Nullable Fault finding;
     private volatile @Nullable Fault doubt;
 
-private volatile boolean givingWay;
+    private volatile boolean givingWay;
 
     Watch(
             Assignment assignment,
@@ -54,7 +54,7 @@ private volatile boolean givingWay;
         this.meter = meter;
         this.guard = guard;
         attempt = new Attempt(assignment, surroundings, meter);
-crew = attempt.crew();
+        crew = attempt.crew();
         turnstile = new Turnstile(surroundings.scheduler());
     }
 
@@ -89,7 +89,9 @@ crew = attempt.crew();
         turnstile.run(() -> {
             readNote();
             PipelineFolder.Note earlier = note;
-            if (earlier != null && earlier.load() < assignment.load() && earlier.stage() != PipelineFolder.Stage.RELEASED) {
+            if (earlier != null
+                    && earlier.load() < assignment.load()
+                    && earlier.stage() != PipelineFolder.Stage.RELEASED) {
                 disconnect();
                 source.hold(tenure(earlier)).release();
                 folder.deleteSpool();
@@ -142,7 +144,8 @@ crew = attempt.crew();
     }
 
     /** From any thread. */
-    void halt() { attempt.halt();
+    void halt() {
+        attempt.halt();
         cut();
     }
 
@@ -162,7 +165,7 @@ crew = attempt.crew();
                 return;
             }
             found.faults().stream().findFirst().ifPresent(this::found);
-            
+
         } catch (FaultException e) {
             if (e.fault().is(PipelineFault.SOURCE_REPLACED)) {
                 found(e.fault());
@@ -185,7 +188,7 @@ crew = attempt.crew();
         }
     }
 
-        private void measure() {
+    private void measure() {
         PipelineFolder.Note current = begunNote();
         if (current == null) {
             return;
@@ -209,7 +212,8 @@ crew = attempt.crew();
     /** Moving a hold may take the source minutes, in which inspections must go on. */
     private void giveWay(PipelineFolder.Note current) {
         Fault fault = attempt.apart(part -> {
-            LogHold own = part.ends().verified(part.ends().source(), current.source()).hold(tenure(current));
+            LogHold own =
+                    part.ends().verified(part.ends().source(), current.source()).hold(tenure(current));
             do {
                 guard.giveWay(own, part.crew());
             } while (part.crew().rest(INTERVAL_MILLIS) && guard.mustGiveWay());
@@ -260,8 +264,7 @@ crew = attempt.crew();
                 opened.close();
             }
             Source source = opened.source();
-            hold = (isBegun(current) ? opened.verified(source, current.source()) : source)
-                    .hold(tenure(current));
+            hold = (isBegun(current) ? opened.verified(source, current.source()) : source).hold(tenure(current));
         }
         return hold;
     }

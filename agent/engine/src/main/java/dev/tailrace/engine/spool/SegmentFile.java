@@ -84,7 +84,11 @@ final class SegmentFile implements AutoCloseable {
     static SegmentFile create(SpoolSettings settings, long number, Position start) throws IOException {
         byte[] salt = new byte[SALT_BYTES];
         RANDOM.nextBytes(salt);
-        Bytes header = new Bytes(0).putByte(VERSION).putByte(~VERSION).put(MAGIC, 0, MAGIC.length).put(salt, 0, salt.length);
+        Bytes header = new Bytes(0)
+                .putByte(VERSION)
+                .putByte(~VERSION)
+                .put(MAGIC, 0, MAGIC.length)
+                .put(salt, 0, salt.length);
         start.writeTo(header);
         Disk.File channel = settings.disk().create(settings.path(number));
         try {
@@ -106,7 +110,9 @@ final class SegmentFile implements AutoCloseable {
             readWithPosition(channel, header, 0, FILE_PREFIX_BYTES);
             byte[] bytes = header.array();
             // The complement tells a later format from a flipped bit.
-if (bytes[0] < 1 || bytes[1] != ~bytes[0] || !Arrays.equals(bytes, 2, 2 + MAGIC.length, MAGIC, 0, MAGIC.length)) {
+            if (bytes[0] < 1
+                    || bytes[1] != ~bytes[0]
+                    || !Arrays.equals(bytes, 2, 2 + MAGIC.length, MAGIC, 0, MAGIC.length)) {
                 throw new DamageException("it is not a spool file");
             }
             if (bytes[0] > VERSION) {

@@ -138,7 +138,7 @@ public final class Spool implements AutoCloseable {
     /** Others fill and free the volume too, so this is to be called every second or so. */
     public void lookAtVolume() {
         // A little more than enough, so that each file that goes does not open a stream.
-volumeLow = !volume.hasRoomFor(neededBytes + (volumeLow ? 2 * LOOK_AT_VOLUME_EVERY_BYTES : 0));
+        volumeLow = !volume.hasRoomFor(neededBytes + (volumeLow ? 2 * LOOK_AT_VOLUME_EVERY_BYTES : 0));
         if (!volumeLow) {
             neededBytes = 0;
         }
@@ -159,7 +159,7 @@ volumeLow = !volume.hasRoomFor(neededBytes + (volumeLow ? 2 * LOOK_AT_VOLUME_EVE
         return overLimit ? PipelineFault.SPOOL_FULL.fault("The spool is at its limit, so capture waits.") : null;
     }
 
-        public synchronized Position start() {
+    public synchronized Position start() {
         return segments.getFirst().start;
     }
 
@@ -200,7 +200,7 @@ volumeLow = !volume.hasRoomFor(neededBytes + (volumeLow ? 2 * LOOK_AT_VOLUME_EVE
 
     /** Reads the transactions after a position, which is not past the end. */
     public SpoolCursor after(Position position) {
-        
+
         Segment first;
         synchronized (this) {
             requireFrom(position);
@@ -215,7 +215,7 @@ volumeLow = !volume.hasRoomFor(neededBytes + (volumeLow ? 2 * LOOK_AT_VOLUME_EVE
         return new SpoolCursor(settings, recent, first, position, this::damaged);
     }
 
-        /**
+    /**
      * Reads back the transaction that follows a position, if it is still here.
      *
      * @throws FaultException when that finds damage

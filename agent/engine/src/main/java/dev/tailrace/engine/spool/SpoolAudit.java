@@ -1,11 +1,11 @@
 package dev.tailrace.engine.spool;
 
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CancellationException;
 import dev.tailrace.engine.frames.Frame;
+import dev.tailrace.spi.changes.Position;
 import java.io.IOException;
 import java.util.List;
-import dev.tailrace.spi.changes.Position;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
 
 /** Reads a spool's files back, and changes nothing. The spool may be open meanwhile. */
 public final class SpoolAudit {

@@ -1,12 +1,13 @@
 package dev.tailrace.engine.pipelines;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.tailrace.api.faults.Fault;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tailrace.api.faults.Fault;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LagTest extends Scene {
     @ParameterizedTest
@@ -32,7 +33,7 @@ class LagTest extends Scene {
         assertThat(lagMillis()).isZero();
     }
 
-        @Test
+    @Test
     void theSourcesClockIsRememberedWhileItIsAway() {
         source.shiftClock(Duration.ofHours(3));
         stream();

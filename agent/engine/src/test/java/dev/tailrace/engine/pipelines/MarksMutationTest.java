@@ -1,13 +1,13 @@
 package dev.tailrace.engine.pipelines;
 
-import java.util.List;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.engine.stored.Stored;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.engine.stored.Stored;
 import dev.tailrace.mutation.Mutations;
+import dev.tailrace.spi.changes.Position;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class MarksMutationTest {
     /** The pipeline's folder takes marks with this exception for lost, and goes by the ledgers. */
@@ -18,7 +18,9 @@ class MarksMutationTest {
 
         Mutations.ofText(text)
                 .declaring(IllegalArgumentException.class)
-                .feed(damaged -> assertThat(Stored.read(damaged, Marks.Saved.class).floor()).isNotNull());
+                .feed(damaged -> assertThat(
+                                Stored.read(damaged, Marks.Saved.class).floor())
+                        .isNotNull());
         assertThatThrownBy(() -> Stored.read(text.replaceAll("\\[.*]", "[]"), Marks.Saved.class))
                 .isInstanceOf(IllegalArgumentException.class);
     }

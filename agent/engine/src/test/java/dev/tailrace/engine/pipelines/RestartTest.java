@@ -1,16 +1,17 @@
 package dev.tailrace.engine.pipelines;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tailrace.api.faults.ConnectionFault;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.engine.simulation.databases.SimulatedSource;
 import dev.tailrace.engine.simulation.databases.Stock;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RestartTest extends Scene {
     @Test
@@ -25,7 +26,8 @@ class RestartTest extends Scene {
 
         failTheDisk();
 
-        assertThat(await(PipelineState.FAILED, PipelineFault.RESTARTS_EXHAUSTED).message()).contains("AGENT_DISK_FAILED");
+        assertThat(await(PipelineState.FAILED, PipelineFault.RESTARTS_EXHAUSTED).message())
+                .contains("AGENT_DISK_FAILED");
         passSeconds(3600);
         assertThat(pipeline.is(PipelineState.FAILED)).isTrue();
         assertThat(pipeline.report().firstFault().code()).isEqualTo("SPOOL_DAMAGED");
@@ -52,7 +54,9 @@ class RestartTest extends Scene {
         for (int restart = 1; restart <= 4; restart++) {
             failTheDisk();
             await(PipelineState.RESTARTING, PipelineFault.AGENT_DISK_FAILED);
-            seconds.add(Math.round(world.passUntil(pipeline::isCaughtUp, MINUTE.multipliedBy(2)).toMillis() / 1000.0));
+            seconds.add(Math.round(world.passUntil(pipeline::isCaughtUp, MINUTE.multipliedBy(2))
+                            .toMillis()
+                    / 1000.0));
         }
         assertThat(seconds).isSorted().doesNotHaveDuplicates();
     }
@@ -142,7 +146,8 @@ class RestartTest extends Scene {
 
         await(PipelineState.FAILED, PipelineFault.TARGET_RESTORED);
         pipeline.start();
-        assertThat(await(PipelineState.FAILED, PipelineFault.TARGET_RESTORED).remedy()).isEqualTo("Reload the pipeline.");
+        assertThat(await(PipelineState.FAILED, PipelineFault.TARGET_RESTORED).remedy())
+                .isEqualTo("Reload the pipeline.");
         assertThat(pipeline.rows(target, SimulatedSource.ACCOUNTS)).hasSize(1);
         pipeline.reload();
         catchUp();
@@ -158,7 +163,8 @@ class RestartTest extends Scene {
         target.goAway();
         insertOneByOne(2, 10);
         agent.disk().segments().forEach(agent.disk()::erase);
-        target.comeBack(); await(PipelineState.RESTARTING, PipelineFault.SPOOL_DAMAGED);
+        target.comeBack();
+        await(PipelineState.RESTARTING, PipelineFault.SPOOL_DAMAGED);
         catchUp();
     }
 }

@@ -1,18 +1,18 @@
 package dev.tailrace.engine.pipelines;
 
-import org.junit.jupiter.api.AfterEach;
-import java.time.Duration;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCode;
-import java.util.List;
 import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.engine.simulation.SimulatedAgent;
 import dev.tailrace.engine.simulation.SimulatedPipeline;
+import dev.tailrace.engine.simulation.World;
 import dev.tailrace.engine.simulation.databases.SimulatedSource;
 import dev.tailrace.engine.simulation.databases.SimulatedTarget;
-import dev.tailrace.engine.simulation.World;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 
 /** One pipeline in a simulated world, for tests of what takes minutes or hours. */
 abstract class Scene {
@@ -67,7 +67,10 @@ abstract class Scene {
     }
 
     List<String> logged(String words) {
-        return pipeline.log().stream().map(LogEntry::message).filter(line -> line.contains(words)).toList();
+        return pipeline.log().stream()
+                .map(LogEntry::message)
+                .filter(line -> line.contains(words))
+                .toList();
     }
 
     /** Each is in the spool before the next. */

@@ -1,15 +1,16 @@
 package dev.tailrace.engine.pipelines;
 
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tailrace.api.faults.ConnectionFault;
-import java.time.Duration;
 import dev.tailrace.api.pipelines.LogEntry;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.engine.simulation.SimulatedPipeline;
+import java.time.Duration;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SharedAgentTest extends Scene {
     private final SimulatedPipeline second = world.pipeline("second", world.source("two"), world.target("copy-2"));
@@ -32,7 +33,8 @@ class SharedAgentTest extends Scene {
         passSeconds(1);
 
         assertThat(third.is(PipelineState.QUEUED)).isTrue();
-        assertThat(third.report().fault().message()).isEqualTo("Its load is number 2 in the queue, while the agent loads orders.");
+        assertThat(third.report().fault().message())
+                .isEqualTo("Its load is number 2 in the queue, while the agent loads orders.");
         assertThat(second.report().fault().message()).contains("number 1");
         assertThat(second.slot()).isEmpty();
         catchUp();

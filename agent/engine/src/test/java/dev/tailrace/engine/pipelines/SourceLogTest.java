@@ -1,21 +1,21 @@
 package dev.tailrace.engine.pipelines;
 
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SourceLogTest extends Scene {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void warningsComeADaySixHoursAndAnHourAheadPausedOrNot(boolean paused) {
         source.limitLog(40 * 60 * MIB);
-source.shiftClock(Duration.ofHours(7));
+        source.shiftClock(Duration.ofHours(7));
         stream();
         if (paused) {
             pipeline.pause();
@@ -26,15 +26,16 @@ source.shiftClock(Duration.ofHours(7));
 
         for (long left = 40 * 60; left > 30; left--) {
             int before = logged("LOG_LIMIT_NEAR").size();
-source.writeElsewhere(MIB); passSeconds(60);
-if (logged("LOG_LIMIT_NEAR").size() > before) {
-minutesAhead.add(left);
+            source.writeElsewhere(MIB);
+            passSeconds(60);
+            if (logged("LOG_LIMIT_NEAR").size() > before) {
+                minutesAhead.add(left);
             }
         }
 
         // The first estimates rest on a few writes.
-minutesAhead.removeIf(left -> left > 39 * 60);
-assertThat(minutesAhead).hasSize(3);
+        minutesAhead.removeIf(left -> left > 39 * 60);
+        assertThat(minutesAhead).hasSize(3);
         assertThat(minutesAhead.get(0)).isBetween(24 * 60L, 27 * 60L);
         assertThat(minutesAhead.get(1)).isBetween(5 * 60L, 7 * 60L);
         assertThat(minutesAhead.get(2)).isBetween(55L, 70L);
@@ -84,7 +85,7 @@ assertThat(minutesAhead).hasSize(3);
         assertThat(warnings()).isEmpty();
     }
 
-        @Test
+    @Test
     void itGivesWayOnlyToWhatCanBeReadBackAndHasTheRestCapturedAgain() {
         source.limitLog(100 * MIB);
         stream();

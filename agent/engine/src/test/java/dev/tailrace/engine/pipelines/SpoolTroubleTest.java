@@ -1,14 +1,15 @@
 package dev.tailrace.engine.pipelines;
 
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.engine.simulation.databases.SimulatedSource;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SpoolTroubleTest extends Scene {
     @Test
@@ -75,7 +76,8 @@ class SpoolTroubleTest extends Scene {
         agent.disk().erase(agent.disk().segments().get(2));
         target.comeBack();
 
-        assertThat(await(PipelineState.FAILED, PipelineFault.SPOOL_LOST).remedy()).isEqualTo("Reload the pipeline.");
+        assertThat(await(PipelineState.FAILED, PipelineFault.SPOOL_LOST).remedy())
+                .isEqualTo("Reload the pipeline.");
         assertThat(pipeline.rows(target, SimulatedSource.ACCOUNTS)).hasSize(3);
         agent.kill();
         agent.boot();
@@ -104,6 +106,8 @@ class SpoolTroubleTest extends Scene {
             passSeconds(10);
             insertOneByOne(1, 10);
         }
-        return agent.disk().segments().stream().filter(file -> !before.contains(file)).toList();
+        return agent.disk().segments().stream()
+                .filter(file -> !before.contains(file))
+                .toList();
     }
 }

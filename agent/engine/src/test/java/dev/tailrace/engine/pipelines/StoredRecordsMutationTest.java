@@ -1,19 +1,19 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.api.faults.Fault;
-import dev.tailrace.spi.target.Ledger;
-import java.util.List;
-import dev.tailrace.spi.source.Moment;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.spi.source.Split;
-import dev.tailrace.engine.stored.Stored;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.engine.ledger.TableRecord;
-import org.junit.jupiter.api.Test;
-import dev.tailrace.engine.TextRows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.engine.TextRows;
+import dev.tailrace.engine.ledger.TableRecord;
+import dev.tailrace.engine.stored.Stored;
 import dev.tailrace.mutation.Mutations;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Moment;
+import dev.tailrace.spi.source.Split;
+import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.spi.target.Ledger;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class StoredRecordsMutationTest {
     private static final TableLayout TABLE = TextRows.layout("t", true, "id", "v");
@@ -37,18 +37,22 @@ class StoredRecordsMutationTest {
     /** The pipeline's folder takes a note with this exception for lost, and goes by the ledgers. */
     @Test
     void theNote() {
-        var note = new PipelineFolder.Note(3, PipelineFolder.Stage.BEGUN, "db", List.of(TABLE), "1:AAAA", new Fault("A", "b", "c"));
+        var note = new PipelineFolder.Note(
+                3, PipelineFolder.Stage.BEGUN, "db", List.of(TABLE), "1:AAAA", new Fault("A", "b", "c"));
 
-        Mutations.ofText(Stored.write(note)).declaring(IllegalArgumentException.class).feed(text -> {
-            PipelineFolder.Note read = Stored.read(text, PipelineFolder.Note.class);
-            assertThat(read).hasNoNullFieldsOrPropertiesExcept("baseline", "doubt");
-            read.tables().forEach(StoredRecordsMutationTest::use);
-        });
+        Mutations.ofText(Stored.write(note))
+                .declaring(IllegalArgumentException.class)
+                .feed(text -> {
+                    PipelineFolder.Note read = Stored.read(text, PipelineFolder.Note.class);
+                    assertThat(read).hasNoNullFieldsOrPropertiesExcept("baseline", "doubt");
+                    read.tables().forEach(StoredRecordsMutationTest::use);
+                });
     }
 
     @Test
     void sizes() {
-        Mutations.ofText("50g", "1048576", " 512M ").feed(text -> assertThat(Limits.parse("size", text)).isPositive());
+        Mutations.ofText("50g", "1048576", " 512M ")
+                .feed(text -> assertThat(Limits.parse("size", text)).isPositive());
     }
 
     private static void use(TableLayout layout) {

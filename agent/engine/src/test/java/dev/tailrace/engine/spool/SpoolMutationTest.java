@@ -1,27 +1,26 @@
 package dev.tailrace.engine.spool;
 
-import dev.tailrace.engine.memory.Buffers;
+import static dev.tailrace.engine.TextRows.layout;
+import static dev.tailrace.engine.TextRows.row;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.tailrace.engine.stored.Disk;
-import java.nio.file.Files;
+import dev.tailrace.engine.Transcript;
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameReader;
 import dev.tailrace.engine.frames.FrameWriter;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.tailrace.spi.changes.Position;
+import dev.tailrace.engine.memory.Buffers;
+import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.threads.Scheduler;
-import javax.crypto.spec.SecretKeySpec;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.tailrace.engine.Transcript;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.tailrace.engine.TextRows.layout;
-import static dev.tailrace.engine.TextRows.row;
 import dev.tailrace.mutation.Mutations;
+import dev.tailrace.spi.changes.Position;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import javax.crypto.spec.SecretKeySpec;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A frame's records are read only once its seal holds, so the damage is done to the file. */
 class SpoolMutationTest {
@@ -33,7 +32,8 @@ class SpoolMutationTest {
 
     @BeforeEach
     void capture(@TempDir Path folder) throws IOException {
-        settings = new SpoolSettings(Disk.LOCAL, folder, new SecretKeySpec(new byte[32], "AES"), Long.MAX_VALUE, new Buffers(1 << 20));
+        settings = new SpoolSettings(
+                Disk.LOCAL, folder, new SecretKeySpec(new byte[32], "AES"), Long.MAX_VALUE, new Buffers(1 << 20));
         try (Spool spool = open()) {
             FrameWriter writer = new FrameWriter(START, Long.MAX_VALUE, spool::append);
             writer.layout(0, layout("a", true, "id", "v"));
@@ -56,7 +56,8 @@ class SpoolMutationTest {
             try (Spool spool = open()) {
                 List<String> kept = read(spool);
                 assertThat(kept).isEqualTo(whole.subList(0, kept.size()));
-                assertThat(kept).filteredOn(line -> line.startsWith("commit")).hasSize((int) spool.end().number());
+                assertThat(kept).filteredOn(line -> line.startsWith("commit")).hasSize((int)
+                        spool.end().number());
             }
         });
     }

@@ -197,7 +197,7 @@ class SpoolTest {
         }
         byte[] bytes = Files.readAllBytes(files().get(0));
         bytes[0] = 2;
-bytes[1] = ~2;
+        bytes[1] = ~2;
         Files.write(files().get(0), bytes);
 
         assertThatThrownBy(() -> open(0)).hasMessageContaining("[FORMAT_TOO_NEW]");

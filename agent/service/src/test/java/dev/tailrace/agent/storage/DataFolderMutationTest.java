@@ -1,18 +1,17 @@
 package dev.tailrace.agent.storage;
 
-import java.util.Set;
-
-import dev.tailrace.api.work.Assignment;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.agent.Examples;
+import dev.tailrace.api.work.Assignment;
 import dev.tailrace.mutation.Mutations;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DataFolderMutationTest {
     @TempDir

@@ -1,14 +1,13 @@
 package dev.tailrace.spi.changes;
 
-import dev.tailrace.api.faults.FaultException;
-import java.util.regex.Pattern;
-import dev.tailrace.api.faults.PipelineFault;
-
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.PipelineFault;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**

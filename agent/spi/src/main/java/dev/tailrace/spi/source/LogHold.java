@@ -30,7 +30,7 @@ public interface LogHold {
      * @return null when nothing is held
      */
     @Nullable
-Retention retention(Position needed);
+    Retention retention(Position needed);
 
     /**
      * Does what {@link ChangeStream#confirm} does, with no stream. It does nothing while one is open, or when the hold is

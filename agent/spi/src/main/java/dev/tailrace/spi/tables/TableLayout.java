@@ -1,9 +1,8 @@
 package dev.tailrace.spi.tables;
 
-import java.util.Objects;
-
 import dev.tailrace.api.tables.TableName;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * All that it takes to read a table's rows.

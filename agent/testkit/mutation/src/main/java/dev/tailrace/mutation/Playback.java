@@ -1,12 +1,11 @@
 package dev.tailrace.mutation;
 
 import java.io.ByteArrayInputStream;
-import java.net.InetAddress;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.Socket;
-
 import java.lang.reflect.Field;
+import java.net.InetAddress;
+import java.net.Socket;
 
 /** A socket that is connected to nothing. Its peer says these bytes and hangs up, and what is written to it is dropped. */
 public class Playback extends Socket {

@@ -126,11 +126,13 @@ interface ApplyTests extends Suite {
         proxy.cut();
         rig().source().execute("UPDATE item SET stock = 0", "DELETE FROM item WHERE id > 50");
         pipeline.awaitFault(ConnectionFault.CONNECTION_CUT);
-rig().source().execute("DELETE FROM item WHERE id > 40");
-pipeline.await("the other target to go on", report -> near.number("SELECT COUNT(*) FROM item") == 40);
-assertThat(pipeline.log()).contains("Now degraded").doesNotContain("Now restarting");
+        rig().source().execute("DELETE FROM item WHERE id > 40");
+        pipeline.await("the other target to go on", report -> near.number("SELECT COUNT(*) FROM item") == 40);
+        assertThat(pipeline.log()).contains("Now degraded").doesNotContain("Now restarting");
 
-proxy.refuse(false); pipeline.awaitCaughtUp(); rig().assertEqual(near, "item");
+        proxy.refuse(false);
+        pipeline.awaitCaughtUp();
+        rig().assertEqual(near, "item");
         rig().assertEqual(far, "item");
     }
 }

@@ -1,8 +1,5 @@
 package dev.tailrace.testkit.pipelines;
 
-import dev.tailrace.engine.stored.Disk;
-import dev.tailrace.engine.threads.Scheduler;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.connections.ConnectionSpec;
@@ -14,6 +11,8 @@ import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.engine.Connectors;
 import dev.tailrace.engine.Engine;
 import dev.tailrace.engine.pipelines.Limits;
+import dev.tailrace.engine.stored.Disk;
+import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.testkit.brokers.TestBroker;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.sql.Database;
@@ -82,7 +81,10 @@ public final class TestAgent implements AutoCloseable {
                 spoolKey,
                 Connectors.installed().through(TestBroker::dial),
                 ConnectionSpec::password,
-                () -> {}, limits, Scheduler.SYSTEM, Disk.LOCAL);
+                () -> {},
+                limits,
+                Scheduler.SYSTEM,
+                Disk.LOCAL);
         engine.assign(List.copyOf(assignments.values()));
     }
 

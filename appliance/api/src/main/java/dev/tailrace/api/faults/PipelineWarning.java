@@ -22,7 +22,7 @@ public enum PipelineWarning implements FaultCode {
             TRANSIENT,
             "Changes are being captured, and a target has committed none of them for some time.",
             "Look on the target for a lock that blocks Tailrace's session. A very large transaction lands only when it is whole."),
-        LOG_UNGUARDED(
+    LOG_UNGUARDED(
             TRANSIENT,
             "The agent cannot measure or move the pipeline's hold on the source's log, so its figures are out of date.",
             "Mend what the message names. Meanwhile, watch the log's size on the source itself."),

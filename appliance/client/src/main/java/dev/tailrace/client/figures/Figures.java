@@ -1,15 +1,15 @@
 package dev.tailrace.client.figures;
 
-import java.util.Objects;
-import dev.tailrace.api.pipelines.PipelineProgress;
-import dev.tailrace.api.pipelines.SourceLog;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.api.pipelines.PipelineProgress;
+import dev.tailrace.api.pipelines.SourceLog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers as people read them, the same in every locale. */
@@ -54,7 +54,7 @@ public final class Figures {
         return large + largeUnit + (small == 0 ? "" : small + smallUnit);
     }
 
-        /** Where a source's log is heading, as in "limit 2.0 GiB, about 3h left". Empty when it has no limit. */
+    /** Where a source's log is heading, as in "limit 2.0 GiB, about 3h left". Empty when it has no limit. */
     public static String outlook(SourceLog log) {
         Long limit = log.limitBytes();
         Long left = log.secondsToLimit();

@@ -1,9 +1,8 @@
 package dev.tailrace.appliance.http;
 
-import dev.tailrace.api.InputLimits;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.api.InputLimits;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.appliance.names.Names;

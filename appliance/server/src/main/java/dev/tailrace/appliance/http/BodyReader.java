@@ -1,10 +1,5 @@
 package dev.tailrace.appliance.http;
 
-import dev.tailrace.api.configuration.Configuration;
-import dev.tailrace.api.InputLimits;
-import dev.tailrace.api.pipelines.PipelineSpec;
-import dev.tailrace.api.faults.RequestFault;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -19,13 +14,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tailrace.api.InputLimits;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.agents.EnrolmentRequest;
+import dev.tailrace.api.configuration.Configuration;
 import dev.tailrace.api.faults.ApplianceFault;
-import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.appliance.names.Names;
+import dev.tailrace.api.faults.RequestFault;
+import dev.tailrace.api.pipelines.PipelineSpec;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Instant;

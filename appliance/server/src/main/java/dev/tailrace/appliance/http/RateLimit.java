@@ -1,10 +1,10 @@
 package dev.tailrace.appliance.http;
 
-import java.util.HashMap;
-import java.util.function.LongSupplier;
-import java.util.Map;
 import dev.tailrace.api.faults.RequestFault;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
 /**
  * Gives each caller a store of requests that refills at a steady rate. All that is kept of a caller is the time at which its
@@ -38,8 +38,8 @@ final class RateLimit {
         String key = stranger ? address : caller.credential();
         long owed = Math.max(0, fullAt.getOrDefault(key, now) - now) + COST;
         if (owed > BURST * COST) {
-            throw RequestFault.TOO_MANY_REQUESTS.exception(
-                    "More than " + PER_SECOND + " requests a second come from " + (stranger ? address : caller.name()) + ".");
+            throw RequestFault.TOO_MANY_REQUESTS.exception("More than " + PER_SECOND + " requests a second come from "
+                    + (stranger ? address : caller.name()) + ".");
         }
         fullAt.put(key, now + owed);
     }

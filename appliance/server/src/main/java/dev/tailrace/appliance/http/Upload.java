@@ -1,7 +1,6 @@
 package dev.tailrace.appliance.http;
 
 import dev.tailrace.api.InputLimits;
-
 import dev.tailrace.api.faults.ApplianceFault;
 import java.io.ByteArrayOutputStream;
 import java.util.concurrent.CompletableFuture;

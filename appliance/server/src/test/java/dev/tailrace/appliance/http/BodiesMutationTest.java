@@ -1,26 +1,26 @@
 package dev.tailrace.appliance.http;
 
-import dev.tailrace.api.faults.ClientFault;
-import dev.tailrace.api.Empty;
-import dev.tailrace.api.faults.FaultException;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import dev.tailrace.api.Json;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tailrace.api.Route;
-import dev.tailrace.api.Routes;
-import java.util.Set;
-import dev.tailrace.appliance.store.Sql;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.api.Empty;
+import dev.tailrace.api.Json;
+import dev.tailrace.api.Route;
+import dev.tailrace.api.Routes;
+import dev.tailrace.api.faults.ClientFault;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.mutation.Mutations;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The samples are made from the routes' records, so a new route or member is covered by itself. */
 class BodiesMutationTest {
@@ -40,7 +40,8 @@ class BodiesMutationTest {
     void aRequestIsWholeOrRefused(Route<?, ?> route) {
         Mutations.of(samples(route.request())).times(200).feed(body -> {
             Object read = BodyReader.of(route).read(body, route.request());
-            assertThat(Json.read(Json.MAPPER.writeValueAsBytes(read), route.request())).isPresent();
+            assertThat(Json.read(Json.MAPPER.writeValueAsBytes(read), route.request()))
+                    .isPresent();
         });
     }
 
@@ -60,7 +61,9 @@ class BodiesMutationTest {
     @Test
     void listenAddresses() {
         Mutations.ofText("0.0.0.0:8443", "[::1]:0", "appliance.test:443")
-                .feed(text -> ListenAddress.parse(text).ifPresent(address -> assertThat(ListenAddress.parse(address.toString())).isPresent()));
+                .feed(text -> ListenAddress.parse(text)
+                        .ifPresent(address -> assertThat(ListenAddress.parse(address.toString()))
+                                .isPresent()));
     }
 
     /** Several, so that each variant of a union and each choice is among them. */
@@ -85,7 +88,8 @@ class BodiesMutationTest {
             return members(struct, turn);
         }
         if (shape instanceof Shape.Union union) {
-            String tag = List.copyOf(union.variants().keySet()).get(turn % union.variants().size());
+            String tag = List.copyOf(union.variants().keySet())
+                    .get(turn % union.variants().size());
             Map<String, Object> members = members(union.variants().get(tag), turn);
             members.put(union.tag(), tag);
             return members;

@@ -1,23 +1,25 @@
 package dev.tailrace.appliance.http;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import dev.tailrace.api.Health;
-import java.util.stream.IntStream;
-import dev.tailrace.api.Routes;
-import dev.tailrace.appliance.StatedLimit;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.api.Health;
+import dev.tailrace.api.Routes;
+import dev.tailrace.appliance.StatedLimit;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.eclipse.jetty.server.LocalConnector;
 import org.eclipse.jetty.server.Server;
+import org.junit.jupiter.api.Test;
 
 class RateLimitTest {
-    private static final int BURST = StatedLimit.of("Requests of one caller, at once").most();
-    private static final int PER_SECOND = StatedLimit.of("Requests of one caller, after those").most();
+    private static final int BURST =
+            StatedLimit.of("Requests of one caller, at once").most();
+    private static final int PER_SECOND =
+            StatedLimit.of("Requests of one caller, after those").most();
     private static final Caller SCRIPT = new Caller("ada@example.com", "token-1");
     private static final String HERE = "192.0.2.7";
 
@@ -68,7 +70,9 @@ class RateLimitTest {
         server.start();
         try {
             assertThat(call.call()).startsWith("HTTP/1.1 200");
-            assertThat(call.call()).startsWith("HTTP/1.1 429").contains("Retry-After: 1\r\n", "TOO_MANY_REQUESTS", SCRIPT.name());
+            assertThat(call.call())
+                    .startsWith("HTTP/1.1 429")
+                    .contains("Retry-After: 1\r\n", "TOO_MANY_REQUESTS", SCRIPT.name());
         } finally {
             server.stop();
         }

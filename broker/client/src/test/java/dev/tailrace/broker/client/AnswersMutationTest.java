@@ -1,25 +1,24 @@
 package dev.tailrace.broker.client;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.api.brokers.BrokerLink;
-import java.io.ByteArrayOutputStream;
-import java.io.DataOutputStream;
-import java.time.Duration;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.tailrace.broker.protocol.Tls;
 import dev.tailrace.broker.protocol.Wire;
 import dev.tailrace.mutation.Mutations;
 import dev.tailrace.spi.source.LogFiles;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
 import javax.net.ssl.SSLSocket;
+import org.junit.jupiter.api.Test;
 
 /** The real client, against a stand-in on loopback that says its piece and no more. */
 class AnswersMutationTest {
@@ -33,7 +32,8 @@ class AnswersMutationTest {
             Thread broker = new Thread(() -> serve(listener));
             broker.setDaemon(true);
             broker.start();
-            var link = new BrokerLink.Pinned("db1", "127.0.0.1:" + listener.getLocalPort(), RunningBroker.BROKER.fingerprint());
+            var link = new BrokerLink.Pinned(
+                    "db1", "127.0.0.1:" + listener.getLocalPort(), RunningBroker.BROKER.fingerprint());
 
             Mutations.of(answers()).times(100).allocating(16 << 20).feed(answers -> {
                 piece = answers;
@@ -42,10 +42,11 @@ class AnswersMutationTest {
                     LogFiles.Tail tail = files.open("logs", "log", 0);
                     assertThat(RunningBroker.await(tail)).isPositive();
                     assertThatThrownBy(() -> {
-                        while (true) {
-                            RunningBroker.await(tail);
-                        }
-                    }).isInstanceOf(FaultException.class);
+                                while (true) {
+                                    RunningBroker.await(tail);
+                                }
+                            })
+                            .isInstanceOf(FaultException.class);
                 }
             });
         }

@@ -1,16 +1,15 @@
 package dev.tailrace.broker.server;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
 import dev.tailrace.client.enrolment.Member;
 import dev.tailrace.client.enrolment.MemberFolder;
 import dev.tailrace.client.enrolment.StoredFile;
 import dev.tailrace.mutation.Mutations;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SettingsMutationTest {
     @Test
@@ -20,7 +19,9 @@ class SettingsMutationTest {
 
         try (MemberFolder folder = MemberFolder.open(Member.BROKER, root.resolve("data"), List.of(), name -> true)) {
             StoredFile file = folder.file("settings");
-            Mutations.of(StoredFile.json(text)).times(1_000).feed(json -> Settings.of(file.parse(json, Settings.Text.class), folder.root()));
+            Mutations.of(StoredFile.json(text))
+                    .times(1_000)
+                    .feed(json -> Settings.of(file.parse(json, Settings.Text.class), folder.root()));
         }
     }
 }

@@ -1,10 +1,10 @@
 package dev.tailrace.mysql.catalog;
 
-import dev.tailrace.mysql.types.MysqlType;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.mutation.Mutations;
+import dev.tailrace.mysql.types.MysqlType;
+import org.junit.jupiter.api.Test;
 
 /** What a server says of its tables, as text. */
 class DefinitionsMutationTest {
@@ -16,7 +16,9 @@ class DefinitionsMutationTest {
                   `total` decimal(9,2) GENERATED ALWAYS AS ((`id` * 2)) STORED,
                   CONSTRAINT `f` FOREIGN KEY (`id`) REFERENCES `u` (`id`) ON DELETE CASCADE
                 ) ENGINE=InnoDB""")
-                .feed(text -> CreateTable.parse(text).expression("total").ifPresent(found -> assertThat(text).contains(found)));
+                .feed(text -> CreateTable.parse(text)
+                        .expression("total")
+                        .ifPresent(found -> assertThat(text).contains(found)));
     }
 
     @Test
@@ -26,6 +28,7 @@ class DefinitionsMutationTest {
                         "enum('a','b''c','d\\\\e') CHARACTER SET latin1",
                         "varchar(20) CHARACTER SET utf8mb4",
                         "datetime(6)")
-                .feed(text -> MysqlType.parse(text).ifPresent(type -> assertThat(type.extent()).isNotNull()));
+                .feed(text -> MysqlType.parse(text)
+                        .ifPresent(type -> assertThat(type.extent()).isNotNull()));
     }
 }

@@ -1,38 +1,31 @@
 package dev.tailrace.mysql.load;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.tailrace.spi.source.Allowance;
-import java.util.Arrays;
-import dev.tailrace.mysql.wire.BinaryQuery;
-import dev.tailrace.spi.changes.Bytes;
-import dev.tailrace.mysql.charsets.Charsets;
-import dev.tailrace.spi.tables.Column;
-import dev.tailrace.mysql.values.Fields;
-import java.util.HexFormat;
-import java.io.IOException;
-import dev.tailrace.mysql.charsets.JavaCodeTables;
-import java.util.List;
-import dev.tailrace.mysql.values.MalformedException;
-import dev.tailrace.mysql.connection.MysqlConnection;
-import dev.tailrace.testkit.mysql.MysqlRelease;
-import dev.tailrace.testkit.mysql.MysqlServer;
-import dev.tailrace.mysql.types.MysqlType;
-import dev.tailrace.mysql.wire.Packets;
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.JdbcSession;
 import dev.tailrace.mutation.Mutations;
 import dev.tailrace.mutation.Playback;
-import dev.tailrace.connectors.jdbc.JdbcSession;
-import java.lang.reflect.Field;
+import dev.tailrace.mysql.charsets.Charsets;
+import dev.tailrace.mysql.charsets.JavaCodeTables;
 import dev.tailrace.mysql.connection.Connections;
+import dev.tailrace.mysql.types.MysqlType;
+import dev.tailrace.mysql.values.Fields;
+import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.source.Allowance;
+import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.testkit.mysql.MysqlRelease;
+import dev.tailrace.testkit.mysql.MysqlServer;
+import java.lang.reflect.Field;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** The server's packets in answer to a load's query, down to the values in its rows. */
 class ResultRowsMutationTest {
@@ -59,19 +52,22 @@ class ResultRowsMutationTest {
             "s.t",
             VALUES.stream()
                     .map(value -> value.get(0))
-                    .map(type -> new Column(type, MysqlType.parse(type).orElseThrow().logical(), type, type))
+                    .map(type ->
+                            new Column(type, MysqlType.parse(type).orElseThrow().logical(), type, type))
                     .toList(),
             List.of(0),
             List.of());
 
-    private static final String ROW = "0000" + VALUES.stream().map(value -> value.get(1)).collect(joining());
+    private static final String ROW =
+            "0000" + VALUES.stream().map(value -> value.get(1)).collect(joining());
 
     private Connections connections;
     private ReadView view;
 
     @BeforeEach
     void begin() {
-        connections = new Connections(MysqlServer.shared(MysqlRelease.MARIADB).newDatabase().endpoint("shop"));
+        connections = new Connections(
+                MysqlServer.shared(MysqlRelease.MARIADB).newDatabase().endpoint("shop"));
         view = new ReadView(connections, new Charsets(new JavaCodeTables()));
         view.begin();
     }
@@ -84,7 +80,9 @@ class ResultRowsMutationTest {
 
     @Test
     void aRowIsReadOrEndsInAFault() {
-        Mutations.of(bytes(ROW)).times(1_000).feed(row -> read(answer(HexFormat.of().formatHex(row))));
+        Mutations.of(bytes(ROW))
+                .times(1_000)
+                .feed(row -> read(answer(HexFormat.of().formatHex(row))));
     }
 
     @Test
@@ -96,12 +94,25 @@ class ResultRowsMutationTest {
         Field connection = ReadView.class.getDeclaredField("connection");
         connection.setAccessible(true);
         new Playback(answer).plugInto(JdbcSession.class, (JdbcSession) connection.get(view));
-        view.read(TABLE, "", new RowLimit(MAX_ROW_BYTES, Allowance.UNSHARED), row -> assertThat(row.isComplete()).isTrue());
+        view.read(
+                TABLE,
+                "",
+                new RowLimit(MAX_ROW_BYTES, Allowance.UNSHARED),
+                row -> assertThat(row.isComplete()).isTrue());
     }
 
     /** To the preparing of a statement, to a ping, and to its execution. */
     private static byte[] answer(String row) {
-        return packets("00 01000000 0100 0000 00 0000", text("def"), END, "00 00 00 0200 0000", "01", text("def"), END, "00" + row, END);
+        return packets(
+                "00 01000000 0100 0000 00 0000",
+                text("def"),
+                END,
+                "00 00 00 0200 0000",
+                "01",
+                text("def"),
+                END,
+                "00" + row,
+                END);
     }
 
     private static byte[] packets(String... payloads) {

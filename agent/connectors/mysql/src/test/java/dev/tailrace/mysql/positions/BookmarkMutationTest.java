@@ -1,12 +1,11 @@
 package dev.tailrace.mysql.positions;
 
+import dev.tailrace.mutation.Mutations;
 import dev.tailrace.spi.changes.Bytes;
-import java.util.List;
 import dev.tailrace.spi.changes.Position;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-
-import dev.tailrace.mutation.Mutations;
 
 /** Positions come back from a target's ledger, and from users as marks. */
 class BookmarkMutationTest {

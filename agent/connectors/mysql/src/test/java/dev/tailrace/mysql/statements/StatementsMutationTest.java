@@ -1,11 +1,10 @@
 package dev.tailrace.mysql.statements;
 
-import dev.tailrace.mysql.values.MalformedException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.mutation.Mutations;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StatementsMutationTest {
     @ParameterizedTest

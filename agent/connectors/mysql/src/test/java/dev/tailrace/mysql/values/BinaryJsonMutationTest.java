@@ -1,16 +1,16 @@
 package dev.tailrace.mysql.values;
 
-import java.util.ArrayList;
-import dev.tailrace.spi.changes.Bytes;
-import java.util.HexFormat;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.mutation.Mutations;
+import dev.tailrace.spi.changes.Bytes;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
 
 class BinaryJsonMutationTest {
     /** The log's reader makes a fault of the declared exception, as BinlogInspectorTest shows. */

@@ -1,7 +1,6 @@
 package dev.tailrace.postgres.load;
 
 import dev.tailrace.api.faults.PipelineFault;
-
 import dev.tailrace.spi.source.Split;
 
 /**

@@ -1,7 +1,6 @@
 package dev.tailrace.postgres.load;
 
 import dev.tailrace.api.faults.PipelineFault;
-
 import java.util.Arrays;
 import java.util.function.LongPredicate;
 

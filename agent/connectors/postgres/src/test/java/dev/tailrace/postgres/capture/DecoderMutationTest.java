@@ -1,21 +1,20 @@
 package dev.tailrace.postgres.capture;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import dev.tailrace.spi.changes.Bytes;
-import dev.tailrace.spi.tables.Column;
-import dev.tailrace.engine.frames.FrameWriter;
-import java.util.List;
-import dev.tailrace.spi.tables.LogicalType;
-import dev.tailrace.postgres.wire.Outbox;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tailrace.spi.changes.Position;
-import java.util.stream.Stream;
-import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.api.tables.TableName;
-import org.junit.jupiter.params.provider.ValueSource;
-
+import dev.tailrace.engine.frames.FrameWriter;
 import dev.tailrace.mutation.Mutations;
+import dev.tailrace.postgres.wire.Outbox;
+import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.LogicalType;
+import dev.tailrace.spi.tables.TableLayout;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One message is damaged among sound ones, so that what it leaves behind is tried too. */
 class DecoderMutationTest {
@@ -61,7 +60,9 @@ class DecoderMutationTest {
 
     private static Bytes relation(char identity) {
         Bytes message = Outbox.putString(Outbox.putString(message('R').putInt(OID), "public"), "t");
-        Outbox.putString(message.putByte(identity).putShort(3).putByte(1), "id").putInt(23).putInt(-1);
+        Outbox.putString(message.putByte(identity).putShort(3).putByte(1), "id")
+                .putInt(23)
+                .putInt(-1);
         Outbox.putString(message.putByte(0), "body").putInt(3802).putInt(-1);
         return Outbox.putString(message.putByte(0), "total").putInt(23).putInt(-1);
     }

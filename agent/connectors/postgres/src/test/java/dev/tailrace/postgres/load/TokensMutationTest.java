@@ -1,10 +1,10 @@
 package dev.tailrace.postgres.load;
 
-import dev.tailrace.spi.source.Split;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.mutation.Mutations;
+import dev.tailrace.spi.source.Split;
+import org.junit.jupiter.api.Test;
 
 /** What a load keeps in a target's ledger, in the source's own terms. */
 class TokensMutationTest {
@@ -18,9 +18,12 @@ class TokensMutationTest {
 
     @Test
     void ranges() {
-        Mutations.ofText(new Pages(16_400, 16_410, 0, 128, "\"public\".\"a b\"").range(1).bounds()).feed(bounds -> {
-            Pages pages = Pages.parse(new Split.Range(bounds, 1));
-            assertThat(Pages.parse(pages.range(1))).isEqualTo(pages);
-        });
+        Mutations.ofText(new Pages(16_400, 16_410, 0, 128, "\"public\".\"a b\"")
+                        .range(1)
+                        .bounds())
+                .feed(bounds -> {
+                    Pages pages = Pages.parse(new Split.Range(bounds, 1));
+                    assertThat(Pages.parse(pages.range(1))).isEqualTo(pages);
+                });
     }
 }

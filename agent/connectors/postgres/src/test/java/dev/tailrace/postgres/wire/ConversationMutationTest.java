@@ -1,19 +1,19 @@
 package dev.tailrace.postgres.wire;
 
-import java.util.Arrays;
-import dev.tailrace.spi.changes.Bytes;
-import dev.tailrace.postgres.connection.Connections;
-import dev.tailrace.api.faults.FaultException;
-import java.util.stream.IntStream;
-import dev.tailrace.postgres.connection.PostgresConnection;
-import dev.tailrace.testkit.postgres.PostgresServer;
-import dev.tailrace.spi.changes.Row;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.connectors.jdbc.JdbcSession;
 import dev.tailrace.mutation.Mutations;
 import dev.tailrace.mutation.Playback;
-import dev.tailrace.connectors.jdbc.JdbcSession;
+import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.changes.Row;
+import dev.tailrace.testkit.postgres.PostgresServer;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** The server's answers to a load's query: rows, tags and errors. */
 class ConversationMutationTest {
@@ -24,18 +24,26 @@ class ConversationMutationTest {
         Bytes rows = new Bytes(0);
         put(rows, '1', new Bytes(0));
         put(rows, '2', new Bytes(0));
-        put(rows, 'D', new Bytes(0).putShort(3).putInt(4).putInt(7).putInt(Row.NULL).putText("x".repeat(70)));
+        put(
+                rows,
+                'D',
+                new Bytes(0).putShort(3).putInt(4).putInt(7).putInt(Row.NULL).putText("x".repeat(70)));
         put(rows, 'N', fields("SNOTICE", "C00000", "Mnote"));
         put(rows, 'C', Outbox.putString(new Bytes(0), "SELECT 1"));
         put(rows, 'Z', new Bytes(0).putByte('T'));
         Bytes error = new Bytes(0);
-        put(error, 'E', fields("SERROR", "C23505", "Mduplicate key", "DKey (id)=(1) exists.", "P12", "tt", "nt_pkey", "L666"));
+        put(
+                error,
+                'E',
+                fields("SERROR", "C23505", "Mduplicate key", "DKey (id)=(1) exists.", "P12", "tt", "nt_pkey", "L666"));
         put(error, 'Z', new Bytes(0).putByte('E'));
         byte[] refusal = Arrays.copyOf(error.array(), error.size());
 
-        try (Connections connections = new Connections(PostgresServer.shared().newDatabase().endpoint("shop"));
+        try (Connections connections =
+                        new Connections(PostgresServer.shared().newDatabase().endpoint("shop"));
                 PostgresConnection connection = connections.open()) {
-            Mutations.of(Arrays.copyOf(rows.array(), rows.size())).feed(answer -> query(connections, connection, answer));
+            Mutations.of(Arrays.copyOf(rows.array(), rows.size()))
+                    .feed(answer -> query(connections, connection, answer));
             Mutations.of(refusal).feed(answer -> {
                 try {
                     query(connections, connection, answer);

@@ -47,7 +47,7 @@ final class SlotHold implements LogHold {
         List<Fault> faults = slot.isPresent()
                 ? List.of()
                 : List.of(PipelineFault.LOG_GAP.fault(source.name() + " holds no log for this load."));
-        return new Inspection(BASELINE,  faults, List.of());
+        return new Inspection(BASELINE, faults, List.of());
     }
 
     @Override

@@ -1,10 +1,8 @@
 package dev.tailrace.broker.server.serving;
 
-import dev.tailrace.api.faults.BrokerFault;
-import java.net.Socket;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.api.faults.BrokerFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.broker.protocol.Wire;
@@ -19,6 +17,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UTFDataFormatException;
 import java.net.ProtocolException;
+import java.net.Socket;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 

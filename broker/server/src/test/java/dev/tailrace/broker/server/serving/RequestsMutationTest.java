@@ -1,30 +1,28 @@
 package dev.tailrace.broker.server.serving;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tailrace.broker.protocol.Wire;
 import dev.tailrace.broker.server.files.AllowedFolders;
 import dev.tailrace.broker.server.files.AuditLog;
-import org.junit.jupiter.api.BeforeEach;
+import dev.tailrace.mutation.Mutations;
+import dev.tailrace.mutation.Playback;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
-import java.nio.file.Files;
 import java.io.FilterOutputStream;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.io.InputStream;
-import java.util.List;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.net.Socket;
-import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.tailrace.broker.protocol.Wire;
-import dev.tailrace.mutation.Mutations;
-import dev.tailrace.mutation.Playback;
+import org.junit.jupiter.api.io.TempDir;
 
 class RequestsMutationTest {
     private static final int MOST_ANSWERS = 8;
@@ -57,7 +55,11 @@ class RequestsMutationTest {
         out.writeByte(Wire.READ);
         out.writeInt(0);
 
-        Mutations.of(requests.toByteArray()).times(500).declaring(EOFException.class).allocating(16 << 20).feed(this::serve);
+        Mutations.of(requests.toByteArray())
+                .times(500)
+                .declaring(EOFException.class)
+                .allocating(16 << 20)
+                .feed(this::serve);
     }
 
     @Test
