@@ -122,12 +122,26 @@ class DaemonTest {
     }
 
     @Test
+    void aHeapThatAPipelineHasFilledForAMomentDoesNotEndTheAgent() {
+        answers.add(() -> {
+            throw new OutOfMemoryError();
+        });
+        answers.add(() -> new Work("1", RUN.assignments(), List.of(), List.of()));
+
+        Future<Fault> daemon = start(List::of);
+
+        await().untilAsserted(() -> assertThat(assigned).containsExactly(RUN));
+        assertThat(daemon).isNotDone();
+    }
+
+    @Test
     void aPipelineThatHasMovedIsNeverTakenForDeletedEvenAfterARestart() {
         store.save(RUN);
         Assigned moved = new Assigned(List.of(), Set.of("0123456789abcdef"));
         answers.add(() -> new Work("1", List.of(), List.copyOf(moved.moved()), List.of()));
-        start(List::of);
+        Future<Fault> daemon = start(List::of);
         await().untilAsserted(() -> assertThat(assigned).containsExactly(RUN, moved));
+        assertThat(daemon).isNotDone();
 
         new Assignments(new AssignmentStore(folder), assigned::add).resume();
 
@@ -144,8 +158,9 @@ class DaemonTest {
             refuse(ClientFault.APPLIANCE_UNREACHABLE);
             refuse(ClientFault.APPLIANCE_TIMED_OUT);
             refuse(ClientFault.APPLIANCE_UNREACHABLE);
-            start(List::of);
+            Future<Fault> daemon = start(List::of);
             await().until(() -> polls.size() == 4);
+            assertThat(daemon).isNotDone();
         } finally {
             logger.detachAppender(log);
         }

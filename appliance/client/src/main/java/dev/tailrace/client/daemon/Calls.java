@@ -71,6 +71,9 @@ public final class Calls implements AutoCloseable {
                 }
                 contact.failed(route, fault);
                 pause = fault.is(member.notApproved()) ? APPROVAL_INTERVAL : backoff.next();
+            } catch (OutOfMemoryError e) {
+                // Whatever took the heap fails by itself, and gives it back.
+                pause = backoff.next();
             }
             alarm.sleep(pause);
         }
