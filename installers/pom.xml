@@ -14,6 +14,7 @@
   <description>The distribution, and the tests of the packaged product.</description>
 
   <properties>
+    <left.out>full-size</left.out>
     <distribution>${project.build.directory}/tailrace</distribution>
   </properties>
 
@@ -149,6 +150,7 @@
               <goal>verify</goal>
             </goals>
             <configuration>
+              <excludedGroups>${left.out}</excludedGroups>
               <systemPropertyVariables>
                 <tailrace.distribution>${distribution}</tailrace.distribution>
                 <prism.order>sw</prism.order>
@@ -160,4 +162,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>full-size</id>
+      <activation>
+        <property>
+          <name>tailrace.fullSize</name>
+        </property>
+      </activation>
+      <properties>
+        <left.out>nothing</left.out>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -26,15 +26,12 @@ import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The stated numbers of tables and of pipelines, on servers with their default room for locks. */
-@EnabledIfSystemProperty(
-        named = Scale.PROPERTY,
-        matches = "true",
-        disabledReason = "it takes minutes, and runs with -Dtailrace.fullSize=true")
+@Tag(Scale.ONLY_FULL)
 class ManyTablesIT {
     private static final int TABLES = 5000;
     private static final int PIPELINES = 50;

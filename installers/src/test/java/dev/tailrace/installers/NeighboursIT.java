@@ -12,8 +12,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a pipeline's trouble with a large row does to another pipeline of its agent. */
@@ -48,10 +48,7 @@ class NeighboursIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(
-            named = Scale.PROPERTY,
-            matches = "true",
-            disabledReason = "it waits a minute, and runs with -Dtailrace.fullSize=true")
+    @Tag(Scale.ONLY_FULL)
     void aTargetThatIsStuckOnALargeRowGivesWay() {
         try (Product product = Product.start(Distribution.HOME, folder)) {
             Daemon agent = start(product, "-Xmx256m");

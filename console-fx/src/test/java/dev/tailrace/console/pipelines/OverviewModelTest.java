@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.PipelineWarning;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
@@ -36,6 +37,15 @@ class OverviewModelTest {
         assertThat(model.summary.get()).isEqualTo("6 pipelines · 3 streaming · 3 need attention");
     }
 
+    @Test
+    void aWarningNeedsAttentionEvenOnAPausedPipeline() {
+        Fault warning = PipelineWarning.LOG_LIMIT_NEAR.fault("It holds much.");
+        PipelineSummary paused = status("p", PipelineState.PAUSED, null, AgentView.Presence.ONLINE, null, warning);
+
+        assertThat(Health.concern(paused)).contains("It holds much.");
+        assertThat(Health.tone(paused)).isEqualTo(Tone.WARNING);
+    }
+
     @ParameterizedTest
     @CsvSource({"2000,ONLINE,SUCCESS", "2001,ONLINE,WARNING", "6001,ONLINE,DANGER", "0,STALE,NEUTRAL"})
     void lagIsJudgedAgainstThePipelinesOwnGoalAndNotWhenItIsOld(long lag, AgentView.Presence presence, Tone tone) {
@@ -44,7 +54,7 @@ class OverviewModelTest {
     }
 
     private static PipelineSummary status(
-            String name, PipelineState state, Fault fault, AgentView.Presence presence, Long lag) {
+            String name, PipelineState state, Fault fault, AgentView.Presence presence, Long lag, Fault... warnings) {
         PipelineSpec spec = new PipelineSpec(
                 name,
                 "edge",
@@ -61,7 +71,7 @@ class OverviewModelTest {
                 null,
                 List.of(new TargetProgress("t", null, lag, 0, 0, null, List.of())),
                 0,
-                List.of());
+                List.of(warnings));
         return PipelineSummary.of(
                 new PipelineStatus(name, state, fault, null, spec, presence, null, progress, List.of()));
     }

@@ -219,6 +219,9 @@ class ConsoleIT {
                     blocker.execute(
                             "ALTER TABLE order_lines ADD note text",
                             "TRUNCATE order_lines",
+                            // Taking the table over from the deleted pipeline would wait for the lock before the load
+                            // began.
+                            "DELETE FROM tailrace.tables WHERE table_name = 'order_lines'",
                             "BEGIN",
                             "LOCK order_lines IN SHARE MODE");
                     product.definePipeline("orders", "edge-1", source, target, "public.order_lines");

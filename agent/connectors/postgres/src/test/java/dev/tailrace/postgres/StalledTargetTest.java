@@ -2,6 +2,7 @@ package dev.tailrace.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.engine.pipelines.Limits;
@@ -93,6 +94,41 @@ class StalledTargetTest {
             assertThat(target.number("SELECT count(*) FROM t")).isEqualTo(1);
             pipeline.resume().awaitCaughtUp();
             PostgresComparison.assertEqual(source, target);
+        }
+    }
+
+    @Test
+    void theSlotOutlivesMoreLogThanItsLimitWhileTheTargetIsAway() {
+        try (PostgresServer server = PostgresServer.builder()
+                        .setting("max_slot_wal_keep_size", "64MB")
+                        .start();
+                TestAgent agent = new TestAgent();
+                TcpProxy proxy = TcpProxy.to(target.port())) {
+            PostgresDatabase limited = server.newDatabase();
+            limited.execute(TABLE);
+            TestPipeline pipeline = agent.pipeline(limited, target.at(Machine.LOOPBACK, proxy.port()))
+                    .run();
+            proxy.refuse(true);
+            proxy.cut();
+
+            for (int round = 0; round < 2; round++) {
+                limited.execute(
+                        "SELECT pg_logical_emit_message(false, '', repeat('x', 1 << 20)) FROM generate_series(1, 56)",
+                        "INSERT INTO t VALUES (" + round + ", '')");
+                Waiting.until(
+                        "the hold to give way",
+                        () -> limited.number("SELECT pg_current_wal_lsn() - restart_lsn FROM pg_replication_slots")
+                                < 1 << 20);
+                limited.execute("CHECKPOINT");
+            }
+
+            assertThat(pipeline.report().orElseThrow().progress().warnings())
+                    .extracting(Fault::code)
+                    .contains("LOG_RELEASED");
+            agent.restart();
+            proxy.refuse(false);
+            pipeline.awaitCaughtUp();
+            PostgresComparison.assertEqual(limited, target);
         }
     }
 

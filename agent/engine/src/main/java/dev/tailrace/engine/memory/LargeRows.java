@@ -1,7 +1,7 @@
 package dev.tailrace.engine.memory;
 
-import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.source.Allowance;
 import java.util.ArrayDeque;
@@ -161,9 +161,8 @@ public final class LargeRows {
                     Turn stuck = overdue(this);
                     if (stuck != null) {
                         stuck.giveWay.accept(
-                                ConnectionFault.SERVER_BUSY.exception(
-                                        "A large row was held up by its database, and gave its memory to one that was waiting.",
-                                        "Nothing: it is tried again, with twice the time. With a larger -Xmx, more rows pass at once."));
+                                PipelineFault.LARGE_ROW_GAVE_WAY.exception(
+                                        "A large row was held up by its database, and gave its memory to one that was waiting."));
                     }
                 }
             } finally {

@@ -226,8 +226,9 @@ final class Lane {
             if (shared.holding.marks().isReleased() && contents.position().isBefore(shared.spool.start())) {
                 // Asking the source would cost the spool, which a newer backup could still use.
                 throw PipelineFault.TARGET_RESTORED.exception(
-                        what + " Neither the source nor the spool has those changes.",
-                        "Restore a later backup, or reload the pipeline.");
+                        what
+                                + " Neither the source nor the spool has those changes, so only a later backup could go on.",
+                        "Reload the pipeline.");
             }
             shared.holding.refill().afterRestore(what, had);
             shared.holding.journal().info(what + " Applying those changes again.");

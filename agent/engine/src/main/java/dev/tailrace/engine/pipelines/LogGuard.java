@@ -60,6 +60,12 @@ final class LogGuard {
         warnings.set("limit", verdict.warning(), verdict.stage());
         log = new SourceLog(found.bytes(), found.held(), verdict.limitBytes(), verdict.secondsLeft(), false);
         pressed = verdict.pressed();
+        if (!found.held()
+                && !keepingUp
+                && marks.confirmable().isBefore(marks.spooled())
+                && !hold.reachesBackTo(marks.floor())) {
+            marks.release(marks.spooled());
+        }
         sayWhetherReleased();
     }
 
@@ -134,11 +140,14 @@ final class LogGuard {
     }
 
     private void sayWhetherReleased() {
+        SourceLog last = log;
         warnings.set(
                 "released",
                 marks.isReleased()
                         ? PipelineWarning.LOG_RELEASED.fault(
-                                "The source's log neared its limit, so the hold was released to what the spool has.")
+                                last != null && !last.held()
+                                        ? "The source has dropped log that a target still needs, which the spool has."
+                                        : "The source's log neared its limit, so the hold was released to what the spool has.")
                         : null);
     }
 }

@@ -92,6 +92,14 @@ final class Marks {
         record(targets, old.spooled, old.skewSeconds);
     }
 
+    /** Notes that this agent has seen the assignment's start, whether or not a run comes of it. */
+    void acknowledge() {
+        if (areKnown()) {
+            change(was ->
+                    new Saved(was.load, assignment.epoch(), was.targets, was.spooled, was.released, was.skewSeconds));
+        }
+    }
+
     Position of(int target) {
         return now().targets.get(target).position;
     }

@@ -75,6 +75,8 @@ final class Opening {
         String baseline = null;
         if (ledgers.size() < targets.size()) {
             holding.turn().await(attempt.crew());
+            // The wait may have been long, and a later start elsewhere would have a hold of the same name.
+            sessions.forEach(session -> session.ledger().claim());
             holding.folder().deleteSpool();
             baseline = begin(identity, targets, sessions, ledgers);
         }

@@ -15,6 +15,7 @@ import static dev.tailrace.api.faults.ConnectionFault.SERVER_UNAVAILABLE;
 import dev.tailrace.api.faults.BrokerFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCode;
+import dev.tailrace.api.faults.PipelineFault;
 import java.util.List;
 
 /** Which faults are waited out for as long as it takes. They never count as restarts. */
@@ -29,7 +30,8 @@ final class Patience {
             BrokerFault.BROKER_NOT_APPROVED,
             BrokerFault.BROKER_NOT_REPORTING,
             BrokerFault.BROKER_UNREACHABLE,
-            BrokerFault.BROKER_BUSY);
+            BrokerFault.BROKER_BUSY,
+            PipelineFault.LARGE_ROW_GAVE_WAY);
 
     private static final List<FaultCode> REFUSING =
             List.of(SERVER_BUSY, LOGIN_REJECTED, DATABASE_INACCESSIBLE, PRIVILEGE_MISSING, SERVER_READ_ONLY);

@@ -86,6 +86,9 @@ public final class Pipeline {
     /** Only a new command, or another way to its broker, interrupts what is under way. */
     public synchronized void assign(Assignment assignment) {
         boolean superseded = !isSameOrder(assignment, wanted);
+        if (assignment.load() != wanted.load()) {
+            lastProgress = null;
+        }
         wanted = assignment;
         if (superseded) {
             interrupt();
@@ -222,6 +225,9 @@ public final class Pipeline {
     private @Nullable Fault runOnce(Assignment assignment, Holding held) {
         Volume volume = surroundings.volume();
         Fault fault = attempt(() -> isWanted(assignment), attempt -> {
+            if (volume.hasRoomFor(0)) {
+                held.marks().acknowledge();
+            }
             volume.refusal().ifPresent(refusal -> {
                 throw new FaultException(refusal);
             });
@@ -241,7 +247,9 @@ public final class Pipeline {
         synchronized (this) {
             over = run;
             run = null;
-            lastProgress = over == null ? lastProgress : over.progress(meter.perSecond());
+            if (over != null && assignment.load() == wanted.load()) {
+                lastProgress = over.progress(meter.perSecond());
+            }
         }
         if (fault != null && fault.is(PipelineFault.AGENT_DISK_FAILED) && !volume.hasRoomFor(0)) {
             fault = volume.lacks(0);

@@ -178,7 +178,10 @@ final class Watch implements AutoCloseable {
             throw new FaultException(found.faults().get(0));
         }
         found.doubts().forEach(each -> journal.warning(each.toString()));
-        doubt = current.doubt() == null && !found.doubts().isEmpty()
+        // With no baseline, as after every move, nothing was seen that casts doubt, so the log alone has it.
+        doubt = current.doubt() == null
+                        && current.baseline() != null
+                        && !found.doubts().isEmpty()
                 ? found.doubts().get(0)
                 : current.doubt();
         PipelineFolder.Note now = new PipelineFolder.Note(

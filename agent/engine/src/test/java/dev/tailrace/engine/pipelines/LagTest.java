@@ -64,7 +64,8 @@ class LagTest extends Scene {
         assertThat(lagMillis()).isBetween(39_000L, 40_000L);
         assertThat(progress().warnings())
                 .extracting(Fault::message)
-                .containsExactly("Changes are captured, but none has landed on copy for 39 seconds.");
+                .containsExactly(
+                        "Changes are captured, but none has landed on copy for " + lagMillis() / 1000 + " seconds.");
         target.blockCommits(false);
         passSeconds(2);
         assertThat(warnings()).isEmpty();

@@ -3,6 +3,8 @@ package dev.tailrace.engine.pipelines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.pipelines.PipelineState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,6 +102,21 @@ class SourceLogTest extends Scene {
         assertThat(logged("SPOOL_DAMAGED")).isNotEmpty();
         target.comeBack();
         catchUp();
+    }
+
+    @Test
+    void startsThatAreRefusedLeaveTheLogWatched() {
+        stream();
+        agent.disk().resize(500 * MIB);
+        for (int start = 0; start < 3; start++) {
+            pipeline.start();
+            await(PipelineState.FAILED, PipelineFault.SPOOL_VOLUME_TOO_SMALL);
+        }
+
+        source.writeElsewhere(MIB);
+        passSeconds(3);
+
+        assertThat(progress().log().bytes()).isGreaterThanOrEqualTo(MIB);
     }
 
     @Test

@@ -82,6 +82,12 @@ public final class Position implements Comparable<Position> {
 
     /** Appends a 16-bit length of all that follows, a 16-bit length of the bytes, those, and the witness. */
     public void writeTo(Bytes out) {
+        if (Short.BYTES + bytes.length + witness.length > 0xffff) {
+            throw PipelineFault.POSITION_MALFORMED.exception(
+                    "A position in the source's log takes " + (bytes.length + witness.length)
+                            + " bytes, and 65,533 is the most that can be stored.",
+                    "Report the fault with the source's version.");
+        }
         out.putShort(Short.BYTES + bytes.length + witness.length).putShort(bytes.length);
         out.put(bytes, 0, bytes.length).put(witness, 0, witness.length);
     }

@@ -32,6 +32,11 @@ public interface LogHold {
     @Nullable
     Retention retention(Position needed);
 
+    /** Whether a log that cannot be held still goes back to a position. */
+    default boolean reachesBackTo(Position position) {
+        return true;
+    }
+
     /**
      * Does what {@link ChangeStream#confirm} does, with no stream. It does nothing while one is open, or when the hold is
      * at or past that position, or where a log cannot be held.

@@ -42,6 +42,10 @@ public enum PipelineFault implements FaultCode {
             OPERATOR,
             "A row is larger than its share of the agent's heap, which is a fifth.",
             "Raise -Xmx or -Dtailrace.maxRowBytes in the agent's TAILRACE_JAVA_OPTS, and start the pipeline."),
+    LARGE_ROW_GAVE_WAY(
+            TRANSIENT,
+            "A large row kept the agent's memory from another for too long, so its connection was ended.",
+            "Nothing: it is tried again, with twice the time. With a larger -Xmx, more rows pass at once."),
     TABLE_REWRITTEN(
             TRANSIENT,
             "A table was truncated, rewritten or repartitioned while it was being loaded.",

@@ -13,7 +13,7 @@ public enum PipelineWarning implements FaultCode {
     CAPTURE_STALLED(
             TRANSIENT,
             "The source has log that capture is not getting, or it has stopped answering.",
-            "Look on the source for a very large transaction, a stuck server or a blocked network."),
+            "Look on the source for a very large transaction, a stuck server or a blocked network. A large row may also be waiting for the agent's memory."),
     APPLY_BEHIND(
             TRANSIENT,
             "A target is committing changes, and is further behind than the pipeline's lag goal.",
@@ -32,7 +32,7 @@ public enum PipelineWarning implements FaultCode {
             "Get the pipeline running and its targets caught up, raise the limit, or stop the pipeline."),
     LOG_RELEASED(
             OPERATOR,
-            "To protect the source, the pipeline has let go of log that a target still needs. Only the agent's spool has those changes.",
+            "The source has dropped log that a target still needs, or was let off it for its own protection. Only the agent's spool has those changes.",
             "Get the targets caught up. Until then, keep the agent's data folder and do not move the pipeline.");
 
     private final Explanation explanation;

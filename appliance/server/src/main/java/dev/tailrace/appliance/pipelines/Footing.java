@@ -26,7 +26,7 @@ record Footing(boolean logReleased, List<Fault> setbacks) {
     Footing hear(@Nullable PipelineProgress progress) {
         SourceLog log = progress == null ? null : progress.log();
         // Another source, or an agent without the spool, knows nothing of what the load relies on.
-        return log == null || !setbacks.isEmpty() ? this : new Footing(log.released(), setbacks);
+        return log == null || (!setbacks.isEmpty() && !log.released()) ? this : new Footing(log.released(), setbacks);
     }
 
     /** Keeps the first of each kind. */

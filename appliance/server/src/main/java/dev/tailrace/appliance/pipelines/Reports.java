@@ -99,7 +99,7 @@ public final class Reports {
         if (!heard.equals(pipeline)) {
             PipelineRows.update(sql, heard);
         }
-        if (StoredPipeline.hasBegun(heard.answer()) && !StoredPipeline.hasBegun(pipeline.answer())) {
+        if (heard.answer() != pipeline.answer() && heard.hasBegun(report)) {
             TargetTables.ofLoad(sql, heard).dispossess(logs);
         }
         logs.takeFromAgent(sql, pipeline, report.log());

@@ -118,6 +118,9 @@ public final class Starts {
 
     /** Needs no answer from the agent, so one that is offline finds the order when it returns. */
     private Decision resume(Sql sql, StoredPipeline pipeline, Call<StartRequest> call) {
+        if (!pipeline.canResume()) {
+            throw changed(pipeline);
+        }
         agents.whyBarred(sql, pipeline.agent()).ifPresent(fault -> {
             throw new FaultException(fault);
         });
@@ -146,7 +149,8 @@ public final class Starts {
                         .thenApply(plan -> order(call, (sql, pipeline) -> {
                             // The plan, and with it the confirmation, is about the databases that the pipeline named
                             // then.
-                            if (!pipelines.resolve(sql, pipeline).equals(planned)) {
+                            if (pipeline.state() == PipelineState.ARCHIVED
+                                    || !pipelines.resolve(sql, pipeline).equals(planned)) {
                                 throw changed(pipeline);
                             }
                             PipelinePlan.SourcePlan source = plan.source();

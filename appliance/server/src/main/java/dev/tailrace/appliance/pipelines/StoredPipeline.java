@@ -1,6 +1,7 @@
 package dev.tailrace.appliance.pipelines;
 
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.work.Assignment.Goal;
@@ -127,7 +128,7 @@ record StoredPipeline(
         return new StoredPipeline(
                 id,
                 spec,
-                hasBegun(report.state()) ? orders.begun() : orders,
+                hasBegun(report) ? orders.begun() : orders,
                 shown,
                 report.fault(),
                 report.firstFault(),
@@ -136,9 +137,14 @@ record StoredPipeline(
                 heard);
     }
 
-    /** Whether an agent that answers so has begun the load on the targets. */
-    static boolean hasBegun(@Nullable PipelineState answer) {
-        return answer == PipelineState.LOADING || answer == PipelineState.STREAMING;
+    /** Whether a report says that the load which is to run has begun on the targets. Only then is there a captured position. */
+    boolean hasBegun(PipelineReport report) {
+        PipelineProgress progress = report.progress();
+        return report.command() == orders.command()
+                && orders.goal() == Goal.RUN
+                && (report.state() == PipelineState.LOADING
+                        || report.state() == PipelineState.STREAMING
+                        || (progress != null && progress.capturedPosition() != null));
     }
 
     static PipelineState stateAfter(Goal halt) {

@@ -69,6 +69,20 @@ final class Backlog {
         }
     }
 
+    /** Files expire as the server begins a new one, which is also when they are listed again. */
+    boolean reachesBackTo(Position position, MysqlConnection connection) throws SQLException {
+        List<String> files = index.files(connection, ServerLog.end(connection));
+        Bookmark bookmark = Bookmark.of(position);
+        try {
+            return bookmark instanceof Gtids read
+                    ? read.containsAll(index.head(files.get(0)).before())
+                    : files.contains(((Place) bookmark).file());
+        } catch (FaultException e) {
+            index.forget();
+            throw e;
+        }
+    }
+
     /** No statement tells when a file was last written. That is when the next was begun, unless the server was down in between. */
     private @Nullable Duration left(
             List<String> files, String file, @Nullable Witness witness, Duration age, Instant now) {

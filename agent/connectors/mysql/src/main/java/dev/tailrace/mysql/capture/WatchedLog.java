@@ -81,13 +81,25 @@ public final class WatchedLog implements LogHold {
 
     @Override
     public synchronized Retention retention(Position needed) {
-        Backlog known = backlog == null ? new Backlog(log.get()) : backlog;
-        backlog = known;
+        Backlog known = backlog();
         return session.with("measuring the binlog", connection -> known.after(needed, connection));
     }
 
     @Override
+    public synchronized boolean reachesBackTo(Position position) {
+        Backlog known = backlog();
+        return session.with("measuring the binlog", connection -> known.reachesBackTo(position, connection));
+    }
+
+    @Override
     public void release() {}
+
+    private Backlog backlog() {
+        if (backlog == null) {
+            backlog = new Backlog(log.get());
+        }
+        return backlog;
+    }
 
     /** GTIDs are ordered by counting them, so none may come or go except through the log. */
     private Optional<String> gap(Outline was, Outline now) {

@@ -78,6 +78,13 @@ class RetentionTest {
                 assertThat(hold.retention(needed).expiresIn())
                         .as("kept for ever")
                         .isNull();
+
+                assertThat(hold.reachesBackTo(needed)).isTrue();
+                Waiting.until("the needed file to be purged", () -> {
+                    database.execute("PURGE BINARY LOGS BEFORE NOW()", "FLUSH BINARY LOGS");
+                    return !hold.reachesBackTo(needed);
+                });
+                assertThat(hold.reachesBackTo(end)).isTrue();
             }
         }
     }
