@@ -16,12 +16,12 @@ public enum PipelineWarning implements FaultCode {
             "Look on the source for a very large transaction, a stuck server or a blocked network. A large row may also be waiting for the agent's memory."),
     APPLY_BEHIND(
             TRANSIENT,
-            "A target is committing changes, and is further behind than the pipeline's lag goal.",
+            "A target is further behind than the pipeline's lag goal.",
             "It should pass after a load or a burst. If it lasts, look at the target's load, indexes and disk."),
     NOTHING_LANDS(
             TRANSIENT,
             "Changes are being captured, and a target has committed none of them for some time.",
-            "Look on the target for a lock that blocks Tailrace's session. A very large transaction lands only when it is whole."),
+            "If the target has a fault, mend that. Otherwise look there for a lock that blocks Tailrace's session. A very large transaction lands only when it is whole."),
     LOG_UNGUARDED(
             TRANSIENT,
             "The agent cannot measure or move the pipeline's hold on the source's log, so its figures are out of date.",
