@@ -52,7 +52,7 @@ public final class PostgresServer implements AutoCloseable {
     /** This JVM's one server of a major version. Take a {@link #newDatabase} on it, and never stop or close it. */
     public static synchronized PostgresServer shared(int version) {
         return SHARED.computeIfAbsent(
-                version, absent -> builder().version(version).start());
+                version, absent -> builder().version(version).quickLogins().start());
     }
 
     /** This JVM's one server of the newest version. */
@@ -219,7 +219,7 @@ public final class PostgresServer implements AutoCloseable {
         }
     }
 
-    private synchronized void initialise(Map<String, String> settings) throws IOException {
+    private synchronized void initialise(Map<String, String> settings, String authentication) throws IOException {
         Machine.handOver(folder);
         Path passwordFile = Machine.handOver(Files.writeString(folder.resolve("password"), password));
         run(
@@ -229,7 +229,7 @@ public final class PostgresServer implements AutoCloseable {
                         "-U",
                         SUPERUSER,
                         "--pwfile=" + passwordFile,
-                        "--auth=scram-sha-256",
+                        "--auth=" + authentication,
                         "--encoding=UTF8",
                         "--no-locale",
                         "--no-sync")
@@ -286,6 +286,7 @@ public final class PostgresServer implements AutoCloseable {
                 "fsync", "off"));
         private @Nullable PostgresBinaries binaries;
         private boolean tls;
+        private String authentication = "scram-sha-256";
 
         private Builder() {}
 
@@ -316,6 +317,12 @@ public final class PostgresServer implements AutoCloseable {
             return this;
         }
 
+        /** SCRAM costs both sides more than most tests' statements do. A server of one's own keeps it. */
+        private Builder quickLogins() {
+            authentication = "md5";
+            return this;
+        }
+
         public PostgresServer start() {
             PostgresServer server = new PostgresServer(
                     binaries == null ? PostgresBinaries.newest() : binaries,
@@ -323,7 +330,7 @@ public final class PostgresServer implements AutoCloseable {
                     Machine.freePort(),
                     UUID.randomUUID().toString());
             try {
-                server.initialise(settings);
+                server.initialise(settings, authentication);
                 server.start();
                 return server;
             } catch (IOException | RuntimeException e) {

@@ -59,8 +59,7 @@ public final class Product implements AutoCloseable {
         this.folder = folder.toAbsolutePath();
         Files.createDirectories(folder.resolve("logs"));
         String data = applianceFolder().toString();
-        run("tailrace-appliance", password + "\n", "init", "--data-dir", data, "--admin", ADMIN, "--password-stdin")
-                .succeeded();
+        runFirst("tailrace-appliance", "init", "--data-dir", data, "--admin", ADMIN, "--password-stdin");
         ProcessBuilder run = command("tailrace-appliance", "run", "--data-dir", data, "--listen", address);
         appliance = new Daemon(run, run, applianceFolder(), logFile("appliance"));
     }
@@ -75,17 +74,15 @@ public final class Product implements AutoCloseable {
         }
         try {
             product.awaitAppliance();
-            product.run(
-                            "tailrace",
-                            product.password + "\n",
-                            "login",
-                            product.url(),
-                            "--user",
-                            ADMIN,
-                            "--password-stdin",
-                            "--ca",
-                            product.caFile().toString())
-                    .succeeded();
+            product.runFirst(
+                    "tailrace",
+                    "login",
+                    product.url(),
+                    "--user",
+                    ADMIN,
+                    "--password-stdin",
+                    "--ca",
+                    product.caFile().toString());
             return product;
         } catch (RuntimeException e) {
             product.close();
@@ -135,7 +132,24 @@ public final class Product implements AutoCloseable {
 
     /** Runs any launcher to its end, with {@code input} on its standard input. */
     public Exit run(String program, String input, String... arguments) {
-        Exit exit = Exit.of(command(program, arguments), input, COMMAND_LIMIT);
+        return run(command(program, arguments), input);
+    }
+
+    /** A program's first command, which reads the password. A benchmark leaves the JVM's options alone. */
+    private void runFirst(String program, String... arguments) {
+        if (JAVA_OPTIONS.isEmpty()) {
+            run(program, password + "\n", arguments).succeeded();
+            return;
+        }
+        ClassArchives.record(launcher(program), options -> {
+            ProcessBuilder command = command(program, arguments);
+            command.environment().merge("TAILRACE_JAVA_OPTS", options, String::concat);
+            run(command, password + "\n").succeeded();
+        });
+    }
+
+    private Exit run(ProcessBuilder command, String input) {
+        Exit exit = Exit.of(command, input, COMMAND_LIMIT);
         try {
             Files.writeString(logFile("commands"), exit + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (IOException e) {
@@ -360,7 +374,7 @@ public final class Product implements AutoCloseable {
                 .removeIf(name -> name.startsWith("TAILRACE_")
                         || name.toLowerCase(Locale.ROOT).endsWith("_proxy"));
         if (!JAVA_OPTIONS.isEmpty()) {
-            environment.put("TAILRACE_JAVA_OPTS", JAVA_OPTIONS);
+            environment.put("TAILRACE_JAVA_OPTS", JAVA_OPTIONS + ClassArchives.options(launcher(program)));
         }
         environment.put("JAVA_HOME", System.getProperty("java.home"));
         environment.put("TAILRACE_CONFIG_DIR", configFolder().toString());
