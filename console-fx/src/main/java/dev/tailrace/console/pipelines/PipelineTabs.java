@@ -123,6 +123,7 @@ final class PipelineTabs {
             case WAITING -> Tone.NEUTRAL;
             case LOADING, JOINING -> Tone.ACCENT;
             case IN_STEP -> Tone.SUCCESS;
+            case DOUBTED, HELD, STALE -> Tone.WARNING;
         };
     }
 }

@@ -1,5 +1,7 @@
 package dev.tailrace.mysql;
 
+import dev.tailrace.spi.target.TargetView;
+
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.apply.MysqlSession;
 import dev.tailrace.mysql.connection.Connections;
@@ -33,5 +35,10 @@ public final class MysqlTarget implements Target {
     @Override
     public void close() {
         connections.close();
+    }
+
+    @Override
+    public TargetView view(Tenure tenure, int maxRowBytes) {
+        throw new UnsupportedOperationException();
     }
 }

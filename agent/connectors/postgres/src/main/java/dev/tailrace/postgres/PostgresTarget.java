@@ -1,5 +1,7 @@
 package dev.tailrace.postgres;
 
+import dev.tailrace.spi.target.TargetView;
+
 import dev.tailrace.postgres.apply.PostgresSession;
 import dev.tailrace.postgres.connection.Connections;
 import dev.tailrace.postgres.prepare.PostgresTargetCatalog;
@@ -23,5 +25,10 @@ record PostgresTarget(Connections connections) implements Target {
     @Override
     public void close() {
         connections.close();
+    }
+
+    @Override
+    public TargetView view(Tenure tenure, int maxRowBytes) {
+        throw new UnsupportedOperationException();
     }
 }

@@ -66,4 +66,9 @@ public record TableRecord(
     public Ledger.Entry entry() {
         return new Ledger.Entry(name, state, Stored.write(new Detail(layout, moment, split, rows)));
     }
+
+    /** Whether its rows are those of the ledger's position, as far as the stream can make them so. */
+    public boolean isStreaming() {
+        return state == TableProgress.State.IN_STEP || state == TableProgress.State.DOUBTED;
+    }
 }

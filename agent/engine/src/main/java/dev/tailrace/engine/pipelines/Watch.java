@@ -182,7 +182,7 @@ final class Watch implements AutoCloseable {
         doubt = current.doubt() == null
                         && current.baseline() != null
                         && !found.doubts().isEmpty()
-                ? found.doubts().get(0)
+                ? found.doubts().get(0).fault()
                 : current.doubt();
         PipelineFolder.Note now = new PipelineFolder.Note(
                 current.load(), current.stage(), current.source(), current.tables(), found.baseline(), doubt);

@@ -1,5 +1,9 @@
 package dev.tailrace.engine.values;
 
+import dev.tailrace.spi.tables.Reshape;
+import dev.tailrace.spi.tables.TableChange;
+import dev.tailrace.spi.target.TargetView;
+
 import dev.tailrace.api.pipelines.ValueMappings;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.Tenure;
@@ -54,7 +58,7 @@ public final class MappedTarget implements Target {
                 .map(column -> nulled.contains(column.name()) ? nullable(column) : column)
                 .toList();
         TableDefinition loosened = new TableDefinition(
-                table.engine(), table.layout(), attributes, table.uniqueKeys(), table.parents(), table.prerequisites());
+                table.engine(), table.layout(), attributes, table.uniqueKeys(), table.parents(), table.prerequisites(), table.lineage());
         return new TargetCatalog.Placement(loosened, name, Set.copyOf(nulled));
     }
 
@@ -80,6 +84,12 @@ public final class MappedTarget implements Target {
         return new Session(target.open(tenure), mappings);
     }
 
+    /** What comes back is what was written, so whoever compares it maps the source's rows too. */
+    @Override
+    public TargetView view(Tenure tenure, int maxRowBytes) {
+        return target.view(tenure, maxRowBytes);
+    }
+
     @Override
     public void close() {
         target.close();
@@ -99,6 +109,34 @@ public final class MappedTarget implements Target {
         @Override
         public void empty(List<TableName> tables) {
             session.empty(tables);
+        }
+
+        @Override
+        public void clear(TableName table) {
+            session.clear(table);
+        }
+
+        @Override
+        public boolean altersInTransaction() {
+            return session.altersInTransaction();
+        }
+
+        @Override
+        public List<String> alteration(Reshape reshape, TableName table) {
+            return session.alteration(map(reshape, table), table);
+        }
+
+        @Override
+        public List<String> alter(Reshape reshape, TableName table) {
+            return session.alter(map(reshape, table), table);
+        }
+
+        private Reshape map(Reshape reshape, TableName table) {
+            RowMapper mapper = new RowMapper(mappings, reshape.now().layout());
+            List<TableChange> changes = reshape.changes().stream()
+                    .map(change -> change instanceof TableChange.Added added ? mapper.map(added) : change)
+                    .toList();
+            return new Reshape(reshape.was(), place(reshape.now(), table, mappings).source(), changes);
         }
 
         @Override

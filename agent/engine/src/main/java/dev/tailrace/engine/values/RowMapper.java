@@ -1,5 +1,9 @@
 package dev.tailrace.engine.values;
 
+import java.util.HexFormat;
+import java.util.List;
+import dev.tailrace.spi.tables.TableChange;
+
 import dev.tailrace.api.pipelines.ValueMappings;
 import dev.tailrace.api.pipelines.ValueMappings.Mapping;
 import dev.tailrace.spi.changes.Bytes;
@@ -14,6 +18,7 @@ final class RowMapper {
     private static final int KEPT_BYTES = 4096;
 
     private final Substitution substitution;
+    private final List<String> names;
     private final LogicalType[] types;
     private final int[] watched;
     private final Bytes bytes = new Bytes(KEPT_BYTES);
@@ -21,6 +26,7 @@ final class RowMapper {
 
     RowMapper(ValueMappings mappings, TableLayout layout) {
         substitution = new Substitution(mappings);
+        names = layout.columns().stream().map(Column::name).toList();
         types = layout.columns().stream().map(Column::type).toArray(LogicalType[]::new);
         watched = IntStream.range(0, types.length)
                 .filter(column -> !layout.key().contains(column)
@@ -61,6 +67,23 @@ final class RowMapper {
         }
         bytes.put(row.bytes(), row.offset() + copied, row.length() - copied);
         return view.wrap(bytes.array(), 0, bytes.size());
+    }
+
+    /** Maps what the rows that are there take in a new column. */
+    TableChange.Added map(TableChange.Added added) {
+        int column = names.indexOf(added.column());
+        if (added.fill() == null || column < 0) {
+            return added;
+        }
+        byte[] fill = HexFormat.of().parseHex(added.fill());
+        Bytes row = new Bytes(0).putShort(types.length);
+        for (int index = 0; index < types.length; index++) {
+            row.putInt(index == column ? fill.length : Row.NULL).put(fill, 0, index == column ? fill.length : 0);
+        }
+        Row mapped = map(new Row().wrap(row.array(), 0, row.size()));
+        int from = mapped.valueOffset(column);
+        int length = mapped.valueLength(column);
+        return new TableChange.Added(added.column(), length < 0 ? null : HexFormat.of().formatHex(mapped.bytes(), from, from + length));
     }
 
     /** Lets go of the last copy, which may be large. */

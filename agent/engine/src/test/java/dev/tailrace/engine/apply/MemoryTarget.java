@@ -1,5 +1,7 @@
 package dev.tailrace.engine.apply;
 
+import dev.tailrace.spi.tables.Reshape;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.faults.PipelineFault;
@@ -180,5 +182,35 @@ final class MemoryTarget implements TargetSession, Ledger, TableWriter {
                 .orElseThrow(() -> PipelineFault.ROW_MISSING.exception("No such row."));
         rows.remove(found);
         return found;
+    }
+
+    @Override
+    public void add(Entry entry) {
+        throw new AssertionError("an applier adds no table");
+    }
+
+    @Override
+    public void remove(TableName table) {
+        throw new AssertionError("an applier removes no table");
+    }
+
+    @Override
+    public void clear(TableName table) {
+        throw new AssertionError("an applier does not load");
+    }
+
+    @Override
+    public boolean altersInTransaction() {
+        return true;
+    }
+
+    @Override
+    public List<String> alteration(Reshape reshape, TableName table) {
+        throw new AssertionError("no table here changes its layout");
+    }
+
+    @Override
+    public List<String> alter(Reshape reshape, TableName table) {
+        throw new AssertionError("no table here changes its layout");
     }
 }

@@ -1,6 +1,8 @@
 package dev.tailrace.spi.changes;
 
 import dev.tailrace.spi.source.Moment;
+import dev.tailrace.spi.source.LogHold;
+import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,11 +42,12 @@ public interface ChangeSink {
     void truncate(List<Integer> tables);
 
     /**
-     * Says that a table's columns or key were altered here. Its rows may have changed with them, even where its layout has not.
+     * Says that a statement did something to a table that the log has no rows for. It comes at most once for a table in a
+     * transaction, and before any of its rows there.
      *
-     * @param how in words, such as "column colour is new"
+     * @param account in the source's own terms, for {@link LogHold#explain(Shape, String)}
      */
-    void alter(int table, String how);
+    void alter(int table, String account);
 
     /** Closes the open transaction. With none open, says that the log holds nothing of interest up to here. */
     void commit(Position position);

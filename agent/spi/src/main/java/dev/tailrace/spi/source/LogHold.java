@@ -1,5 +1,7 @@
 package dev.tailrace.spi.source;
 
+import dev.tailrace.spi.tables.Shape;
+
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.changes.Position;
@@ -22,6 +24,32 @@ public interface LogHold {
      * @param baseline from {@link #take} or the last inspection that found no fault; null when that was lost
      */
     Inspection inspect(List<TableLayout> tables, @Nullable String baseline);
+
+    /**
+     * Has the hold be of these tables and no others, and returns the baseline that goes with that. It may be repeated.
+     *
+     * @param fresh those of them that are about to be copied. The hold takes each up as it is now, whatever happened to it, and
+     *     keeps what it knows of one that is sound
+     */
+    String cover(List<TableLayout> tables, List<TableLayout> fresh, @Nullable String baseline);
+
+    /**
+     * Says how a table came to have a layout, which a stream or the catalog has shown. There may have been any number of changes
+     * between the two, and since.
+     *
+     * @param baseline from an inspection that began after that layout was seen
+     * @throws FaultException when the change cannot be carried
+     */
+    Evolution explain(Shape was, TableLayout now, @Nullable String baseline);
+
+    /**
+     * Says what a stream meant by {@link ChangeSink#alter}.
+     *
+     * @throws FaultException when the change cannot be carried
+     */
+    default Evolution explain(Shape was, String account) {
+        throw new IllegalStateException("This source's streams tell of no alterations");
+    }
 
     /**
      * How the log stands. It changes nothing, and is asked as often as {@link #inspect} is.
@@ -56,8 +84,17 @@ public interface LogHold {
     /**
      * What an inspection found.
      *
-     * @param faults each means that the copy can no longer be right
-     * @param doubts each may be harmless, and is reported once
+     * @param faults each means that the pipeline cannot go on with its tables as they are
+     * @param doubts each is reported once
+     * @param altered the tables whose definitions may have changed in a way that no stream shows before their next rows, each
+     *     reported once. With no baseline, that is all of them
      */
-    record Inspection(String baseline, List<Fault> faults, List<Fault> doubts) {}
+    record Inspection(String baseline, List<Fault> faults, List<Doubt> doubts, List<TableName> altered) {}
+
+    /**
+     * A sign that the copies of a table may differ from it.
+     *
+     * @param detached whether the log no longer carries the changes of the table that has this name
+     */
+    record Doubt(TableName table, Fault fault, boolean detached) {}
 }

@@ -1,5 +1,7 @@
 package dev.tailrace.spi.source;
 
+import java.util.function.BooleanSupplier;
+
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
@@ -16,7 +18,7 @@ public interface Source extends AutoCloseable {
     /**
      * Reads the held log from a position on.
      *
-     * @param tables as they were when the hold was taken
+     * @param tables as they were at some time. The changes of any other table are left out
      * @param maxRowBytes a larger change is a fault, raised before memory is taken for it
      * @throws FaultException when the log after {@code from} is no longer whole
      */
@@ -43,6 +45,16 @@ public interface Source extends AutoCloseable {
     Snapshot snapshot(List<TableLayout> tables, int readers);
 
     TableReader reader(int maxRowBytes);
+
+    /**
+     * Notes the transactions that are writing to these tables. Once the answer says yes, every new snapshot sees all that the log
+     * had of those tables when this was called. Asking never waits for them.
+     *
+     * @param openToo whether those that are known not to have committed must end too, as for a table that a hold has just taken up
+     */
+    default BooleanSupplier settling(List<TableLayout> tables, boolean openToo) {
+        return () -> true;
+    }
 
     /** Tells, by id, the transactions that a snapshot saw. It need only be right up to the moment's end. */
     LongPredicate seenAt(Moment moment);

@@ -1,5 +1,7 @@
 package dev.tailrace.spi.source;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
 import dev.tailrace.spi.tables.TableLayout;
@@ -14,6 +16,11 @@ public interface TableReader extends AutoCloseable {
 
     /** Reads, once each, those rows of the ranges that have one of at most {@link #MAX_KEYS} keys, however it is spelled. */
     void readKeys(Snapshot snapshot, TableLayout table, List<Split.Range> ranges, Rows keys, Consumer<Row> sink);
+
+    /** Null where the database cannot digest this table as the snapshot has it. {@code ranges} are all of the table's. */
+    default @Nullable Digester digester(Snapshot snapshot, TableLayout table, List<Split.Range> ranges) {
+        return null;
+    }
 
     /** Has it ask before it takes memory for a large row. It is called before the first read, by the thread that will. */
     default void takeTurns(Allowance allowance) {}

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param attributes every column in the table's order, generated ones included
  * @param parents the tables that it inherits from
  * @param prerequisites each after those that it needs itself
+ * @param lineage what the source needs in order to tell later which column became which, in its own versioned terms
  */
 public record TableDefinition(
         String engine,
@@ -18,7 +19,12 @@ public record TableDefinition(
         List<Attribute> attributes,
         List<UniqueKey> uniqueKeys,
         List<TableName> parents,
-        List<Prerequisite> prerequisites) {
+        List<Prerequisite> prerequisites,
+        String lineage) {
+
+    public TableDefinition(String engine, TableLayout layout, List<Attribute> attributes, List<UniqueKey> uniqueKeys, List<TableName> parents, List<Prerequisite> prerequisites) {
+        this(engine, layout, attributes, uniqueKeys, parents, prerequisites, "");
+    }
 
     /**
      * A column as DDL has it.

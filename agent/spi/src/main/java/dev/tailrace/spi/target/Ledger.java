@@ -31,6 +31,12 @@ public interface Ledger {
     /** Replaces the entry of the table that has this entry's name. */
     void put(Entry entry);
 
+    /** As {@link #put}, for a table that is about to be copied. It takes the table from any other pipeline, as {@link #begin} does. */
+    void add(Entry entry);
+
+    /** Forgets a table and its ranges. Its rows stay. */
+    void remove(TableName table);
+
     /** Adds to a table's copied ranges, and fails when the range is there already. */
     void addRange(TableName table, int range, long rows);
 

@@ -8,6 +8,9 @@ public interface Target extends AutoCloseable {
 
     TargetSession open(Tenure tenure);
 
+    /** It reads with the login that writes. A row over {@code maxRowBytes} is a fault. */
+    TargetView view(Tenure tenure, int maxRowBytes);
+
     /** Cuts every connection that came from this target, so that a thread blocked on one fails at once. */
     @Override
     void close();

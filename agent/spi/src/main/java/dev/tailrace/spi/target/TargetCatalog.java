@@ -23,6 +23,9 @@ public interface TargetCatalog {
     /** Runs a review's statements, all or none where the engine allows. */
     void create(List<String> statements);
 
+    /** The tables with a foreign key onto this one that hold rows, or that this login cannot look into. */
+    List<TableName> referrers(TableName table);
+
     /**
      * A source table and the name that it has here.
      *

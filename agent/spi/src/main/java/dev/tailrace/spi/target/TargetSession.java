@@ -1,5 +1,7 @@
 package dev.tailrace.spi.target;
 
+import dev.tailrace.spi.tables.Reshape;
+
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
@@ -19,6 +21,29 @@ public interface TargetSession extends AutoCloseable {
 
     /** Removes every row of these tables, and nothing else: indexes, grants and other tables stay as they are. */
     void empty(List<TableName> tables);
+
+    /**
+     * Removes every row of a table in such a way that readers go on seeing them, without waiting, until the commit. Other sessions
+     * go on writing other tables, however long that takes.
+     */
+    void clear(TableName table);
+
+    /** Whether {@link #alter} is part of the open transaction. If not, it commits, and is called only with nothing to commit. */
+    boolean altersInTransaction();
+
+    /**
+     * What {@link #alter} would run. It changes nothing.
+     *
+     * @throws FaultException when this engine cannot hold the table as it is to be
+     */
+    List<String> alteration(Reshape reshape, TableName table);
+
+    /**
+     * Alters a table, and returns the statements that did it. It leaves out what is so already, and so may be repeated unless a name
+     * passes from one column to another. An added column that is there already gets its fill. A value that would change is a fault.
+     * The table's earlier writers are not used again.
+     */
+    List<String> alter(Reshape reshape, TableName table);
 
     /**
      * Makes all writes since the last commit durable at once, unless a later epoch has claimed the ledger. When it fails

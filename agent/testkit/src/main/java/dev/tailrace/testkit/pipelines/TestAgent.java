@@ -1,5 +1,9 @@
 package dev.tailrace.testkit.pipelines;
 
+import java.util.LinkedHashSet;
+import dev.tailrace.api.schemas.SchemaEvent;
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.connections.ConnectionSpec;
@@ -37,6 +41,7 @@ public final class TestAgent implements AutoCloseable {
     private final SecretKey spoolKey = new SecretKeySpec(random(32), "AES");
     private final Map<String, Assignment> assignments = new LinkedHashMap<>();
     private final Map<String, List<LogEntry>> logs = new HashMap<>();
+    private final Map<String, Set<SchemaEvent>> events = new HashMap<>();
     private final Limits limits;
     private @Nullable Engine engine;
 
@@ -113,11 +118,16 @@ public final class TestAgent implements AutoCloseable {
     Optional<PipelineReport> report(String pipelineId) {
         List<PipelineReport> reports = engine().report();
         reports.forEach(report -> log(report.id()).addAll(report.log()));
+        reports.forEach(report -> events(report.id()).addAll(report.events()));
         return reports.stream().filter(report -> report.id().equals(pipelineId)).findFirst();
     }
 
     List<LogEntry> log(String pipelineId) {
         return logs.computeIfAbsent(pipelineId, absent -> new ArrayList<>());
+    }
+
+    Set<SchemaEvent> events(String pipelineId) {
+        return events.computeIfAbsent(pipelineId, absent -> new LinkedHashSet<>());
     }
 
     private Engine engine() {

@@ -1,5 +1,12 @@
 package dev.tailrace.testkit.pipelines;
 
+import dev.tailrace.api.compares.CompareSettings;
+import java.util.function.Function;
+import dev.tailrace.api.schemas.SchemaEvent;
+import java.util.stream.Stream;
+import dev.tailrace.api.work.TableOrder;
+import dev.tailrace.api.pipelines.TableProgress;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -53,7 +60,11 @@ public final class TestPipeline {
     private ValueMappings values = ValueMappings.NONE;
 
     private List<TableName> tables = List.of();
+    private final List<TableOrder> orders = new ArrayList<>();
+    private @Nullable CompareSettings compare;
+    private Assignment.Goal goal = Assignment.Goal.STOP;
     private boolean emptyTargets;
+    private long serial;
     private long command;
     private long epoch;
     private long load;
@@ -101,6 +112,52 @@ public final class TestPipeline {
     public TestPipeline values(ValueMappings mappings) {
         values = mappings;
         return this;
+    }
+
+    /** From the next command on. */
+    public TestPipeline compareSettings(CompareSettings settings) {
+        compare = settings;
+        return this;
+    }
+
+    /** Creates a table on the targets that lack it, and has it join the pipeline. It does not wait. */
+    public TestPipeline add(TableName table) {
+        patterns = Stream.concat(patterns.stream(), Stream.of(table.toString())).toList();
+        prepare();
+        tables = Stream.concat(tables.stream(), Stream.of(table)).toList();
+        return order(TableOrder.Action.ADD, table, null);
+    }
+
+    /** It does not wait. */
+    public TestPipeline remove(TableName table) {
+        tables = tables.stream().filter(other -> !other.equals(table)).toList();
+        return assign();
+    }
+
+    /** It does not wait, and does not start a pipeline that has failed. */
+    public TestPipeline resync(TableName table) {
+        return order(TableOrder.Action.RESYNC, table, null);
+    }
+
+    /** Waits for a table of the first target to need a decision, and gives that. */
+    public TestPipeline decide(TableName table, TableOrder.Action action) {
+        return order(action, table, requireNonNull(awaitTable(table, TableProgress.State.HELD).review()).id());
+    }
+
+    /** Waits for a table of the first target to be in a state. */
+    public TableProgress awaitTable(TableName table, TableProgress.State state) {
+        Function<PipelineReport, Optional<TableProgress>> find = report -> Stream.ofNullable(report.progress())
+                .flatMap(progress -> progress.targets().stream().limit(1))
+                .flatMap(target -> target.tables().stream())
+                .filter(found -> found.table().equals(table) && found.state() == state)
+                .findFirst();
+        return find.apply(await(table + " to be " + state, report -> find.apply(report).isPresent())).orElseThrow();
+    }
+
+    /** Everything that has happened to its tables, oldest first. */
+    public List<SchemaEvent> events() {
+        agent.report(id);
+        return List.copyOf(agent.events(id));
     }
 
     /** Its id, its load and its epoch as they stand. */
@@ -173,6 +230,9 @@ public final class TestPipeline {
             String mark = last.get() instanceof JobResult.Awaited awaited ? awaited.mark() : null;
             last.set(agent.run(new Job.AwaitMark(id, command, mark, TURN_MILLIS)));
             failIfFailed();
+            if (last.get() instanceof JobResult.Awaited awaited && awaited.obstacle() != null) {
+                throw new AssertionError("A table needs an operator: " + awaited.obstacle() + " " + this);
+            }
             return last.get() instanceof JobResult.Awaited awaited && awaited.reached();
         });
         return this;
@@ -246,14 +306,26 @@ public final class TestPipeline {
 
     private TestPipeline beginLoad(PipelinePlan plan, boolean emptyTargets) {
         tables = plan.tables();
+        orders.clear();
         plan.targets().forEach(target -> epoch = Math.max(epoch, target.epoch()));
         load = ++epoch;
         this.emptyTargets = emptyTargets;
         return order(Assignment.Goal.RUN);
     }
 
-    private TestPipeline order(Assignment.Goal goal) {
-        agent.assign(new Assignment(resolved(), goal, ++command, epoch, load, tables, emptyTargets));
+    private TestPipeline order(Assignment.Goal next) {
+        goal = next;
+        command++;
+        return assign();
+    }
+
+    private TestPipeline order(TableOrder.Action action, TableName table, @Nullable String review) {
+        orders.add(new TableOrder(++serial, action, table, null, review));
+        return assign();
+    }
+
+    private TestPipeline assign() {
+        agent.assign(new Assignment(resolved(), goal, command, epoch, load, tables, emptyTargets, List.copyOf(orders)));
         return this;
     }
 
@@ -277,8 +349,7 @@ public final class TestPipeline {
                 connections.stream()
                         .map(target -> new PipelineSpec.TargetSpec(target.name(), targetSchema, values))
                         .toList(),
-                loadWorkers,
-                null);
+                loadWorkers, null, compare, null);
         return new ResolvedPipeline(id, spec, source.connectionSpec("source"), connections, broker);
     }
 }

@@ -14,7 +14,7 @@ public final class FaultCatalogue {
                     AgentFault.values(),
                     BrokerFault.values(),
                     ConnectionFault.values(),
-                    TableFault.values(),
+                    TableFault.values(), SchemaFault.values(), CompareFault.values(),
                     PipelineFault.values(),
                     PipelineWarning.values())
             .flatMap(Arrays::stream)

@@ -8,7 +8,7 @@ public sealed interface FaultCode
                 AgentFault,
                 BrokerFault,
                 ConnectionFault,
-                TableFault,
+                TableFault, SchemaFault, CompareFault,
                 PipelineFault,
                 PipelineWarning {
     String name();

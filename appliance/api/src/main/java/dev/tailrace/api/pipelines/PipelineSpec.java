@@ -1,5 +1,7 @@
 package dev.tailrace.api.pipelines;
 
+import dev.tailrace.api.compares.CompareSettings;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param tables {@code schema.table} patterns, in which {@code *} stands for any run of characters
  * @param loadWorkers from 1 to {@link #MAX_LOAD_WORKERS}; the agent chooses when absent
  * @param lagGoalSeconds the lag that its users accept, from 1 to {@link #MAX_LAG_GOAL_SECONDS}; it changes nothing that the agent does
+ * @param compare absent when all of it is the default
+ * @param addNewTables whether a table that comes to match a pattern is created on the targets and loaded, without being asked for
  */
 public record PipelineSpec(
         String name,
@@ -17,14 +21,29 @@ public record PipelineSpec(
         List<String> tables,
         List<TargetSpec> targets,
         @Nullable Integer loadWorkers,
-        @Nullable Integer lagGoalSeconds) {
+        @Nullable Integer lagGoalSeconds, @Nullable CompareSettings compare, @Nullable Boolean addNewTables) {
     public static final int MAX_LOAD_WORKERS = 64;
     public static final int DEFAULT_LAG_GOAL_SECONDS = 10;
     public static final int MAX_LAG_GOAL_SECONDS = 86_400;
 
+    /** Each default has one spelling, so that specs that mean the same are equal. */
+    public PipelineSpec {
+        compare = CompareSettings.DEFAULT.equals(compare) ? null : compare;
+        addNewTables = Boolean.TRUE.equals(addNewTables) ? true : null;
+    }
+
+    public PipelineSpec(String name, String agent, SourceSpec source, List<String> tables, List<TargetSpec> targets, @Nullable Integer loadWorkers, @Nullable Integer lagGoalSeconds) {
+        this(name, agent, source, tables, targets, loadWorkers, lagGoalSeconds, null, null);
+    }
+
+    /** The settings that are in force, given or not. */
+    public CompareSettings compareSettings() {
+        return compare == null ? CompareSettings.DEFAULT : compare;
+    }
+
     /** The same on another agent. */
     public PipelineSpec on(String otherAgent) {
-        return new PipelineSpec(name, otherAgent, source, tables, targets, loadWorkers, lagGoalSeconds);
+        return new PipelineSpec(name, otherAgent, source, tables, targets, loadWorkers, lagGoalSeconds, compare, addNewTables);
     }
 
     /** The goal that is in force, given or not. */

@@ -9,8 +9,10 @@ import java.util.List;
  * @param command rises with every start, reload, pause and stop, and with a change of settings; a report echoes it
  * @param epoch rises with every start and reload, past the epoch in each target's ledger
  * @param load the epoch at which the current load began; another value means starting afresh
- * @param tables the source tables of that load
+ * @param tables the source tables of that load, with those added since and without those removed
  * @param emptyTargets whether the user confirmed that this load may empty tables that hold rows
+ * @param orders those given since that load began, oldest first. Every added table has one. These, the tables and the settings of
+ *     compares change with no new command, and a running pipeline takes them up as it goes
  */
 public record Assignment(
         ResolvedPipeline pipeline,
@@ -19,7 +21,11 @@ public record Assignment(
         long epoch,
         long load,
         List<TableName> tables,
-        boolean emptyTargets) {
+        boolean emptyTargets, List<TableOrder> orders) {
+
+    public Assignment(ResolvedPipeline pipeline, Goal goal, long command, long epoch, long load, List<TableName> tables, boolean emptyTargets) {
+        this(pipeline, goal, command, epoch, load, tables, emptyTargets, List.of());
+    }
     public enum Goal {
         RUN,
         PAUSE,

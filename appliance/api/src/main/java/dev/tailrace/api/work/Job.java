@@ -1,5 +1,9 @@
 package dev.tailrace.api.work;
 
+import dev.tailrace.api.compares.CompareRequest;
+import dev.tailrace.api.compares.DifferencesRequest;
+import dev.tailrace.api.compares.RepairRequest;
+
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.tailrace.api.brokers.BrokerLink;
@@ -17,7 +21,11 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Job.Plan.class, name = "plan"),
     @JsonSubTypes.Type(value = Job.Prepare.class, name = "prepare"),
     @JsonSubTypes.Type(value = Job.AwaitMark.class, name = "await_mark"),
-    @JsonSubTypes.Type(value = Job.ResolveHost.class, name = "resolve_host")
+    @JsonSubTypes.Type(value = Job.ResolveHost.class, name = "resolve_host"),
+    @JsonSubTypes.Type(value = Job.Compare.class, name = "compare"),
+    @JsonSubTypes.Type(value = Job.CancelCompare.class, name = "cancel_compare"),
+    @JsonSubTypes.Type(value = Job.ListDifferences.class, name = "list_differences"),
+    @JsonSubTypes.Type(value = Job.Repair.class, name = "repair")
 })
 public sealed interface Job {
     /**
@@ -59,4 +67,16 @@ public sealed interface Job {
     /** Ends in {@link JobResult.Awaited}. */
     record AwaitMark(
             String pipelineId, long command, @Nullable String mark, long waitMillis) implements Job {}
+
+    /** Ends in {@link JobResult.Comparing} as soon as the compare has begun. */
+    record Compare(String pipelineId, CompareRequest request) implements Job {}
+
+    /** Ends in {@link JobResult.Done} once no compare is running. */
+    record CancelCompare(String pipelineId) implements Job {}
+
+    /** Ends in {@link JobResult.Differences}. */
+    record ListDifferences(String pipelineId, DifferencesRequest request) implements Job {}
+
+    /** Ends in {@link JobResult.Repaired}. */
+    record Repair(String pipelineId, RepairRequest request) implements Job {}
 }

@@ -1,5 +1,9 @@
 package dev.tailrace.api.work;
 
+import dev.tailrace.api.compares.CompareRun;
+import dev.tailrace.api.compares.DifferenceList;
+import dev.tailrace.api.compares.RepairResult;
+
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.tailrace.api.engines.Check;
@@ -17,6 +21,10 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = JobResult.Planned.class, name = "planned"),
     @JsonSubTypes.Type(value = JobResult.Awaited.class, name = "awaited"),
     @JsonSubTypes.Type(value = JobResult.Resolved.class, name = "resolved"),
+    @JsonSubTypes.Type(value = JobResult.Comparing.class, name = "comparing"),
+    @JsonSubTypes.Type(value = JobResult.Differences.class, name = "differences"),
+    @JsonSubTypes.Type(value = JobResult.Repaired.class, name = "repaired"),
+    @JsonSubTypes.Type(value = JobResult.Done.class, name = "done"),
     @JsonSubTypes.Type(value = JobResult.Failed.class, name = "failed")
 })
 public sealed interface JobResult {
@@ -34,7 +42,20 @@ public sealed interface JobResult {
 
     record Planned(PipelinePlan plan) implements JobResult {}
 
-    record Awaited(boolean reached, @Nullable String mark) implements JobResult {}
+    /** The obstacle is that of a table which will not be in step until an operator acts. */
+    record Awaited(boolean reached, @Nullable String mark, @Nullable Fault obstacle) implements JobResult {
+        public Awaited(boolean reached, @Nullable String mark) {
+            this(reached, mark, null);
+        }
+    }
+
+    record Comparing(CompareRun run) implements JobResult {}
+
+    record Differences(DifferenceList list) implements JobResult {}
+
+    record Repaired(RepairResult result) implements JobResult {}
+
+    record Done() implements JobResult {}
 
     record Failed(Fault fault) implements JobResult {}
 }

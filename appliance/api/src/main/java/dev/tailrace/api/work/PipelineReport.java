@@ -1,5 +1,9 @@
 package dev.tailrace.api.work;
 
+import dev.tailrace.api.compares.CompareRun;
+import java.time.Instant;
+import dev.tailrace.api.schemas.SchemaEvent;
+
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelineProgress;
@@ -14,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param state paused and stopped are reported only once they are wholly true; a stop that cannot clean the source reports failed
  * @param firstFault what began the run of retries that led to the fault, when that was another
  * @param log the entries since the last report that the appliance took
+ * @param events likewise
+ * @param compare the latest
  */
 public record PipelineReport(
         String id,
@@ -22,4 +28,8 @@ public record PipelineReport(
         @Nullable Fault fault,
         @Nullable Fault firstFault,
         @Nullable PipelineProgress progress,
-        List<LogEntry> log) {}
+        List<LogEntry> log, List<SchemaEvent> events, @Nullable CompareRun compare, @Nullable Instant nextCompareAt) {
+    public PipelineReport(String id, long command, PipelineState state, @Nullable Fault fault, @Nullable Fault firstFault, @Nullable PipelineProgress progress, List<LogEntry> log) {
+        this(id, command, state, fault, firstFault, progress, log, List.of(), null, null);
+    }
+}

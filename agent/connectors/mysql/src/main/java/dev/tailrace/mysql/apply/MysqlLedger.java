@@ -227,4 +227,14 @@ final class MysqlLedger implements Ledger {
     private static TableName table(ResultSet row) throws SQLException {
         return new TableName(row.getString(1), row.getString(2));
     }
+
+    @Override
+    public void add(Entry entry) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void remove(TableName table) {
+        throw new UnsupportedOperationException();
+    }
 }

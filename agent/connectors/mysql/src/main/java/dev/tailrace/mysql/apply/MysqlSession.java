@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.apply;
 
+import dev.tailrace.spi.tables.Reshape;
+
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.connection.Connections;
 import dev.tailrace.mysql.connection.MysqlConnection;
@@ -85,5 +87,25 @@ public final class MysqlSession implements TargetSession {
     @Override
     public void close() {
         connection.close();
+    }
+
+    @Override
+    public void clear(TableName table) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean altersInTransaction() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public List<String> alteration(Reshape reshape, TableName table) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public List<String> alter(Reshape reshape, TableName table) {
+        throw new UnsupportedOperationException();
     }
 }

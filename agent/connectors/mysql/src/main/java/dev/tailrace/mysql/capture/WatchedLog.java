@@ -1,5 +1,8 @@
 package dev.tailrace.mysql.capture;
 
+import dev.tailrace.spi.source.Evolution;
+import dev.tailrace.spi.tables.Shape;
+
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.tables.TableName;
@@ -65,7 +68,7 @@ public final class WatchedLog implements LogHold {
         return session.with("inspecting the binlog", connection -> {
             List<Fault> faults = TableWatch.inspect(connection, tables);
             if (!faults.isEmpty()) {
-                return new Inspection("", faults, List.of());
+                return new Inspection("", faults, List.of(), List.of());
             }
             // Another server's files say nothing of this one's. Whether it may take over is for a stream to prove.
             Outline was = Optional.ofNullable(baseline)
@@ -75,7 +78,7 @@ public final class WatchedLog implements LogHold {
             Outline now = outline(connection, was);
             Optional<Fault> gap =
                     Optional.ofNullable(was).flatMap(before -> gap(before, now)).map(PipelineFault.LOG_GAP::fault);
-            return new Inspection(now.text(), gap.stream().toList(), List.of());
+            return new Inspection(now.text(), gap.stream().toList(), List.of(), List.of());
         });
     }
 
@@ -137,5 +140,15 @@ public final class WatchedLog implements LogHold {
     private static long purged(MysqlConnection connection) throws SQLException {
         return GtidSet.parse(Sql.one(connection, "SELECT @@global.gtid_purged", row -> row.getString(1)))
                 .ordinal();
+    }
+
+    @Override
+    public String cover(List<TableLayout> tables, List<TableLayout> fresh, @Nullable String baseline) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Evolution explain(Shape was, TableLayout now, @Nullable String baseline) {
+        throw new UnsupportedOperationException();
     }
 }

@@ -156,4 +156,9 @@ public final class MysqlTargetCatalog implements TargetCatalog {
             throw e;
         }
     }
+
+    @Override
+    public List<TableName> referrers(TableName table) {
+        throw new UnsupportedOperationException();
+    }
 }

@@ -1,5 +1,8 @@
 package dev.tailrace.postgres.hold;
 
+import dev.tailrace.spi.source.Evolution;
+import dev.tailrace.spi.tables.Shape;
+
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -116,7 +119,7 @@ public final class PostgresHold implements LogHold {
             latestText = latest.text();
         }
         return new Inspection(
-                latestText, result.findings().faults(), result.findings().doubts());
+                latestText, result.findings().faults(), result.findings().doubts().stream().map(doubt -> new Doubt(tables.get(0).name(), doubt, false)).toList(), List.of());
     }
 
     @Override
@@ -267,5 +270,15 @@ public final class PostgresHold implements LogHold {
             connection.close();
             throw e;
         }
+    }
+
+    @Override
+    public String cover(List<TableLayout> tables, List<TableLayout> fresh, @Nullable String baseline) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Evolution explain(Shape was, TableLayout now, @Nullable String baseline) {
+        throw new UnsupportedOperationException();
     }
 }

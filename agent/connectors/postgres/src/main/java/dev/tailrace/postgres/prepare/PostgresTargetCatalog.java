@@ -193,4 +193,9 @@ public final class PostgresTargetCatalog implements TargetCatalog {
                 row -> row.getLong(1),
                 pipelineId);
     }
+
+    @Override
+    public List<TableName> referrers(TableName table) {
+        throw new UnsupportedOperationException();
+    }
 }

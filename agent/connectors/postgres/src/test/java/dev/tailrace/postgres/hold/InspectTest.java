@@ -283,7 +283,7 @@ class InspectTest {
     }
 
     private static List<Fault> found(LogHold.Inspection inspection) {
-        return Stream.concat(inspection.faults().stream(), inspection.doubts().stream())
+        return Stream.concat(inspection.faults().stream(), inspection.doubts().stream().map(LogHold.Doubt::fault))
                 .toList();
     }
 }

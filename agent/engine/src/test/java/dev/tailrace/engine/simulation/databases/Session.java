@@ -1,5 +1,7 @@
 package dev.tailrace.engine.simulation.databases;
 
+import dev.tailrace.spi.tables.Reshape;
+
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
@@ -103,9 +105,9 @@ final class Session implements TargetSession, Ledger {
     public void put(Entry entry) {
         doing.add(
                 switch (entry.state()) {
-                    case WAITING, LOADING -> CrashPoint.COPY_BEGUN;
+                    case WAITING, LOADING, STALE, HELD -> CrashPoint.COPY_BEGUN;
                     case JOINING -> CrashPoint.COPY_FINISHED;
-                    case IN_STEP -> CrashPoint.TABLE_JOINED;
+                    case IN_STEP, DOUBTED -> CrashPoint.TABLE_JOINED;
                 });
         ledgerWrites.add(book -> book.tables.put(entry.table(), entry));
     }
@@ -244,5 +246,36 @@ final class Session implements TargetSession, Ledger {
         rowWrites.clear();
         ledgerWrites.clear();
         doing.clear();
+    }
+
+    @Override
+    public void add(Entry entry) {
+        put(entry);
+    }
+
+    @Override
+    public void remove(TableName table) {
+        ledgerWrites.add(book -> book.tables.remove(table));
+        clearRanges(table);
+    }
+
+    @Override
+    public void clear(TableName table) {
+        empty(List.of(table));
+    }
+
+    @Override
+    public boolean altersInTransaction() {
+        return true;
+    }
+
+    @Override
+    public List<String> alteration(Reshape reshape, TableName table) {
+        throw new AssertionError("no table here changes its layout");
+    }
+
+    @Override
+    public List<String> alter(Reshape reshape, TableName table) {
+        throw new AssertionError("no table here changes its layout");
     }
 }

@@ -130,7 +130,8 @@ public final class SimulatedTarget extends Server {
                         .toList();
             }
             case JOINING -> history.rowsSeen(table, TableRecord.of(entry).moment(), book.position.number());
-            case IN_STEP -> history.rowsAt(table, book.position.number());
+            case STALE, HELD -> rows(entry.table());
+ case IN_STEP, DOUBTED -> history.rowsAt(table, book.position.number());
         };
     }
 }

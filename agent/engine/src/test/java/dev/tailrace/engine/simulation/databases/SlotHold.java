@@ -1,5 +1,8 @@
 package dev.tailrace.engine.simulation.databases;
 
+import dev.tailrace.spi.source.Evolution;
+import dev.tailrace.spi.tables.Shape;
+
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.tables.TableName;
@@ -47,7 +50,7 @@ final class SlotHold implements LogHold {
         List<Fault> faults = slot.isPresent()
                 ? List.of()
                 : List.of(PipelineFault.LOG_GAP.fault(source.name() + " holds no log for this load."));
-        return new Inspection(BASELINE, faults, List.of());
+        return new Inspection(BASELINE, faults, List.of(), List.of());
     }
 
     @Override
@@ -89,5 +92,16 @@ final class SlotHold implements LogHold {
                 source.slots.remove(slot);
             }
         }
+    }
+
+    @Override
+    public String cover(List<TableLayout> tables, List<TableLayout> fresh, String baseline) {
+        link.call();
+        return BASELINE;
+    }
+
+    @Override
+    public Evolution explain(Shape was, TableLayout now, String baseline) {
+        throw new AssertionError("no simulated table changes its layout");
     }
 }

@@ -1,5 +1,7 @@
 package dev.tailrace.engine.simulation.databases;
 
+import dev.tailrace.spi.target.TargetView;
+
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.Tenure;
@@ -76,5 +78,16 @@ final class TargetClient implements Target, TargetCatalog, Naming {
     @Override
     public void close() {
         link.close();
+    }
+
+    @Override
+    public List<TableName> referrers(TableName table) {
+        link.call();
+        return List.of();
+    }
+
+    @Override
+    public TargetView view(Tenure tenure, int maxRowBytes) {
+        throw new AssertionError("a simulated target is audited at every commit, and never compared");
     }
 }

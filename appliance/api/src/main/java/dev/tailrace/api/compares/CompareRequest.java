@@ -1,0 +1,11 @@
+package dev.tailrace.api.compares;
+
+import java.util.List;
+import dev.tailrace.api.tables.TableName;
+
+/**
+ * Asks for a compare. While one is running, the answer is that one.
+ *
+ * @param tables by their names on the source; with none, all
+ */
+public record CompareRequest(List<TableName> tables) {}
