@@ -15,6 +15,7 @@ public final class FaultCatalogue {
                     BrokerFault.values(),
                     ConnectionFault.values(),
                     TableFault.values(), SchemaFault.values(), CompareFault.values(),
+                    CutoverFault.values(),
                     PipelineFault.values(),
                     PipelineWarning.values())
             .flatMap(Arrays::stream)

@@ -9,6 +9,7 @@ public sealed interface FaultCode
                 BrokerFault,
                 ConnectionFault,
                 TableFault, SchemaFault, CompareFault,
+                CutoverFault,
                 PipelineFault,
                 PipelineWarning {
     String name();
