@@ -101,14 +101,25 @@ final class MysqlLedger implements Ledger {
     }
 
     @Override
+    public void add(Entry entry) {
+        takeOver(List.of(entry.table()));
+        put(entry);
+    }
+
+    @Override
+    public void remove(TableName table) {
+        forget("tailrace_tables", table);
+        clearRanges(table);
+    }
+
+    @Override
     public void addRange(TableName table, int range, long rows) {
         write("INSERT INTO tailrace_ranges VALUES (" + keyOf(table) + ", " + range + ", " + rows + ")");
     }
 
     @Override
     public void clearRanges(TableName table) {
-        write("DELETE FROM tailrace_ranges" + ofPipeline + " AND table_schema = " + Sql.literal(table.schema())
-                + " AND table_name = " + Sql.literal(table.name()));
+        forget("tailrace_ranges", table);
     }
 
     /** Before a new load empties tables, ends the sessions of their last writer, whose locks it would wait for. */
@@ -159,6 +170,12 @@ final class MysqlLedger implements Ledger {
             seats.of(rival).endOthers(connection);
         }
         return rivals;
+    }
+
+    /** A scan would wait at the rows of other tables, which a resync may hold for hours. Only a join takes a hint. */
+    private void forget(String relation, TableName table) {
+        write("DELETE entry FROM " + relation + " AS entry FORCE INDEX (PRIMARY)" + ofPipeline + " AND table_schema = "
+                + Sql.literal(table.schema()) + " AND table_name = " + Sql.literal(table.name()));
     }
 
     private void update(String assignments, String condition) {
@@ -228,13 +245,5 @@ final class MysqlLedger implements Ledger {
         return new TableName(row.getString(1), row.getString(2));
     }
 
-    @Override
-    public void add(Entry entry) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void remove(TableName table) {
-        throw new UnsupportedOperationException();
-    }
+    
 }

@@ -72,6 +72,12 @@ public final class MysqlSession implements TargetSession {
         }
     }
 
+    /** Readers see deleted rows until the commit. */
+    @Override
+    public void clear(TableName table) {
+        empty(List.of(table));
+    }
+
     @Override
     public void commit() {
         ledger.commit();
@@ -89,10 +95,7 @@ public final class MysqlSession implements TargetSession {
         connection.close();
     }
 
-    @Override
-    public void clear(TableName table) {
-        throw new UnsupportedOperationException();
-    }
+    
 
     @Override
     public boolean altersInTransaction() {

@@ -25,6 +25,13 @@ public final class MysqlTargetCatalog implements TargetCatalog {
 
     private static final Set<Integer> DENIED_OR_ABSENT = Set.of(1142, 1146);
 
+    /** MariaDB's catalog compares names in any letter case. */
+    private static final String REFERRERS = """
+            SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.KEY_COLUMN_USAGE
+            WHERE REFERENCED_TABLE_SCHEMA = ? AND REFERENCED_TABLE_NAME = ?
+              AND (@@lower_case_table_names <> 0 OR CAST(REFERENCED_TABLE_NAME AS BINARY) = CAST(? AS BINARY))
+            ORDER BY 1, 2""";
+
     private final Connections connections;
 
     public MysqlTargetCatalog(Connections connections) {
@@ -103,6 +110,38 @@ public final class MysqlTargetCatalog implements TargetCatalog {
         }
     }
 
+    /** The catalog hides the tables on which the login has no privilege at all. */
+    @Override
+    public List<TableName> referrers(TableName table) {
+        return connections.with("looking for foreign keys onto table " + table, connection -> {
+            Sql.execute(connection, PATIENCE);
+            List<TableName> referrers = new ArrayList<>();
+            for (TableName child : Sql.list(
+                    connection,
+                    REFERRERS,
+                    row -> new TableName(row.getString(1), row.getString(2)),
+                    table.schema(),
+                    table.name(),
+                    table.name())) {
+                if (!referrers.contains(child) && mayHoldRows(connection, child)) {
+                    referrers.add(child);
+                }
+            }
+            return referrers;
+        });
+    }
+
+    private static boolean mayHoldRows(MysqlConnection connection, TableName table) throws SQLException {
+        try {
+            return !Sql.list(connection, "SELECT 1 FROM " + Sql.quote(table) + " LIMIT 1", row -> true).isEmpty();
+        } catch (SQLException e) {
+            if (DENIED_OR_ABSENT.contains(e.getErrorCode())) {
+                return true;
+            }
+            throw e;
+        }
+    }
+
     /** Judges the databases other than the connection's own, and returns what creates those that are missing. */
     private static List<String> provideDatabases(
             MysqlConnection connection, List<Placement> tables, Set<Check> problems) throws SQLException {
@@ -157,8 +196,5 @@ public final class MysqlTargetCatalog implements TargetCatalog {
         }
     }
 
-    @Override
-    public List<TableName> referrers(TableName table) {
-        throw new UnsupportedOperationException();
-    }
+    
 }
