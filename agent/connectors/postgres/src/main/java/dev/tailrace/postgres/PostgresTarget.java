@@ -1,5 +1,7 @@
 package dev.tailrace.postgres;
 
+import dev.tailrace.postgres.load.PostgresView;
+
 import dev.tailrace.spi.target.TargetView;
 
 import dev.tailrace.postgres.apply.PostgresSession;
@@ -29,6 +31,6 @@ record PostgresTarget(Connections connections) implements Target {
 
     @Override
     public TargetView view(Tenure tenure, int maxRowBytes) {
-        throw new UnsupportedOperationException();
+        return new PostgresView(connections, tenure, maxRowBytes);
     }
 }

@@ -20,10 +20,10 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** Values as JSON: numbers in full, dates and times as SQL writes them, and bytes in hex after {@code 0x}. */
-final class JsonValues {
+public final class JsonValues {
     private JsonValues() {}
 
-    static void write(LogicalType type, byte[] bytes, int offset, int length, JsonGenerator json) throws IOException {
+    public static void write(LogicalType type, byte[] bytes, int offset, int length, JsonGenerator json) throws IOException {
         ByteBuffer in = ByteBuffer.wrap(bytes, offset, length);
         switch (type) {
             case BOOLEAN -> json.writeBoolean(in.get() != 0);
@@ -83,10 +83,11 @@ final class JsonValues {
             return bytes[offset] < 0 ? "-infinity" : "infinity";
         }
         DateFields date = DateFields.read(bytes, offset, length);
-        String day = String.format(Locale.ROOT, "%04d-%02d-%02d", date.year(), date.month(), date.day());
-        return type == LogicalType.DATE
-                ? day
-                : day + " " + clock(date.micros()) + (type == LogicalType.INSTANT ? "Z" : "");
+        // The year 0 of a date that no calendar has is not the year before 1.
+        boolean early = date.year() < 1 && length != DateFields.OFF_CALENDAR_BYTES;
+        String day = String.format(Locale.ROOT, "%04d-%02d-%02d", early ? 1 - date.year() : date.year(), date.month(), date.day());
+        String time = type == LogicalType.DATE ? "" : " " + clock(date.micros()) + (type == LogicalType.INSTANT ? "Z" : "");
+        return day + time + (early ? " BC" : "");
     }
 
     private static String interval(long micros, int days, int months) {

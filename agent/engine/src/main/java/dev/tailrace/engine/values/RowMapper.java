@@ -14,7 +14,7 @@ import dev.tailrace.spi.tables.TableLayout;
 import java.util.stream.IntStream;
 
 /** Maps the values of one table's rows, outside its key. A row with nothing to map is not copied. */
-final class RowMapper {
+public final class RowMapper {
     private static final int KEPT_BYTES = 4096;
 
     private final Substitution substitution;
@@ -24,7 +24,7 @@ final class RowMapper {
     private final Bytes bytes = new Bytes(KEPT_BYTES);
     private final Row view = new Row();
 
-    RowMapper(ValueMappings mappings, TableLayout layout) {
+    public RowMapper(ValueMappings mappings, TableLayout layout) {
         substitution = new Substitution(mappings);
         names = layout.columns().stream().map(Column::name).toList();
         types = layout.columns().stream().map(Column::type).toArray(LogicalType[]::new);
@@ -34,7 +34,7 @@ final class RowMapper {
                 .toArray();
     }
 
-    boolean isIdle() {
+    public boolean isIdle() {
         return watched.length == 0;
     }
 
@@ -45,7 +45,7 @@ final class RowMapper {
     }
 
     /** A view that lasts until the next call. */
-    Row map(Row row) {
+    public Row map(Row row) {
         int copied = 0;
         for (int column : watched) {
             int length = row.valueLength(column);
@@ -87,7 +87,7 @@ final class RowMapper {
     }
 
     /** Lets go of the last copy, which may be large. */
-    void release() {
+    public void release() {
         view.release();
         bytes.clear();
     }

@@ -17,6 +17,11 @@ public interface TableReader extends AutoCloseable {
     /** Reads, once each, those rows of the ranges that have one of at most {@link #MAX_KEYS} keys, however it is spelled. */
     void readKeys(Snapshot snapshot, TableLayout table, List<Split.Range> ranges, Rows keys, Consumer<Row> sink);
 
+    /** Whether {@link #readKeys} finds every row of this table by the key that it was read with. */
+    default boolean findsKeys(Snapshot snapshot, TableLayout table) {
+        return true;
+    }
+
     /** Null where the database cannot digest this table as the snapshot has it. {@code ranges} are all of the table's. */
     default @Nullable Digester digester(Snapshot snapshot, TableLayout table, List<Split.Range> ranges) {
         return null;

@@ -48,5 +48,22 @@ public interface TargetView extends AutoCloseable {
         default @Nullable Digester digester() {
             return null;
         }
+
+        /** Whether a column's type is not its source's, so that it may respell decimals and JSON as another engine does. */
+        default boolean isRetyped(int column) {
+            return false;
+        }
+
+        /** Null for a column in which equal values have equal bytes in every database. */
+        default @Nullable Leveller leveller(int column) {
+            return null;
+        }
+    }
+
+    /** Evens out what one database adds to a value of its engine's own form. It is safe for use by many threads. */
+    @FunctionalInterface
+    interface Leveller {
+        /** Works in place, on a value from either side, and leaves one that both sides take. */
+        void level(byte[] value, int offset, int length);
     }
 }

@@ -69,7 +69,7 @@ public record DateFields(int year, int month, int day, long micros) {
         return new DateFields(date.getYear(), date.getMonthValue(), date.getDayOfMonth(), micros);
     }
 
-    private boolean isOnCalendar() {
+    public boolean isOnCalendar() {
         return year > 0
                 && month >= 1
                 && month <= 12

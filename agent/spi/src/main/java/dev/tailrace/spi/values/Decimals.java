@@ -11,6 +11,7 @@ public final class Decimals {
     private static final int POSITIVE = 0;
     private static final int NEGATIVE = 0x4000;
     private static final int NAN = 0xC000;
+    private static final int INFINITY = 0xD000;
     private static final int NEGATIVE_INFINITY = 0xF000;
 
     private Decimals() {}
@@ -110,5 +111,17 @@ public final class Decimals {
         }
         int digits = Bytes.getShort(value, offset + HEADER_BYTES + group * Short.BYTES);
         return digits / POWERS[GROUP - 1 - Math.floorMod(place, GROUP)] % 10;
+    }
+
+    /** Appends NaN or an infinity. */
+    public static void fromSpecial(double special, Bytes out) {
+        out.putInt(0).putShort(Double.isNaN(special) ? NAN : special < 0 ? NEGATIVE_INFINITY : INFINITY).putShort(0);
+    }
+
+    /** Gives a value, in place, the least scale that holds it. */
+    public static void trimScale(byte[] value, int offset) {
+        int scale = isFinite(value, offset) ? fractionDigits(value, offset) : 0;
+        value[offset + 6] = (byte) (scale >> Byte.SIZE);
+        value[offset + 7] = (byte) scale;
     }
 }

@@ -30,6 +30,11 @@ public final class SnapshotReader implements TableReader {
     }
 
     @Override
+    public boolean findsKeys(Snapshot snapshot, TableLayout table) {
+        return ((WindowedSnapshot) snapshot).keysOf(table).findable();
+    }
+
+    @Override
     public void takeTurns(Allowance allowance) {
         limit = new RowLimit(limit.bytes(), allowance);
     }

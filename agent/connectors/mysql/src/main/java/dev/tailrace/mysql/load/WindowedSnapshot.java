@@ -163,7 +163,7 @@ public final class WindowedSnapshot implements Snapshot {
                 : IntStream.range(0, count).mapToObj(condition).collect(joining(" OR ", "(", ")"));
     }
 
-    private KeyRanges keysOf(TableLayout table) {
+    KeyRanges keysOf(TableLayout table) {
         return keys.computeIfAbsent(
                 table.id(),
                 id -> catalog.with(

@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.load;
 
+import dev.tailrace.connectors.jdbc.SqlFunction;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.faults.FaultException;
@@ -20,6 +22,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -62,6 +65,11 @@ public final class ExportedSnapshot implements Snapshot {
 
     /** The end of the log is asked for once the snapshot exists, so all that the snapshot sees is before it. */
     public static ExportedSnapshot open(Connections connections, Supplier<Position> endOfLog) {
+        return open(connections, inside -> endOfLog.get());
+    }
+
+    /** {@code end} is called inside the snapshot. */
+    static ExportedSnapshot open(Connections connections, SqlFunction<PostgresConnection, Position> end) {
         PostgresConnection connection = connections.open("tailrace snapshot");
         try {
             Sql.execute(connection, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
@@ -70,7 +78,7 @@ public final class ExportedSnapshot implements Snapshot {
                     "SELECT pg_export_snapshot(), pg_current_snapshot()::text",
                     row -> List.of(row.getString(1), row.getString(2)));
             return new ExportedSnapshot(
-                    connection, connections.faults(), taken.get(0), new Moment(endOfLog.get(), taken.get(1)));
+                    connection, connections.faults(), taken.get(0), new Moment(end.apply(connection), taken.get(1)));
         } catch (SQLException e) {
             connection.close();
             throw connections.faults().of(e, "taking a snapshot");
@@ -90,21 +98,29 @@ public final class ExportedSnapshot implements Snapshot {
     }
 
     @Override
-    public synchronized Split split(TableLayout table, int workers) {
-        List<File> files;
-        try {
-            List<Column> columns = ColumnTypes.read(connection, Long.parseLong(table.id()));
-            if (!columns.equals(table.columns())) {
-                throw PipelineFault.SCHEMA_CHANGED.exception(
-                        "Table " + table.name() + " was dropped, or its columns changed, before its load.");
-            }
-            files = files(List.of(table));
-        } catch (SQLException e) {
-            throw faults.of(e, "dividing table " + table.name());
+    public Split split(TableLayout table, int workers) {
+        List<Column> columns = ask(dividing(table), inside -> ColumnTypes.read(inside, Long.parseLong(table.id())));
+        if (!columns.equals(table.columns())) {
+            throw PipelineFault.SCHEMA_CHANGED.exception(
+                    "Table " + table.name() + " was dropped, or its columns changed, before it was read.");
         }
-        long total = files.stream().mapToLong(File::bytes).sum();
-        long rangeBytes = Math.max(
-                SMALLEST_RANGE_BYTES, Math.min(LARGEST_RANGE_BYTES, total / ((long) workers * RANGES_PER_WORKER)));
+        return divide(table, total -> Math.max(
+                SMALLEST_RANGE_BYTES, Math.min(LARGEST_RANGE_BYTES, total / ((long) workers * RANGES_PER_WORKER))));
+    }
+
+    /** Reads inside the snapshot, which must not be left holding the lock of a user's table. */
+    synchronized <T> T ask(String doing, SqlFunction<PostgresConnection, T> question) {
+        try {
+            return question.apply(connection);
+        } catch (SQLException e) {
+            throw faults.of(e, doing);
+        }
+    }
+
+    /** {@code sizing} makes the bytes of a range from those of the table. */
+    Split divide(TableLayout table, LongUnaryOperator sizing) {
+        List<File> files = ask(dividing(table), inside -> files(List.of(table)));
+        long rangeBytes = sizing.applyAsLong(files.stream().mapToLong(File::bytes).sum());
         List<Split.Range> ranges = new ArrayList<>();
         for (File file : files) {
             long count =
@@ -155,5 +171,9 @@ public final class ExportedSnapshot implements Snapshot {
                         row.getLong(7),
                         row.getLong(8)),
                 roots);
+    }
+
+    private static String dividing(TableLayout table) {
+        return "dividing table " + table.name();
     }
 }

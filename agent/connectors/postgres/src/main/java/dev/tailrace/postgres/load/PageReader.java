@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.load;
 
+import dev.tailrace.spi.source.Digester;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.faults.PipelineFault;
@@ -43,15 +45,31 @@ public final class PageReader implements TableReader {
 
     @Override
     public void read(Snapshot snapshot, TableLayout table, Split.Range range, Consumer<Row> sink) {
-        Pages pages = Pages.parse(range);
-        begin(snapshot, table, pages);
-        query(table, select(table, pages) + " WHERE " + pages.condition(), Parameters.NONE, sink);
-        end(table);
+        read(snapshot, table, values(table), range, sink);
     }
 
     @Override
     public void readKeys(
             Snapshot snapshot, TableLayout table, List<Split.Range> ranges, Rows keys, Consumer<Row> sink) {
+        readKeys(snapshot, table, values(table), ranges, keys, sink);
+    }
+
+    @Override
+    public Digester digester(Snapshot snapshot, TableLayout table, List<Split.Range> ranges) {
+        return new PageDigester(this, (ExportedSnapshot) snapshot, table, ranges);
+    }
+
+    /** {@code outputs} is a select list over the table {@code t}. */
+    void read(Snapshot snapshot, TableLayout table, String outputs, Split.Range range, Consumer<Row> sink) {
+        Pages pages = Pages.parse(range);
+        begin(snapshot, table, pages);
+        query(table, select(outputs, pages) + " WHERE " + pages.condition(), Parameters.NONE, sink);
+        end(table);
+    }
+
+    /** The select list is applied once to each partition. */
+    void readKeys(
+            Snapshot snapshot, TableLayout table, String outputs, List<Split.Range> ranges, Rows keys, Consumer<Row> sink) {
         BoundTable bound = conversation.jdbc(doing(table), session -> BoundTable.read(session, table, table.name()));
         Map<Long, List<Pages>> byFile = ranges.stream().map(Pages::parse).collect(Collectors.groupingBy(Pages::oid));
         Parameters parameters = out -> {
@@ -62,7 +80,7 @@ public final class PageReader implements TableReader {
             begin(snapshot, table, runs.get(0));
             query(
                     table,
-                    select(table, runs.get(0)) + " WHERE " + onPages(runs) + " AND " + hasKey(bound, keys.size()),
+                    select(outputs, runs.get(0)) + " WHERE " + onPages(runs) + " AND " + hasKey(bound, keys.size()),
                     parameters,
                     sink);
             end(table);
@@ -92,7 +110,7 @@ public final class PageReader implements TableReader {
                 "SELECT WHERE pg_relation_filenode($1::text::regclass)::int8 = $2::int8",
                 doing(table),
                 () -> PipelineFault.TABLE_REWRITTEN.exception(
-                        "Table " + table.name() + " was truncated or rewritten during its load."));
+                        "Table " + table.name() + " was truncated or rewritten while it was read."));
         conversation.sendOnce(guard, Parameters.of(pages.relation(), pages.file()), 1);
     }
 
@@ -106,18 +124,24 @@ public final class PageReader implements TableReader {
         conversation.settle();
     }
 
-    private static String select(TableLayout table, Pages pages) {
-        String columns = table.columns().stream()
+    private static String select(String outputs, Pages pages) {
+        return "SELECT " + outputs + " FROM ONLY " + pages.relation() + " AS t";
+    }
+
+    private static String values(TableLayout table) {
+        return table.columns().stream()
                 .map(column -> "t." + Sql.quote(column.name())
                         + (column.type() == LogicalType.JSON || column.type() == LogicalType.NATIVE_TEXT
                                 ? "::text"
                                 : ""))
                 .collect(joining(", "));
-        return "SELECT " + columns + " FROM ONLY " + pages.relation() + " AS t";
     }
 
     /** Written as a filter, so that the key's index finds the rows. */
     private static String onPages(List<Pages> runs) {
+        if (runs.stream().mapToLong(run -> run.until() - run.from()).sum() == Pages.END) {
+            return "true";
+        }
         String pages = runs.stream()
                 .map(run -> "[" + run.from() + "," + run.until() + ")")
                 .collect(joining(",", "{", "}"));
