@@ -1,5 +1,8 @@
 package dev.tailrace.postgres;
 
+import java.util.function.BooleanSupplier;
+import dev.tailrace.postgres.log.Writers;
+
 import dev.tailrace.postgres.capture.SlotStream;
 import dev.tailrace.postgres.catalog.PostgresSourceCatalog;
 import dev.tailrace.postgres.connection.Connections;
@@ -26,10 +29,10 @@ import java.util.List;
 import java.util.function.LongPredicate;
 
 /** A PostgreSQL database that changes come from, on the one running server that it first reaches. */
-record PostgresSource(Connections connections, Lineage lineage) implements Source {
+record PostgresSource(Connections connections, Lineage lineage, Writers writers) implements Source {
     static PostgresSource at(Endpoint endpoint) {
         Connections connections = Connections.toOneServer(endpoint);
-        return new PostgresSource(connections, new Lineage(connections));
+        return new PostgresSource(connections, new Lineage(connections), new Writers(connections));
     }
 
     @Override
@@ -71,6 +74,11 @@ record PostgresSource(Connections connections, Lineage lineage) implements Sourc
     @Override
     public TableReader reader(int maxRowBytes) {
         return new PageReader(connections, maxRowBytes);
+    }
+
+    @Override
+    public BooleanSupplier settling(List<TableLayout> tables, boolean openToo) {
+        return writers.settling(tables, openToo);
     }
 
     @Override

@@ -30,6 +30,14 @@ final class Emptying {
 
     private Emptying() {}
 
+    /** By DELETE alone, which no reader waits for. */
+    static void clear(Conversation conversation, TableName name) {
+        String doing = "emptying table " + name;
+        boolean partitioned = conversation.jdbc(doing, connection -> Sql.one(
+                connection, "SELECT relkind = 'p' FROM pg_class WHERE oid = ?::text::regclass", row -> row.getBoolean(1), Sql.quote(name)));
+        conversation.sendOnce("DELETE FROM " + (partitioned ? "" : "ONLY ") + Sql.quote(name), doing);
+    }
+
     static void empty(Conversation conversation, List<TableName> names) {
         String[] quoted = names.stream().map(Sql::quote).toArray(String[]::new);
         List<Table> tables = conversation.jdbc(

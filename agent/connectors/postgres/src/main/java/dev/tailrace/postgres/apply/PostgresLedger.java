@@ -34,6 +34,7 @@ final class PostgresLedger implements Ledger {
             """, DOING);
     private static final Command ADD_RANGE =
             new Command("INSERT INTO tailrace.ranges VALUES ($1, $2, $3, $4, $5)", DOING);
+    private static final Command REMOVE = new Command("DELETE FROM tailrace.tables" + OF_TABLE, DOING);
     private static final Command CLEAR_RANGES = new Command("DELETE FROM tailrace.ranges" + OF_TABLE, DOING);
 
     /** Only those that this login may end: asking for any other is an error. */
@@ -134,6 +135,18 @@ final class PostgresLedger implements Ledger {
                                 entry.state().name().toLowerCase(Locale.ROOT),
                                 entry.detail()),
                         1);
+    }
+
+    @Override
+    public void add(Entry entry) {
+        takeOver(List.of(entry.table()));
+        put(entry);
+    }
+
+    @Override
+    public void remove(TableName table) {
+        transaction.in().send(REMOVE, Parameters.of(tenure.pipelineId(), table.schema(), table.name()), Conversation.ANY);
+        clearRanges(table);
     }
 
     @Override
@@ -265,15 +278,5 @@ final class PostgresLedger implements Ledger {
 
     private static TableName table(ResultSet row) throws SQLException {
         return new TableName(row.getString(1), row.getString(2));
-    }
-
-    @Override
-    public void add(Entry entry) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void remove(TableName table) {
-        throw new UnsupportedOperationException();
     }
 }

@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.apply;
 
+import dev.tailrace.postgres.connection.Faults;
+
 import dev.tailrace.spi.tables.Reshape;
 
 import dev.tailrace.api.tables.TableName;
@@ -35,6 +37,7 @@ public final class PostgresSession implements TargetSession {
             """;
 
     private final PostgresConnection connection;
+    private final Faults faults;
     private final Conversation conversation;
     private final Transaction transaction;
     private final Stages stages;
@@ -51,10 +54,11 @@ public final class PostgresSession implements TargetSession {
             connection.close();
             throw connections.faults().of(e, "setting up a session");
         }
-        conversation = new Conversation(connection, connections.faults(), MAX_ANSWER_BYTES);
+        faults = connections.faults();
+        conversation = new Conversation(connection, faults, MAX_ANSWER_BYTES);
         transaction = new Transaction(conversation);
         stages = new Stages(transaction);
-        ledger = new PostgresLedger(transaction, connections.faults(), tenure);
+        ledger = new PostgresLedger(transaction, faults, tenure);
     }
 
     static String applicationName(String pipelineId) {
@@ -82,6 +86,28 @@ public final class PostgresSession implements TargetSession {
     }
 
     @Override
+    public void clear(TableName table) {
+        Emptying.clear(transaction.in(), table);
+    }
+
+    @Override
+    public boolean altersInTransaction() {
+        return true;
+    }
+
+    @Override
+    public List<String> alteration(Reshape reshape, TableName table) {
+        return new Altering(transaction, faults, reshape, table).rehearse();
+    }
+
+    /** The server itself plans prepared statements anew, and a stage depends on no table. The table's children change with it. */
+    @Override
+    public List<String> alter(Reshape reshape, TableName table) {
+        writers.clear();
+        return new Altering(transaction, faults, reshape, table).perform();
+    }
+
+    @Override
     public void commit() {
         stages.finish();
         ledger.commit();
@@ -89,6 +115,8 @@ public final class PostgresSession implements TargetSession {
 
     @Override
     public void rollback() {
+        // They may have been bound to columns that are undone now.
+        writers.clear();
         stages.forget();
         ledger.rollback();
     }
@@ -96,25 +124,5 @@ public final class PostgresSession implements TargetSession {
     @Override
     public void close() {
         connection.close();
-    }
-
-    @Override
-    public void clear(TableName table) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public boolean altersInTransaction() {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public List<String> alteration(Reshape reshape, TableName table) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public List<String> alter(Reshape reshape, TableName table) {
-        throw new UnsupportedOperationException();
     }
 }

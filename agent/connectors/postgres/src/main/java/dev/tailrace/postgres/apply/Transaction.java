@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.apply;
 
+import java.util.function.Supplier;
+
 import dev.tailrace.postgres.wire.Command;
 import dev.tailrace.postgres.wire.Conversation;
 import dev.tailrace.postgres.wire.Parameters;
@@ -31,6 +33,20 @@ final class Transaction {
         conversation.send(COMMIT, Parameters.NONE, Conversation.ANY);
         conversation.settle();
         open = false;
+    }
+
+    /** Does some work, and undoes that alone. */
+    <T> T tentatively(Supplier<T> work) {
+        boolean wasOpen = open;
+        in().sendOnce("SAVEPOINT tentative", "setting a savepoint");
+        conversation.settle();
+        try {
+            return work.get();
+        } finally {
+            open = wasOpen;
+            conversation.sendOnce(wasOpen ? "ROLLBACK TO tentative" : "ROLLBACK", "rolling back");
+            conversation.settle();
+        }
     }
 
     void rollback() {

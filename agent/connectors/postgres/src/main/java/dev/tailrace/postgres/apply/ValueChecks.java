@@ -25,15 +25,16 @@ final class ValueChecks {
     /** Null when every value fits. */
     static @Nullable ValueCheck of(BoundColumn column) {
         BoundColumn.Reception into = column.reception();
-        if (into == null) {
-            return null;
-        }
+        return into == null ? null : of(column.type(), into, column.isJsonb());
+    }
+
+    static @Nullable ValueCheck of(LogicalType sent, BoundColumn.Reception into, boolean jsonb) {
         BaseType base = into.base();
-        return switch (column.type()) {
-            case INT16, INT32, INT64 -> ofInteger(column.type(), into);
+        return switch (sent) {
+            case INT16, INT32, INT64 -> ofInteger(sent, into);
             case DECIMAL -> into.type() == LogicalType.DECIMAL && !base.isBounded() ? null : ofDecimal(into);
             case TEXT -> into.labels() == null ? ofText(base) : ofLabel(into.labels());
-            case JSON -> column.isJsonb() ? ValueChecks::judgeJsonb : null;
+            case JSON -> jsonb ? ValueChecks::judgeJsonb : null;
             case BITS ->
                 base.isBounded() ? (value, offset, length) -> judgeSize(Bytes.getInt(value, offset), base) : null;
             case DATE, TIMESTAMP, INSTANT -> ofDate(base.resolution());

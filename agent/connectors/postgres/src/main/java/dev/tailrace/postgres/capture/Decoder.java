@@ -1,5 +1,8 @@
 package dev.tailrace.postgres.capture;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.spi.changes.Bytes;
@@ -25,7 +28,8 @@ final class Decoder {
 
     private final List<TableLayout> tables;
     private final Map<Integer, Integer> numbers = new HashMap<>();
-    private final @Nullable Relation[] relations;
+    private final Map<Integer, Relation> relations = new HashMap<>();
+    private final Set<Integer> passedOver = new HashSet<>();
     private final Bytes beforeBytes;
     private final Bytes afterBytes;
     private final int maxRowBytes;
@@ -44,7 +48,7 @@ final class Decoder {
         beforeBytes = new Bytes(KEPT_ROW_BYTES, maxRowBytes);
         afterBytes = new Bytes(KEPT_ROW_BYTES, maxRowBytes);
         this.tables = tables;
-        relations = new Relation[tables.size()];
+        
         for (int number = 0; number < tables.size(); number++) {
             numbers.put(Integer.parseUnsignedInt(tables.get(number).id()), number);
         }
@@ -78,9 +82,9 @@ final class Decoder {
             switch (kind) {
                 case 'B' -> begin(message, sink);
                 case 'C' -> commit(message, sink);
-                case 'I' -> insert(message, sink);
-                case 'U' -> update(message, sink);
-                case 'D' -> delete(message, sink);
+                case 'I', 'U', 'D' -> change(kind, message, sink);
+                
+                
                 case 'T' -> truncate(message, sink);
                 case 'R' -> describe(message, sink);
                 case 'O' -> sink.origin(Relation.string(skip(message, Long.BYTES)));
@@ -120,16 +124,30 @@ final class Decoder {
 
     /** A partition is described too, though its changes come as its root's. */
     private void describe(ByteBuffer message, ChangeSink sink) {
-        Integer number = numbers.get(message.getInt());
-        if (number != null) {
+        int oid = message.getInt();
+        Integer number = numbers.get(oid);
+        if (number == null) {
+            passedOver.add(oid);
+        } else {
             Relation relation = Relation.read(message, number, tables.get(number));
-            relations[number] = relation;
+            relations.put(oid, relation);
             sink.layout(number, relation.layout());
         }
     }
 
-    private void insert(ByteBuffer message, ChangeSink sink) {
+    private void change(byte kind, ByteBuffer message, ChangeSink sink) {
         Relation relation = relation(message);
+        if (relation == null) {
+            return;
+        }
+        switch (kind) {
+            case 'I' -> insert(relation, message, sink);
+            case 'U' -> update(relation, message, sink);
+            default -> sink.delete(relation.number(), oldRow(relation, message.get(), message));
+        }
+    }
+
+    private void insert(Relation relation, ByteBuffer message, ChangeSink sink) {
         Row row = newRow(relation, message.get(), message, null);
         if (!row.isComplete()) {
             throw relation.unknown("a new row without one of its values");
@@ -137,8 +155,7 @@ final class Decoder {
         sink.insert(relation.number(), row);
     }
 
-    private void update(ByteBuffer message, ChangeSink sink) {
-        Relation relation = relation(message);
+    private void update(Relation relation, ByteBuffer message, ChangeSink sink) {
         byte kind = message.get();
         Row old = null;
         if (kind != 'N') {
@@ -150,10 +167,7 @@ final class Decoder {
         sink.update(relation.number(), old, relation.identified(newRow(relation, kind, message, old)));
     }
 
-    private void delete(ByteBuffer message, ChangeSink sink) {
-        Relation relation = relation(message);
-        sink.delete(relation.number(), oldRow(relation, message.get(), message));
-    }
+    
 
     private void truncate(ByteBuffer message, ChangeSink sink) {
         int count = message.getInt();
@@ -161,9 +175,14 @@ final class Decoder {
         skip(message, 1);
         List<Integer> truncated = new ArrayList<>();
         for (int index = 0; index < count; index++) {
-            truncated.add(relation(message).number());
+            Relation relation = relation(message);
+            if (relation != null) {
+                truncated.add(relation.number());
+            }
         }
-        sink.truncate(truncated);
+        if (!truncated.isEmpty()) {
+            sink.truncate(truncated);
+        }
     }
 
     private Row oldRow(Relation relation, byte kind, ByteBuffer message) {
@@ -182,13 +201,12 @@ final class Decoder {
         return after.wrap(afterBytes.array(), 0, afterBytes.size());
     }
 
-    private Relation relation(ByteBuffer message) {
+    /** Null for a table that the stream was not given. The server describes every table before its first change. */
+    private @Nullable Relation relation(ByteBuffer message) {
         int oid = message.getInt();
-        Integer number = numbers.get(oid);
-        Relation relation = number == null ? null : relations[number];
-        if (relation == null) {
-            throw unknown("a change of the table with OID " + Integer.toUnsignedString(oid)
-                    + ", which this pipeline did not publish");
+        Relation relation = relations.get(oid);
+        if (relation == null && !passedOver.contains(oid)) {
+            throw unknown("a change of the table with OID " + Integer.toUnsignedString(oid) + ", which it has not described");
         }
         return relation;
     }

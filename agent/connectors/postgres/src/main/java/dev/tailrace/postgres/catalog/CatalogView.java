@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.catalog;
 
+import java.util.Arrays;
+
 import dev.tailrace.connectors.jdbc.SqlFunction;
 import dev.tailrace.postgres.connection.Connections;
 import dev.tailrace.postgres.connection.PostgresConnection;
@@ -19,14 +21,23 @@ import java.util.Map;
 public final class CatalogView implements AutoCloseable {
     private final PostgresConnection connection;
 
-    private CatalogView(PostgresConnection connection) {
+    private final String undo;
+
+    private CatalogView(PostgresConnection connection, String undo) {
         this.connection = connection;
+        this.undo = undo;
     }
 
     public static CatalogView open(PostgresConnection connection) throws SQLException {
         // Printing an expression locks its table for an instant, and so may have to wait for DDL.
         Sql.execute(connection, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL lock_timeout = '10s'");
-        return new CatalogView(connection);
+        return new CatalogView(connection, "ROLLBACK");
+    }
+
+    /** The catalog as an open transaction has it, for a caller whose locks keep it still. Closing it leaves that open. */
+    public static CatalogView within(PostgresConnection connection) throws SQLException {
+        Sql.execute(connection, "SAVEPOINT catalog");
+        return new CatalogView(connection, "ROLLBACK TO catalog; RELEASE catalog");
     }
 
     /** Reads the catalog in a session of its own. */
@@ -80,12 +91,21 @@ public final class CatalogView implements AutoCloseable {
 
     /** Tries a statement, undoes it, and tells whether the login had the privilege. */
     public boolean permits(String statement) throws SQLException {
+        return attempt(statement, "42501");
+    }
+
+    /** Tries a statement, undoes it, and tells whether the server has the schemas, the types and the casts that it names. */
+    public boolean understands(String statement) throws SQLException {
+        return attempt(statement, "3F000", "42704", "42846");
+    }
+
+    private boolean attempt(String statement, String... refusals) throws SQLException {
         Sql.execute(connection, "SAVEPOINT attempt");
         boolean permitted = true;
         try {
             Sql.execute(connection, statement);
         } catch (SQLException e) {
-            if (!"42501".equals(e.getSQLState())) {
+            if (!Arrays.asList(refusals).contains(e.getSQLState())) {
                 throw e;
             }
             permitted = false;
@@ -108,6 +128,6 @@ public final class CatalogView implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        Sql.execute(connection, "ROLLBACK");
+        Sql.execute(connection, undo);
     }
 }

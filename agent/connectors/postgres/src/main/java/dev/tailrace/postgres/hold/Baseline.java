@@ -1,5 +1,8 @@
 package dev.tailrace.postgres.hold;
 
+import java.util.Set;
+import dev.tailrace.spi.tables.TableLayout;
+
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -22,13 +25,15 @@ import java.util.zip.GZIPOutputStream;
  *
  * @param source the identity of the database, or empty when not known
  * @param publicationVersion the id of the transaction that last altered the publication's options, or 0 when not known
+ * @param types while a {@link Glance} gives the same, no enum and no composite type has changed
+ * @param detached the tables that have been reported for losing their names to others, each by {@link #nameOf}
  */
-record Baseline(String source, long publicationVersion, Map<Long, Entry> tables) {
+record Baseline(String source, long publicationVersion, String types, Map<Long, Entry> tables, Set<String> detached) {
     private static final JsonMapper JSON = JsonMapper.builder()
             .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
             .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
             .build();
-    static final Baseline UNKNOWN = new Baseline("", 0, Map.of());
+    static final Baseline UNKNOWN = new Baseline("", 0, "", Map.of(), Set.of());
 
     private static final String FORMAT = "1:";
 
@@ -37,7 +42,15 @@ record Baseline(String source, long publicationVersion, Map<Long, Entry> tables)
      *
      * @param fingerprint while a {@link Glance} gives the same, the table needs no closer look; empty when it does anyway
      */
-    record Entry(String fingerprint, TableState state) {}
+    record Entry(String fingerprint, TableState state) {
+        static Entry of(TableState state) {
+            return new Entry("", state);
+        }
+    }
+
+    static String nameOf(TableLayout table) {
+        return table.id() + " " + table.name();
+    }
 
     /** Empty when the text is damaged, or of a later format. */
     static Optional<Baseline> parse(String text) {

@@ -76,7 +76,7 @@ final class Inspector {
         }
         Baseline after = findings.faults().isEmpty()
                 ? new Baseline(
-                        connection.server().identity().text(), glance.hold().publicationVersion(), entries)
+                        connection.server().identity().text(), glance.hold().publicationVersion(), "", entries, before.detached())
                 : before;
         return new Result(after, findings);
     }
@@ -184,7 +184,7 @@ final class Inspector {
                 relation.oid(), new Baseline.Entry(whole ? fingerprint : "", Rewrites.remembered(table, old, judged)));
     }
 
-    private static long oid(TableLayout table) {
+    static long oid(TableLayout table) {
         return Long.parseLong(table.id());
     }
 }

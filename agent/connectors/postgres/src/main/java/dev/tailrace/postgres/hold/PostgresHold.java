@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.hold;
 
+import java.util.Set;
+
 import dev.tailrace.spi.source.Evolution;
 import dev.tailrace.spi.tables.Shape;
 
@@ -84,7 +86,6 @@ public final class PostgresHold implements LogHold {
             requireReplicable(connection, distinct);
             // Decoding looks the publication up as of each change, so it must be older than the slot.
             Publication.create(connection, name, distinct);
-            requireReplicable(connection, distinct);
             doing = "creating replication slot " + name;
             long start = Slot.create(connection, name);
             return new Taken(
@@ -104,9 +105,7 @@ public final class PostgresHold implements LogHold {
 
     @Override
     public synchronized Inspection inspect(List<TableLayout> tables, @Nullable String baseline) {
-        Optional<Baseline> known = baseline == null
-                ? Optional.empty()
-                : baseline.equals(latestText) ? Optional.of(latest) : Baseline.parse(baseline);
+        Optional<Baseline> known = known(baseline);
         Inspector.Result result = watch(connection -> inspect(connection, tables, known.orElse(Baseline.UNKNOWN)));
         if (known.isEmpty()) {
             result.findings()
@@ -120,6 +119,19 @@ public final class PostgresHold implements LogHold {
         }
         return new Inspection(
                 latestText, result.findings().faults(), result.findings().doubts().stream().map(doubt -> new Doubt(tables.get(0).name(), doubt, false)).toList(), List.of());
+    }
+
+    @Override
+    public String cover(List<TableLayout> tables, List<TableLayout> fresh, @Nullable String baseline) {
+        Baseline before = known(baseline).orElse(Baseline.UNKNOWN);
+        estrangement(before).ifPresent(fault -> {
+            throw new FaultException(fault);
+        });
+        try (PostgresConnection connection = open()) {
+            return new Coverage(connection, name).cover(tables, fresh, before).text();
+        } catch (SQLException e) {
+            throw connections.faults().ofDefinition(e, "changing the tables of publication " + name);
+        }
     }
 
     @Override
@@ -161,12 +173,21 @@ public final class PostgresHold implements LogHold {
         clear(true);
     }
 
+    private synchronized Optional<Baseline> known(@Nullable String baseline) {
+        return baseline == null
+                ? Optional.empty()
+                : baseline.equals(latestText) ? Optional.of(latest) : Baseline.parse(baseline);
+    }
+
+    private Optional<Fault> estrangement(Baseline baseline) {
+        return baseline.source().isEmpty() ? Optional.empty() : lineage.estrangement(baseline.source());
+    }
+
     /** Nothing is judged, and nothing mended, on a server that is not the pipeline's. */
     private Inspector.Result inspect(PostgresConnection connection, List<TableLayout> tables, Baseline baseline)
             throws SQLException {
         Findings findings = new Findings();
-        Optional<Fault> stranger =
-                baseline.source().isEmpty() ? Optional.empty() : lineage.estrangement(baseline.source());
+        Optional<Fault> stranger = estrangement(baseline);
         if (stranger.isPresent()) {
             findings.fault(stranger.get());
             return new Inspector.Result(baseline, findings);
@@ -219,11 +240,10 @@ public final class PostgresHold implements LogHold {
         try (CatalogView view = CatalogView.open(connection)) {
             List<Long> oids =
                     Refusals.require(view, tables).stream().map(Relation::oid).toList();
-            TableState.read(view, name, oids).forEach((oid, state) -> entries.put(oid, new Baseline.Entry("", state)));
+            TableState.read(view, name, oids).forEach((oid, state) -> entries.put(oid, Baseline.Entry.of(state)));
             return new Baseline(
                     connection.server().identity().text(),
-                    Glance.at(connection, name, List.of()).hold().publicationVersion(),
-                    entries);
+                    Glance.at(connection, name, List.of()).hold().publicationVersion(), "", entries, Set.of());
         }
     }
 
@@ -272,10 +292,7 @@ public final class PostgresHold implements LogHold {
         }
     }
 
-    @Override
-    public String cover(List<TableLayout> tables, List<TableLayout> fresh, @Nullable String baseline) {
-        throw new UnsupportedOperationException();
-    }
+    
 
     @Override
     public Evolution explain(Shape was, TableLayout now, @Nullable String baseline) {

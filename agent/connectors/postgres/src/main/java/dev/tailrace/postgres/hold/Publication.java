@@ -1,5 +1,10 @@
 package dev.tailrace.postgres.hold;
 
+import dev.tailrace.postgres.catalog.CatalogView;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.tailrace.postgres.catalog.Refusals;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.tables.TableName;
@@ -18,10 +23,14 @@ final class Publication {
     /** Each table costs its transaction an entry or two in the server's lock table, which all sessions share. */
     private static final int BATCH = 500;
 
+    /** Row filters and column lists came with version 15. */
     private static final String MEMBERS = """
-            SELECT n.nspname, c.relname FROM pg_publication p JOIN pg_publication_rel r ON r.prpubid = p.oid
+            SELECT c.oid::int8, n.nspname, c.relname, coalesce(to_jsonb(r) ->> 'prqual', to_jsonb(r) ->> 'prattrs') IS NOT NULL
+            FROM pg_publication p JOIN pg_publication_rel r ON r.prpubid = p.oid
             JOIN pg_class c ON c.oid = r.prrelid JOIN pg_namespace n ON n.oid = c.relnamespace WHERE p.pubname = ?::name
             """;
+
+    record Member(long oid, TableName name, boolean filtered) {}
 
     private Publication() {}
 
@@ -35,7 +44,31 @@ final class Publication {
                 connection,
                 "COMMENT ON PUBLICATION " + name + " IS "
                         + Sql.literal(connection.server().identity().text()));
-        alter(connection, name, "ADD", tables);
+        add(connection, name, tables);
+    }
+
+    /** Adding a table locks it against DDL, so one that is fit to publish after that is still so at the commit. */
+    static void add(PostgresConnection connection, String name, List<TableName> tables) throws SQLException {
+        for (int from = 0; from < tables.size(); from += BATCH) {
+            List<TableName> batch = tables.subList(from, Math.min(from + BATCH, tables.size()));
+            Sql.execute(connection, "BEGIN");
+            alter(connection, name, "ADD", batch);
+            try (CatalogView view = CatalogView.within(connection)) {
+                Refusals.require(view, batch);
+            }
+            Sql.execute(connection, "COMMIT");
+        }
+    }
+
+    static void remove(PostgresConnection connection, String name, List<TableName> tables) throws SQLException {
+        alter(connection, name, "DROP", tables);
+    }
+
+    static Map<Long, Member> members(PostgresConnection connection, String name) throws SQLException {
+        Map<Long, Member> members = new LinkedHashMap<>();
+        Sql.list(connection, MEMBERS, row -> new Member(row.getLong(1), new TableName(row.getString(2), row.getString(3)), row.getBoolean(4)), name)
+                .forEach(member -> members.put(member.oid(), member));
+        return members;
     }
 
     /** The identity of the database in which it was created. A copy of that database has the publication too. */
@@ -52,7 +85,7 @@ final class Publication {
 
     static void drop(PostgresConnection connection, String name) throws SQLException {
         List<TableName> tables =
-                Sql.list(connection, MEMBERS, row -> new TableName(row.getString(1), row.getString(2)), name);
+                members(connection, name).values().stream().map(Member::name).toList();
         if (tables.size() > BATCH) {
             try {
                 alter(connection, name, "DROP", tables.subList(BATCH, tables.size()));

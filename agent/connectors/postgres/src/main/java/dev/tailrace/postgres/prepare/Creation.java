@@ -61,6 +61,17 @@ final class Creation {
         return List.copyOf(statements);
     }
 
+    /** What creates all that a table needs and the target lacks, for a table that exists. */
+    List<String> prerequisites(Placement placement) {
+        placement.source().prerequisites().forEach(need -> provide(need, placement.target()));
+        return List.copyOf(statements);
+    }
+
+    /** Frees the name of an index that is about to be dropped. */
+    void release(TableName index) {
+        takenNames.remove(index);
+    }
+
     private void create(Placement placement) {
         TableName name = placement.target();
         TableDefinition table = placement.source();
@@ -147,7 +158,7 @@ final class Creation {
                                 && Objects.equals(inherited.expression(), column.expression()));
     }
 
-    private String column(Attribute column) {
+    String column(Attribute column) {
         StringBuilder text = new StringBuilder(Sql.quote(column.name()) + " " + column.declaration());
         if (column.collation() != null) {
             text.append(" COLLATE ").append(column.collation());
@@ -162,7 +173,7 @@ final class Creation {
         return text.append(column.nullable() ? "" : " NOT NULL").toString();
     }
 
-    private String constraint(String schema, UniqueKey key) {
+    String constraint(String schema, UniqueKey key) {
         String kind = key.primary()
                 ? "PRIMARY KEY"
                 : key.nullsDistinct() || target.version < 15 ? "UNIQUE" : "UNIQUE NULLS NOT DISTINCT";

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads types as {@code format_type} writes them. */
-final class Declarations {
+public final class Declarations {
     private static final String IDENTIFIER = "\"[^\"]*+(?:\"\"[^\"]*+)*+\"|[a-z_][a-z0-9_$]*+";
 
     /** An identifier, or two with a dot between them. */
@@ -48,7 +48,7 @@ final class Declarations {
     }
 
     /** Whether every value of one type is a value of another, with nothing rounded, cut or padded. Neither is a domain. */
-    static boolean fits(String source, String target) {
+    public static boolean fits(String source, String target) {
         Parts from = Parts.of(source);
         Parts to = Parts.of(target);
         if (source.equals(target)) {

@@ -36,6 +36,12 @@ public final class PostgresTargetCatalog implements TargetCatalog {
             FROM pg_locks WHERE pid = pg_backend_pid()
             """;
 
+    /** A partition on either side stands for its root. */
+    private static final String REFERRERS = """
+            SELECT DISTINCT coalesce(pg_partition_root(conrelid), conrelid)::oid::int8 FROM pg_constraint
+            WHERE contype = 'f' AND to_regclass(?) IN (confrelid, pg_partition_root(confrelid))
+            """;
+
     private final Connections connections;
 
     public PostgresTargetCatalog(Connections connections) {
@@ -128,6 +134,22 @@ public final class PostgresTargetCatalog implements TargetCatalog {
         }
     }
 
+    @Override
+    public List<TableName> referrers(TableName table) {
+        return connections.with("looking for foreign keys onto table " + table, connection -> {
+            Sql.execute(connection, "SET lock_timeout = '10s'");
+            List<Relation> referrers;
+            try (CatalogView view = CatalogView.open(connection)) {
+                referrers = Relations.in(view).byOid(view.list(REFERRERS, row -> row.getLong(1), Sql.quote(table)));
+            }
+            List<TableName> holding = holdingRows(connection, referrers.stream().filter(PostgresTargetCatalog::isReadable).toList());
+            return referrers.stream()
+                    .filter(referrer -> !isReadable(referrer) || holding.contains(referrer.name()))
+                    .map(Relation::name)
+                    .toList();
+        });
+    }
+
     private static void judge(Inventory target, List<Placement> placements, Problems problems) {
         Map<TableName, TableName> placed = new HashMap<>();
         for (Placement placement : placements) {
@@ -149,7 +171,7 @@ public final class PostgresTargetCatalog implements TargetCatalog {
         }
     }
 
-    private static void judge(Inventory target, Prerequisite need, Problems problems) {
+    static void judge(Inventory target, Prerequisite need, Problems problems) {
         if (Need.of(need) == Need.ENCODING && !List.of("UTF8", need.name()).contains(target.encoding)) {
             problems.warn(
                     "Encoding",
@@ -192,10 +214,5 @@ public final class PostgresTargetCatalog implements TargetCatalog {
                 "SELECT coalesce(max(epoch), 0) FROM tailrace.pipelines WHERE pipeline = ?",
                 row -> row.getLong(1),
                 pipelineId);
-    }
-
-    @Override
-    public List<TableName> referrers(TableName table) {
-        throw new UnsupportedOperationException();
     }
 }

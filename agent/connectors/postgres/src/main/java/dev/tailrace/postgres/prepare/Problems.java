@@ -1,5 +1,8 @@
 package dev.tailrace.postgres.prepare;
 
+import dev.tailrace.api.faults.FaultException;
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.Fault;
 import java.util.LinkedHashSet;
@@ -16,6 +19,14 @@ final class Problems {
 
     void warn(String subject, Fault fault, String... statements) {
         checks.add(Check.warning(subject, fault, statements));
+    }
+
+    void requireNoFailure() {
+        for (Check check : checks) {
+            if (check.outcome() == Check.Outcome.FAILED) {
+                throw new FaultException(requireNonNull(check.fault()));
+            }
+        }
     }
 
     List<Check> list() {

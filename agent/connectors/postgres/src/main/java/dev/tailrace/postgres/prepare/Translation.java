@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.prepare;
 
+import java.util.function.Predicate;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -41,6 +43,11 @@ final class Translation {
     }
 
     static Placement apply(Placement placement, Problems problems) {
+        return apply(placement, problems, column -> true);
+    }
+
+    /** Only the judged columns can be problems. */
+    static Placement apply(Placement placement, Problems found, Predicate<String> judged) {
         TableDefinition table = placement.source();
         if (!isForeign(table)) {
             return placement;
@@ -50,6 +57,7 @@ final class Translation {
         Map<String, LogicalType> types = types(table);
         List<Attribute> columns = new ArrayList<>();
         for (Attribute column : table.attributes()) {
+            Problems problems = judged.test(column.name()) ? found : new Problems();
             LogicalType type = types.get(column.name());
             if (type == null) {
                 problems.warn(subject, Misfit.notComputed(name, column.name()));

@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.hold;
 
+import java.util.Set;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.mutation.Mutations;
@@ -17,8 +19,7 @@ import org.junit.jupiter.api.Test;
 class BaselineMutationTest {
     private static final String TEXT = new Baseline(
                     "db",
-                    7,
-                    Map.of(
+                    7, "9", Map.of(
                             16_400L,
                             new Baseline.Entry(
                                     "f",
@@ -28,7 +29,7 @@ class BaselineMutationTest {
                                                     16_400L,
                                                     new TableState.Part("public.t", 0, 0, 16_410, 0, 700, 1, false)),
                                             Map.of("id", new TableState.Attribute(1, "23:-1", 700, 1, false, 0, 5)),
-                                            Map.of("total", 3)))))
+                                            Map.of("total", 3)))), Set.of("16401 public.u"))
             .text();
 
     @Test
