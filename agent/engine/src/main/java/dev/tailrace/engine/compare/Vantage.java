@@ -1,18 +1,20 @@
 package dev.tailrace.engine.compare;
 
-import java.util.function.Consumer;
-import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.pipelines.ValueMappings;
+import dev.tailrace.engine.ledger.TableRecord;
+import dev.tailrace.engine.ledger.TargetState;
 import dev.tailrace.engine.memory.LargeRows;
-import org.jspecify.annotations.Nullable;
+import dev.tailrace.engine.spool.Spool;
+import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.Source;
-import dev.tailrace.engine.spool.Spool;
-import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.spi.target.TargetSession;
-import dev.tailrace.engine.ledger.TargetState;
 import dev.tailrace.spi.target.TargetView;
-import dev.tailrace.api.pipelines.ValueMappings;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One target of a pipeline that is streaming, for as long as it stays connected. It is safe for use by many threads. */
 public interface Vantage {

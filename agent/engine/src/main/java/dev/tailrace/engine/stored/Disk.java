@@ -63,8 +63,11 @@ public interface Disk {
 
     /** Leaves the old content or the new, whenever the machine stops. */
     default void replace(Path file, String content) throws IOException {
+        replace(file, content.getBytes(UTF_8));
+    }
+
+    default void replace(Path file, byte[] bytes) throws IOException {
         Path draft = file.resolveSibling(file.getFileName() + ".new");
-        byte[] bytes = content.getBytes(UTF_8);
         try (File out = create(draft)) {
             out.write(0, bytes, 0, bytes.length);
             out.sync();
