@@ -10,9 +10,12 @@ import dev.tailrace.spi.changes.Position;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline's captured frames. One thread appends, and each reader has a cursor that sees only what is durable. */
@@ -38,6 +41,7 @@ public final class Spool implements AutoCloseable {
     private Position end;
     private long bytes;
     private long damagedSegment = UNDAMAGED;
+    private final List<Pin> pins = new ArrayList<>();
 
     private volatile boolean overLimit;
     private volatile boolean volumeLow;
@@ -243,7 +247,36 @@ public final class Spool implements AutoCloseable {
         notifyAll();
     }
 
-    /** Deletes the files that hold nothing after a position. */
+    /** Keeps all after a position that nobody can have released yet, such as where a target stands when it is asked. */
+    public Pin pin(Supplier<Position> position) {
+        synchronized (this) {
+            Pin pin = new Pin(position.get());
+            pins.add(pin);
+            return pin;
+        }
+    }
+
+    /** Keeps part of the spool until it is closed, or the spool is. */
+    public final class Pin implements AutoCloseable {
+        private final Position position;
+
+        private Pin(Position position) {
+            this.position = position;
+        }
+
+        public Position position() {
+            return position;
+        }
+
+        @Override
+        public void close() {
+            synchronized (Spool.this) {
+                pins.remove(this);
+            }
+        }
+    }
+
+    /** Deletes the files that hold nothing after a position, unless they are pinned. */
     public void release(Position position) {
         recent.age();
         for (Segment done = takeBefore(position); done != null; done = takeBefore(position)) {
@@ -306,7 +339,7 @@ public final class Spool implements AutoCloseable {
 
     private synchronized @Nullable Segment takeBefore(Position position) {
         Segment next = segments.getFirst().next;
-        if (next == null || position.isBefore(next.start)) {
+        if (next == null || position.isBefore(next.start) || pins.stream().anyMatch(pin -> pin.position.isBefore(next.start))) {
             return null;
         }
         Segment done = segments.removeFirst();
