@@ -145,6 +145,16 @@ public final class Engine implements AutoCloseable {
             if (job instanceof Job.Plan plan) {
                 return new JobResult.Planned(planner.plan(plan.pipeline(), plan.loadedFrom()));
             }
+            if (job instanceof Job.FindTables find) {
+                return new JobResult.Listed(planner.find(find));
+            }
+            if (job instanceof Job.PlanTables plan) {
+                return new JobResult.Planned(planner.plan(plan));
+            }
+            if (job instanceof Job.CheckResync check) {
+                planner.check(check);
+                return new JobResult.Done();
+            }
             if (job instanceof Job.Prepare prepare) {
                 return new JobResult.Planned(planner.prepare(prepare.pipeline()));
             }

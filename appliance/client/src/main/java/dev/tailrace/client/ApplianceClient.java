@@ -110,7 +110,8 @@ public final class ApplianceClient implements AutoCloseable {
     /** Somewhat longer than the appliance itself waits for an agent, so that its more exact fault comes first. */
     private static Duration timeout(Route<?, ?> route) {
         return switch (route.id()) {
-            case "preparePipeline" -> Duration.ofSeconds(615);
+            case "preparePipeline", "apply", "changeTables", "repairRows" -> Duration.ofMinutes(15);
+            case "startCompare", "cancelCompare", "listDifferences", "resyncTables", "decideSchemaChange" -> Duration.ofSeconds(135);
             case "testConnection", "listTables", "planPipeline", "startPipeline", "reloadPipeline" ->
                 Duration.ofSeconds(135);
             case "pausePipeline", "stopPipeline", "archivePipeline", "deletePipeline" -> Duration.ofSeconds(75);

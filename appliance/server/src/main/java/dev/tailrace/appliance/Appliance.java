@@ -1,5 +1,12 @@
 package dev.tailrace.appliance;
 
+import dev.tailrace.appliance.pipelines.CompareRuns;
+import dev.tailrace.appliance.pipelines.Compares;
+import dev.tailrace.appliance.pipelines.Lookout;
+import dev.tailrace.appliance.pipelines.Resyncs;
+import dev.tailrace.appliance.pipelines.TableChanges;
+import dev.tailrace.appliance.pipelines.TableRoutes;
+
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Health;
 import dev.tailrace.api.Route;
@@ -143,8 +150,12 @@ public final class Appliance implements AutoCloseable {
         var pipelines = new Pipelines(connections, logs, finder, agents);
         var history = new History(store, clock);
         parts.push(history::saveAll);
-        var reports = new Reports(store, agents, watch, logs, history, clock);
-        var starts = new Starts(store, pipelines, reports, logs, agents, watch, jobs, finder);
+        var runs = new CompareRuns(agents, clock);
+        var reports = new Reports(store, agents, watch, logs, history, runs, clock);
+        var compares = new Compares(store, runs, logs, agents, jobs);
+        var tables = new TableChanges(store, pipelines, logs, watch, jobs, clock);
+        var lookout = new Lookout(store, tables, logs, clock);
+        var starts = new Starts(store, pipelines, reports, logs, agents, watch, jobs, finder, lookout);
         var halts = new Halts(store, reports, logs, agents, watch);
 
         router.bind(Routes.HEALTH, call -> new Health(VERSION));
@@ -156,10 +167,12 @@ public final class Appliance implements AutoCloseable {
         new BrokerAdministration(store, brokers, finder, watch, pipelines::brokerNeeds).bind(router);
         new BrokerCalls(store, agents, watch, clock).bind(router);
         new AgentRoutes(store, agents, watch, halts::abandon).bind(router);
-        new Apply(store, engines, connections, pipelines, watch).bind(router);
+        new Apply(store, engines, connections, pipelines, tables, watch).bind(router);
         new ConnectionRoutes(store, connections, agents, jobs, finder).bind(router);
-        new PipelineRoutes(store, pipelines, reports, logs, history, starts, halts, new CatchUps(store, reports, jobs))
+        new PipelineRoutes(store, pipelines, reports, logs, history, starts, halts, new CatchUps(store, reports, jobs, lookout))
                 .bind(router);
+        compares.bind(router);
+        new TableRoutes(store, reports, tables, new Resyncs(store, pipelines, reports, logs, watch, jobs, clock)).bind(router);
         new WorkRoutes(store, agents, watch, jobs, pipelines, reports).bind(router);
         OpenApi.bind(router);
 
@@ -177,6 +190,7 @@ public final class Appliance implements AutoCloseable {
         chores.always(watch::expire);
         chores.always(jobs::expire);
         chores.every(Duration.ofSeconds(10), agents::saveCalls);
+        chores.every(Lookout.INTERVAL, lookout::lookAround);
         chores.every(Duration.ofMinutes(1), history::saveClosed);
         chores.every(Duration.ofMinutes(1), () -> {
             if (certificate.isDue()) {

@@ -1,5 +1,7 @@
 package dev.tailrace.engine.plan;
 
+import java.util.stream.IntStream;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.faults.FaultException;
@@ -27,10 +29,17 @@ public final class Placements {
      */
     public static List<TargetCatalog.Placement> of(
             List<TableDefinition> tables, PipelineSpec.TargetSpec target, Naming naming) {
+        List<TableName> names = names(tables.stream().map(table -> table.layout().name()).toList(), target, naming);
+        return IntStream.range(0, tables.size())
+                .mapToObj(index -> MappedTarget.place(tables.get(index), names.get(index), target.values()))
+                .toList();
+    }
+
+    /** As {@link #of}, for the names alone, in the same order. */
+    public static List<TableName> names(List<TableName> tables, PipelineSpec.TargetSpec target, Naming naming) {
         Map<TableName, TableName> sources = new HashMap<>();
-        List<TargetCatalog.Placement> placements = new ArrayList<>();
-        for (TableDefinition table : tables) {
-            TableName source = table.layout().name();
+        List<TableName> names = new ArrayList<>();
+        for (TableName source : tables) {
             TableName name = naming.spell(new TableName(
                     Objects.requireNonNullElse(target.schema(), naming.schemaFor(source)), source.name()));
             if (naming.isReserved(name)) {
@@ -43,9 +52,9 @@ public final class Placements {
                 throw PipelineFault.TARGET_NAME_CLASH.exception("Both " + rival + " and " + source
                         + " would be written to " + name + " on " + target.connection() + ".");
             }
-            placements.add(MappedTarget.place(table, name, target.values()));
+            names.add(name);
         }
-        return placements;
+        return names;
     }
 
     /** A few names for a message, and how many more there are. */

@@ -1,5 +1,13 @@
 package dev.tailrace.engine.plan;
 
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import dev.tailrace.spi.target.Naming;
+import java.util.Optional;
+import dev.tailrace.api.faults.SchemaFault;
+import java.util.stream.Stream;
+import dev.tailrace.api.tables.TablePatterns;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.brokers.BrokerLink;
@@ -37,7 +45,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The jobs that look at databases before a pipeline runs. Each finds every problem that it can, not only the first. */
+/** The jobs that look at databases before a pipeline runs, gains a table or copies one again. Each finds every problem that it can, not only the first. */
 public final class Planner {
     private static final String BROKER = "Log broker";
 
@@ -92,16 +100,12 @@ public final class Planner {
                             .filter(check -> !isAboutTables(check))
                             .toList());
             found = new PipelinePlan.SourcePlan(catalog.identity(), loadedFrom != null && catalog.succeeds(loadedFrom));
-            tables = catalog.describe(choose(pipeline.spec().tables(), new OfferedTables(catalog.tables()), problems));
+            tables = catalog.describe(choose(pipeline.spec(), catalog.tables(), problems));
             review = new TargetReview(pipeline, found.identity(), tables);
         } catch (FaultException e) {
             problems.add(pipeline.source(), e.fault());
         }
-        refusals.apply(pipeline, tables.size()).forEach(fault -> problems.add(Check.failed("Agent", fault)));
-        List<PipelinePlan.TargetPlan> targets = new ArrayList<>();
-        for (int index = 0; index < pipeline.targets().size(); index++) {
-            targets.add(planTarget(pipeline.targets().get(index), index, review, problems));
-        }
+        List<PipelinePlan.TargetPlan> targets = planTargets(pipeline, tables.size(), review, problems);
         return new PipelinePlan(
                 tables.stream().map(table -> table.layout().name()).toList(),
                 problems.all(),
@@ -115,10 +119,77 @@ public final class Planner {
      * would stand in the way of a start, it creates nothing, and the plan has that problem and no statements.
      */
     public PipelinePlan prepare(ResolvedPipeline pipeline) {
-        PipelinePlan plan = plan(pipeline, null);
-        List<Check> problems = plan.problems().stream()
+        return create(pipeline, plan(pipeline, null));
+    }
+
+    public List<TableSummary> find(Job.FindTables job) {
+        var patterns = new TablePatterns(job.pipeline().spec().tables());
+        Set<TableName> held = Set.copyOf(job.held());
+        return tables(job.pipeline().source()).stream()
+                .filter(table -> !held.contains(table.table()) && patterns.selects(table.table()))
+                .toList();
+    }
+
+    /** Of the tables that the pipeline has, only the names are judged: one that waits for a decision is in no other's way. */
+    public PipelinePlan plan(Job.PlanTables job) {
+        ResolvedPipeline pipeline = job.pipeline();
+        TargetReview review;
+        try (Source source = databases.source(pipeline)) {
+            SourceCatalog catalog = source.catalog();
+            review = new TargetReview(pipeline, catalog.identity(), catalog.describe(job.added()), job.held());
+        }
+        Problems problems = new Problems();
+        List<PipelinePlan.TargetPlan> targets = planTargets(pipeline, job.held().size() + job.added().size(), review, problems);
+        // A table that holds rows joins by a resync.
+        List<TableName> all = Stream.concat(job.held().stream(), job.added().stream()).toList();
+        for (int index = 0; index < targets.size(); index++) {
+            List<TableName> filled = targets.get(index).holdingRows();
+            if (!filled.isEmpty()) {
+                brokenKeys(pipeline, index, all, naming -> filled).forEach(fault -> problems.add(Check.failed("Foreign keys", fault)));
+            }
+        }
+        var plan = new PipelinePlan(job.added(), besidesMissing(problems.all()), targets);
+        return job.create() ? create(pipeline, plan) : plan;
+    }
+
+    /** Throws when a table that the pipeline does not write could be left with rows that have no parent. */
+    public void check(Job.CheckResync job) {
+        ResolvedPipeline pipeline = job.pipeline();
+        String only = job.request().target();
+        for (int index = 0; index < pipeline.targets().size(); index++) {
+            PipelineSpec.TargetSpec spec = pipeline.spec().targets().get(index);
+            if (only == null || only.equals(spec.connection())) {
+                List<Fault> broken = brokenKeys(pipeline, index, job.held(), naming -> Placements.names(job.request().tables(), spec, naming));
+                if (!broken.isEmpty()) {
+                    throw new FaultException(broken.get(0));
+                }
+            }
+        }
+    }
+
+    /** {@code resynced} gives tables by their names on the target. */
+    private List<Fault> brokenKeys(ResolvedPipeline pipeline, int index, List<TableName> all, Function<Naming, List<TableName>> resynced) {
+        try (Target target = databases.target(pipeline.targets().get(index))) {
+            TargetCatalog catalog = target.catalog();
+            Naming naming = catalog.naming();
+            Set<TableName> written = Set.copyOf(Placements.names(all, pipeline.spec().targets().get(index), naming));
+            return resynced.apply(naming).stream().flatMap(table -> refusal(catalog, table, written).stream()).toList();
+        }
+    }
+
+    private static Optional<Fault> refusal(TargetCatalog catalog, TableName table, Set<TableName> written) {
+        List<TableName> others = catalog.referrers(table).stream().filter(other -> !written.contains(other)).toList();
+        return others.isEmpty() ? Optional.empty() : Optional.of(SchemaFault.RESYNC_BREAKS_FOREIGN_KEY.fault("Rows of " + Placements.list(others) + " refer to " + table + "."));
+    }
+
+    private static List<Check> besidesMissing(List<Check> problems) {
+        return problems.stream()
                 .filter(problem -> !requireNonNull(problem.fault()).is(PipelineFault.TABLE_NOT_PREPARED))
                 .toList();
+    }
+
+    private PipelinePlan create(ResolvedPipeline pipeline, PipelinePlan plan) {
+        List<Check> problems = besidesMissing(plan.problems());
         if (problems.stream().anyMatch(Check::blocks)) {
             List<PipelinePlan.TargetPlan> untouched = plan.targets().stream()
                     .map(target -> new PipelinePlan.TargetPlan(
@@ -156,6 +227,15 @@ public final class Planner {
         }
     }
 
+    private List<PipelinePlan.TargetPlan> planTargets(ResolvedPipeline pipeline, int tables, @Nullable TargetReview review, Problems problems) {
+        refusals.apply(pipeline, tables).forEach(fault -> problems.add(Check.failed("Agent", fault)));
+        List<PipelinePlan.TargetPlan> targets = new ArrayList<>();
+        for (int index = 0; index < pipeline.targets().size(); index++) {
+            targets.add(planTarget(pipeline.targets().get(index), index, review, problems));
+        }
+        return targets;
+    }
+
     private PipelinePlan.TargetPlan planTarget(
             ConnectionSpec connection, int index, @Nullable TargetReview review, Problems problems) {
         try (Target target = databases.target(connection)) {
@@ -182,16 +262,25 @@ public final class Planner {
         return fault != null && FaultCatalogue.find(fault.code()).orElse(null) instanceof TableFault;
     }
 
-    private static List<TableName> choose(List<String> patterns, OfferedTables offered, Problems problems) {
-        Set<TableSummary> chosen = new TreeSet<>(Comparator.comparing(TableSummary::table));
-        for (String text : patterns) {
-            List<TableSummary> matched = offered.matching(new TablePattern(text));
-            if (matched.isEmpty()) {
-                problems.add(Check.failed(
-                        "Tables",
-                        PipelineFault.NO_TABLE_MATCHES.fault("No table on the source matches " + text + ".")));
-            }
-            chosen.addAll(matched);
+    private static List<TableName> choose(PipelineSpec spec, List<TableSummary> offered, Problems problems) {
+        var patterns = new TablePatterns(spec.tables());
+        Set<TableName> names = offered.stream().map(TableSummary::table).collect(Collectors.toSet());
+        List<TableSummary> chosen = offered.stream()
+                .filter(table -> patterns.selects(table.table()))
+                .sorted(Comparator.comparing(TableSummary::table))
+                .toList();
+        List<String> unmatched = TablePatterns.unmatched(patterns.inclusions(), names);
+        for (String text : unmatched) {
+            Fault fault = PipelineFault.NO_TABLE_MATCHES.fault("No table on the source matches " + text + ".");
+            boolean awaited = spec.addNewTables() != null && !chosen.isEmpty();
+            problems.add(awaited ? Check.warning("Tables", fault) : Check.failed("Tables", fault));
+        }
+        // A misspelt exclusion lets a table through, and one whose table was dropped must not stand in the way.
+        for (String text : TablePatterns.unmatched(patterns.exclusions(), names)) {
+            problems.add(Check.warning("Tables", PipelineFault.NO_TABLE_MATCHES.fault("!" + text + " leaves out no table of the source.")));
+        }
+        if (chosen.isEmpty() && unmatched.isEmpty()) {
+            problems.add(Check.failed("Tables", PipelineFault.NO_TABLE_MATCHES.fault("The exclusions leave no table.", "Remove one of them.")));
         }
         List<TableName> usable = new ArrayList<>();
         for (TableSummary table : chosen) {

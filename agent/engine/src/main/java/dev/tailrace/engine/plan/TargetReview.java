@@ -1,5 +1,7 @@
 package dev.tailrace.engine.plan;
 
+import java.util.stream.Stream;
+
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
@@ -22,6 +24,8 @@ import java.util.Set;
 public final class TargetReview {
     private final ResolvedPipeline pipeline;
     private final List<TableDefinition> tables;
+    /** Those that the pipeline has already, and then those under review. */
+    private final List<TableName> all;
     private final Map<String, Use> databases = new LinkedHashMap<>();
 
     private final Map<Integer, PipelinePlan.Written> written = new HashMap<>();
@@ -30,13 +34,19 @@ public final class TargetReview {
     private record Use(String role, List<TableName> tables) {}
 
     public TargetReview(ResolvedPipeline pipeline, String sourceIdentity, List<TableDefinition> tables) {
+        this(pipeline, sourceIdentity, tables, List.of());
+    }
+
+    /** For tables that join others, of which only the names are judged. */
+    TargetReview(ResolvedPipeline pipeline, String sourceIdentity, List<TableDefinition> tables, List<TableName> held) {
+        this.all = Stream.concat(held.stream(), tables.stream().map(table -> table.layout().name())).toList();
         this.pipeline = pipeline;
         this.tables = tables;
         databases.put(
                 sourceIdentity,
                 new Use(
                         "the source " + pipeline.source().name(),
-                        tables.stream().map(table -> table.layout().name()).toList()));
+                        all));
     }
 
     /**
@@ -55,7 +65,7 @@ public final class TargetReview {
         Naming naming = catalog.naming();
         List<TargetCatalog.Placement> placements = Placements.of(tables, target, naming);
         List<TableName> names =
-                placements.stream().map(TargetCatalog.Placement::target).toList();
+                Placements.names(all, target, naming);
         databases.forEach((other, use) -> {
             List<TableName> shared = naming.sharesTablesWith(other)
                     ? use.tables().stream()
@@ -71,7 +81,7 @@ public final class TargetReview {
             }
         });
         databases.put(identity, new Use("the target " + target.connection(), names));
-        written.put(index, new PipelinePlan.Written(naming.scope(identity), names));
+        written.put(index, new PipelinePlan.Written(naming.scope(identity), placements.stream().map(TargetCatalog.Placement::target).toList()));
         TargetCatalog.Review review = catalog.review(pipeline.id(), placements);
         List<Check> problems = new ArrayList<>(review.problems());
         if (!review.missing().isEmpty()) {

@@ -3,6 +3,7 @@ package dev.tailrace.engine.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.tables.TablePattern;
 import dev.tailrace.mutation.Mutations;
 import org.junit.jupiter.api.Test;
 

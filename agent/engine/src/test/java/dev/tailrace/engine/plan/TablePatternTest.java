@@ -1,8 +1,14 @@
 package dev.tailrace.engine.plan;
 
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.tailrace.api.tables.TablePatterns;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.tables.TablePattern;
 import dev.tailrace.api.tables.TableSummary;
 import java.util.AbstractList;
 import java.util.List;
@@ -12,6 +18,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TablePatternTest {
+    private static final List<TableName> KNOWN = List.of(table("audit"), table("orders"), table("tmp1"), table("tmp2"));
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             public.*            | public   | orders         | true
@@ -36,33 +44,68 @@ class TablePatternTest {
     void matchesByPartAndTakesOnlyTheStarAsSpecial(String pattern, String schema, String table, boolean matches) {
         assertThat(new TablePattern(pattern).matches(new TableName(schema, table)))
                 .isEqualTo(matches);
-        List<TableSummary> offered = List.of(new TableSummary(new TableName(schema, table), 0, null));
-        assertThat(new OfferedTables(offered).matching(new TablePattern(pattern)))
-                .isEqualTo(matches ? offered : List.of());
+        TableName name = new TableName(schema, table);
+        assertThat(new TablePatterns(List.of(pattern)).selects(name)).isEqualTo(matches);
+        assertThat(new TablePattern(TablePattern.naming(name)).onlyName()).contains(name);
     }
 
     @Test
     void tablesThatAreNamedOneByOneAreNotComparedWithEveryTable() {
-        int count = 1000;
-        AtomicInteger reads = new AtomicInteger();
-        OfferedTables offered = new OfferedTables(new AbstractList<>() {
+        AtomicInteger walks = new AtomicInteger();
+        Set<TableName> offered = new HashSet<>(List.of(table("a"), table("b"))) {
             @Override
-            public TableSummary get(int index) {
-                reads.incrementAndGet();
-                return new TableSummary(new TableName("public", "t" + index), index, null);
+            public Stream<TableName> stream() {
+                walks.incrementAndGet();
+                return super.stream();
             }
+        };
 
-            @Override
-            public int size() {
-                return count;
-            }
-        });
+        assertThat(TablePatterns.unmatched(List.of("p.a", "p.b", "p.c", "p.*"), offered)).containsExactly("p.c");
+        assertThat(walks).hasValue(1);
+    }
 
-        for (int index = 0; index < count; index++) {
-            assertThat(offered.matching(new TablePattern("public.t" + index)))
-                    .extracting(TableSummary::estimatedRows)
-                    .containsExactly((long) index);
-        }
-        assertThat(reads).hasValue(count);
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            p.* !p.audit           | orders tmp1 tmp2
+            !p.audit p.*           | orders tmp1 tmp2
+            p.* !p.tmp*            | audit orders
+            p.tmp2 p.* !p.tmp*     | audit orders tmp2
+            p.audit p.o* !p.audit  | orders
+            """)
+    void anExclusionGoesFirstUnlessTheTableIsNamed(String patterns, String selected) {
+        assertThat(KNOWN.stream().filter(patterns(patterns)::selects).map(TableName::name)).containsExactly(selected.split(" "));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            p.*                | p.audit | p.* !p.audit
+            p.audit p.orders   | p.audit | p.orders
+            p.audit p.*        | p.audit | p.* !p.audit
+            p.tmp1 p.tmp2 p.o* | p.tmp*  | p.o*
+            p.tmp* p.o*        | p.tmp*  | p.o*
+            p.tmp1 p.*         | p.tmp*  | p.* !p.tmp*
+            """)
+    void aRemovalBecomesAnExclusionOnlyWhereAStarWouldUndoIt(String before, String removed, String after) {
+        assertThat(patterns(before).without(List.of(removed), KNOWN).texts()).containsExactly(after.split(" "));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            p.* !p.audit    | p.audit | p.*
+            p.* !"p".audit  | p.audit | p.*
+            p.* !p.tmp*     | p.tmp1  | p.* !p.tmp* p.tmp1
+            p.* !p.audit    | p.*     | p.* !p.audit
+            p.orders        | p.a*    | p.orders p.a*
+            """)
+    void anAdditionEndsItsExclusionAndIsListedOnlyWhenNeeded(String before, String added, String after) {
+        assertThat(patterns(before).with(List.of(added)).texts()).containsExactly(after.split(" "));
+    }
+
+    private static TablePatterns patterns(String words) {
+        return new TablePatterns(List.of(words.split(" ")));
+    }
+
+    private static TableName table(String name) {
+        return new TableName("p", name);
     }
 }

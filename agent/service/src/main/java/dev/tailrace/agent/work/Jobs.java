@@ -19,7 +19,7 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs jobs and hands in their results. Waits for a mark have threads of their own, so they hold up no other job. */
+/** Runs jobs and hands in their results. Waits for a mark, and repairs, have threads of their own, so they hold up no other job. */
 public final class Jobs implements AutoCloseable {
     static final int WORKERS = 8;
     static final int WAITERS = 32;
@@ -51,7 +51,7 @@ public final class Jobs implements AutoCloseable {
 
     void submit(JobOrder order) {
         try {
-            (order.job() instanceof Job.AwaitMark ? waiters : workers)
+            (order.job() instanceof Job.AwaitMark || order.job() instanceof Job.Repair ? waiters : workers)
                     .execute(() -> deliver(new JobOutcome(order.id(), engine.apply(order.job())), DELIVERY_ATTEMPTS));
         } catch (RejectedExecutionException e) {
             Fault busy = AgentFault.AGENT_BUSY.fault("The agent has " + QUEUED + " jobs waiting already.");

@@ -1,5 +1,9 @@
 package dev.tailrace.api.compares;
 
+import dev.tailrace.api.Durations;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import java.util.Optional;
@@ -19,6 +23,7 @@ public record CompareSettings(
     public static final long DAILY_SECONDS = 86_400;
     public static final long MIN_EVERY_SECONDS = 10;
     public static final long MAX_EVERY_SECONDS = 366 * DAILY_SECONDS;
+    public static final int MAX_ROWS_PER_SECOND = 999_999_999;
 
     /** The most keys that one compare lists, and that one repair takes. */
     public static final int MAX_KEYS = 100_000;
@@ -26,6 +31,17 @@ public record CompareSettings(
     /** The default has one spelling, so that settings that mean the same are equal. */
     public CompareSettings {
         everySeconds = everySeconds != null && everySeconds == DAILY_SECONDS ? null : everySeconds;
+        repairUpTo = repairUpTo != null && repairUpTo == 0 ? null : repairUpTo;
+    }
+
+    /** Those that are not the default, in a pipeline file's words. */
+    public Map<String, Object> settings() {
+        Map<String, Object> settings = new LinkedHashMap<>();
+        Optional.ofNullable(everySeconds).ifPresent(seconds -> settings.put("every", seconds == 0 ? "off" : Durations.ofSeconds(seconds)));
+        Optional.ofNullable(at).ifPresent(time -> settings.put("at", time));
+        Optional.ofNullable(rowsPerSecond).ifPresent(rate -> settings.put("rows-per-second", rate));
+        Optional.ofNullable(repairUpTo).ifPresent(keys -> settings.put("repair-up-to", keys));
+        return settings;
     }
 
     /** The interval that is in force, given or not; empty for never. */

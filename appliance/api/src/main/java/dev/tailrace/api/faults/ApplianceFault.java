@@ -80,7 +80,7 @@ public enum ApplianceFault implements FaultCode {
             "Pause it with tailrace pipeline pause, with --force if its agent is gone."),
     CHANGE_NOT_CONFIRMED(
             OPERATOR,
-            "The change costs a pipeline its load, or leaves something on a source, so nothing was applied.",
+            "The change costs a pipeline its load, replaces rows on a target or leaves something on a source, so nothing was applied.",
             "Confirm it: pass --yes, or set confirmed in the request."),
     SOURCE_CHANGED(
             OPERATOR,
@@ -95,15 +95,15 @@ public enum ApplianceFault implements FaultCode {
             "The source had released log that a target still needs. Only the former agent's spool had those changes.",
             "Start the pipeline, which loads afresh. To avoid that, let it catch up before it moves."),
     PIPELINE_NOT_RUNNING(
-            OPERATOR, "Only a pipeline that has been started can be paused.", "Start it with tailrace pipeline start."),
+            OPERATOR, "Only a pipeline that has been started can be paused, or told what to do with a table.", "Start it with tailrace pipeline start."),
     PIPELINE_ARCHIVED(
             OPERATOR,
             "An archived pipeline is a record, and does not run again.",
             "Export it with tailrace pipeline export, and apply it under another name."),
     PIPELINE_CHANGED(
             TRANSIENT,
-            "The pipeline or one of its connections was changed while its start was being checked.",
-            "Start it again."),
+            "The pipeline or one of its connections was changed while a start or a change of tables was being checked.",
+            "Try again."),
     APPLIANCE_SETTING_INVALID(
             OPERATOR, "A value given to tailrace-appliance cannot be used.", "See tailrace-appliance --help."),
     APPLIANCE_FOLDER_NOT_EMPTY(

@@ -15,6 +15,10 @@ public enum SchemaFault implements FaultCode {
             Recovery.OPERATOR,
             "The pipeline does not replicate a table of that name.",
             "Name it as the source does, with its schema. tailrace pipeline schemas lists the tables."),
+    TABLE_NOT_ADDED(
+            Recovery.OPERATOR,
+            "A table matches the pipeline's patterns and is not replicated, because it could not be added without an operator.",
+            "Mend what the message names and add it with tailrace pipeline add-tables, or leave it out with tailrace pipeline remove-tables."),
     RESYNC_BREAKS_FOREIGN_KEY(
             Recovery.OPERATOR,
             "A table on the target that the pipeline does not write has a foreign key onto the table, and a resync could leave its rows without parents.",

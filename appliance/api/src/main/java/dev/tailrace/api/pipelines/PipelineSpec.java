@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a pipeline copies, from where and to where.
  *
- * @param tables {@code schema.table} patterns, in which {@code *} stands for any run of characters
+ * @param tables {@code schema.table} patterns, in which {@code *} stands for any run of characters; one that begins with
+ *     {@code !} leaves tables out
  * @param loadWorkers from 1 to {@link #MAX_LOAD_WORKERS}; the agent chooses when absent
  * @param lagGoalSeconds the lag that its users accept, from 1 to {@link #MAX_LAG_GOAL_SECONDS}; it changes nothing that the agent does
  * @param compare absent when all of it is the default
@@ -44,6 +45,11 @@ public record PipelineSpec(
     /** The same on another agent. */
     public PipelineSpec on(String otherAgent) {
         return new PipelineSpec(name, otherAgent, source, tables, targets, loadWorkers, lagGoalSeconds, compare, addNewTables);
+    }
+
+    /** The same with other patterns. */
+    public PipelineSpec withTables(List<String> patterns) {
+        return new PipelineSpec(name, agent, source, patterns, targets, loadWorkers, lagGoalSeconds, compare, addNewTables);
     }
 
     /** The goal that is in force, given or not. */

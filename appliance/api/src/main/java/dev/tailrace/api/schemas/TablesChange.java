@@ -4,7 +4,7 @@ import java.util.List;
 
 /**
  * Asks for tables to be added to a pipeline or removed from it, whatever its state. The others are not loaded again, and a removed
- * table keeps its rows on the targets.
+ * table keeps its rows on the targets. Of a pipeline that holds no load, only the patterns change.
  *
  * @param add patterns, which join the pipeline's
  * @param remove patterns over the tables that it has

@@ -1,5 +1,8 @@
 package dev.tailrace.api.work;
 
+import dev.tailrace.api.schemas.ResyncRequest;
+import dev.tailrace.api.tables.TableName;
+
 import dev.tailrace.api.compares.CompareRequest;
 import dev.tailrace.api.compares.DifferencesRequest;
 import dev.tailrace.api.compares.RepairRequest;
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Job.ListTables.class, name = "list_tables"),
     @JsonSubTypes.Type(value = Job.Plan.class, name = "plan"),
     @JsonSubTypes.Type(value = Job.Prepare.class, name = "prepare"),
+    @JsonSubTypes.Type(value = Job.FindTables.class, name = "find_tables"),
+    @JsonSubTypes.Type(value = Job.PlanTables.class, name = "plan_tables"),
+    @JsonSubTypes.Type(value = Job.CheckResync.class, name = "check_resync"),
     @JsonSubTypes.Type(value = Job.AwaitMark.class, name = "await_mark"),
     @JsonSubTypes.Type(value = Job.ResolveHost.class, name = "resolve_host"),
     @JsonSubTypes.Type(value = Job.Compare.class, name = "compare"),
@@ -63,6 +69,24 @@ public sealed interface Job {
 
     /** Ends in {@link JobResult.Planned}, with the plan whose statements it ran. */
     record Prepare(ResolvedPipeline pipeline) implements Job {}
+
+    /** Ends in {@link JobResult.Listed}, with the tables that the patterns select besides those that it has. No target is asked. */
+    record FindTables(ResolvedPipeline pipeline, List<TableName> held) implements Job {}
+
+    /**
+     * Ends in {@link JobResult.Planned}, for the added tables alone. That one is missing on a target is not among the problems.
+     *
+     * @param held the tables that they join
+     * @param create whether to run the statements, if no problem blocks
+     */
+    record PlanTables(ResolvedPipeline pipeline, List<TableName> held, List<TableName> added, boolean create) implements Job {}
+
+    /**
+     * Ends in {@link JobResult.Done}, or fails with what a resync would break.
+     *
+     * @param held all of the pipeline's tables
+     */
+    record CheckResync(ResolvedPipeline pipeline, List<TableName> held, ResyncRequest request) implements Job {}
 
     /** Ends in {@link JobResult.Awaited}. */
     record AwaitMark(

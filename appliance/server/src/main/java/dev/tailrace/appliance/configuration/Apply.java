@@ -1,5 +1,11 @@
 package dev.tailrace.appliance.configuration;
 
+import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
+import java.util.HashSet;
+import dev.tailrace.appliance.pipelines.TableChanges;
+import dev.tailrace.appliance.pipelines.TableSurvey;
+
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.configuration.ApplyRequest;
 import dev.tailrace.api.configuration.ApplyResult;
@@ -34,37 +40,46 @@ public final class Apply {
     private final Engines engines;
     private final Connections connections;
     private final Pipelines pipelines;
+    private final TableChanges tables;
     private final AgentWatch watch;
 
     private record Applied(ApplyResult result, Set<String> agents) {}
 
-    public Apply(Store store, Engines engines, Connections connections, Pipelines pipelines, AgentWatch watch) {
+    public Apply(Store store, Engines engines, Connections connections, Pipelines pipelines, TableChanges tables, AgentWatch watch) {
         this.store = store;
         this.engines = engines;
         this.connections = connections;
         this.pipelines = pipelines;
+        this.tables = tables;
         this.watch = watch;
     }
 
     public void bind(Router router) {
-        router.bind(Routes.APPLY, this::apply);
+        router.bindWaiting(Routes.APPLY, this::apply);
         router.bind(Routes.MOVE_PIPELINE, this::move);
     }
 
-    private ApplyResult apply(Call<ApplyRequest> call) {
+    /** Tables that join a load are first planned by its agent, one pipeline after another. */
+    private CompletableFuture<ApplyResult> apply(Call<ApplyRequest> call) {
         Configuration configuration = call.body().configuration();
-        if (call.body().dryRun()) {
-            return store.read(sql -> check(sql, configuration).result());
+        CompletableFuture<List<TableSurvey>> surveyed = CompletableFuture.completedFuture(new ArrayList<>());
+        for (TableSurvey begun : store.read(sql -> check(sql, configuration).surveys(tables))) {
+            surveyed = surveyed.thenCompose(surveys -> tables.survey(begun).thenApply(survey -> {
+                survey.requireUnblocked();
+                surveys.add(survey);
+                return surveys;
+            }));
         }
-        return save(sql -> configuration, call.body().confirmed(), call.caller().name());
+        return surveyed.thenApply(surveys -> call.body().dryRun()
+                ? store.read(sql -> check(sql, configuration).result(surveys))
+                : save(sql -> configuration, surveys, call.body().confirmed(), call.caller().name()));
     }
 
     private ApplyResult move(Call<MoveRequest> call) {
         if (call.body().dryRun()) {
-            return store.read(sql -> check(sql, moved(sql, call)).result());
+            return store.read(sql -> check(sql, moved(sql, call)).result(List.of()));
         }
-        return save(
-                sql -> moved(sql, call), call.body().confirmed(), call.caller().name());
+        return save(sql -> moved(sql, call), List.of(), call.body().confirmed(), call.caller().name());
     }
 
     private Configuration moved(Sql sql, Call<MoveRequest> call) {
@@ -72,15 +87,24 @@ public final class Apply {
         return new Configuration(List.of(), List.of(spec.on(call.body().agent())));
     }
 
-    private ApplyResult save(Function<Sql, Configuration> configuration, @Nullable Boolean confirmed, String user) {
+    private ApplyResult save(Function<Sql, Configuration> configuration, List<TableSurvey> surveys, @Nullable Boolean confirmed, String user) {
         Applied applied = store.write(sql -> {
             Proposal proposal = check(sql, configuration.apply(sql));
-            List<Fault> consequences = proposal.result().consequences();
+            for (TableSurvey needed : proposal.surveys(tables)) {
+                if (surveys.stream().noneMatch(survey -> survey.pipeline().equals(needed.pipeline()))) {
+                    throw TableChanges.overtaken(needed.pipeline());
+                }
+            }
+            ApplyResult result = proposal.result(surveys);
+            List<Fault> consequences = result.consequences();
             if (!consequences.isEmpty() && !Boolean.TRUE.equals(confirmed)) {
                 throw ApplianceFault.CHANGE_NOT_CONFIRMED.exception(
                         consequences.stream().map(Fault::message).collect(Collectors.joining(" ")));
             }
-            return new Applied(proposal.result(), proposal.save(user));
+            Set<String> agents = new HashSet<>();
+            surveys.forEach(survey -> agents.addAll(tables.commit(sql, survey, user)));
+            agents.addAll(proposal.save(user));
+            return new Applied(result, agents);
         });
         applied.agents().forEach(watch::assignmentsChanged);
         for (ApplyResult.Item item : applied.result().items()) {

@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.configuration;
 
+import dev.tailrace.api.schemas.TablesResult;
+
 import dev.tailrace.api.Durations;
 import dev.tailrace.api.configuration.ApplyResult;
 import dev.tailrace.api.configuration.ApplyResult.Difference;
@@ -30,11 +32,14 @@ import org.jspecify.annotations.Nullable;
 record Change<T>(T spec, boolean isNew, List<Difference> differences, List<String> relocating) {
     static final String AGENT = "agent";
     static final String SOURCE = "source.connection";
+    static final String TABLES = "tables";
 
     private static final String PASSWORD_STORED = "(stored)";
     private static final String PASSWORD_NEW = "(new)";
     private static final String LOAD_WORKERS = "load-workers";
     private static final String LAG_GOAL = "lag-goal";
+    private static final String COMPARE = "compare.";
+    private static final String ADD_NEW_TABLES = "add-new-tables";
     private static final String VALUES = ".values.";
     private static final String BROKER = "source.broker";
     private static final String LOG_PATH = "source.log-path";
@@ -63,14 +68,12 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
 
     static Change<PipelineSpec> of(Optional<PipelineSpec> stored, PipelineSpec spec) {
         List<Difference> differences = compare(stored.map(Change::settings).orElse(Map.of()), settings(spec));
-        boolean sameTables =
-                stored.isPresent() && Set.copyOf(stored.get().tables()).equals(Set.copyOf(spec.tables()));
         List<String> relocating = differences.stream()
                 .map(Difference::setting)
                 .filter(setting -> !setting.equals(LOAD_WORKERS) && !setting.equals(LAG_GOAL))
                 .filter(setting -> !setting.contains(VALUES))
                 .filter(setting -> !setting.equals(BROKER) && !setting.equals(LOG_PATH))
-                .filter(setting -> !(setting.equals("tables") && sameTables))
+                .filter(setting -> !isTakenUpLive(setting))
                 .toList();
         return new Change<>(spec, stored.isEmpty(), differences, relocating);
     }
@@ -84,9 +87,22 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
         return differences.stream().anyMatch(difference -> !difference.setting().equals(LAG_GOAL));
     }
 
-    ApplyResult.Item item(ApplyResult.Kind kind, String name) {
+    /** Whether the agent must start the pipeline again to take it up. */
+    boolean needsNewCommand() {
+        return differences.stream().map(Difference::setting).anyMatch(setting -> !setting.equals(LAG_GOAL) && !isTakenUpLive(setting));
+    }
+
+    boolean changes(String setting) {
+        return differences.stream().anyMatch(difference -> difference.setting().equals(setting));
+    }
+
+    private static boolean isTakenUpLive(String setting) {
+        return setting.equals(TABLES) || setting.equals(ADD_NEW_TABLES) || setting.startsWith(COMPARE);
+    }
+
+    ApplyResult.Item item(ApplyResult.Kind kind, String name, @Nullable TablesResult tables) {
         ApplyResult.Action action = changesAnything() ? ApplyResult.Action.UPDATED : ApplyResult.Action.UNCHANGED;
-        return new ApplyResult.Item(kind, name, isNew ? ApplyResult.Action.CREATED : action, differences);
+        return new ApplyResult.Item(kind, name, isNew ? ApplyResult.Action.CREATED : action, differences, tables);
     }
 
     private static List<Difference> compare(Map<String, String> before, Map<String, String> after) {
@@ -120,7 +136,7 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
         putIfPresent(settings, BROKER, spec.source().broker());
         putIfPresent(settings, LOG_PATH, spec.source().logPath());
         // As JSON, because a pattern may hold a comma.
-        settings.put("tables", Sql.json(spec.tables()));
+        settings.put(TABLES, Sql.json(spec.tables()));
         for (int i = 0; i < spec.targets().size(); i++) {
             settings.put("targets[" + i + "].connection", spec.targets().get(i).connection());
             putIfPresent(
@@ -131,6 +147,8 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
         putIfPresent(settings, LOAD_WORKERS, spec.loadWorkers());
         Integer lagGoal = spec.lagGoalSeconds();
         putIfPresent(settings, LAG_GOAL, lagGoal == null ? null : Durations.ofSeconds(lagGoal));
+        spec.compareSettings().settings().forEach((key, value) -> putIfPresent(settings, COMPARE + key, value));
+        putIfPresent(settings, ADD_NEW_TABLES, spec.addNewTables());
         return settings;
     }
 

@@ -1,5 +1,9 @@
 package dev.tailrace.appliance.configuration;
 
+import dev.tailrace.api.compares.CompareSettings;
+import dev.tailrace.api.tables.TablePattern;
+import dev.tailrace.api.tables.TablePatterns;
+
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Mode;
@@ -21,6 +25,7 @@ import java.util.regex.Pattern;
 final class PipelineRules {
     private static final Pattern ONE_LINE = Pattern.compile("\\P{Cc}{1,1024}");
 
+    private static final Pattern TIME_OF_DAY = Pattern.compile("([01]\\d|2[0-3]):[0-5]\\d");
     private static final Pattern FULL_PATH = Pattern.compile("(/|[A-Za-z]:[\\\\/]|\\\\\\\\)[^\\p{Cc}\"]{0,1024}");
 
     private final List<EngineDescriptor> engines;
@@ -49,7 +54,28 @@ final class PipelineRules {
                 lagGoal == null || (lagGoal >= 1 && lagGoal <= PipelineSpec.MAX_LAG_GOAL_SECONDS),
                 "a lag goal of " + lagGoal + " seconds is out of range",
                 "Give from 1 to " + PipelineSpec.MAX_LAG_GOAL_SECONDS + " seconds.");
-        return new PipelineSpec(spec.name(), spec.agent(), source, spec.tables(), spec.targets(), workers, lagGoal);
+        checkCompare(subject, spec.compareSettings());
+        return new PipelineSpec(spec.name(), spec.agent(), source, spec.tables(), spec.targets(), workers, lagGoal, spec.compare(), spec.addNewTables());
+    }
+
+    private static void checkCompare(Subject subject, CompareSettings compare) {
+        Long every = compare.everySeconds();
+        subject.require(
+                every == null || every == 0 || (every >= CompareSettings.MIN_EVERY_SECONDS && every <= CompareSettings.MAX_EVERY_SECONDS),
+                "a compare every " + every + " seconds is out of range",
+                "Give from 10 seconds to 366 days, or 0 for never.");
+        String at = compare.at();
+        subject.require(at == null || TIME_OF_DAY.matcher(at).matches(), Names.quote(String.valueOf(at)) + " is not a time of day", "Write it as 02:30, in UTC.");
+        Long rate = compare.rowsPerSecond();
+        subject.require(
+                rate == null || (rate >= 1 && rate <= CompareSettings.MAX_ROWS_PER_SECOND),
+                "a compare of " + rate + " rows per second is out of range",
+                "Give from 1 to " + CompareSettings.MAX_ROWS_PER_SECOND + ", or leave it out for no limit.");
+        Integer keys = compare.repairUpTo();
+        subject.require(
+                keys == null || (keys >= 1 && keys <= CompareSettings.MAX_KEYS),
+                "repairing up to " + keys + " keys is out of range",
+                "Give from 1 to " + CompareSettings.MAX_KEYS + ", or leave it out to repair nothing unasked.");
     }
 
     private SourceSpec source(Subject subject, SourceSpec source) {
@@ -79,12 +105,12 @@ final class PipelineRules {
     }
 
     private static void checkTables(Subject subject, List<String> patterns) {
-        subject.require(!patterns.isEmpty(), "it names no tables", "Add a pattern such as public.*.");
+        subject.require(!patterns.stream().allMatch(TablePatterns::isExclusion), "it names no tables", "Add a pattern such as public.*.");
         for (String pattern : patterns) {
             subject.require(
-                    ONE_LINE.matcher(pattern).matches() && (pattern.contains(".") || pattern.contains("*")),
+                    TablePattern.isValid(TablePatterns.isExclusion(pattern) ? pattern.substring(1) : pattern),
                     Names.quote(pattern) + " is not a pattern of tables",
-                    "Write schema.table, in which * stands for any run of characters.");
+                    TablePattern.RULE);
         }
     }
 

@@ -1,5 +1,11 @@
 package dev.tailrace.appliance.configuration;
 
+import java.util.HashMap;
+import java.util.stream.Stream;
+import dev.tailrace.appliance.pipelines.TableChanges;
+import dev.tailrace.appliance.pipelines.TableSurvey;
+import dev.tailrace.api.schemas.TablesResult;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.configuration.ApplyResult;
@@ -31,7 +37,9 @@ final class Proposal {
     private final Map<String, Change<PipelineSpec>> pipelineChanges = new LinkedHashMap<>();
     /** For each stored pipeline that is touched, itself or through a connection, what its log will say has changed. */
     private final Map<String, List<String>> touched = new LinkedHashMap<>();
-    /** Those among them whose agent must take the change up. */
+    /** Those among them whose agent must hear of the change. */
+    private final Set<String> told = new HashSet<>();
+    /** Those among them that their agent must start again. */
     private final Set<String> restarting = new HashSet<>();
 
     /** Those among them that will read another source. */
@@ -62,12 +70,23 @@ final class Proposal {
         return proposal;
     }
 
-    ApplyResult result() {
+    /** The beginnings of the surveys that changed patterns need. */
+    List<TableSurvey> surveys(TableChanges tables) {
+        return pipelineChanges.values().stream()
+                .filter(change -> !change.isNew() && change.changes(Change.TABLES))
+                .flatMap(change -> tables.begin(sql, change.spec(), name -> Optional.ofNullable(connectionChanges.get(name)).map(Change::spec)).stream())
+                .toList();
+    }
+
+    ApplyResult result(List<TableSurvey> surveys) {
+        Map<String, TablesResult> tables = new HashMap<>();
+        surveys.forEach(survey -> tables.put(survey.pipeline(), survey.result(false, true)));
         List<ApplyResult.Item> items = new ArrayList<>();
-        connectionChanges.forEach((name, change) -> items.add(change.item(ApplyResult.Kind.CONNECTION, name)));
-        pipelineChanges.forEach((name, change) -> items.add(change.item(ApplyResult.Kind.PIPELINE, name)));
+        connectionChanges.forEach((name, change) -> items.add(change.item(ApplyResult.Kind.CONNECTION, name, null)));
+        pipelineChanges.forEach((name, change) -> items.add(change.item(ApplyResult.Kind.PIPELINE, name, tables.get(name))));
         return new ApplyResult(
-                items, consequences.values().stream().flatMap(List::stream).toList());
+                items,
+                Stream.concat(consequences.values().stream(), surveys.stream().map(TableSurvey::consequences)).flatMap(List::stream).toList());
     }
 
     /** Returns the agents whose assignments may have changed. */
@@ -81,9 +100,11 @@ final class Proposal {
         Set<String> agents = new HashSet<>();
         touched.forEach((name, changes) -> {
             PipelineSpec spec = pipeline(name);
-            if (restarting.contains(name)) {
+            if (told.contains(name)) {
                 agents.add(pipelines.find(sql, name).orElseThrow().agent());
                 agents.add(spec.agent());
+            }
+            if (restarting.contains(name)) {
                 pipelines.reconfigure(sql, spec, changes, consequences.getOrDefault(name, List.of()), user);
             } else {
                 pipelines.amend(sql, spec, changes, user);
@@ -165,6 +186,9 @@ final class Proposal {
                 .collect(joining(", "));
         touched.computeIfAbsent(pipeline, name -> new ArrayList<>()).add(settings + whose);
         if (change.concernsAgent()) {
+            told.add(pipeline);
+        }
+        if (change.needsNewCommand()) {
             restarting.add(pipeline);
         }
     }

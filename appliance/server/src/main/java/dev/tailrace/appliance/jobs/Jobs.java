@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.jobs;
 
+import java.util.concurrent.CompletionException;
+
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -22,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Jobs that have yet to end. They hold passwords, and live in memory alone. */
+/** Jobs that have yet to end. They hold passwords and keys, and live in memory alone. */
 public final class Jobs {
     public static final Duration USUAL_LIMIT = Duration.ofMinutes(2);
 
@@ -74,12 +76,24 @@ public final class Jobs {
         });
     }
 
-    /** The agent's jobs that no earlier call has returned. */
+    /** The fault in which a job, or what followed from it, has ended. It is empty for any other failure. */
+    public static Optional<Fault> faultOf(Throwable failure) {
+        Throwable cause = failure;
+        while (cause instanceof CompletionException) {
+            cause = cause.getCause();
+        }
+        return cause instanceof FaultException e ? Optional.of(e.fault()) : Optional.empty();
+    }
+
+    /** The agent's jobs that no earlier call has returned, but one repair at most: the keys of several may not fit one answer. */
     public List<JobOrder> handOut(String agent) {
         List<JobOrder> orders = new ArrayList<>();
+        boolean full = false;
         for (OpenJob job : open.values()) {
-            if (job.agent().equals(agent) && job.handedOut().compareAndSet(false, true)) {
+            boolean large = job.order().job() instanceof Job.Repair;
+            if (job.agent().equals(agent) && !(large && full) && job.handedOut().compareAndSet(false, true)) {
                 orders.add(job.order());
+                full |= large;
             }
         }
         return orders;

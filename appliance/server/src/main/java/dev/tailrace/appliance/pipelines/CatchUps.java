@@ -1,5 +1,8 @@
 package dev.tailrace.appliance.pipelines;
 
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.Recovery;
@@ -21,11 +24,16 @@ public final class CatchUps {
     /** For the agent to take the mark from the source, and for the job's way there and back. */
     private static final Duration GRACE = Duration.ofSeconds(10);
 
+    /** A look that takes longer goes on beside the wait. */
+    private static final long LOOK_SECONDS = 8;
+
     private final Store store;
     private final Reports reports;
     private final Jobs jobs;
+    private final Lookout lookout;
 
-    public CatchUps(Store store, Reports reports, Jobs jobs) {
+    public CatchUps(Store store, Reports reports, Jobs jobs, Lookout lookout) {
+        this.lookout = lookout;
         this.store = store;
         this.reports = reports;
         this.jobs = jobs;
@@ -38,6 +46,18 @@ public final class CatchUps {
         if (!pipeline.isRunning() || before.agentPresence() != AgentView.Presence.ONLINE) {
             return CompletableFuture.completedFuture(new CatchUp(false, mark, before));
         }
+        // A table that the source has by now is part of what the wait is for, if the pipeline would add it by itself.
+        CompletableFuture<Boolean> looked = mark == null ? lookout.look(pipeline, false).copy() : CompletableFuture.completedFuture(true);
+        return looked.completeOnTimeout(false, LOOK_SECONDS, TimeUnit.SECONDS).thenCompose(done -> {
+            List<Outsider> awaited = store.read(sql -> Outsider.read(sql, pipeline)).stream().filter(Outsider::asked).toList();
+            return awaited.isEmpty()
+                    ? ask(call, pipeline)
+                    : CompletableFuture.completedFuture(new CatchUp(false, mark, before, done ? Outsider.warnings(awaited).get(0) : null));
+        });
+    }
+
+    private CompletableFuture<CatchUp> ask(Call<CatchUpRequest> call, StoredPipeline pipeline) {
+        String mark = call.body().mark();
         long waitMillis = Math.max(0, Math.min(call.body().waitMillis(), MAX_WAIT_MILLIS));
         var job = new Job.AwaitMark(pipeline.id(), pipeline.orders().command(), mark, waitMillis);
         return jobs.run(pipeline.agent(), job, JobResult.Awaited.class, GRACE.plusMillis(waitMillis))
@@ -48,7 +68,7 @@ public final class CatchUps {
                         boolean sameLoad =
                                 now.orders().load() == pipeline.orders().load();
                         return new CatchUp(
-                                result.reached() && sameLoad, result.mark() != null ? result.mark() : mark, status);
+                                result.reached() && sameLoad, result.mark() != null ? result.mark() : mark, status, sameLoad ? result.obstacle() : null);
                     }
                     Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
                     // When the pipeline has failed or halted meanwhile, its status says more than the job's fault.

@@ -99,14 +99,6 @@ final class PipelineRows {
         sql.update("DELETE FROM pipelines WHERE id = ?", pipeline.id());
     }
 
-    static List<TableName> loadTables(Sql sql, StoredPipeline pipeline) {
-        return sql.first(
-                        "SELECT tables_json FROM pipeline_loads WHERE pipeline_id = ?",
-                        row -> List.of(row.json("tables_json", TableName[].class)),
-                        pipeline.id())
-                .orElseThrow();
-    }
-
     static Optional<String> loadedFrom(Sql sql, StoredPipeline pipeline) {
         return sql.first(
                 "SELECT source FROM pipeline_loads WHERE pipeline_id = ? AND source IS NOT NULL",
@@ -125,7 +117,9 @@ final class PipelineRows {
     static void setLoad(Sql sql, StoredPipeline pipeline, PipelinePlan plan) {
         PipelinePlan.SourcePlan source = plan.source();
         sql.update(
-                "MERGE INTO pipeline_loads (pipeline_id, tables_json, source, written_json) KEY (pipeline_id) VALUES (?, ?, ?, ?)",
+                """
+                MERGE INTO pipeline_loads (pipeline_id, tables_json, source, written_json, orders_json, outsiders_json, resting_json)
+                KEY (pipeline_id) VALUES (?, ?, ?, ?, '[]', '[]', '[]')""",
                 pipeline.id(),
                 Sql.json(plan.tables()),
                 source == null ? null : source.identity(),

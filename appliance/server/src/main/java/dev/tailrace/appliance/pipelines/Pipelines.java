@@ -1,5 +1,8 @@
 package dev.tailrace.appliance.pipelines;
 
+import dev.tailrace.api.connections.ConnectionSpec;
+import java.util.function.Function;
+
 import dev.tailrace.api.brokers.BrokerLookupRequest;
 import dev.tailrace.api.configuration.Configuration;
 import dev.tailrace.api.faults.ApplianceFault;
@@ -110,7 +113,7 @@ public final class Pipelines {
         }
     }
 
-    /** Stores a change that is nothing to the agent, and so leaves the pipeline's orders and state as they are. */
+    /** Stores a change that the agent takes up as it runs, if at all, and so leaves the pipeline's orders and state as they are. */
     public void amend(Sql sql, PipelineSpec spec, List<String> changes, String user) {
         save(sql, PipelineRows.require(sql, spec.name()).with(spec), changes, user);
     }
@@ -128,14 +131,15 @@ public final class Pipelines {
             Orders orders = pipeline.orders();
             Assignment.Goal goal = orders.goal();
             if (goal != null) {
+                LoadTables load = LoadTables.read(sql, pipeline);
                 assignments.add(new Assignment(
                         resolve(sql, pipeline),
                         goal,
                         orders.command(),
                         orders.epoch(),
                         orders.load(),
-                        PipelineRows.loadTables(sql, pipeline),
-                        orders.emptyTargets()));
+                        load.tables(),
+ orders.emptyTargets(), load.orders()));
             }
         }
         return assignments;
@@ -150,17 +154,20 @@ public final class Pipelines {
     }
 
     ResolvedPipeline resolve(Sql sql, StoredPipeline pipeline) {
+        return resolve(sql, pipeline, name -> Optional.empty());
+    }
+
+    /** As it will be once some connections have changed. */
+    ResolvedPipeline resolve(Sql sql, StoredPipeline pipeline, Function<String, Optional<ConnectionSpec>> changed) {
         PipelineSpec spec = pipeline.spec();
+        Function<String, ConnectionSpec> connection = name -> changed.apply(name).or(() -> connections.withPassword(sql, name)).orElseThrow();
+        ConnectionSpec source = connection.apply(spec.source().connection());
         return new ResolvedPipeline(
                 pipeline.id(),
                 spec,
-                connections.withPassword(sql, spec.source().connection()).orElseThrow(),
-                spec.targets().stream()
-                        .map(target -> connections
-                                .withPassword(sql, target.connection())
-                                .orElseThrow())
-                        .toList(),
-                brokerNeed(sql, spec).map(need -> brokers.link(sql, need)).orElse(null));
+                source,
+                spec.targets().stream().map(target -> connection.apply(target.connection())).toList(),
+                brokers.need(sql, spec.agent(), source, spec.source()).map(need -> brokers.link(sql, need)).orElse(null));
     }
 
     /** What each pipeline that reads through a broker is looking for, by its name. An archived one needs none. */

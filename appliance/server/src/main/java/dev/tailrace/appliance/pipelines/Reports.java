@@ -1,5 +1,13 @@
 package dev.tailrace.appliance.pipelines;
 
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import dev.tailrace.api.compares.CompareRun;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.pipelines.PipelineState;
+import java.util.stream.Stream;
+import dev.tailrace.api.pipelines.TargetProgress;
+
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineStatus;
@@ -18,25 +26,28 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Takes agents' reports and shows them. Progress stays in memory; a state, a fault and log entries go to the store. */
+/** Takes agents' reports and shows them. Progress stays in memory; states, faults, log entries, events and compares go to the store. */
 public final class Reports {
     private final Store store;
     private final Agents agents;
     private final AgentWatch watch;
     private final PipelineLogs logs;
     private final History history;
+    private final CompareRuns compares;
     private final InstantSource clock;
     private final Map<String, Latest> latest = new ConcurrentHashMap<>();
 
-    private record Latest(long load, Instant at, @Nullable PipelineProgress progress) {}
+    /** {@code resting} is what was last stored of its tables. */
+    private record Latest(long load, Instant at, @Nullable PipelineProgress progress, List<TargetProgress> resting) {}
 
     public Reports(
-            Store store, Agents agents, AgentWatch watch, PipelineLogs logs, History history, InstantSource clock) {
+            Store store, Agents agents, AgentWatch watch, PipelineLogs logs, History history, CompareRuns compares, InstantSource clock) {
         this.store = store;
         this.agents = agents;
         this.watch = watch;
         this.logs = logs;
         this.history = history;
+        this.compares = compares;
         this.clock = clock;
     }
 
@@ -46,14 +57,16 @@ public final class Reports {
         Map<String, PipelineReport> byId = new HashMap<>();
         reports.forEach(report -> byId.put(report.id(), report));
         // Most reports bring progress alone, and need not wait for the turn to write.
-        if (store.read(sql -> keepProgress(PipelineRows.ofAgent(sql, agent), byId, now))) {
+        Map<String, List<BiConsumer<Sql, StoredPipeline>>> news = new HashMap<>();
+        boolean any = store.read(sql -> {
+            PipelineRows.ofAgent(sql, agent).forEach(pipeline -> news.put(pipeline.id(), keepProgress(sql, pipeline, byId.get(pipeline.id()), now)));
+            return news.values().stream().anyMatch(writes -> !writes.isEmpty());
+        });
+        if (any) {
             store.change(sql -> {
                 for (StoredPipeline listed : PipelineRows.ofAgent(sql, agent)) {
-                    PipelineReport report = byId.get(listed.id());
-                    if (report != null) {
-                        // Read again, because one pipeline's report may have changed another.
-                        save(sql, PipelineRows.require(sql, listed.name()), report, now);
-                    }
+                    // Read again, because one pipeline's report may have changed another.
+                    news.getOrDefault(listed.id(), List.of()).forEach(write -> write.accept(sql, PipelineRows.require(sql, listed.name())));
                 }
             });
             watch.wake(agent);
@@ -61,14 +74,19 @@ public final class Reports {
     }
 
     PipelineStatus status(Sql sql, StoredPipeline pipeline) {
-        return status(pipeline, agents.presence(sql, pipeline.agent()));
+        PipelineProgress progress = progress(pipeline);
+        if (pipeline.canResume() && !pipeline.isActive()) {
+            List<TargetProgress> targets = progress != null && RestingTables.areIn(progress) ? progress.targets() : RestingTables.read(sql, pipeline);
+            progress = targets.isEmpty() ? progress : amended(progress, RestingTables.remaining(sql, pipeline, targets), List.of());
+        }
+        return status(sql, pipeline, agents.presence(sql, pipeline.agent()), progress, compares.last(sql, pipeline).orElse(null));
     }
 
     List<PipelineSummary> summaries(Sql sql) {
         Map<String, AgentView.Presence> presence = new HashMap<>();
         return PipelineRows.all(sql).stream()
                 .map(pipeline -> status(
-                        pipeline, presence.computeIfAbsent(pipeline.agent(), agent -> agents.presence(sql, agent))))
+                        sql, pipeline, presence.computeIfAbsent(pipeline.agent(), agent -> agents.presence(sql, agent)), progress(pipeline), null))
                 .map(PipelineSummary::of)
                 .toList();
     }
@@ -76,22 +94,38 @@ public final class Reports {
     void forget(StoredPipeline pipeline) {
         latest.remove(pipeline.id());
         history.forget(pipeline);
+        compares.forget(pipeline);
     }
 
-    /** Returns whether there is also something to store. */
-    private boolean keepProgress(List<StoredPipeline> pipelines, Map<String, PipelineReport> reports, Instant now) {
-        boolean news = false;
-        for (StoredPipeline pipeline : pipelines) {
-            PipelineReport report = reports.get(pipeline.id());
-            if (report != null) {
-                if (report.command() == pipeline.orders().command()) {
-                    latest.put(pipeline.id(), new Latest(pipeline.orders().load(), now, report.progress()));
-                    history.take(pipeline, report);
-                }
-                news |= !report.log().isEmpty() || !pipeline.hear(report, now).equals(pipeline);
-            }
+    /** Returns what there is to store as well. */
+    private List<BiConsumer<Sql, StoredPipeline>> keepProgress(Sql reading, StoredPipeline pipeline, @Nullable PipelineReport report, Instant now) {
+        List<BiConsumer<Sql, StoredPipeline>> writes = new ArrayList<>();
+        for (CompareRun run : compares.hear(reading, pipeline, report)) {
+            writes.add((sql, current) -> compares.save(sql, current, run));
         }
-        return news;
+        if (report == null) {
+            return writes;
+        }
+        if (report.command() == pipeline.orders().command()) {
+            long load = pipeline.orders().load();
+            List<TargetProgress> stored = latest(pipeline).map(Latest::resting).orElse(List.of());
+            PipelineProgress known = RestingTables.areIn(report.progress()) ? report.progress() : progress(pipeline);
+            boolean rests = report.state() == PipelineState.PAUSED || report.state() == PipelineState.FAILED;
+            List<TargetProgress> resting = rests && known != null && RestingTables.areIn(known) ? RestingTables.of(known) : stored;
+            if (!resting.equals(stored)) {
+                writes.add((sql, current) -> {
+                    if (current.orders().load() == load) {
+                        RestingTables.save(sql, current, resting);
+                    }
+                });
+            }
+            latest.put(pipeline.id(), new Latest(load, now, report.progress(), resting));
+            history.take(pipeline, report);
+        }
+        if (!report.log().isEmpty() || !report.events().isEmpty() || !pipeline.hear(report, now).equals(pipeline)) {
+            writes.add((sql, current) -> save(sql, current, report, now));
+        }
+        return writes;
     }
 
     private void save(Sql sql, StoredPipeline pipeline, PipelineReport report, Instant now) {
@@ -103,11 +137,19 @@ public final class Reports {
             TargetTables.ofLoad(sql, heard).dispossess(logs);
         }
         logs.takeFromAgent(sql, pipeline, report.log());
+        SchemaEvents.take(sql, pipeline, report.events());
     }
 
-    private PipelineStatus status(StoredPipeline pipeline, AgentView.Presence presence) {
-        Optional<Latest> report = Optional.ofNullable(latest.get(pipeline.id()))
-                .filter(last -> last.load() == pipeline.orders().load());
+    private Optional<Latest> latest(StoredPipeline pipeline) {
+        return Optional.ofNullable(latest.get(pipeline.id())).filter(last -> last.load() == pipeline.orders().load());
+    }
+
+    private @Nullable PipelineProgress progress(StoredPipeline pipeline) {
+        return latest(pipeline).map(Latest::progress).filter(progress -> pipeline.holdsLoad()).orElse(null);
+    }
+
+    private PipelineStatus status(Sql sql, StoredPipeline pipeline, AgentView.Presence presence, @Nullable PipelineProgress progress, @Nullable CompareRun lastCompare) {
+        List<Fault> warnings = Outsider.warnings(Outsider.read(sql, pipeline));
         return new PipelineStatus(
                 pipeline.name(),
                 pipeline.state(),
@@ -115,10 +157,18 @@ public final class Reports {
                 pipeline.firstFault(),
                 pipeline.spec(),
                 presence,
-                report.map(Latest::at).orElse(pipeline.reportedAt()),
-                report.map(Latest::progress)
-                        .filter(progress -> pipeline.holdsLoad())
-                        .orElse(null),
-                history.recentRates(pipeline));
+                latest(pipeline).map(Latest::at).orElse(pipeline.reportedAt()),
+                warnings.isEmpty() ? progress : amended(progress, progress == null ? List.of() : progress.targets(), warnings),
+                history.recentRates(pipeline),
+                lastCompare);
+    }
+
+    /** The agent's word, with what only the appliance knows. */
+    private static PipelineProgress amended(@Nullable PipelineProgress progress, List<TargetProgress> targets, List<Fault> moreWarnings) {
+        return progress == null
+                ? new PipelineProgress(null, null, 0, 0, null, targets, 0, moreWarnings)
+                : new PipelineProgress(
+                        progress.capturedPosition(), progress.lastChangeAt(), progress.spoolBytes(), progress.spoolLimitBytes(), progress.log(), targets,
+                        progress.sourceQueriesPerSecond(), Stream.concat(progress.warnings().stream(), moreWarnings.stream()).toList());
     }
 }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Planning, preparing, starting and reloading. */
 public final class Starts {
-    private static final Duration PREPARE_LIMIT = Duration.ofMinutes(10);
+    static final Duration PREPARE_LIMIT = Duration.ofMinutes(10);
 
     private final Store store;
     private final Pipelines pipelines;
@@ -43,6 +43,7 @@ public final class Starts {
     private final AgentWatch watch;
     private final Jobs jobs;
     private final BrokerFinder brokers;
+    private final Lookout lookout;
 
     /** {@code otherAgents} are those of other pipelines whose orders it changed. */
     private record Decision(Outcome outcome, @Nullable PipelinePlan plan, Set<String> otherAgents) {}
@@ -55,7 +56,7 @@ public final class Starts {
             Agents agents,
             AgentWatch watch,
             Jobs jobs,
-            BrokerFinder brokers) {
+            BrokerFinder brokers, Lookout lookout) {
         this.store = store;
         this.pipelines = pipelines;
         this.reports = reports;
@@ -64,6 +65,7 @@ public final class Starts {
         this.watch = watch;
         this.jobs = jobs;
         this.brokers = brokers;
+        this.lookout = lookout;
     }
 
     CompletableFuture<PipelinePlan> plan(Call<Empty> call) {
@@ -86,7 +88,8 @@ public final class Starts {
                             LogEntry.Level.INFO,
                             "Prepare run by " + call.caller().name() + ".");
                     return result.plan();
-                }));
+                }))
+                .thenCompose(plan -> lookout.prepared(call.name(), plan, call.caller().name()));
     }
 
     CompletableFuture<StartResult> start(Call<StartRequest> call) {

@@ -1,5 +1,8 @@
 package dev.tailrace.appliance.pipelines;
 
+import dev.tailrace.api.faults.ApplianceFault;
+import dev.tailrace.appliance.names.Names;
+
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineSpec;
@@ -72,6 +75,18 @@ record StoredPipeline(
 
     StoredPipeline run(Orders next) {
         return new StoredPipeline(id, spec, next, PipelineState.QUEUED, null, null, null, reportedAt, footing);
+    }
+
+    /** A failed pipeline runs again, since what was changed may have been the cause. Any other stays as it is. */
+    StoredPipeline retry() {
+        return orders.goal() == Goal.RUN && state == PipelineState.FAILED ? run(orders.resume(false)) : this;
+    }
+
+    /** Throws when a request names a target that is not one of its own. */
+    void requireTarget(@Nullable String target) {
+        if (target != null && spec.targets().stream().noneMatch(own -> own.connection().equals(target))) {
+            throw ApplianceFault.NOT_FOUND.exception("Pipeline " + name() + " has no target named " + Names.quote(target) + ".", "Name a target by its connection.");
+        }
     }
 
     /** Gives the order. The state stays what it is until the agent answers. */

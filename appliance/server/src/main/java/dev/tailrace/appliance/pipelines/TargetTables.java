@@ -117,7 +117,7 @@ final class TargetTables {
                 .flatMap(target -> target.tables().stream().map(name -> new Table(target.scope(), name)));
     }
 
-    private static String list(List<TableName> tables) {
+    static String list(List<TableName> tables) {
         String names = tables.stream().limit(SHOWN).map(TableName::toString).collect(Collectors.joining(", "));
         return tables.size() > SHOWN ? names + " and " + (tables.size() - SHOWN) + " more" : names;
     }
