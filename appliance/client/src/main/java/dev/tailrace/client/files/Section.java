@@ -1,5 +1,7 @@
 package dev.tailrace.client.files;
 
+import dev.tailrace.client.enrolment.Member;
+
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -185,6 +187,15 @@ final class Section {
                     "Write it in plain digits.");
         }
         return number;
+    }
+
+    /** In any of the words that YAML has had for it. */
+    static boolean truth(String key, Value value) {
+        String text = text(key, value).strip();
+        if (!text.matches("(?i)true|yes|on|false|no|off")) {
+            throw new Mistake(value.line(), "\"" + key + "\" is neither true nor false", "Write one of the two.");
+        }
+        return text.matches("(?i)true|yes|on");
     }
 
     /** The choice that the text names in any letter case. */
