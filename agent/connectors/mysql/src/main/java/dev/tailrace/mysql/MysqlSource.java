@@ -1,5 +1,8 @@
 package dev.tailrace.mysql;
 
+import dev.tailrace.mysql.schemas.Explainer;
+import dev.tailrace.mysql.catalog.ServerPresent;
+
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.mysql.capture.BinlogStream;
 import dev.tailrace.mysql.capture.Course;
@@ -41,6 +44,7 @@ final class MysqlSource implements Source {
     private final Connections connections;
     private final SourceSettings settings;
     private final Session session;
+    private final Explainer explainer;
     private final Course course = new Course(this::log);
     private @Nullable ServerLog log;
 
@@ -51,6 +55,7 @@ final class MysqlSource implements Source {
         this.connections = connections;
         this.settings = settings;
         session = new Session(connections);
+        explainer = new Explainer(new ServerPresent(connections));
     }
 
     @Override
@@ -60,7 +65,7 @@ final class MysqlSource implements Source {
 
     @Override
     public LogHold hold(Tenure tenure) {
-        return new WatchedLog(session, this::log, this::endOfLog);
+        return new WatchedLog(session, this::log, this::endOfLog, explainer);
     }
 
     @Override
@@ -90,6 +95,7 @@ final class MysqlSource implements Source {
                 connection -> log().position(byGtid ? ServerLog.executed(connection) : ServerLog.end(connection)));
     }
 
+    /** It waits until all that is in the log is visible, and the log has every table, so nothing is left for {@link #settling}. */
     @Override
     public Snapshot snapshot(List<TableLayout> tables, int readers) {
         return SnapshotStart.open(connections, session, log(), tables, readers, byGtid());

@@ -128,7 +128,7 @@ final class Overlap implements LogReader.Numbering, ChangeSink {
     }
 
     @Override
-    public void alter(int table, String how) {
+    public void alter(int table, String account) {
         throw errant(table);
     }
 

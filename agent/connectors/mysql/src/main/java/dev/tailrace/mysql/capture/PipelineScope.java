@@ -1,5 +1,11 @@
 package dev.tailrace.mysql.capture;
 
+import dev.tailrace.mysql.schemas.Account;
+import dev.tailrace.mysql.statements.Effects;
+import dev.tailrace.mysql.schemas.History;
+import dev.tailrace.mysql.statements.LoggedStatement;
+import java.util.TreeMap;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.faults.ConnectionFault;
@@ -23,16 +29,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A pipeline's tables. What the log does to one of them without rows stops capture at that place. */
+/** A pipeline's tables. What a statement does to one of them is passed on as an {@link Account}, and does not stop capture. */
 public final class PipelineScope implements Scope {
-    private final List<TableLayout> tables;
+    private final List<History> tables;
     private final ServerLog log;
     private final Map<TableName, Integer> numbers = new HashMap<>();
     private final Set<String> databases = new HashSet<>();
 
     /** A table's number is its index. */
     public PipelineScope(List<TableLayout> tables, ServerLog log) {
-        this.tables = tables;
+        this.tables = tables.stream().map(table -> new History(table, log.present())).toList();
         this.log = log;
         for (TableLayout table : tables) {
             numbers.put(fold(table.name()), numbers.size());
@@ -47,38 +53,26 @@ public final class PipelineScope implements Scope {
 
     @Override
     public LoggedTable bind(TableMap map) {
-        int number = requireNonNull(numbers.get(fold(map.name())));
-        return LoggedTable.of(number, map, tables.get(number), log.charsets());
+        int number = number(map.name());
+        return new LoggedTable(number, tables.get(number).layoutOf(map), map, log.charsets());
     }
 
     @Override
-    public void apply(Effect effect, RowDecoder decoder, ChangeSink sink) {
-        if (effect instanceof Effect.Truncated truncated && wants(truncated.table())) {
-            sink.truncate(List.of(introduce(truncated.table(), decoder, sink)));
-        } else if (effect instanceof Effect.Altered altered && wants(altered.table())) {
-            sink.alter(introduce(altered.table(), decoder, sink), altered.how());
-        } else if (effect instanceof Effect.MaybeAltered maybe
-                && wants(maybe.table())
-                && has(maybe.table(), maybe.column()) != maybe.adds()) {
-            sink.alter(introduce(maybe.table(), decoder, sink), maybe.how());
-        } else if (effect instanceof Effect.Replaced replaced && wants(replaced.table())) {
-            throw TableFault.TABLE_REPLACED.exception("Table " + replaced.table() + " " + replaced.how() + ".");
-        } else if (effect instanceof Effect.Unlogged unlogged && wants(unlogged.table())) {
-            throw TableFault.TABLE_CHANGED_UNLOGGED.exception(
-                    "Table " + unlogged.table() + " changed with no rows in the binlog: " + unlogged.how() + ".");
-        } else if (effect instanceof Effect.Cascades cascades && wants(cascades.table()) && !log.logsCascades()) {
-            throw TableFault.TABLE_NOT_LOGGED.exception(
-                    "Table " + cascades.table()
-                            + " got a foreign key that cascades, and this server does not log the rows that a cascade changes.",
-                    "Make the foreign key restrict, and reload the pipeline. The reload names the constraint.");
-        } else if (effect instanceof Effect.DatabaseDropped dropped && databases.contains(fold(dropped.database()))) {
-            throw TableFault.TABLE_REPLACED.exception("Database " + dropped.database() + " was dropped.");
-        } else if (effect instanceof Effect.Wrote wrote && databases.contains(fold(wrote.database()))) {
-            throw ConnectionFault.LOG_NOT_DETAILED.exception(
-                    "The binlog has a write to " + wrote.database()
-                            + " as a statement and not as rows, because its session's binlog_format was not ROW.",
-                    "Keep binlog_format at ROW in every session, and reload the pipeline.");
+    public void apply(LoggedStatement statement, RowDecoder decoder, ChangeSink sink) {
+        Map<Integer, Account> accounts = new TreeMap<>();
+        for (Effect.OnTable effect : Effects.of(statement).stream().flatMap(this::onTables).toList()) {
+            int number = number(effect.table());
+            if (effect instanceof Effect.Truncated) {
+                decoder.introduce(number, tables.get(number).given(), sink);
+                sink.truncate(List.of(number));
+            } else if (!(effect instanceof Effect.Cascades && log.logsCascades())) {
+                accounts.put(number, accounts.getOrDefault(number, Account.NOTHING).and(effect, statement));
+            }
         }
+        accounts.forEach((number, account) -> {
+            decoder.alter(number, tables.get(number).given(), account.text(), sink);
+            tables.get(number).follow(account);
+        });
     }
 
     @Override
@@ -87,16 +81,24 @@ public final class PipelineScope implements Scope {
                 + ", and the binlog file in which it was prepared has been purged.");
     }
 
-    private boolean has(TableName table, String column) {
-        TableLayout layout = tables.get(requireNonNull(numbers.get(fold(table))));
-        return Stream.concat(layout.columns().stream().map(Column::name), layout.generated().stream())
-                .anyMatch(column::equalsIgnoreCase);
+    /** What an effect comes to for the pipeline's tables. */
+    private Stream<Effect.OnTable> onTables(Effect effect) {
+        if (effect instanceof Effect.Wrote wrote && databases.contains(fold(wrote.database()))) {
+            throw ConnectionFault.LOG_NOT_DETAILED.exception(
+                    "The binlog has a write to " + wrote.database()
+                            + " as a statement and not as rows, because its session's binlog_format was not ROW.",
+                    "Keep binlog_format at ROW in every session, and reload the pipeline.");
+        }
+        if (effect instanceof Effect.DatabaseDropped dropped) {
+            return numbers.keySet().stream()
+                    .filter(table -> table.schema().equals(fold(dropped.database())))
+                    .map(table -> new Effect.Replaced(table, Effect.Fate.DROPPED, "was dropped with its database"));
+        }
+        return effect instanceof Effect.OnTable one && wants(one.table()) ? Stream.of(one) : Stream.empty();
     }
 
-    private int introduce(TableName table, RowDecoder decoder, ChangeSink sink) {
-        int number = requireNonNull(numbers.get(fold(table)));
-        decoder.introduce(number, tables.get(number), sink);
-        return number;
+    private int number(TableName table) {
+        return requireNonNull(numbers.get(fold(table)));
     }
 
     private TableName fold(TableName table) {

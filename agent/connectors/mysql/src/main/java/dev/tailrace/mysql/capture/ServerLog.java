@@ -1,5 +1,8 @@
 package dev.tailrace.mysql.capture;
 
+import dev.tailrace.mysql.catalog.Present;
+import dev.tailrace.mysql.catalog.ServerPresent;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.api.faults.ConnectionFault;
@@ -47,6 +50,7 @@ public record ServerLog(
         Server server,
         long id,
         Charsets charsets,
+        Present present,
         boolean ignoresCase,
         boolean ordersGtids,
         boolean offersGtids,
@@ -79,6 +83,7 @@ public record ServerLog(
                             UUID.nameUUIDFromBytes(connections.identity().getBytes(UTF_8))
                                     .getLeastSignificantBits(),
                             new Charsets(new ServerCodeTables(connections)),
+                            new ServerPresent(connections),
                             row.getBoolean(1),
                             row.getBoolean(3),
                             files == null && row.getBoolean(3) && row.getBoolean(4),

@@ -1,5 +1,9 @@
 package dev.tailrace.mysql.capture;
 
+import dev.tailrace.mysql.schemas.Account;
+import dev.tailrace.mysql.schemas.Explainer;
+import java.util.Set;
+
 import dev.tailrace.spi.source.Evolution;
 import dev.tailrace.spi.tables.Shape;
 
@@ -28,9 +32,11 @@ public final class WatchedLog implements LogHold {
     private final Session session;
     private final Supplier<ServerLog> log;
     private final Supplier<Position> end;
+    private final Explainer explainer;
     private @Nullable Backlog backlog;
 
-    public WatchedLog(Session session, Supplier<ServerLog> log, Supplier<Position> end) {
+    public WatchedLog(Session session, Supplier<ServerLog> log, Supplier<Position> end, Explainer explainer) {
+        this.explainer = explainer;
         this.session = session;
         this.log = log;
         this.end = end;
@@ -59,8 +65,8 @@ public final class WatchedLog implements LogHold {
 
     @Override
     public Taken take(List<TableName> tables) {
-        Outline outline = session.with("inspecting the binlog", connection -> outline(connection, null));
-        return new Taken(end.get(), outline.text());
+        String outline = outline();
+        return new Taken(end.get(), outline);
     }
 
     @Override
@@ -78,8 +84,29 @@ public final class WatchedLog implements LogHold {
             Outline now = outline(connection, was);
             Optional<Fault> gap =
                     Optional.ofNullable(was).flatMap(before -> gap(before, now)).map(PipelineFault.LOG_GAP::fault);
-            return new Inspection(now.text(), gap.stream().toList(), List.of(), List.of());
+            Set<TableName> swapped = Set.copyOf(explainer.takeSwapped());
+            List<TableName> altered = tables.stream()
+                    .map(TableLayout::name)
+                    .filter(name -> baseline == null || swapped.contains(name))
+                    .toList();
+            return new Inspection(now.text(), gap.stream().toList(), List.of(), altered);
         });
+    }
+
+    /** The binlog has every table, so there is nothing to take up. */
+    @Override
+    public String cover(List<TableLayout> tables, List<TableLayout> fresh, @Nullable String baseline) {
+        return baseline == null ? outline() : baseline;
+    }
+
+    @Override
+    public Evolution explain(Shape was, TableLayout now, @Nullable String baseline) {
+        return explainer.explain(was, now);
+    }
+
+    @Override
+    public Evolution explain(Shape was, String account) {
+        return explainer.explain(was, Account.parse(account));
     }
 
     @Override
@@ -121,6 +148,10 @@ public final class WatchedLog implements LogHold {
                 : Optional.empty();
     }
 
+    private String outline() {
+        return session.with("inspecting the binlog", connection -> outline(connection, null)).text();
+    }
+
     private Outline outline(MysqlConnection connection, @Nullable Outline was) throws SQLException {
         long server = log.get().id();
         long newest = Place.number(ServerLog.end(connection).file());
@@ -140,15 +171,5 @@ public final class WatchedLog implements LogHold {
     private static long purged(MysqlConnection connection) throws SQLException {
         return GtidSet.parse(Sql.one(connection, "SELECT @@global.gtid_purged", row -> row.getString(1)))
                 .ordinal();
-    }
-
-    @Override
-    public String cover(List<TableLayout> tables, List<TableLayout> fresh, @Nullable String baseline) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public Evolution explain(Shape was, TableLayout now, @Nullable String baseline) {
-        throw new UnsupportedOperationException();
     }
 }

@@ -1,5 +1,8 @@
 package dev.tailrace.mysql.catalog;
 
+import java.util.HashMap;
+import java.util.Objects;
+
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.tables.TableName;
@@ -53,10 +56,34 @@ public final class Definitions {
         Refusals.of(connection, tables).forEach(Refusal::requireNone);
         List<TableDefinition> definitions = new ArrayList<>();
         for (Table table : tables) {
-            definitions.add(new TableDefinition(
-                    ENGINE, layout(table), attributes(connection, table), uniqueKeys(table), List.of(), List.of()));
+            definitions.add(definition(connection, table));
         }
         return definitions;
+    }
+
+    /** As {@link Present#table}. */
+    static Optional<TableDefinition> find(MysqlConnection connection, TableName name) throws SQLException {
+        Table table = Tables.named(connection, List.of(name)).get(name);
+        return table == null || table.fields().isEmpty() || Refusals.columnTypes(table).isPresent()
+                ? Optional.empty()
+                : Optional.of(definition(connection, table));
+    }
+
+    private static TableDefinition definition(MysqlConnection connection, Table table) throws SQLException {
+        Map<String, Lineage.Traits> traits = new HashMap<>();
+        for (Table.Field field : table.fields()) {
+            traits.put(
+                    field.name(),
+                    new Lineage.Traits(field.supply(), Objects.toString(collation(field), ""), field.isVirtual() ? field.declaration() : ""));
+        }
+        return new TableDefinition(
+                ENGINE,
+                layout(table),
+                attributes(connection, table),
+                uniqueKeys(table),
+                List.of(),
+                List.of(),
+                new Lineage(table.collation(), traits).text());
     }
 
     private static FaultException notFound(MysqlConnection connection, List<TableName> names) throws SQLException {

@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.catalog;
 
+import dev.tailrace.mysql.types.Supply;
+
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.types.MysqlType;
 import java.util.List;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Table(
         TableName name,
         String engine,
+        String collation,
         boolean versioned,
         long estimatedRows,
         List<Field> fields,
@@ -44,6 +47,10 @@ public record Table(
 
         public boolean isGenerated() {
             return isVirtual() || extra.contains("STORED GENERATED");
+        }
+
+        Supply supply() {
+            return isVirtual() ? Supply.VIRTUAL : isGenerated() ? Supply.STORED : isAutoIncrement() ? Supply.NUMBERED : Supply.WRITTEN;
         }
 
         public boolean isAutoIncrement() {

@@ -12,6 +12,7 @@ import java.util.List;
 /** Looks, while a pipeline runs, for settings that keep changes to its tables out of the binlog and leave no trace there. */
 public final class TableWatch {
     private static final String THEN_RELOAD = " Then reload the pipeline.";
+    private static final String THEN_COMPARE = " Then start the pipeline, compare it, and repair or resync what differs.";
 
     private TableWatch() {}
 
@@ -31,11 +32,11 @@ public final class TableWatch {
         status.filter()
                 .ifPresent(option -> faults.add(TableFault.TABLE_NOT_LOGGED.fault(
                         option + " now keeps database " + database + " out of the source's binlog.",
-                        status.filterRemedy(database) + THEN_RELOAD)));
+                        status.filterRemedy(database) + THEN_COMPARE)));
         if (status.dropsReplicated()) {
             faults.add(ConnectionFault.LOG_NOT_DETAILED.fault(
                     "The source has become a replica, and does not log the changes that it replicates.",
-                    "Turn " + variables.replicaUpdates() + " on." + THEN_RELOAD));
+                    "Turn " + variables.replicaUpdates() + " on." + THEN_COMPARE));
         }
         // A server without the setting never logged cascades: its keys were judged at the start, and new ones are in
         // the log.
@@ -47,7 +48,7 @@ public final class TableWatch {
                     .forEach((table, refusal) -> faults.add(refusal.code()
                             .fault(
                                     refusal.sentence(table),
-                                    "Turn innodb_native_foreign_keys off, and restart the server." + THEN_RELOAD)));
+                                    "Turn innodb_native_foreign_keys off, and restart the server. Then resync the table.")));
         }
         return faults;
     }

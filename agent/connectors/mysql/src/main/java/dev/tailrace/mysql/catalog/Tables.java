@@ -29,7 +29,7 @@ public final class Tables {
     private static final String OURS = "tailrace_";
 
     private static final String TABLES = """
-            SELECT TABLE_NAME, TABLE_SCHEMA, TABLE_TYPE, ENGINE, TABLE_ROWS FROM information_schema.TABLES
+            SELECT TABLE_NAME, TABLE_SCHEMA, TABLE_TYPE, ENGINE, TABLE_COLLATION, TABLE_ROWS FROM information_schema.TABLES
             WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED') AND %s""";
 
     private static final String COLUMNS = """
@@ -41,7 +41,7 @@ public final class Tables {
             SELECT TABLE_NAME, INDEX_NAME, SEQ_IN_INDEX, COLUMN_NAME, SUB_PART FROM information_schema.STATISTICS
             WHERE NON_UNIQUE = 0 AND %s""";
 
-    private record Heading(String schema, boolean versioned, String engine, long rows) {}
+    private record Heading(String schema, boolean versioned, String engine, String collation, long rows) {}
 
     private record Part(
             String index, int position, @Nullable String column, boolean prefix) {}
@@ -91,6 +91,7 @@ public final class Tables {
                         row.getString("TABLE_SCHEMA"),
                         row.getString("TABLE_TYPE").equals("SYSTEM VERSIONED"),
                         Objects.toString(row.getString("ENGINE"), ""),
+                        Objects.toString(row.getString("TABLE_COLLATION"), ""),
                         row.getLong("TABLE_ROWS")));
         Map<String, List<Table.Field>> fields = byTable(connection, COLUMNS.formatted(condition), Tables::field);
         Map<String, List<Part>> parts = byTable(
@@ -112,6 +113,7 @@ public final class Tables {
                 tables.add(new Table(
                         new TableName(heading.schema(), name),
                         heading.engine(),
+                        heading.collation(),
                         heading.versioned(),
                         heading.rows(),
                         columns,

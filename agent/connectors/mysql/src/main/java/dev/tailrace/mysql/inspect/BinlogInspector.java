@@ -1,5 +1,9 @@
 package dev.tailrace.mysql.inspect;
 
+import dev.tailrace.mysql.statements.Effects;
+import dev.tailrace.mysql.statements.LoggedStatement;
+import dev.tailrace.mysql.rows.MapLayouts;
+
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.charsets.Charsets;
 import dev.tailrace.mysql.charsets.JavaCodeTables;
@@ -59,14 +63,18 @@ public final class BinlogInspector implements LogInspector {
 
         @Override
         public LoggedTable bind(TableMap map) {
-            return LoggedTable.of(number(map.name()), map, charsets);
+            return new LoggedTable(number(map.name()), MapLayouts.of(map, List.of(MapLayouts.unknown(map.name()))), map, charsets);
         }
 
         @Override
-        public void apply(Effect effect, RowDecoder decoder, ChangeSink sink) {
+        public void apply(LoggedStatement statement, RowDecoder decoder, ChangeSink sink) {
+            Effects.of(statement).forEach(effect -> apply(effect, decoder, sink));
+        }
+
+        private void apply(Effect effect, RowDecoder decoder, ChangeSink sink) {
             if (effect instanceof Effect.Truncated truncated) {
                 int number = number(truncated.table());
-                decoder.introduce(number, LoggedTable.unknown(truncated.table()), sink);
+                decoder.introduce(number, MapLayouts.unknown(truncated.table()), sink);
                 sink.truncate(List.of(number));
             } else if (effect instanceof Effect.Unlogged unlogged) {
                 remarks.accept("At " + events.end() + ", " + unlogged.table() + " changed with no rows: "

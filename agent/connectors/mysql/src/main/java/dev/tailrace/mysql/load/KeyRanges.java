@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.load;
 
+import dev.tailrace.mysql.types.Layouts;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.faults.FaultException;
@@ -45,7 +47,7 @@ record KeyRanges(TableLayout table, List<KeyPart> key, List<KeyPart> bounding, b
      */
     static KeyRanges of(MysqlConnection connection, TableLayout table, Charsets charsets) throws SQLException {
         TableName name = table.name();
-        if (!Definitions.layout(connection, name).equals(Optional.of(table))) {
+        if (Definitions.layout(connection, name).filter(now -> Layouts.alike(now, table)).isEmpty()) {
             throw changed(table);
         }
         List<String> names = table.columns().stream().map(Column::name).toList();

@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.load;
 
+import dev.tailrace.mysql.types.Layouts;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.faults.FaultException;
@@ -85,7 +87,7 @@ final class Window implements ChangeSink, AutoCloseable {
 
     @Override
     public void layout(int table, TableLayout layout) {
-        if (!layout.equals(tables.get(table))) {
+        if (!Layouts.alike(layout, tables.get(table))) {
             throw KeyRanges.changed(tables.get(table));
         }
     }
@@ -112,7 +114,7 @@ final class Window implements ChangeSink, AutoCloseable {
     }
 
     @Override
-    public void alter(int table, String how) {
+    public void alter(int table, String account) {
         throw new UnfitException();
     }
 

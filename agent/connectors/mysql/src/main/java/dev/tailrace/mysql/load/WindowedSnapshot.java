@@ -1,5 +1,11 @@
 package dev.tailrace.mysql.load;
 
+import dev.tailrace.spi.tables.Column;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.Recovery;
+import java.util.function.Supplier;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.mysql.capture.Session;
@@ -28,6 +34,9 @@ import java.util.stream.LongStream;
 public final class WindowedSnapshot implements Snapshot {
     private static final String SIZES =
             "SELECT TABLE_NAME, TABLE_ROWS, AVG_ROW_LENGTH FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE()";
+
+    private static final String COLUMNS =
+            "SELECT COLUMN_NAME FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? ORDER BY ORDINAL_POSITION";
 
     /** How many conditions one query judges. */
     private static final int CONDITIONS = 500;
@@ -68,7 +77,7 @@ public final class WindowedSnapshot implements Snapshot {
         KeyRanges ranges = keysOf(table);
         Splitter.Size size =
                 size(sizes(SIZES + " AND TABLE_NAME = ?", table.name().name()), table);
-        return views.with(view -> new Splitter(ranges, view).split(size, workers));
+        return unaltered(table, () -> views.with(view -> new Splitter(ranges, view).split(size, workers)));
     }
 
     @Override
@@ -92,7 +101,8 @@ public final class WindowedSnapshot implements Snapshot {
         } else if (overlay instanceof Overlay.Keyless keyless
                 && !keyless.growth().isEmpty()) {
             Map<ByteBuffer, Long> counts = new HashMap<>(keyless.growth());
-            reference.read(
+            read(
+                    reference,
                     table,
                     "",
                     limit,
@@ -125,7 +135,8 @@ public final class WindowedSnapshot implements Snapshot {
 
     private void readUncovered(TableLayout table, String condition, RowLimit limit, Consumer<Row> sink) {
         Overlay overlay = overlays.get(table.id());
-        views.read(
+        read(
+                views,
                 table,
                 " WHERE " + condition,
                 limit,
@@ -136,6 +147,41 @@ public final class WindowedSnapshot implements Snapshot {
                                 sink.accept(row);
                             }
                         });
+    }
+
+    private void read(Views from, TableLayout table, String rest, RowLimit limit, Consumer<Row> sink) {
+        unaltered(table, () -> {
+            from.read(table, rest, limit, sink);
+            return table;
+        });
+    }
+
+    /**
+     * A snapshot keeps rows as they were, and not their columns' names. An ALTER that rebuilds nothing would make a query fail, or
+     * have it read another column than it means.
+     */
+    private <T> T unaltered(TableLayout table, Supplier<T> reading) {
+        T result;
+        try {
+            result = reading.get();
+        } catch (FaultException e) {
+            if (e.fault().recovery() != Recovery.TRANSIENT) {
+                requireColumns(table);
+            }
+            throw e;
+        }
+        requireColumns(table);
+        return result;
+    }
+
+    private void requireColumns(TableLayout table) {
+        List<String> names = new ArrayList<>(catalog.with(
+                "reading the columns of " + table.name(),
+                connection -> Sql.list(connection, COLUMNS, row -> row.getString(1), table.name().schema(), table.name().name())));
+        names.removeAll(table.generated());
+        if (!names.equals(table.columns().stream().map(Column::name).toList())) {
+            throw PipelineFault.TABLE_REWRITTEN.exception("The columns of " + table.name() + " changed while it was being read.");
+        }
     }
 
     /** The rows for which the server finds a condition true. */

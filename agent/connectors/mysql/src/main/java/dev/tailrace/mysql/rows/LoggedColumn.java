@@ -1,7 +1,5 @@
 package dev.tailrace.mysql.rows;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tailrace.mysql.charsets.Collations;
 import dev.tailrace.mysql.types.Kind;
 import dev.tailrace.mysql.types.MysqlType;
@@ -50,7 +48,7 @@ public record LoggedColumn(
 
     /** Whether all that the log says of it agrees with a type. */
     public boolean fits(MysqlType type) {
-        String known = type.charset() == null ? Collations.BINARY : Collations.canonical(type.charset());
+        String known = type.storedCharset();
         boolean sized = switch (type.kind()) {
             case CHAR, VARCHAR, BINARY, VARBINARY -> size == type.length() * Collations.width(known);
             case UUID, INET6 -> size == 16;
@@ -65,7 +63,7 @@ public record LoggedColumn(
                 && (charset == null || charset.equals(known))
                 && (labels == null
                         || labels.stream()
-                                .map(LoggedColumn::asInCatalog)
+                                .map(MysqlType::asInCatalog)
                                 .toList()
                                 .equals(type.labels())
                         || labels.equals(type.labels()));
@@ -86,9 +84,7 @@ public record LoggedColumn(
             case TypeCodes.ENUM, TypeCodes.SET ->
                 labels == null
                         ? "bigint unsigned"
-                        : labels.stream()
-                                .map(label -> "'" + label.replace("\\", "\\\\").replace("'", "''") + "'")
-                                .collect(joining(",", kindName() + "(", ")"));
+                        : MysqlType.labelled(kindName(), labels);
             default -> kindName() + sign;
         };
         return MysqlType.declaration(type, text && code != TypeCodes.GEOMETRY ? charset : null);
@@ -101,10 +97,5 @@ public record LoggedColumn(
                 .orElseThrow()
                 .name()
                 .toLowerCase(Locale.ROOT);
-    }
-
-    /** The catalog has three bytes for a character, and shows a longer one as a question mark. */
-    private static String asInCatalog(String label) {
-        return label.replaceAll("[^\\x00-\\uFFFF]", "?");
     }
 }

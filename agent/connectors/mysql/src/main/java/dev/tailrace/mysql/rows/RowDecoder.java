@@ -1,5 +1,8 @@
 package dev.tailrace.mysql.rows;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.charsets.Charsets;
@@ -37,6 +40,7 @@ public final class RowDecoder {
     private final RowBuilder after;
     private final Map<Long, Known> byId = new HashMap<>();
     private final Map<Integer, TableLayout> announced = new HashMap<>();
+    private final Set<Integer> altered = new HashSet<>();
 
     public RowDecoder(Function<TableMap, LoggedTable> binding, Charsets charsets, int maxRowBytes) {
         this.binding = binding;
@@ -53,6 +57,7 @@ public final class RowDecoder {
 
     /** Every statement repeats its tables' maps, so between transactions none is needed. */
     public void beginTransaction() {
+        altered.clear();
         if (byId.size() > MAX_REMEMBERED) {
             byId.clear();
         }
@@ -69,6 +74,15 @@ public final class RowDecoder {
     /** Makes sure that the sink has some layout for a table. */
     public void introduce(int table, TableLayout layout, ChangeSink sink) {
         announce(table, announced.getOrDefault(table, layout), sink);
+    }
+
+    /** Tells the sink the first account of a table in a transaction. From here on, the same map may stand for another layout. */
+    public void alter(int table, TableLayout layout, String account, ChangeSink sink) {
+        byId.values().removeIf(known -> known.table().number() == table);
+        if (altered.add(table)) {
+            introduce(table, layout, sink);
+            sink.alter(table, account);
+        }
     }
 
     public void map(Event event) {

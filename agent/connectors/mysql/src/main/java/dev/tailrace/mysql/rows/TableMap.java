@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key the primary key, when the log names it
  */
-public record TableMap(TableName name, List<LoggedColumn> columns, List<Integer> key) {
+public record TableMap(TableName name, List<LoggedColumn> columns, List<Integer> key, boolean mariaDb) {
     private static final int ID_BYTES = 6;
 
     private static final int SIGNS = 1;
@@ -113,7 +113,7 @@ public record TableMap(TableName name, List<LoggedColumn> columns, List<Integer>
                             : labels(labels, charsets.reader(charset == null ? Collations.BINARY : charset)),
                     columnName));
         }
-        return new TableMap(name, columns, key(optional));
+        return new TableMap(name, columns, key(optional), event.mariaDb());
     }
 
     private static TableName name(Fields in) {

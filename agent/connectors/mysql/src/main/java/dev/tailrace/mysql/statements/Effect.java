@@ -1,32 +1,43 @@
 package dev.tailrace.mysql.statements;
 
+import java.util.List;
 import dev.tailrace.api.tables.TableName;
 
 /** Something that a statement does to tables, of which the log has no rows. */
 public sealed interface Effect {
-    record Truncated(TableName table) implements Effect {}
-
-    /** Its columns or its key changed. */
-    record Altered(TableName table, String how) implements Effect {}
-
-    /** A column was added unless it was there, or dropped if it was. MariaDB logs that whether or not it did anything. */
-    record MaybeAltered(TableName table, String column, boolean adds) implements Effect {
-        public String how() {
-            return "column " + column + (adds ? " is new" : " is gone");
-        }
+    /** One that concerns a single table. */
+    sealed interface OnTable extends Effect {
+        TableName table();
     }
 
+    record Truncated(TableName table) implements OnTable {}
+
+    /** Its columns, its key or its character set may have changed. */
+    record Altered(TableName table, List<Edit> edits) implements OnTable {}
+
     /** The name no longer means the same table. */
-    record Replaced(TableName table, String how) implements Effect {}
+    record Replaced(TableName table, Fate fate, String how) implements OnTable {}
 
     /** Rows came or went. */
-    record Unlogged(TableName table, String how) implements Effect {}
+    record Unlogged(TableName table, String how) implements OnTable {}
 
     /** It got a foreign key that changes its rows when another table's change. */
-    record Cascades(TableName table) implements Effect {}
+    record Cascades(TableName table) implements OnTable {}
 
     record DatabaseDropped(String database) implements Effect {}
 
     /** The statement wrote to this database, and through views, triggers and functions that may mean any of its tables. */
     record Wrote(String database) implements Effect {}
+
+    /** What became of a name. */
+    enum Fate {
+        /** Its table has another name now. */
+        LEFT,
+        /** A table that was there under another name took it. */
+        TAKEN,
+        /** Its table and the rows are no more. */
+        DROPPED,
+        /** It means a temporary table to one session. */
+        HIDDEN
+    }
 }

@@ -19,7 +19,7 @@ public final class Effects {
             return List.of(new Effect.Truncated(sql.table(database)));
         }
         if (sql.accept("ALTER")) {
-            return Alteration.of(sql, database);
+            return Alteration.of(sql, statement);
         }
         if (sql.accept("DROP")) {
             return drop(sql, database);
@@ -37,8 +37,11 @@ public final class Effects {
     }
 
     static List<Effect> renamed(TableName from, TableName to) {
-        return List.of(
-                new Effect.Replaced(from, "was renamed to " + to), new Effect.Replaced(to, "was replaced by " + from));
+        return from.equals(to)
+                ? List.of()
+                : List.of(
+                        new Effect.Replaced(from, Effect.Fate.LEFT, "was renamed to " + to),
+                        new Effect.Replaced(to, Effect.Fate.TAKEN, "was replaced by " + from));
     }
 
     private static List<Effect> rename(Tokens clause, String database) {
@@ -54,14 +57,14 @@ public final class Effects {
         sql.accept("IF", "EXISTS");
         if (table) {
             return sql.clauses().stream()
-                    .<Effect>map(clause -> new Effect.Replaced(clause.table(database), "was dropped"))
+                    .<Effect>map(clause -> new Effect.Replaced(clause.table(database), Effect.Fate.DROPPED, "was dropped"))
                     .toList();
         }
         if (schema) {
             return List.of(new Effect.DatabaseDropped(sql.name()));
         }
         return index && sql.name().equalsIgnoreCase("PRIMARY") && sql.accept("ON")
-                ? List.of(new Effect.Altered(sql.table(database), Alteration.KEY_CHANGED))
+                ? List.of(new Effect.Altered(sql.table(database), List.of(new Edit.DropKey())))
                 : List.of();
     }
 
@@ -72,10 +75,10 @@ public final class Effects {
             // table.
             sql.accept("IF", "NOT", "EXISTS");
             return List.of(new Effect.Replaced(
-                    sql.table(database), "was hidden by a temporary table in a session that logs statements"));
+                    sql.table(database), Effect.Fate.HIDDEN, "was hidden by a temporary table in a session that logs statements"));
         }
         if (replaces && sql.accept("TABLE")) {
-            return List.of(new Effect.Replaced(sql.table(database), "was replaced"));
+            return List.of(new Effect.Replaced(sql.table(database), Effect.Fate.DROPPED, "was replaced"));
         }
         return replaces && (sql.accept("DATABASE") || sql.accept("SCHEMA"))
                 ? List.of(new Effect.DatabaseDropped(sql.name()))

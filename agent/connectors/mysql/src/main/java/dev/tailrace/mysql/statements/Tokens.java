@@ -10,11 +10,15 @@ import java.util.stream.Stream;
 
 /** A statement's words, signs, and quoted names and strings, without its comments. */
 final class Tokens {
-    private static final Pattern EXECUTED_COMMENT = Pattern.compile("/\\*M?!\\d*");
+    private static final Pattern EXECUTED_COMMENT = Pattern.compile("/\\*!(\\d{5,6})?");
+    private static final Pattern EXECUTED_BY_MARIADB = Pattern.compile("/\\*M?!(\\d{5,6})?");
+    private static final Pattern NUMERAL = Pattern.compile("(\\d++(\\.\\d*+)?+|\\.\\d++)([eE][-+]?\\d++)?+(?![\\w$]|[^\\x00-\\x7F])");
 
-    private enum Kind {
+    enum Kind {
         WORD,
-        QUOTED,
+        NUMBER,
+        QUOTED_NAME,
+        STRING,
         OTHER
     }
 
@@ -30,7 +34,9 @@ final class Tokens {
     static Tokens of(LoggedStatement statement) {
         String sql = statement.sql();
         List<Token> tokens = new ArrayList<>();
-        Matcher executed = EXECUTED_COMMENT.matcher(sql);
+        SessionState session = statement.session();
+        Matcher executed = (session.mariaDb() ? EXECUTED_BY_MARIADB : EXECUTED_COMMENT).matcher(sql);
+        Matcher numeral = NUMERAL.matcher(sql);
         for (int at = 0; at < sql.length(); ) {
             char next = sql.charAt(at);
             if (next == '/' && executed.region(at, sql.length()).lookingAt()) {
@@ -44,8 +50,11 @@ final class Tokens {
                     || (sql.startsWith("--", at) && (at + 2 == sql.length() || sql.charAt(at + 2) <= ' '))) {
                 at = after(sql, "\n", at);
             } else if (next == '`' || next == '"' || next == '\'') {
-                boolean name = next == '`' || (next == '"' && statement.ansiQuotes());
-                at = quoted(sql, at, !name && statement.backslashEscapes(), tokens);
+                boolean name = next == '`' || (next == '"' && session.has(SessionState.ANSI_QUOTES));
+                at = quoted(sql, at, name ? Kind.QUOTED_NAME : Kind.STRING, !name && !session.has(SessionState.NO_BACKSLASH_ESCAPES), tokens);
+            } else if (next <= '9' && !followsName(sql, at) && numeral.region(at, sql.length()).lookingAt()) {
+                tokens.add(new Token(Kind.NUMBER, numeral.group()));
+                at = numeral.end();
             } else if (isWordPart(next)) {
                 int start = at;
                 while (at < sql.length() && isWordPart(sql.charAt(at))) {
@@ -69,6 +78,21 @@ final class Tokens {
     /** Whether these keywords or signs come next. */
     boolean sees(String... words) {
         return matches(at, words);
+    }
+
+    boolean sees(Kind kind) {
+        return hasNext() && tokens.get(at).kind() == kind;
+    }
+
+    /** Whether a clause of an ALTER TABLE is over. What it says of partitions follows the last with no comma. */
+    boolean endsClause() {
+        return !hasNext() || sees(";") || sees("PARTITION", "BY") || sees("REMOVE", "PARTITIONING");
+    }
+
+    void requireEnd() {
+        if (!endsClause()) {
+            throw new UnreadException();
+        }
     }
 
     boolean seesAny(String... words) {
@@ -106,6 +130,29 @@ final class Tokens {
         return hasNext() ? tokens.get(at++).text() : "";
     }
 
+    /** As {@link #name}, where nothing else will do. */
+    String identifier() {
+        String name = sees(Kind.WORD) || sees(Kind.QUOTED_NAME) ? name() : "";
+        if (name.isEmpty()) {
+            throw new UnreadException();
+        }
+        return name;
+    }
+
+    /** Passes over the bracket that must come next, and returns what is in it. */
+    Tokens bracketed() {
+        if (accept("(")) {
+            int start = at;
+            for (int depth = 1; hasNext(); at++) {
+                depth += sees("(") ? 1 : sees(")") ? -1 : 0;
+                if (depth == 0) {
+                    return new Tokens(tokens.subList(start, at++));
+                }
+            }
+        }
+        throw new UnreadException();
+    }
+
     TableName table(String database) {
         String first = accept(".") ? "" : name();
         if (first.isEmpty()) {
@@ -140,7 +187,7 @@ final class Tokens {
     private boolean matches(int from, String... words) {
         for (int index = 0; index < words.length; index++) {
             Token token = from + index < tokens.size() ? tokens.get(from + index) : null;
-            if (token == null || token.kind() == Kind.QUOTED || !token.text().equalsIgnoreCase(words[index])) {
+            if (token == null || token.kind() == Kind.QUOTED_NAME || token.kind() == Kind.STRING || !token.text().equalsIgnoreCase(words[index])) {
                 return false;
             }
         }
@@ -151,12 +198,18 @@ final class Tokens {
         return letter >= 0x80 || letter == '_' || letter == '$' || Character.isLetterOrDigit(letter);
     }
 
+    /** A qualified name may go on with a digit. */
+    private static boolean followsName(String sql, int at) {
+        char before = at == 0 ? ' ' : sql.charAt(at - 1);
+        return before == '.' || before == '`' || isWordPart(before);
+    }
+
     private static int after(String sql, String end, int from) {
         int found = sql.indexOf(end, from);
         return found < 0 ? sql.length() : found + end.length();
     }
 
-    private static int quoted(String sql, int open, boolean escapes, List<Token> tokens) {
+    private static int quoted(String sql, int open, Kind kind, boolean escapes, List<Token> tokens) {
         char quote = sql.charAt(open);
         StringBuilder text = new StringBuilder();
         int at = open + 1;
@@ -165,12 +218,27 @@ final class Tokens {
             if (next == quote && (at + 1 == sql.length() || sql.charAt(at + 1) != quote)) {
                 break;
             }
-            if (next == quote || (next == '\\' && escapes)) {
-                at++;
+            if (next == '\\' && escapes && at + 1 < sql.length()) {
+                text.append(unescape(sql.charAt(++at)));
+            } else {
+                at += next == quote ? 1 : 0;
+                text.append(next);
             }
-            text.append(next);
         }
-        tokens.add(new Token(Kind.QUOTED, text.toString()));
+        tokens.add(new Token(kind, text.toString()));
         return at + 1;
+    }
+
+    private static String unescape(char escaped) {
+        return switch (escaped) {
+            case '0' -> "\0";
+            case 'b' -> "\b";
+            case 'n' -> "\n";
+            case 'r' -> "\r";
+            case 't' -> "\t";
+            case 'Z' -> "\032";
+            case '%', '_' -> "\\" + escaped;
+            default -> String.valueOf(escaped);
+        };
     }
 }

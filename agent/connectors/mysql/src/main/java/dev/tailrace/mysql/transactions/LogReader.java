@@ -156,8 +156,7 @@ public final class LogReader implements AutoCloseable {
             switch (event.type()) {
                 case EventTypes.TABLE_MAP -> decoder.map(event);
                 case EventTypes.QUERY, EventTypes.COMPRESSED_QUERY, EventTypes.EXECUTE_LOAD_QUERY ->
-                    Effects.of(LoggedStatement.of(event, charsets))
-                            .forEach(effect -> scope.apply(effect, decoder, sink));
+                    scope.apply(LoggedStatement.of(event, charsets), decoder, sink);
                 default -> decoder.rows(event, sink);
             }
         } catch (MalformedException | UnreadableException e) {

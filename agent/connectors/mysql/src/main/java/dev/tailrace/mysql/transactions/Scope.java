@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.transactions;
 
+import dev.tailrace.mysql.statements.LoggedStatement;
+
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.positions.Place;
@@ -21,7 +23,7 @@ public interface Scope {
      *
      * @throws FaultException when rows changed in a way that the log does not show
      */
-    void apply(Effect effect, RowDecoder decoder, ChangeSink sink);
+    void apply(LoggedStatement statement, RowDecoder decoder, ChangeSink sink);
 
     /** An XA transaction commits, and the files no longer have its rows. */
     void lacksRows(String xid, Place commit);

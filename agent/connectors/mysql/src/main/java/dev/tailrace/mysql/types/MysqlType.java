@@ -1,5 +1,8 @@
 package dev.tailrace.mysql.types;
 
+import dev.tailrace.mysql.charsets.Collations;
+import static java.util.stream.Collectors.joining;
+
 import dev.tailrace.spi.tables.Column;
 import dev.tailrace.spi.tables.Extent;
 import dev.tailrace.spi.tables.LogicalType;
@@ -43,6 +46,27 @@ public record MysqlType(
     /** A declaration from its two parts in {@code information_schema.COLUMNS}. */
     public static String declaration(String columnType, @Nullable String charset) {
         return charset == null ? columnType : columnType + " CHARACTER SET " + charset;
+    }
+
+    /** An ENUM or a SET, as the catalog writes it. */
+    public static String labelled(String name, List<String> labels) {
+        return labels.stream()
+                .map(label -> label.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\0").replace("\n", "\\n").replace("\r", "\\r"))
+                .collect(joining("','", name + "('", "')"));
+    }
+
+    /** A label, or the value of a CHAR, as the server keeps it. */
+    public static String unpadded(String text) {
+        int end = text.length();
+        while (end > 0 && text.charAt(end - 1) == ' ') {
+            end--;
+        }
+        return text.substring(0, end);
+    }
+
+    /** The catalog has three bytes for a character, and shows a longer one as a question mark. */
+    public static String asInCatalog(String label) {
+        return label.replaceAll("[^\\x00-\\uFFFF]", "?");
     }
 
     /** Empty for a type that is not known here, such as a compressed column or a time in the format of MariaDB 5.3. */
@@ -116,6 +140,29 @@ public record MysqlType(
             case INET6 -> Extent.ofSize(45);
             default -> Extent.ANY;
         };
+    }
+
+    /** Under its present name, and {@code binary} where there is none. */
+    public String storedCharset() {
+        return charset == null ? Collations.BINARY : Collations.canonical(charset);
+    }
+
+    public List<String> shownLabels() {
+        return labels.stream().map(MysqlType::asInCatalog).toList();
+    }
+
+    /** Whether a table map would be the same for both, and their values are read alike. */
+    public boolean isAlike(MysqlType other) {
+        boolean sized = switch (kind) {
+            case CHAR, VARCHAR, BINARY, VARBINARY, BIT, TIME, DATETIME, TIMESTAMP -> length == other.length;
+            case DECIMAL -> extent().equals(other.extent());
+            default -> true;
+        };
+        return kind == other.kind
+                && sized
+                && (kind == Kind.YEAR || unsigned == other.unsigned)
+                && storedCharset().equals(other.storedCharset())
+                && shownLabels().equals(other.shownLabels());
     }
 
     private static int characters(String text) {

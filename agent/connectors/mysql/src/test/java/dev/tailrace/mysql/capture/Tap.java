@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.capture;
 
+import dev.tailrace.spi.source.LogHold;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -41,10 +43,14 @@ public final class Tap implements AutoCloseable {
     private final Position start;
 
     /** One change. An update is a delete and an insert. */
-    public record Change(Position position, String operation, String table, List<String> row) {
+    public record Change(Position position, String operation, TableLayout layout, List<String> row) {
+        public String table() {
+            return layout.name().name();
+        }
+
         @Override
         public String toString() {
-            return operation + " " + table + (row.isEmpty() ? "" : " " + row);
+            return operation + " " + table() + (row.isEmpty() || operation.equals("alter") ? "" : " " + row);
         }
     }
 
@@ -62,6 +68,10 @@ public final class Tap implements AutoCloseable {
 
     public Source source() {
         return source;
+    }
+
+    public LogHold hold() {
+        return source.hold(TENURE);
     }
 
     public List<TableLayout> tables() {
@@ -192,19 +202,19 @@ public final class Tap implements AutoCloseable {
         }
 
         @Override
-        public void alter(int table, String how) {
-            note("alter", table, List.of(how));
+        public void alter(int table, String account) {
+            note("alter", table, List.of(account));
         }
 
         @Override
         public void commit(Position next) {
             position = next;
-            open.forEach(change -> changes.add(new Change(next, change.operation(), change.table(), change.row())));
+            open.forEach(change -> changes.add(new Change(next, change.operation(), change.layout(), change.row())));
             open.clear();
         }
 
         private void note(String operation, int table, List<String> row) {
-            open.add(new Change(position, operation, layouts.get(table).name().name(), row));
+            open.add(new Change(position, operation, layouts.get(table), row));
         }
     }
 }

@@ -123,14 +123,14 @@ class TransactionsTest {
                 "ALTER TABLE t DROP v, ADD v LONGTEXT",
                 "INSERT INTO t VALUES (1, 'a')");
 
-        assertThat(tap.read()).containsExactly("alter t [column v is gone, column v is new]", "insert t [1, a]");
+        assertThat(tap.read()).containsExactly("alter t", "insert t [1, a]");
     }
 
     @ConcurrentTest
-    void stopsAtATableThatWasSwapped() {
-        database.execute("CREATE TABLE other LIKE t", "RENAME TABLE t TO old, other TO t");
+    void goesOnWithTheTableThatTookAnothersPlace() {
+        database.execute("CREATE TABLE other LIKE t", "RENAME TABLE t TO old, other TO t", "INSERT INTO t VALUES (1, 'a')");
 
-        assertThat(tap.fault().toString()).contains("TABLE_REPLACED", ".t was renamed");
+        assertThat(tap.read()).containsExactly("alter t", "insert t [1, a]");
     }
 
     @ConcurrentTest
