@@ -41,7 +41,7 @@ public record MysqlDatabase(
 
     /** What docs/mysql.md asks for a target, on its database. */
     public static final String TARGET_PRIVILEGES =
-            "SELECT, INSERT, UPDATE, DELETE, CREATE, TRIGGER, CREATE TEMPORARY TABLES";
+            "SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, TRIGGER, CREATE TEMPORARY TABLES";
 
     private static final SecureRandom NAMES = new SecureRandom();
     private static final int NO_SUCH_THREAD = 1094;

@@ -7,6 +7,10 @@ public enum SchemaFault implements FaultCode {
             Recovery.OPERATOR,
             "A table changed on the source in a way that cannot be proven, or that the target refused. It waits while the others stream.",
             "Read the statements in tailrace pipeline schemas or on the Schemas page. Then run them, skip them, or resync the table."),
+    ALTER_NOT_PERMITTED(
+            Recovery.OPERATOR,
+            "The target's user may not alter a table, which therefore cannot follow a change on the source.",
+            "Give the user the right to alter the target's tables."),
     REVIEW_OUTDATED(
             Recovery.OPERATOR,
             "The table is not waiting for the decision that was given.",

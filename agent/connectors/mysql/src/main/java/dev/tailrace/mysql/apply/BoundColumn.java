@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.apply;
 
+import java.util.HexFormat;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -111,6 +113,28 @@ record BoundColumn(TargetTable.Field field, MysqlType type, Family family, Encod
                 family == Family.DATE || family == Family.TIME || family == Family.DATE_AND_TIME
                         ? "'" + text + "'"
                         : text);
+    }
+
+    /** As {@link #literal}, for a statement that takes no parameters. */
+    String constant(Bytes written) {
+        if (!isString()) {
+            return literal(written).sql();
+        }
+        return from("").isEmpty() ? hex(written) : text(written);
+    }
+
+    /** UTF-8 as a literal, which is readable where nothing in it needs an escape. */
+    static String text(Bytes utf8) {
+        String text = new String(utf8.array(), 0, utf8.size(), UTF_8);
+        return isPlain(text) ? "'" + text + "'" : "_utf8mb4 " + hex(utf8);
+    }
+
+    private static boolean isPlain(String text) {
+        return text.chars().allMatch(each -> each >= ' ' && each <= '~' && each != '\'' && each != '\\');
+    }
+
+    private static String hex(Bytes bytes) {
+        return "X'" + HexFormat.of().formatHex(bytes.array(), 0, bytes.size()) + "'";
     }
 
     /** The condition that it has a {@link #literal}'s value, in a form that its index can serve. */

@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.apply;
 
+import dev.tailrace.mysql.catalog.Login;
+
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.connectors.jdbc.SqlFunction;
@@ -26,6 +28,9 @@ final class Conversation {
             foreign_key_checks = 0, unique_checks = 1, autocommit = 0""", "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
 
     private static final int TRUNCATED = 1265;
+
+    /** Every reader of a table queues behind DDL that waits for it. */
+    private static final int DDL_PATIENCE_SECONDS = 2;
 
     /** For a packet's header and the like. */
     private static final int PACKET_SLACK = 64;
@@ -89,6 +94,26 @@ final class Conversation {
         } catch (SQLException e) {
             throw faults.of(e, doing);
         }
+    }
+
+    /** Runs DDL, which commits. It is strict, since a warning would come too late, and waits only briefly for its table. */
+    void define(String sql) throws SQLException {
+        // A session learns of a new grant on its database only when it chooses that again.
+        Sql.execute(connection, "USE " + Sql.quote(Login.of(connection).database()));
+        String earlier = Sql.one(connection, "SELECT @@sql_mode, @@lock_wait_timeout", row ->
+                "SET sql_mode = " + Sql.literal(row.getString(1)) + ", lock_wait_timeout = " + row.getLong(2));
+        Sql.execute(connection, "SET sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES'), lock_wait_timeout = " + DDL_PATIENCE_SECONDS);
+        try {
+            Sql.execute(connection, sql);
+        } catch (SQLException e) {
+            try {
+                Sql.execute(connection, earlier);
+            } catch (SQLException lost) {
+                e.addSuppressed(lost);
+            }
+            throw e;
+        }
+        Sql.execute(connection, earlier);
     }
 
     /** Returns how many rows it found, changed or not. */

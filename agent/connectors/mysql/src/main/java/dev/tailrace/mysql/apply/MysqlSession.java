@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A session that is always in a transaction, and runs nothing that the server would commit by itself. */
+/** A session that is always in a transaction, and but for {@link #alter} runs nothing that the server would commit by itself. */
 public final class MysqlSession implements TargetSession {
     private final MysqlConnection connection;
     private final Conversation conversation;
@@ -79,6 +79,26 @@ public final class MysqlSession implements TargetSession {
     }
 
     @Override
+    public boolean altersInTransaction() {
+        return false;
+    }
+
+    @Override
+    public List<String> alteration(Reshape reshape, TableName table) {
+        return new Alteration(reshape, table, conversation, repertoires).statements();
+    }
+
+    /** Only a commit checks the epoch. A claim that comes after it ends this session, and its statement with it. */
+    @Override
+    public List<String> alter(Reshape reshape, TableName table) {
+        writers.keySet().removeIf(destination -> destination.table().equals(table));
+        commit();
+        Alteration alteration = new Alteration(reshape, table, conversation, repertoires);
+        alteration.run(stage, this::commit);
+        return alteration.statements();
+    }
+
+    @Override
     public void commit() {
         ledger.commit();
         turns.end();
@@ -93,22 +113,5 @@ public final class MysqlSession implements TargetSession {
     @Override
     public void close() {
         connection.close();
-    }
-
-    
-
-    @Override
-    public boolean altersInTransaction() {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public List<String> alteration(Reshape reshape, TableName table) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public List<String> alter(Reshape reshape, TableName table) {
-        throw new UnsupportedOperationException();
     }
 }

@@ -14,12 +14,12 @@ import java.util.Set;
  *
  * @param definitions of each column, index and constraint
  */
-record CreateTable(List<String> definitions) {
+public record CreateTable(List<String> definitions) {
     private static final Set<Integer> DENIED_OR_GONE = Set.of(1142, 1146);
     private static final String GENERATED = " GENERATED ALWAYS AS (";
 
     /** Empty when the table is gone, or the login has privileges on single columns of it at most. */
-    static Optional<CreateTable> of(MysqlConnection connection, TableName table) throws SQLException {
+    public static Optional<CreateTable> of(MysqlConnection connection, TableName table) throws SQLException {
         try {
             return Optional.of(
                     parse(Sql.one(connection, "SHOW CREATE TABLE " + Sql.quote(table), row -> row.getString(2))));
@@ -56,7 +56,7 @@ record CreateTable(List<String> definitions) {
     }
 
     /** Where one of these first stands outside quotes and brackets, or else the end of the text. */
-    static int find(String text, int from, String... wanted) {
+    public static int find(String text, int from, String... wanted) {
         int depth = 0;
         char quote = 0;
         for (int at = from; at < text.length(); at++) {

@@ -53,10 +53,7 @@ final class Creation {
         }
         // MySQL and MariaDB each have functions that the other lacks. A stored column's values travel all the same.
         for (SourceColumn column : plan.columns) {
-            if (column.own() != null
-                    && column.attribute().expression() != null
-                    && !(column.travels() && mayRestOnZone(column.attribute().expression()))
-                    && computed.add(column.name())
+            if (plan.mayCompute(column) && computed.add(column.name())
                     && !accepts.test(definition())) {
                 computed.remove(column.name());
                 if (!column.travels()) {
@@ -67,15 +64,7 @@ final class Creation {
         return Optional.of("CREATE TABLE " + Sql.quote(name) + " " + definition());
     }
 
-    /** The source stored what its writer's time zone gave, and a session here has UTC. */
-    private boolean mayRestOnZone(String expression) {
-        String folded = expression.toLowerCase(Locale.ROOT);
-        return folded.contains("unixtime")
-                || folded.contains("unix_timestamp")
-                || plan.columns.stream()
-                        .anyMatch(column -> column.is(Kind.TIMESTAMP)
-                                && folded.contains(Sql.quote(TargetTable.fold(column.name()))));
-    }
+    
 
     private boolean judge() {
         List<Fault> refusals = new ArrayList<>();
@@ -153,7 +142,7 @@ final class Creation {
                 + (dialect.isMariaDb() ? "" : nullability);
     }
 
-    private static String key(UniqueKey key, Set<String> taken) {
+    static String key(UniqueKey key, Set<String> taken) {
         String columns = "(" + Sql.quote(key.columns().stream().distinct().toList()) + ")";
         if (key.primary()) {
             return "PRIMARY KEY " + columns;

@@ -78,7 +78,7 @@ public final class MysqlTargetCatalog implements TargetCatalog {
                 if (existing.isEmpty()) {
                     missing.add(name);
                     new Creation(name, plan, dialect, problems)
-                            .statement(definition -> accepts(connection, definition))
+                            .statement(new Trial(connection, connections.faults()))
                             .filter(statement -> misnamed.isEmpty())
                             .ifPresent(statements::add);
                     continue;
@@ -165,21 +165,6 @@ public final class MysqlTargetCatalog implements TargetCatalog {
             }
         }
         return statements;
-    }
-
-    /** Tries a definition on a temporary table, which no other session sees. */
-    private boolean accepts(MysqlConnection connection, String definition) {
-        try {
-            Sql.execute(connection, "CREATE TEMPORARY TABLE tailrace_trial " + definition);
-            Sql.execute(connection, "DROP TEMPORARY TABLE tailrace_trial");
-            return true;
-        } catch (SQLException e) {
-            FaultException failure = connections.faults().ofDefinition(e, "trying a generated column");
-            if (failure.fault().recovery() == Recovery.TRANSIENT) {
-                throw failure;
-            }
-            return false;
-        }
     }
 
     /** 0 when there is no row, no table, or no privilege, which a check reports. */

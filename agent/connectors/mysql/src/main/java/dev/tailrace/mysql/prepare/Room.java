@@ -133,7 +133,7 @@ final class Room {
         return Family.of(type.kind()) == Family.TEXT || Family.of(type.kind()) == Family.BYTES;
     }
 
-    private static boolean isLarge(MysqlType type) {
+    static boolean isLarge(MysqlType type) {
         return (isString(type) && type.kind().width() > 0) || type.kind() == Kind.JSON || type.kind() == Kind.GEOMETRY;
     }
 }

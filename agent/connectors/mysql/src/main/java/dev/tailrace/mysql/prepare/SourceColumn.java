@@ -1,5 +1,8 @@
 package dev.tailrace.mysql.prepare;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 import dev.tailrace.mysql.catalog.Definitions;
 import dev.tailrace.mysql.types.Kind;
 import dev.tailrace.mysql.types.MysqlType;
@@ -26,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 record SourceColumn(
         Attribute attribute, LogicalType type, @Nullable MysqlType own, boolean travels, boolean inKey) {
 
+    private static final Pattern NUMBERS = Pattern.compile("\\((\\d{1,9})(?:,(\\d{1,9}))?\\)");
+
     static List<SourceColumn> of(TableDefinition table) {
         Map<String, LogicalType> types =
                 table.layout().columns().stream().collect(Collectors.toMap(Column::name, Column::type));
@@ -41,6 +46,27 @@ record SourceColumn(
                             column, type, own, types.containsKey(column.name()), keyed.contains(column.name()));
                 })
                 .toList();
+    }
+
+    /** As far as a layout's column tells, which is its type and not its constraints. */
+    static SourceColumn of(Column column, boolean isOwn) {
+        MysqlType own = isOwn ? MysqlType.parse(column.declaration()).orElse(null) : null;
+        Extent extent = own == null ? declaredExtent(column) : own.extent();
+        Attribute attribute = new Attribute(column.name(), column.declaration(), extent, true, null, null, false, false);
+        return new SourceColumn(attribute, column.type(), own, true, false);
+    }
+
+    private static Extent declaredExtent(Column column) {
+        Matcher numbers = NUMBERS.matcher(column.declaration());
+        if (!numbers.find()) {
+            return Extent.ANY;
+        }
+        int first = Integer.parseInt(numbers.group(1));
+        return switch (column.type()) {
+            case TIME, TIMESTAMP, INSTANT -> Extent.ofScale(first);
+            case DECIMAL -> new Extent(first, numbers.group(2) == null ? 0 : Integer.parseInt(numbers.group(2)));
+            default -> Extent.ofSize(first);
+        };
     }
 
     static boolean isOwn(TableDefinition table) {

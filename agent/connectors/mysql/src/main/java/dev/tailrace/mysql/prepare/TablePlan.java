@@ -1,5 +1,13 @@
 package dev.tailrace.mysql.prepare;
 
+import dev.tailrace.spi.tables.Column;
+import dev.tailrace.mysql.types.Kind;
+import java.util.Locale;
+import dev.tailrace.spi.tables.LogicalType;
+import dev.tailrace.mysql.connection.Sql;
+import java.util.stream.Stream;
+import dev.tailrace.spi.tables.TableLayout;
+
 import dev.tailrace.mysql.prepare.TypeChoice.Declared;
 import dev.tailrace.mysql.prepare.TypeChoice.None;
 import dev.tailrace.spi.tables.TableDefinition;
@@ -31,7 +39,10 @@ final class TablePlan {
 
     final boolean fitsRow;
 
+    private final TableLayout layout;
+
     TablePlan(TableDefinition table, Dialect dialect) {
+        layout = table.layout();
         List<SourceColumn> all = SourceColumn.of(table);
         Predicate<SourceColumn> kept = column -> column.travels() || column.own() != null;
         columns = all.stream().filter(kept).toList();
@@ -63,5 +74,22 @@ final class TablePlan {
         narrowed = room.narrowed();
         // The source's own server has found room for its row.
         fitsRow = SourceColumn.isOwn(table) || room.fitRow(keyed, identity);
+    }
+
+    /** Whether it is a generated column that the target would compute as the source did, if it has the functions. */
+    boolean mayCompute(SourceColumn column) {
+        String expression = column.attribute().expression();
+        return column.own() != null && expression != null && !(column.travels() && mayRestOnZone(expression));
+    }
+
+    /** The source stored what its writer's time zone gave, and a session here has UTC. */
+    private boolean mayRestOnZone(String expression) {
+        String folded = expression.toLowerCase(Locale.ROOT);
+        Stream<String> instants = Stream.concat(
+                layout.columns().stream().filter(column -> column.type() == LogicalType.INSTANT).map(Column::name),
+                columns.stream().filter(column -> column.is(Kind.TIMESTAMP)).map(SourceColumn::name));
+        return folded.contains("unixtime")
+                || folded.contains("unix_timestamp")
+                || instants.anyMatch(name -> folded.contains(Sql.quote(TargetTable.fold(name))));
     }
 }

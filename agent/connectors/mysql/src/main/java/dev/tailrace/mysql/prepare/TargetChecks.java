@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.prepare;
 
+import dev.tailrace.api.faults.SchemaFault;
+
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.mysql.catalog.Login;
@@ -29,7 +31,9 @@ final class TargetChecks {
 
     static void addTo(List<Check> checks, MysqlConnection connection) throws SQLException {
         Login login = Login.of(connection);
-        checks.add(privileges(Grants.read(connection), login, FOR_OWN_DATABASE));
+        Grants grants = Grants.read(connection);
+        checks.add(privileges(grants, login, FOR_OWN_DATABASE));
+        checks.add(altering(grants, login));
         // MariaDB keeps a setting over a restart only in its option file.
         String set = connection.server().isMariaDb() ? "SET GLOBAL " : "SET PERSIST ";
         checks.addAll(Sql.one(
@@ -80,5 +84,17 @@ final class TargetChecks {
                                         + ".",
                                 "Grant what it lacks."),
                         login.grant(lacking));
+    }
+
+    /** A pipeline runs without it until a table changes. */
+    private static Check altering(Grants grants, Login login) {
+        String subject = "ALTER on " + login.database();
+        return grants.lacking(login.database(), List.of("ALTER")).isEmpty()
+                ? Check.passed(subject, "Tables can follow the source's schema changes.")
+                : Check.warning(
+                        subject,
+                        SchemaFault.ALTER_NOT_PERMITTED.fault("User " + login.account() + " lacks ALTER on database "
+                                + login.database() + ", so a table whose columns change on the source will wait."),
+                        login.grant("ALTER"));
     }
 }

@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.prepare;
 
+import java.util.function.UnaryOperator;
+
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.tables.TableName;
@@ -102,6 +104,11 @@ public record TargetTable(
                 name.name());
         return Optional.of(new TargetTable(
                 name, found.get(0).get(0), found.get(0).get(1), fields, indexes(connection, name), triggers));
+    }
+
+    /** The same table, with each column as {@code change} gives it. */
+    public TargetTable withFields(UnaryOperator<Field> change) {
+        return new TargetTable(name, kind, engine, fields.stream().map(change).toList(), uniqueIndexes, triggers);
     }
 
     boolean isPlain() {

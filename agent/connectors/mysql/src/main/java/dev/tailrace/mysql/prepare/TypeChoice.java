@@ -24,6 +24,26 @@ public sealed interface TypeChoice {
             return MysqlType.parse(declaration).orElseThrow();
         }
 
+        /** Whether both mean one type. The servers spell some differently, and not as they were declared. */
+        boolean isSame(Declared other) {
+            return spelling().equals(other.spelling())
+                    && CollationNames.modern(String.valueOf(collation))
+                            .equals(CollationNames.modern(String.valueOf(other.collation)));
+        }
+
+        /** Its declaration, in the one way that all servers share. */
+        String spelling() {
+            return declaration
+                    .replaceFirst("^(\\w*int|year)\\(\\d+\\)|^(\\w*time\\w*)\\(0\\)", "$1$2")
+                    .replaceFirst("^geomcollection", "geometrycollection")
+                    .replaceFirst(" utf8$", " utf8mb3");
+        }
+
+        /** The same length and kind of text. */
+        Declared under(String otherCollation) {
+            return text(declaration.substring(0, declaration.lastIndexOf(" CHARACTER SET ")), otherCollation);
+        }
+
         /** As DDL has it. */
         public String sql() {
             return collation == null ? declaration : declaration + " COLLATE " + collation;
