@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Timeout;
 /** The suite for every target that is a database: its contracts called directly, then pipelines that write to it. */
 @Timeout(value = 3, unit = TimeUnit.MINUTES)
 public abstract class TargetConformance
-        implements TargetCatalogTests, TableWriterTests, LedgerTests, LoadTests, ApplyTests {
+        implements TargetCatalogTests, TableWriterTests, LedgerTests, ReshapeTests, ResyncTests, LoadTests, ApplyTests {
     @AutoClose
     private final Rig rig;
 
