@@ -211,7 +211,7 @@ public final class Compares {
         } catch (CancellationException e) {
             state = isClosed() ? CompareRun.State.FAILED : CompareRun.State.CANCELLED;
             fault = isClosed() ? ended() : null;
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             state = CompareRun.State.FAILED;
             fault = Crew.faultOf(e);
         }
