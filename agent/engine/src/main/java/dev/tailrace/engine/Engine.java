@@ -2,6 +2,7 @@ package dev.tailrace.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.api.faults.CompareFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.work.Assignment;
@@ -158,6 +159,11 @@ public final class Engine implements AutoCloseable {
             if (job instanceof Job.Prepare prepare) {
                 return new JobResult.Planned(planner.prepare(prepare.pipeline()));
             }
+            if (job instanceof Job.OnCompares compare) {
+                return pipeline(compare.pipelineId())
+                        .orElseThrow(() -> CompareFault.CANNOT_COMPARE.exception("The pipeline has not been started on this agent."))
+                        .compare(job);
+            }
             return await((Job.AwaitMark) job);
         } catch (RuntimeException | Error e) {
             return new JobResult.Failed(Crew.faultOf(e));
@@ -185,10 +191,10 @@ public final class Engine implements AutoCloseable {
     }
 
     private JobResult await(Job.AwaitMark job) {
-        Pipeline pipeline;
-        synchronized (this) {
-            pipeline = pipelines.get(job.pipelineId());
-        }
-        return pipeline == null ? new JobResult.Awaited(false, job.mark()) : pipeline.await(job);
+        return pipeline(job.pipelineId()).map(pipeline -> pipeline.await(job)).orElseGet(() -> new JobResult.Awaited(false, job.mark()));
+    }
+
+    private synchronized Optional<Pipeline> pipeline(String id) {
+        return Optional.ofNullable(pipelines.get(id));
     }
 }

@@ -1,20 +1,22 @@
 package dev.tailrace.engine.apply;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.faults.Recovery;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.engine.apply.Lineup.Table;
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameReader;
 import dev.tailrace.engine.frames.FrameRing;
-import dev.tailrace.engine.ledger.LayoutChange;
-import dev.tailrace.engine.ledger.Seen;
 import dev.tailrace.engine.ledger.TableRecord;
-import dev.tailrace.engine.ledger.TargetState;
 import dev.tailrace.engine.memory.Buffers;
+import dev.tailrace.engine.schemas.Blame;
+import dev.tailrace.engine.schemas.Reshaper;
+import dev.tailrace.engine.schemas.Sign;
 import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
@@ -24,11 +26,11 @@ import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.TableWriter;
 import dev.tailrace.spi.target.TargetSession;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
@@ -37,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes frames to one target. A target transaction holds whole source transactions and the position after the last. It ends
  * when the input runs dry, so an idle pipeline adds no delay, and a busy one folds more.
+ *
+ * <p>A change of schema is met inside a transaction and belongs before it. So the batch is taken back and written again, with an
+ * interlude at that position.
  */
 public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable {
     /** A batch is committed at the first chance past this size. Within a longer transaction it is written, and stays open. */
@@ -55,40 +60,28 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         }
     }
 
-    private static final class Table {
-        final TableRecord record;
-        final @Nullable Seen copied;
+    /** What an applier works with, whatever its track. */
+    public record Means(Function<Moment, LongPredicate> seenAt, Reshaper reshaper, ApplyMeter meter, Buffers buffers, Allowance allowance) {}
 
-        /** What the log last said, which is judged only when a change arrives that must be written. */
-        TableLayout layout;
-
-        @Nullable
-        TableWriter writer;
-
-        @Nullable
-        Fold fold;
-
-        Table(TableRecord record, @Nullable Seen copied) {
-            this.record = record;
-            this.copied = copied;
-            layout = record.layout();
-        }
-    }
+    private record Interlude(Position at, String table, Sign sign, boolean midway) {}
 
     private final TargetSession session;
-    private final TargetState state;
+    private final Track track;
+    private final Errands errands;
+    private final Reshaper reshaper;
     private final ApplyMeter meter;
     private final FrameReader reader;
     private final RowStore store;
+    private final Lineup lineup;
     private final Caution caution = new Caution();
-    private final Map<String, Table> byId = new HashMap<>();
-    private final List<@Nullable Table> byNumber = new ArrayList<>();
     private final List<Table> touched = new ArrayList<>();
-    private final Set<Table> inBatch = new HashSet<>();
-    private final List<TableRecord> joining = new ArrayList<>();
+    private final Set<Table> inBatch = new LinkedHashSet<>();
 
+    private @Nullable Interlude interlude;
+    private @Nullable Position limit;
     private Position position;
     private boolean inTransaction;
+    private long transactionNumber;
     private long transactionId;
     private long commitMicros;
     private int transactions;
@@ -96,30 +89,17 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     private long changes;
     private long batchBytes;
 
-    /** Every table of the state has been copied. */
-    public Applier(
-            TargetSession session,
-            TargetState state,
-            Function<Moment, LongPredicate> seenAt,
-            ApplyMeter meter,
-            Buffers buffers,
-            Allowance allowance) {
-        reader = new FrameReader(allowance);
-        store = new RowStore(buffers, BATCH_BYTES);
+    /** Every table of the track has been copied. */
+    public Applier(TargetSession session, Track track, Errands errands, Means means) {
         this.session = session;
-        this.state = state;
-        this.meter = meter;
-        position = state.position();
-        Map<Moment, Seen> seen = new HashMap<>();
-        for (TableRecord record : state.tables()) {
-            Moment moment = record.moment();
-            byId.put(
-                    record.layout().id(),
-                    new Table(record, moment == null ? null : seen.computeIfAbsent(moment, at -> Seen.at(at, seenAt))));
-            if (moment != null) {
-                joining.add(record);
-            }
-        }
+        this.track = track;
+        this.errands = errands;
+        reshaper = means.reshaper;
+        meter = means.meter;
+        reader = new FrameReader(means.allowance);
+        store = new RowStore(means.buffers, BATCH_BYTES);
+        lineup = new Lineup(track, means.seenAt);
+        position = track.position();
     }
 
     /**
@@ -136,57 +116,51 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
             }
             batchBytes += frame.body().size();
             reader.replay(frame, this);
-            boolean dry = last && !frame.more();
-            if (!inTransaction && (dry || batchBytes >= BATCH_BYTES)) {
-                commitBatch();
-                meter.pendingSince(dry ? 0 : commitMicros);
-                if (dry) {
-                    store.shrink();
-                }
+            boolean dry = (last && !frame.more()) || isAtLimit();
+            if (inTransaction || !(dry || batchBytes >= BATCH_BYTES || errands.isPending())) {
+                return;
+            }
+            commitBatch();
+            meter.pendingSince(dry ? 0 : commitMicros);
+            if (dry) {
+                store.shrink();
             }
         } catch (FaultException e) {
-            Fault fault = e.fault();
-            if (fault.recovery() == Recovery.TRANSIENT
-                    || fault.is(PipelineFault.FENCED)
-                    || fault.is(PipelineFault.LEDGER_LOST)
-                    || !caution.refused(transactions)) {
-                throw e;
-            }
-            reader.reset();
-            session.rollback();
-            forgetBatch();
-            throw new ReplayException();
+            throw afterRefusal(e);
+        } catch (ReplayException e) {
+            rollBack();
+            throw e;
         }
+        runErrands();
     }
 
-    /** Commits the whole transactions that are held, and brings into step the tables whose copy they have reached. */
-    public void commitBatch() {
-        List<TableRecord> joined = joining.isEmpty()
-                ? List.of()
-                : joining.stream()
-                        .filter(table -> !position.isBefore(
-                                requireNonNull(table.moment()).end()))
-                        .toList();
-        if (position.equals(state.position()) && joined.isEmpty()) {
-            return;
-        }
-        writeFolds();
-        joined.forEach(table -> session.ledger().put(table.inStep().entry()));
-        session.ledger().advance(state.position(), position);
-        session.commit();
-        joining.removeAll(new HashSet<>(joined));
-        joined.forEach(table -> state.put(table.inStep()));
-        meter.committed(changes);
-        caution.committed(transactions);
-        state.advance(position);
-        forgetBatch();
+    /** For when no frame is under way. Brings into step the tables whose copy the position has passed, and does the errands. */
+    public void settle() {
+        commitBatch();
+        runErrands();
+    }
+
+    /** Has it pass over every transaction that begins at or after a position. */
+    void stopAt(Position position) {
+        limit = position;
+    }
+
+    boolean isAtLimit() {
+        return limit != null && !position.isBefore(limit);
     }
 
     @Override
     public void begin(long transactionId, long commitMicros) {
+        if (isAtLimit()) {
+            return;
+        }
+        if (interlude != null && !position.isBefore(interlude.at)) {
+            play(interlude);
+        }
         this.transactionId = transactionId;
         this.commitMicros = commitMicros;
         inTransaction = true;
+        transactionNumber++;
         if (transactions++ == 0) {
             meter.pendingSince(commitMicros);
         }
@@ -197,12 +171,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
 
     @Override
     public void layout(int number, TableLayout layout) {
-        Table table = requireNonNull(byId.get(layout.id()), "the source sent a table that it was not asked for");
-        table.layout = layout.equals(table.record.layout()) ? table.record.layout() : layout;
-        while (byNumber.size() <= number) {
-            byNumber.add(null);
-        }
-        byNumber.set(number, table);
+        lineup.layout(number, layout);
     }
 
     @Override
@@ -231,27 +200,37 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
 
     @Override
     public void truncate(List<Integer> numbers) {
-        List<Table> tables =
-                numbers.stream().map(this::toChange).filter(Objects::nonNull).toList();
-        if (!tables.isEmpty()) {
+        List<TableName> names = new ArrayList<>();
+        for (int number : numbers) {
+            Table table = lineup.get(number);
+            TableRecord record = concerned(table);
+            if (record != null && !record.isFollowing()) {
+                names.add(record.name());
+                inBatch.add(table);
+            }
+        }
+        if (!names.isEmpty()) {
             // What is held back is written all the same, so that a row that the target lacks is noticed.
             writeFolds();
-            session.empty(tables.stream().map(table -> table.record.name()).toList());
-            changes += tables.size();
-            inBatch.addAll(tables);
+            session.empty(names);
+            changes += names.size();
         }
     }
 
     @Override
-    public void alter(int number, String how) {
-        Table table = toChange(number);
-        if (table != null) {
-            throw LayoutChange.fault(table.record.layout(), how);
+    public void alter(int number, String account) {
+        Table table = lineup.get(number);
+        TableRecord record = concerned(table);
+        if (record != null && !position.equals(record.standing().alteredAt())) {
+            throw interrupt(table, new Sign.Account(account), false);
         }
     }
 
     @Override
     public void commit(Position position) {
+        if (isAtLimit()) {
+            return;
+        }
         this.position = position;
         inTransaction = false;
         if (transactions >= caution.batchLimit() || inBatch.size() >= BATCH_TABLES) {
@@ -267,24 +246,78 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         reader.reset();
     }
 
-    /** The table, or null when its copy already holds the open transaction. */
-    @SuppressWarnings("ReferenceEquality") // An equal layout is replaced by the record's own, once, when it arrives.
-    private @Nullable Table toChange(int number) {
-        Table table = requireNonNull(byNumber.get(number));
-        if (table.copied != null && table.copied.includes(position, transactionId)) {
-            return null;
+    private void commitBatch() {
+        Map<String, TableRecord> staged = lineup.stagedAt(position);
+        if (position.equals(track.position()) && staged.isEmpty()) {
+            return;
         }
-        if (table.layout != table.record.layout()) {
-            throw LayoutChange.fault(table.record.layout(), table.layout);
+        writeFolds();
+        track.commit(session, position, staged);
+        meter.committed(changes);
+        caution.committed(transactions);
+        forgetBatch();
+    }
+
+    private void runErrands() {
+        if (errands.isPending()) {
+            errands.serve(session);
+            lineup.reset();
         }
-        return table;
+    }
+
+    /** Its record, unless the open transaction is nothing to it. */
+    private @Nullable TableRecord concerned(Table table) {
+        boolean passed = !inTransaction || (table.copied != null && table.copied.includes(position, transactionId));
+        return passed ? null : table.record;
+    }
+
+    private ReplayException interrupt(Table table, Sign sign, boolean midway) {
+        interlude = new Interlude(position, table.id, sign, midway);
+        return new ReplayException();
+    }
+
+    /** An errand may have dealt with the table since. If the sign still stands, it is met again. */
+    private void play(Interlude due) {
+        commitBatch();
+        interlude = null;
+        TableRecord record = track.table(due.table);
+        if (record != null && position.equals(due.at)) {
+            lineup.stage(reshaper.before(session, record, due.sign, position, due.midway));
+            commitBatch();
+        }
+    }
+
+    /** Returns what to throw. */
+    private RuntimeException afterRefusal(FaultException refusal) {
+        Fault fault = refusal.fault();
+        if (fault.recovery() == Recovery.TRANSIENT || fault.is(PipelineFault.FENCED) || fault.is(PipelineFault.LEDGER_LOST)) {
+            return refusal;
+        }
+        boolean careful = caution.refused(transactions);
+        List<String> suspects = inBatch.stream().map(table -> table.id).toList();
+        rollBack();
+        if (careful) {
+            return new ReplayException();
+        }
+        List<TableRecord> records = suspects.stream().map(track::table).filter(Objects::nonNull).toList();
+        Optional<TableRecord> excused = Blame.isOnTable(fault) && !fault.is(ConnectionFault.PRIVILEGE_MISSING)
+                ? reshaper.excuse(session, records, fault, position)
+                : Optional.empty();
+        if (excused.isEmpty()) {
+            return refusal;
+        }
+        lineup.stage(excused.get());
+        commitBatch();
+        return new ReplayException();
     }
 
     private @Nullable Fold foldFor(int number, long rowBytes) {
-        Table table = toChange(number);
-        if (table == null) {
+        Table table = lineup.get(number);
+        TableRecord record = concerned(table);
+        if (record == null || (!table.fits && !refit(number, record)) || record.isFollowing()) {
             return null;
         }
+        table.changedIn = transactionNumber;
         changes++;
         if (!store.makeRoom(rowBytes + (held + 1L) * CHANGE_BYTES)) {
             writeFolds();
@@ -300,10 +333,30 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         return table.fold;
     }
 
+    /** Deals with a row in another layout than its table's record has, and returns whether it can now be written. */
+    private boolean refit(int number, TableRecord record) {
+        Table table = lineup.get(number);
+        if (record.isFollowing() && position.equals(record.standing().alteredAt())) {
+            // Whatever else this transaction did to the table shows at its next row, or before its copy.
+            return false;
+        }
+        Sign sign = new Sign.Layout(table.layout);
+        if (table.changedIn != transactionNumber) {
+            throw interrupt(table, sign, false);
+        }
+        writeFolds();
+        TableRecord altered = reshaper.within(session, record, sign, position);
+        if (altered == null) {
+            throw interrupt(table, sign, true);
+        }
+        lineup.stage(altered);
+        return lineup.get(number).fits;
+    }
+
     private TableWriter writerOf(Table table) {
         inBatch.add(table);
         if (table.writer == null) {
-            table.writer = session.writer(table.layout, table.record.name());
+            table.writer = session.writer(table.layout, requireNonNull(table.record).name());
         }
         return table.writer;
     }
@@ -315,8 +368,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
             return new NoFold(writer);
         }
         return layout.hasKey()
-                ? new KeyedFold(
-                        layout.key().stream().mapToInt(Integer::intValue).toArray(), writer, store)
+                ? new KeyedFold(layout.key().stream().mapToInt(Integer::intValue).toArray(), writer, store)
                 : new KeylessFold(layout.columns().size(), writer, store);
     }
 
@@ -333,9 +385,16 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         held = 0;
     }
 
+    private void rollBack() {
+        reader.reset();
+        session.rollback();
+        forgetBatch();
+    }
+
     private void forgetBatch() {
         dropFolds();
-        position = state.position();
+        lineup.reset();
+        position = track.position();
         inTransaction = false;
         inBatch.clear();
         transactions = 0;

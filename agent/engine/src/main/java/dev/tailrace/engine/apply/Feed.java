@@ -7,6 +7,7 @@ import dev.tailrace.engine.memory.Buffers;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.spool.SpoolCursor;
 import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.spi.changes.Position;
 import java.util.function.BooleanSupplier;
 
 /** Moves frames from the spool into one target's apply ring. A target that lags holds back only its own feed. */
@@ -17,10 +18,12 @@ public final class Feed {
     private final Spool spool;
     private final TargetState state;
     private final Applier applier;
+    private final Errands errands;
     private final Buffers buffers;
     private final Crew crew;
 
-    public Feed(Spool spool, TargetState state, Applier applier, Buffers buffers, Crew crew) {
+    public Feed(Spool spool, TargetState state, Applier applier, Errands errands, Buffers buffers, Crew crew) {
+        this.errands = errands;
         this.buffers = buffers;
         this.spool = spool;
         this.state = state;
@@ -30,9 +33,9 @@ public final class Feed {
 
     /** Runs until the crew stops. The spool has reached the target's position. */
     public void run() {
-        // A copy that no change has followed is in step already.
-        applier.commitBatch();
         while (!crew.isStopping()) {
+            // A copy that no change has followed is in step already.
+            applier.settle();
             try {
                 feedFromCommitted();
             } catch (Applier.ReplayException e) {
@@ -45,12 +48,20 @@ public final class Feed {
         Frame frame = new Frame();
         try (SpoolCursor cursor = spool.after(state.position());
                 FrameRing ring = new FrameRing(crew.name("apply"), crew.scheduler(), buffers, applier, spool::wake)) {
-            BooleanSupplier ready = () -> cursor.hasNext() || ring.hasFailed() || crew.isStopping();
+            BooleanSupplier ready = () -> cursor.hasNext() || errands.isUnannounced() || ring.hasFailed() || crew.isStopping();
+            Position end = state.position();
             while (spool.await(ready, Long.MAX_VALUE) && !crew.isStopping()) {
                 ring.check();
-                cursor.next(frame);
-                spool.await(ready, frame.more() ? LINGER_MILLIS : 0);
-                frame.mark(frame.end(), cursor.hasNext(), false);
+                errands.announce();
+                if (cursor.hasNext()) {
+                    cursor.next(frame);
+                    end = frame.end();
+                    spool.await(ready, frame.more() ? LINGER_MILLIS : 0);
+                } else {
+                    // An empty frame gives an idle applier its turn at the errands.
+                    frame.body().clear();
+                }
+                frame.mark(end, cursor.hasNext(), false);
                 ring.publish(frame);
             }
         }

@@ -18,6 +18,7 @@ import java.util.NavigableSet;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -63,8 +64,9 @@ public final class Capture {
      * While the spool is full there is no stream, because a server that cannot send cannot shut down either.
      *
      * @param onReady is told whenever a stream has opened, or is not wanted
+     * @param outdated says when the open stream is to give way to a new one
      */
-    public void run(Function<Position, ChangeStream> streams, Allowance allowance, Crew crew, Runnable onReady) {
+    public void run(Function<Position, ChangeStream> streams, Allowance allowance, Crew crew, Runnable onReady, BooleanSupplier outdated) {
         while (!crew.isStopping()) {
             if (spool.isFull()) {
                 onReady.run();
@@ -78,7 +80,7 @@ public final class Capture {
                 stream = opened;
                 movedAt = scheduler.nanos();
                 onReady.run();
-                fill(opened, crew);
+                fill(opened, crew, outdated);
             } finally {
                 stream = null;
                 allowance.hold(0);
@@ -178,14 +180,14 @@ public final class Capture {
         return lastChangeAt;
     }
 
-    /** Reads until the spool is full or the crew stops. */
-    private void fill(ChangeStream from, Crew crew) {
+    /** Reads until the spool is full, the stream is outdated or the crew stops. */
+    private void fill(ChangeStream from, Crew crew, BooleanSupplier outdated) {
         FrameRing ring = new FrameRing(crew.name("seal"), scheduler, buffers, this::seal, from::askPosition);
         FaultException ended = null;
         try (ring) {
             FrameWriter writer = new FrameWriter(spool.end(), spool.segmentBytes(), ring::publish);
             try {
-                read(from, writer, ring, crew);
+                read(from, writer, ring, crew, outdated);
             } catch (FaultException e) {
                 ended = e;
             }
@@ -197,11 +199,11 @@ public final class Capture {
         }
     }
 
-    private void read(ChangeStream from, FrameWriter writer, FrameRing ring, Crew crew) {
+    private void read(ChangeStream from, FrameWriter writer, FrameRing ring, Crew crew, BooleanSupplier outdated) {
         long flushedAt = scheduler.nanos();
         long quietAt = flushedAt;
         // A transaction that has begun to reach the spool is read to its end.
-        while (!crew.isStopping() && (writer.spansFrames() || !spool.isFull())) {
+        while (!crew.isStopping() && (writer.spansFrames() || !(spool.isFull() || outdated.getAsBoolean()))) {
             boolean more = from.poll(writer);
             long now = scheduler.nanos();
             if (!writer.reached().equals(reached)) {

@@ -13,7 +13,7 @@ import dev.tailrace.spi.changes.Bytes;
  * UPDATE    table: i32 | length of the old row, or 0: i32 | old row | row
  * DELETE    table: i32 | old row
  * TRUNCATE  table: i32 ...
- * ALTER     table: i32 | how: text
+ * ALTER     table: i32 | account: text
  * COMMIT    position
  * PIECE     length of the whole: i32 | the next bytes of a record
  * </pre>

@@ -1,6 +1,8 @@
 package dev.tailrace.engine.load;
 
+import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.engine.ledger.Standing;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
 import dev.tailrace.engine.memory.LargeRows;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,23 +31,29 @@ public final class Load {
     /**
      * What a load works with.
      *
+     * @param covers tells its tables, the copied ones too
      * @param copiedRanges from the ledger
      * @param turns gives each worker its own
      * @param moments is told of each snapshot's, before any table relies on it
      * @param log takes events worth telling the user
+     * @param onFailure is told of the table that a worker had when it failed
      */
     public record Scope(
             Source source,
             Supplier<TargetSession> sessions,
             TargetState state,
-            Map<TableName, Map<Integer, Long>> copiedRanges,
+ Predicate<TableRecord> covers, Map<TableName, Map<Integer, Long>> copiedRanges,
             Mend mend,
             LoadMeter meter,
             int workers,
             int maxRowBytes,
             Supplier<LargeRows.Turn> turns,
             Consumer<Moment> moments,
-            Consumer<String> log) {}
+            Consumer<String> log, Consumer<TableRecord> onFailure) {
+        List<TableRecord> tables() {
+            return state.tables().stream().filter(covers).toList();
+        }
+    }
 
     private interface Task {
         void run(TableReader reader, TargetSession session, Allowance allowance);
@@ -69,7 +78,7 @@ public final class Load {
 
     /** Returns whether every table is copied; if not, the crew is stopping. */
     public boolean run() {
-        if (scope.state().tables().stream().allMatch(TableRecord::isCopied)) {
+        if (scope.tables().stream().noneMatch(TableRecord::awaitsCopy)) {
             return true;
         }
         try (snapshots) {
@@ -77,7 +86,7 @@ public final class Load {
             synchronized (this) {
                 tablesLeft = tables.size();
                 tables.forEach(
-                        table -> tasks.add((reader, session, allowance) -> begin(table, reader, session, allowance)));
+                        table -> tasks.add(of(table, (reader, session, allowance) -> begin(table, reader, session, allowance))));
                 startWorkers();
                 await(() -> tablesLeft == 0);
                 return tablesLeft == 0;
@@ -86,9 +95,7 @@ public final class Load {
     }
 
     private Snapshot openSnapshot() {
-        List<TableLayout> tables = scope.state().tables().stream()
-                .filter(table -> !table.isCopied())
-                .map(TableRecord::layout)
+        List<TableLayout> tables = scope.tables().stream().filter(TableRecord::awaitsCopy).map(TableRecord::layout)
                 .toList();
         Snapshot snapshot = scope.source().snapshot(tables, scope.workers());
         scope.moments().accept(snapshot.moment());
@@ -97,7 +104,7 @@ public final class Load {
 
     /** Tells the meter the size of every table, and returns those to copy, largest first. */
     private List<TableRecord> weigh() {
-        List<TableRecord> tables = scope.state().tables();
+        List<TableRecord> tables = scope.tables();
         Snapshot snapshot = snapshots.acquire();
         List<Long> weights =
                 snapshot.weigh(tables.stream().map(TableRecord::layout).toList());
@@ -105,7 +112,7 @@ public final class Load {
         for (int index = 0; index < tables.size(); index++) {
             TableRecord table = tables.get(index);
             scope.meter().of(table).weigh(weights.get(index));
-            if (table.isCopied()) {
+            if (!table.awaitsCopy()) {
                 scope.meter().of(table).resume(Math.max(1, weights.get(index)), table.rows());
             }
         }
@@ -113,7 +120,7 @@ public final class Load {
                 .boxed()
                 .sorted(Comparator.comparing(weights::get).reversed())
                 .map(tables::get)
-                .filter(table -> !table.isCopied())
+                .filter(TableRecord::awaitsCopy)
                 .toList();
     }
 
@@ -154,6 +161,11 @@ public final class Load {
 
     private void begin(TableRecord table, TableReader reader, TargetSession session, Allowance allowance) {
         TableCopy copy = TableCopy.begin(scope, table, snapshots.acquire(), reader, session, allowance);
+        if (table.standing().recopy() == Standing.Recopy.REPLACING) {
+            copy.replace(reader, session);
+            finish(copy, session);
+            return;
+        }
         List<Integer> ranges = copy.remaining();
         if (ranges.isEmpty()) {
             finish(copy, session);
@@ -161,14 +173,27 @@ public final class Load {
         synchronized (this) {
             for (int index = ranges.size() - 1; index >= 0; index--) {
                 int range = ranges.get(index);
-                tasks.addFirst((rangeReader, rangeSession, unused) -> {
+                tasks.addFirst(of(table, (rangeReader, rangeSession, unused) -> {
                     if (copy.copy(range, rangeReader, rangeSession)) {
                         finish(copy, rangeSession);
-                    }
-                });
+}
+}));
             }
             startWorkers();
         }
+    }
+
+    private Task of(TableRecord table, Task task) {
+        return (reader, session, allowance) -> {
+            try {
+                task.run(reader, session, allowance);
+            } catch (FaultException e) {
+                if (!crew.isStopping()) {
+                    scope.onFailure().accept(table);
+                }
+                throw e;
+            }
+        };
     }
 
     private void finish(TableCopy copy, TargetSession session) {

@@ -2,6 +2,8 @@ package dev.tailrace.engine.load;
 
 import dev.tailrace.api.pipelines.LoadProgress;
 import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.api.schemas.SchemaReview;
+import dev.tailrace.engine.ledger.Hold;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
 import dev.tailrace.engine.threads.Scheduler;
@@ -15,7 +17,7 @@ public final class LoadMeter {
     private final TargetState state;
     private final Map<String, TableMeter> tables = new ConcurrentHashMap<>();
     private final Scheduler scheduler;
-    private final long startedAt;
+    private volatile long startedAt;
 
     public LoadMeter(TargetState state, Scheduler scheduler) {
         this.scheduler = scheduler;
@@ -27,13 +29,21 @@ public final class LoadMeter {
         return tables.computeIfAbsent(table.layout().id(), id -> new TableMeter());
     }
 
-    /** Null once every table is in step. */
+    /** Counts from nothing, for tables that are copied while the others stream. */
+    public void restart() {
+        tables.clear();
+        startedAt = scheduler.nanos();
+    }
+
+    /** Of the first load or, after that, of the tables that are apart. Null when there is neither. */
     public @Nullable LoadProgress progress() {
-        if (state.isInStep()) {
+        List<TableRecord> records = state.isLoaded()
+                ? state.outOfStep().stream().filter(TableRecord::isApart).toList()
+                : state.tables();
+        if (records.isEmpty()) {
             return null;
         }
-        List<TableRecord> records = state.tables();
-        int copied = (int) records.stream().filter(TableRecord::isCopied).count();
+        int copied = (int) records.stream().filter(table -> !table.awaitsCopy()).count();
         TableMeter.Reading total = records.stream()
                 .map(table -> of(table).read())
                 .reduce(TableMeter.Reading.NONE, TableMeter.Reading::plus);
@@ -53,16 +63,25 @@ public final class LoadMeter {
     }
 
     public List<TableProgress> tables() {
-        return state.tables().stream()
-                .map(table -> new TableProgress(
-                        table.layout().name(),
-                        table.state(),
-                        table.isCopied() ? 100 : of(table).read().percent(),
-                        rows(table)))
-                .toList();
+        return state.tables().stream().map(this::progress).toList();
+    }
+
+    private TableProgress progress(TableRecord table) {
+        int percent = table.awaitsCopy() ? of(table).read().percent() : table.state() == TableProgress.State.STALE ? 0 : 100;
+        Hold hold = table.standing().hold();
+        Hold.Review review = hold == null ? null : hold.review();
+        return new TableProgress(
+                table.source(),
+                table.state(),
+                percent,
+                rows(table),
+                table.fault(),
+                review == null
+                        ? null
+                        : new SchemaReview(review.id(), review.summary(), review.why(), review.statements(), table.position() != null));
     }
 
     private long rows(TableRecord table) {
-        return table.isCopied() ? table.rows() : of(table).read().rows();
+        return table.awaitsCopy() ? of(table).read().rows() : table.rows();
     }
 }

@@ -11,6 +11,7 @@ import dev.tailrace.spi.source.TableReader;
 import dev.tailrace.spi.target.TargetSession;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
@@ -53,11 +54,11 @@ final class TableCopy {
             Allowance allowance) {
         Split split = snapshot.split(was.layout(), load.workers());
         Split earlier = was.split();
-        Map<Integer, Long> copied = load.copiedRanges().getOrDefault(was.name(), Map.of());
+        Map<Integer, Long> copied = earlier == null ? Map.of() : load.copiedRanges().getOrDefault(was.name(), Map.of());
         if (earlier != null && !copied.isEmpty()) {
             List<Split.Range> ranges =
                     copied.keySet().stream().sorted().map(earlier.ranges()::get).toList();
-            Mend.Job job = new Mend.Job(was, load.state().position(), ranges, snapshot, allowance);
+            Mend.Job job = new Mend.Job(was, Objects.requireNonNullElse(was.position(), load.state().position()), ranges, snapshot, allowance);
             if (earlier.basis().equals(split.basis())
                     && load.mend().run(job, reader, session.writer(was.layout(), was.name()))) {
                 load.log()
@@ -74,9 +75,7 @@ final class TableCopy {
             }
         }
         TableRecord table = was.loading(snapshot.moment(), split);
-        session.ledger().put(table.entry());
-        session.commit();
-        load.state().put(table);
+        load.state().commit(session, table);
         return new TableCopy(table, snapshot, copied, load.meter().of(table));
     }
 
@@ -90,20 +89,15 @@ final class TableCopy {
 
     /** Copies one range in one target transaction, and returns whether it was the last to finish. */
     boolean copy(int index, TableReader reader, TargetSession session) {
-        Split.Range range = split.ranges().get(index);
-        long[] rows = {0};
-        session.writer(table.layout(), table.name())
-                .load(sink -> reader.read(snapshot, table.layout(), range, row -> {
-                    sink.accept(row);
-                    if (++rows[0] % ROWS_PER_TICK == 0) {
-                        meter.addRows(ROWS_PER_TICK);
-                    }
-                }));
-        session.ledger().addRange(table.name(), index, rows[0]);
+        session.ledger().addRange(table.name(), index, write(split.ranges().get(index), reader, session));
         session.commit();
-        meter.addRows(rows[0] % ROWS_PER_TICK);
-        meter.addWeight(range.weight());
         return unfinished.decrementAndGet() == 0;
+    }
+
+    /** Writes every range in place of the rows that are there, and leaves it to {@link #finish} to show readers all of that at once. */
+    void replace(TableReader reader, TargetSession session) {
+        session.clear(table.name());
+        split.ranges().forEach(range -> write(range, reader, session));
     }
 
     /** Records that the table is whole and waits for the stream. */
@@ -114,5 +108,19 @@ final class TableCopy {
         session.commit();
         meter.finish();
         return joining;
+    }
+
+    private long write(Split.Range range, TableReader reader, TargetSession session) {
+        long[] rows = {0};
+        session.writer(table.layout(), table.name())
+                .load(sink -> reader.read(snapshot, table.layout(), range, row -> {
+                    sink.accept(row);
+                    if (++rows[0] % ROWS_PER_TICK == 0) {
+                        meter.addRows(ROWS_PER_TICK);
+                    }
+                }));
+        meter.addRows(rows[0] % ROWS_PER_TICK);
+        meter.addWeight(range.weight());
+        return rows[0];
     }
 }

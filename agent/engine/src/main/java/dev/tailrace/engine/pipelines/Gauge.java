@@ -9,7 +9,6 @@ import dev.tailrace.engine.load.LoadMeter;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.changes.Position;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +94,6 @@ final class Gauge {
                 lane.applyMeter().changes(),
                 changesPerSecond,
                 meter == null ? null : meter.progress(),
-                meter == null ? List.of() : meter.tables());
+                lane.tables());
     }
 }

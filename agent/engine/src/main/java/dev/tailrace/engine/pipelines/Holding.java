@@ -1,17 +1,24 @@
 package dev.tailrace.engine.pipelines;
 
 import dev.tailrace.api.work.Assignment;
+import dev.tailrace.engine.compare.Compares;
 import dev.tailrace.engine.load.LoadQueue;
+import dev.tailrace.engine.roster.Orders;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * What lasts while an assignment keeps its hold on the source, through all of its runs and while there is none.
  *
+ * @param orders of the latest assignment that asks the same of the pipeline as a whole
  * @param turn its place among the agent's loads
  */
 record Holding(
+        Assignment assignment,
         Surroundings surroundings,
         PipelineFolder folder,
         Journal journal,
+        Compares compares,
+        AtomicReference<Orders> orders,
         Marks marks,
         Watch watch,
         LogGuard guard,
@@ -22,17 +29,25 @@ record Holding(
             Surroundings surroundings,
             PipelineFolder folder,
             Journal journal,
+            Compares compares,
             SourceMeter meter) {
+        AtomicReference<Orders> orders = new AtomicReference<>(new Orders(assignment));
         Marks marks = new Marks(assignment, folder, surroundings.scheduler());
         LogGuard guard = new LogGuard(marks, folder, journal, surroundings);
-        return new Holding(
+        return new Holding(assignment, 
                 surroundings,
                 folder,
                 journal,
-                marks,
-                new Watch(assignment, surroundings, folder, journal, meter, guard),
+ compares, orders,                marks,
+                new Watch(assignment, orders::get, surroundings, folder, journal, meter, guard),
                 guard,
                 new Refill(),
                 surroundings.loads().turn(assignment.pipeline().spec().name()));
+    }
+
+    /** Takes up the tables and the orders of a later assignment. */
+    void follow(Assignment latest) {
+        orders.set(new Orders(latest));
+        watch.nudge();
     }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Intake {
     private final Attempt run;
     private final Holding holding;
-    private final PipelineFolder.Note note;
+    private final String identity;
     private final Spool spool;
     private final Capture capture;
     private final Leg leg;
@@ -32,10 +32,13 @@ final class Intake {
 
     private volatile @Nullable Source listening;
 
-    Intake(Attempt run, Holding holding, PipelineFolder.Note note, Spool spool, Capture capture) {
+    /** The count of enrolments that the latest stream was opened after. */
+    private volatile long covered;
+
+    Intake(Attempt run, Holding holding, String identity, Spool spool, Capture capture) {
         this.run = run;
         this.holding = holding;
-        this.note = note;
+        this.identity = identity;
         this.spool = spool;
         this.capture = capture;
         // Half a transaction in the spool may be on its way to the targets, and only a new run takes it back.
@@ -78,6 +81,11 @@ final class Intake {
         return source != null || trouble() != null || capture.stoppedBy() != null;
     }
 
+    /** Whether all that is read from now on has the changes of every table on the roster. An outdated stream that opens reads nothing. */
+    boolean isCurrent() {
+        return covered == holding.watch().enrolments() || !capture.isReading();
+    }
+
     CaptureReading reading() {
         Freshness freshness = holding.guard().freshness();
         long unreadMillis = freshness.unreadMillis(capture.reached());
@@ -95,7 +103,7 @@ final class Intake {
     private void read(Attempt attempt) {
         try (LargeRows.Turn turn = attempt.turn("capture")) {
             attempt.ends().onClose(spool::wake);
-            Source opened = attempt.ends().verified(attempt.ends().source(), note.source());
+            Source opened = attempt.ends().verified(attempt.ends().source(), identity);
             if (trouble() != null) {
                 holding.watch().cut();
             }
@@ -104,7 +112,10 @@ final class Intake {
             held.values().forEach(positions -> positions.forEach(opened::expect));
             int maxRowBytes = holding.surroundings().limits().maxRowBytes();
             capture.run(
-                    from -> opened.stream(attempt.tenure(), from, note.tables(), maxRowBytes),
+                    from -> {
+                        covered = holding.watch().enrolments();
+                        return opened.stream(attempt.tenure(), from, holding.watch().roster().layouts(), maxRowBytes);
+                    },
                     turn,
                     attempt.crew(),
                     () -> {
@@ -113,7 +124,7 @@ final class Intake {
                             leg.recovered();
                             run.crew().nudge();
                         }
-                    });
+                    }, () -> covered != holding.watch().enrolments());
         } finally {
             source = null;
             listening = null;

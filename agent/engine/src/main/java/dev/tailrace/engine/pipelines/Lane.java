@@ -1,74 +1,89 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.api.faults.ConnectionFault;
+import dev.tailrace.api.faults.CompareFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.engine.apply.Applier;
 import dev.tailrace.engine.apply.ApplyMeter;
 import dev.tailrace.engine.apply.Feed;
+import dev.tailrace.engine.apply.MainTrack;
 import dev.tailrace.engine.capture.Capture;
+import dev.tailrace.engine.compare.Vantage;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
-import dev.tailrace.engine.load.Load;
 import dev.tailrace.engine.load.LoadMeter;
-import dev.tailrace.engine.load.Mend;
-import dev.tailrace.engine.memory.Buffers;
 import dev.tailrace.engine.memory.LargeRows;
+import dev.tailrace.engine.schemas.Blame;
+import dev.tailrace.engine.schemas.Chronicle;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.changes.Position;
-import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.target.Ledger;
-import dev.tailrace.spi.target.Target;
 import dev.tailrace.spi.target.TargetSession;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One target of a run: its load, then its stream. While the target is away its changes wait in the spool. */
 final class Lane {
-    private static final int DEFAULT_WORKERS =
-            Math.max(2, Math.min(8, Runtime.getRuntime().availableProcessors()));
-
     /** A target that has had us back for this long has recovered, even with nothing committed yet. */
     private static final long SETTLED_MILLIS = 3000;
+
+    private static final long RESTART_MILLIS = 50;
 
     /** What the lanes of one run share. */
     record Shared(Attempt run, Holding holding, String identity, Intake intake, Capture capture, Spool spool) {}
 
     /** What the ledger said when it was last claimed, and what has been committed since. */
-    private record Claim(TargetState state, LoadMeter meter, Position at, long nanos) {}
+    private record Claim(Station station, Keeper keeper, Position at, long nanos) {
+        TargetState state() {
+            return station.state();
+        }
+    }
 
     private final int index;
     private final String name;
     private final Shared shared;
     private final Scheduler scheduler;
     private final Leg leg;
+    private final Chronicle chronicle;
+    private final Herald herald;
+    private final Setbacks setbacks = new Setbacks();
     private final ApplyMeter applyMeter = new ApplyMeter();
 
     private volatile @Nullable Claim claim;
     private volatile boolean connected;
     private volatile boolean copying;
 
-    Lane(int index, Shared shared) {
+    Lane(int index, Shared shared, Function<Position, String> notation) {
         this.index = index;
         this.shared = shared;
         name = shared.run.assignment().pipeline().targets().get(index).name();
         scheduler = shared.run.crew().scheduler();
         leg = new Leg(shared.run, Patience::waitsForTarget);
+        chronicle = new Chronicle(name, shared.run.assignment().epoch(), notation, scheduler);
+        herald = new Herald(shared.holding);
     }
 
     void run() {
-        leg.persist(attempt -> {
+        do {
             try {
-                serve(attempt);
-            } finally {
-                connected = false;
-                copying = false;
+                leg.persist(this::connect);
+            } catch (FaultException e) {
+                if (!isWorthRestart(e.fault())) {
+                    throw e;
+                }
+                setbacks.askRestart();
             }
-        });
+        } while (setbacks.takeRestart() && shared.run.crew().rest(RESTART_MILLIS));
     }
 
     String name() {
@@ -78,7 +93,14 @@ final class Lane {
     /** What the target is known to have committed. */
     Position position() {
         Claim known = claim;
-        return known == null ? shared.holding.marks().of(index) : known.state.position();
+        return known == null ? shared.holding.marks().of(index) : known.state().position();
+    }
+
+    Marks.Mark mark() {
+        Claim known = claim;
+        Position kept = known == null ? shared.holding.marks().kept(index) : known.state().floor();
+        Position position = position();
+        return new Marks.Mark(position, Collections.min(List.of(kept, position)), 0);
     }
 
     @Nullable
@@ -99,35 +121,35 @@ final class Lane {
         return copying;
     }
 
-    /** Whether the ledger is known to have a table out of step. */
+    /** Whether the ledger is known to have tables in their first load. */
     boolean isLoading() {
         Claim known = claim;
-        return known != null && !known.state.isInStep();
+        return known != null && !known.state().isLoaded();
     }
 
     /** Whether it is about to apply something that the spool holds. One that is away gets that after the next start. */
     boolean isDraining() {
         Claim known = claim;
-        boolean copied = known == null || known.state.tables().stream().allMatch(TableRecord::isCopied);
+        boolean copied = known == null || !awaitsFirstCopy(known.state());
         return !hasTried() || (connected && copied && position().isBefore(shared.spool.end()));
     }
 
-    /** Waits for a while for every table to be in step at a position, and returns whether that is so. */
+    /** Waits for a while for the first load to be over and the stream at a position, and returns whether that is so. */
     boolean await(Position mark, long millis) {
         Claim known = claim;
         if (known == null) {
             shared.run.crew().rest(Math.min(millis, 20));
             return false;
         }
-        return known.state.await(scheduler, mark, millis);
+        return known.state().await(scheduler, mark, millis);
     }
 
     /** A login proves little, since the target may refuse the first write. */
     void judgeRecovery() {
         Claim known = claim;
         if (connected && known != null && trouble() != null) {
-            Position now = known.state.position();
-            boolean caughtUp = known.state.isInStep() && !now.isBefore(shared.spool.end());
+            Position now = known.state().position();
+            boolean caughtUp = known.state().isLoaded() && !now.isBefore(shared.spool.end());
             if (caughtUp || !now.equals(known.at) || scheduler.millisSince(known.nanos) >= SETTLED_MILLIS) {
                 leg.recovered();
             }
@@ -141,54 +163,129 @@ final class Lane {
     @Nullable
     LoadMeter loadMeter() {
         Claim known = claim;
-        return known == null ? null : known.meter;
+        return known == null ? null : known.station.meter();
+    }
+
+    /** Starts what is due for its tables, and tells what has happened to them. It waits for nothing. */
+    void tend() {
+        Claim known = claim;
+        if (known != null) {
+            known.keeper.tick();
+            herald.tell(known.state());
+        }
+    }
+
+    boolean isTending() {
+        Claim known = claim;
+        return known != null && known.keeper.isBusy();
+    }
+
+    /** Whether every table is in step, or waits for an operator. */
+    boolean isSettled() {
+        Claim known = claim;
+        return known != null && known.keeper.isSettled();
+    }
+
+    /** With those that the ledger lacks as yet. */
+    List<TableProgress> tables() {
+        Claim known = claim;
+        return known == null ? List.of() : Stream.concat(known.station.meter().tables().stream(), known.keeper.outside().stream()).toList();
+    }
+
+    /** Why tables need an operator, the held ones first. */
+    Stream<Fault> obstacles() {
+        Claim known = claim;
+        if (known == null) {
+            return Stream.empty();
+        }
+        Stream<TableRecord> tables = known.state().outOfStep().stream().sorted(Comparator.comparing(TableRecord::isStreaming));
+        return Stream.concat(known.keeper.outside().stream().map(TableProgress::fault), tables.map(TableRecord::fault)).filter(Objects::nonNull);
+    }
+
+    /**
+     * The target as a compare sees it.
+     *
+     * @throws FaultException with the reason, when it is not streaming
+     */
+    Vantage vantage() {
+        Claim known = claim;
+        if (known != null && known.keeper.isStreaming() && known.state().isLoaded()) {
+            return new Lookout(known.station, known.keeper);
+        }
+        Fault trouble = trouble();
+        throw CompareFault.CANNOT_COMPARE.exception("Target " + name
+                + (trouble != null ? " is not streaming. " + trouble.message() : isLoading() ? " is still loading." : " is not streaming yet."));
+    }
+
+    private void connect(Attempt attempt) {
+        try {
+            serve(attempt);
+        } finally {
+            connected = false;
+            copying = false;
+            Claim known = claim;
+            if (known != null) {
+                herald.tell(known.state());
+            }
+        }
+    }
+
+    /** A table may have changed under its first copy, or in a way that explains a refusal and that its record has yet to hear of. */
+    private boolean isWorthRestart(Fault fault) {
+        Claim known = claim;
+        if (known == null || !Blame.isOnTable(fault)) {
+            return false;
+        }
+        if (awaitsFirstCopy(known.state()) && Setbacks.isOvertaken(fault)) {
+            return setbacks.mayRetry();
+        }
+        try {
+            shared.holding.watch().inspect();
+        } catch (FaultException e) {
+            return false;
+        }
+        return known.keeper.hasChores() && setbacks.mayRetry();
     }
 
     private void serve(Attempt attempt) {
         Crew crew = attempt.crew();
         attempt.ends().onClose(shared.spool::wake);
-        Target target = attempt.ends().target(index);
-        TargetSession session = target.open(attempt.tenure());
+        TargetSession session = attempt.ends().target(index).open(attempt.tenure());
         Ledger.Contents ledger = claim(session.ledger());
-        TargetState state = new TargetState(
-                ledger.position(), ledger.tables().stream().map(TableRecord::of).toList());
-        LoadMeter meter = new LoadMeter(state, scheduler);
-        copying = !state.tables().stream().allMatch(TableRecord::isCopied);
-        claim = new Claim(state, meter, ledger.position(), scheduler.nanos());
+        Station station = new Station(index, shared, attempt, ledger, chronicle);
+        TargetState state = station.state();
+        Keeper keeper = new Keeper(station, setbacks);
+        herald.tell(state);
+        Position kept = Collections.max(List.of(mark().kept(), shared.spool.start()));
+        keeper.keepFrom(session, Collections.min(List.of(kept, state.position())));
+        copying = awaitsFirstCopy(state);
+        claim = new Claim(station, keeper, ledger.position(), scheduler.nanos());
         connected = true;
         shared.run.crew().nudge();
         shared.spool.requireFrom(state.position());
-        expect(state, Stream.empty());
+        station.expect(Stream.empty());
         while (!isVouchedFor(state)) {
             if (!crew.rest(shared.intake.hasTried() ? 250 : 10)) {
                 return;
             }
         }
-        Source source = attempt.ends().source();
+        keeper.begin(session);
         // Only a stream proves that this is still the same log, so no row is read without one.
-        if (copying && (shared.capture.stoppedBy() != null || !load(attempt, source, target, ledger, state, meter))) {
+        if (awaitsFirstCopy(state) && (shared.capture.stoppedBy() != null || !load(station, session))) {
             return;
         }
         copying = false;
-        moments(state).forEach(shared.capture::want);
+        station.moments().forEach(shared.capture::want);
         // A spool that is being filled again for a slower target may have yet to come this far.
         shared.capture.want(state.position());
         shared.spool.await(() -> !shared.spool.end().isBefore(state.position()) || crew.isStopping(), Long.MAX_VALUE);
         if (!crew.isStopping()) {
-            Buffers buffers = shared.holding.surroundings().memory().buffers();
             try (LargeRows.Turn turn = attempt.turn("target-" + index);
-                    Applier applier = new Applier(session, state, source::seenAt, applyMeter, buffers, turn)) {
-                new Feed(shared.spool, state, applier, buffers, crew).run();
+                    Applier applier = new Applier(session, new MainTrack(state), station.errands(), station.means(applyMeter, turn))) {
+                keeper.stream();
+                new Feed(shared.spool, state, applier, station.errands(), shared.holding.surroundings().memory().buffers(), crew).run();
             }
         }
-    }
-
-    private void expect(TargetState state, Stream<Position> more) {
-        shared.intake.expect(
-                index,
-                Stream.of(Stream.of(state.position()), moments(state), more)
-                        .flatMap(each -> each)
-                        .toList());
     }
 
     /**
@@ -196,18 +293,11 @@ final class Lane {
      * only the source can say that its log still leads through them.
      */
     private boolean isVouchedFor(TargetState state) {
-        return state.isInStep()
-                ? shared.intake.hasTried()
-                : shared.intake.source() != null || shared.capture.stoppedBy() != null;
+        return state.isLoaded() ? shared.intake.hasTried() : shared.intake.source() != null || shared.capture.stoppedBy() != null;
     }
 
-    /** Where the copies that are not yet in step end. */
-    private static Stream<Position> moments(TargetState state) {
-        return state.tables().stream()
-                .map(TableRecord::moment)
-                .filter(Objects::nonNull)
-                .map(Moment::end)
-                .distinct();
+    private static boolean awaitsFirstCopy(TargetState state) {
+        return !state.isLoaded() && state.outOfStep().stream().anyMatch(table -> table.isInFirstLoad() && table.awaitsCopy());
     }
 
     private Ledger.Contents claim(Ledger ledger) {
@@ -236,33 +326,16 @@ final class Lane {
         return contents;
     }
 
-    private boolean load(
-            Attempt attempt, Source source, Target target, Ledger.Contents ledger, TargetState state, LoadMeter meter) {
-        Holding holding = shared.holding;
-        holding.turn().await(attempt.crew());
-        attempt.ends().verified(source, shared.identity).expect(state.position());
-        Fault last = trouble();
-        if (last != null && last.is(ConnectionFault.PRIVILEGE_MISSING)) {
-            // Only a target is waited for. If it was the source that refused, this says so.
-            source.catalog().describe(attempt.assignment().tables());
-        }
-        Load.Scope scope = new Load.Scope(
-                source,
-                () -> target.open(attempt.tenure()),
-                state,
-                ledger.ranges(),
-                new Mend(source, position -> shared.capture.awaitSpooled(position, attempt.crew()), shared.spool),
-                meter,
-                Objects.requireNonNullElse(
-                        attempt.assignment().pipeline().spec().loadWorkers(), DEFAULT_WORKERS),
-                holding.surroundings().limits().maxRowBytes(),
-                () -> attempt.turn("load-" + index),
-                moment -> expect(state, Stream.of(moment.end())),
-                holding.journal()::info);
-        boolean done = new Load(scope, attempt.crew()).run();
+    private boolean load(Station station, TargetSession session) {
+        Attempt attempt = station.attempt();
+        shared.holding.turn().await(attempt.crew());
+        Source source = station.sourceFor(attempt);
+        source.expect(station.state().position());
+        boolean done = station.load(attempt, source, session, TableRecord::isInFirstLoad, table -> {});
         if (done) {
-            long rows = state.tables().stream().mapToLong(TableRecord::rows).sum();
-            holding.journal().info("Copied " + rows + " rows to " + name + ".");
+            setbacks.copied();
+            long rows = station.state().tables().stream().mapToLong(TableRecord::rows).sum();
+            shared.holding.journal().info("Copied " + rows + " rows to " + name + ".");
         }
         return done;
     }

@@ -45,9 +45,14 @@ final class Marks {
     /**
      * What one target has committed, at least.
      *
+     * @param kept from where the spool is kept for it, which is earlier while a table is apart from its stream
      * @param behindIn the epoch in which its ledger was found behind that, or 0
      */
-    record Mark(Position position, long behindIn) {}
+    record Mark(Position position, Position kept, long behindIn) {
+        static Mark at(Position position) {
+            return new Mark(position, position, 0);
+        }
+    }
 
     private final Assignment assignment;
     private final PipelineFolder folder;
@@ -75,7 +80,7 @@ final class Marks {
     /** Begins from what the ledgers say. */
     void begin(List<Position> ledgers) {
         Position floor = Collections.min(ledgers);
-        List<Mark> targets = ledgers.stream().map(at -> new Mark(at, 0)).toList();
+        List<Mark> targets = ledgers.stream().map(Mark::at).toList();
         turnstile.run(() -> save(new Saved(assignment.load(), assignment.epoch(), targets, floor, floor, 0)));
     }
 
@@ -86,8 +91,8 @@ final class Marks {
             begin(ledgers);
             return;
         }
-        List<Position> targets = IntStream.range(0, ledgers.size())
-                .mapToObj(index -> Collections.max(List.of(ledgers.get(index), of(index))))
+        List<Mark> targets = IntStream.range(0, ledgers.size())
+                .mapToObj(index -> Mark.at(Collections.max(List.of(ledgers.get(index), of(index)))))
                 .toList();
         record(targets, old.spooled, old.skewSeconds);
     }
@@ -102,6 +107,10 @@ final class Marks {
 
     Position of(int target) {
         return now().targets.get(target).position;
+    }
+
+    Position kept(int target) {
+        return now().targets.get(target).kept;
     }
 
     /** What every target has committed. */
@@ -135,14 +144,14 @@ final class Marks {
     }
 
     /** A skew is noted only when it has changed by more than its measuring does. */
-    void record(List<Position> targets, Position spooled, long skewSeconds) {
+    void record(List<Mark> targets, Position spooled, long skewSeconds) {
         change(was -> new Saved(
                 was.load,
                 assignment.epoch(),
                 IntStream.range(0, targets.size())
-                        .mapToObj(index -> targets.get(index).equals(was.targets.get(index).position)
-                                ? was.targets.get(index)
-                                : new Mark(targets.get(index), 0))
+                        .mapToObj(index -> targets.get(index).position.equals(was.targets.get(index).position)
+                                ? new Mark(targets.get(index).position, targets.get(index).kept, was.targets.get(index).behindIn)
+                                : targets.get(index))
                         .toList(),
                 spooled,
                 was.released,
@@ -164,7 +173,7 @@ final class Marks {
         }
         change(was -> {
             List<Mark> targets = new ArrayList<>(was.targets);
-            targets.set(target, new Mark(had, assignment.epoch()));
+            targets.set(target, new Mark(had, kept(target), assignment.epoch()));
             return new Saved(was.load, was.epoch, targets, was.spooled, was.released, was.skewSeconds);
         });
         return false;

@@ -1,28 +1,32 @@
 package dev.tailrace.engine.pipelines;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.tailrace.api.engines.Check;
-import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.plan.Placements;
 import dev.tailrace.engine.plan.TargetReview;
+import dev.tailrace.engine.roster.Orders;
+import dev.tailrace.engine.roster.Watched;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.source.Source;
+import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableDefinition;
-import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.Target;
 import dev.tailrace.spi.target.TargetCatalog;
 import dev.tailrace.spi.target.TargetSession;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,10 +95,7 @@ final class Opening {
             holding.marks().renew(positions);
         }
         if (!begun) {
-            List<TableLayout> tables = requireNonNull(ledgers.get(0)).tables().stream()
-                    .map(entry -> TableRecord.of(entry).layout())
-                    .toList();
-            watch.keep(PipelineFolder.Stage.BEGUN, identity, tables, baseline);
+            watch.keep(PipelineFolder.Stage.BEGUN, identity, watched(ledgers.values()), baseline);
         }
     }
 
@@ -104,7 +105,14 @@ final class Opening {
             List<Target> targets,
             List<TargetSession> sessions,
             Map<Integer, Ledger.Contents> ledgers) {
-        List<TableDefinition> tables = source.catalog().describe(assignment.tables());
+        // A hold that has been taken is of the tables of that time. Those added since are copied beside the stream.
+        List<Watched> held = watched(ledgers.values());
+        long obeyed = ledgers.isEmpty() ? new Orders(assignment).lastSerial() : held.stream().mapToLong(Watched::enrolled).min().orElse(0);
+        List<TableName> names = new ArrayList<>(assignment.tables());
+        if (!ledgers.isEmpty()) {
+            names.retainAll(held.stream().map(table -> table.layout().name()).collect(Collectors.toSet()));
+        }
+        List<TableDefinition> tables = source.catalog().describe(names);
         TargetReview review = new TargetReview(assignment.pipeline(), identity, tables);
         List<Integer> fresh = IntStream.range(0, targets.size())
                 .filter(index -> !ledgers.containsKey(index))
@@ -119,7 +127,7 @@ final class Opening {
             watch.keep(
                     PipelineFolder.Stage.TAKING,
                     identity,
-                    tables.stream().map(TableDefinition::layout).toList(),
+                    tables.stream().map(table -> Watched.of(table.layout(), obeyed)).toList(),
                     null);
             LogHold.Taken taken = source.hold(attempt.tenure()).take(assignment.tables());
             start = taken.start();
@@ -139,7 +147,7 @@ final class Opening {
                     targets.get(index).catalog().naming());
             List<Ledger.Entry> entries = placements.stream()
                     .map(table -> TableRecord.waiting(
-                                    table.target(), table.source().layout())
+                                    table.target(), Shape.of(table.source()), obeyed)
                             .entry())
                     .toList();
             Ledger.Contents contents = new Ledger.Contents(identity, start, entries, Map.of());
@@ -162,15 +170,17 @@ final class Opening {
     }
 
     private void admit(int index, TargetCatalog.Review review) {
-        for (Check problem : review.problems()) {
-            if (problem.blocks()) {
-                throw new FaultException(requireNonNull(problem.fault()));
-            }
-        }
-        if (!review.holdingRows().isEmpty() && !assignment.emptyTargets()) {
-            throw PipelineFault.TARGET_NOT_EMPTY.exception(
-                    "The target " + name(index) + " has rows in " + Placements.list(review.holdingRows()) + ".");
-        }
+        TargetReview.admit(review, name(index), assignment.emptyTargets());
+    }
+
+    /** Every table that a ledger has, as the one that has obeyed the latest order for it knows it. */
+    private static List<Watched> watched(Collection<Ledger.Contents> ledgers) {
+        Map<TableName, Watched> tables = new LinkedHashMap<>();
+        ledgers.stream().flatMap(ledger -> ledger.tables().stream()).map(TableRecord::of).forEach(table -> tables.merge(
+                table.source(),
+                Watched.of(table.layout(), table.standing().obeyed()),
+                BinaryOperator.maxBy(Comparator.comparingLong(Watched::enrolled))));
+        return List.copyOf(tables.values());
     }
 
     private String name(int target) {

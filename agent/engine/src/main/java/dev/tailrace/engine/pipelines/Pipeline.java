@@ -1,5 +1,6 @@
 package dev.tailrace.engine.pipelines;
 
+import dev.tailrace.api.faults.CompareFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
@@ -11,15 +12,19 @@ import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.api.work.PipelineReport;
+import dev.tailrace.engine.compare.Compares;
+import dev.tailrace.engine.compare.Vantage;
 import dev.tailrace.engine.spool.Volume;
 import dev.tailrace.engine.threads.Latch;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.Source;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one pipeline as its latest assignment asks, on a thread of its own. */
@@ -42,6 +47,7 @@ public final class Pipeline {
     private final Journal journal;
     private final Display display;
     private final SourceMeter meter;
+    private final Compares compares;
     private final Latch ended;
 
     // Guarded by this, which is notified whenever they change.
@@ -63,6 +69,7 @@ public final class Pipeline {
         journal = new Journal(first.pipeline().spec().name(), scheduler);
         display = new Display(first.command(), journal, surroundings);
         meter = new SourceMeter(scheduler::nanos);
+        compares = folder.compares(new Host());
         ended = new Latch(scheduler);
     }
 
@@ -89,9 +96,15 @@ public final class Pipeline {
         if (assignment.load() != wanted.load()) {
             lastProgress = null;
         }
+        boolean reordered = !assignment.tables().equals(wanted.tables()) || !assignment.orders().equals(wanted.orders());
         wanted = assignment;
         if (superseded) {
             interrupt();
+        } else if (reordered && holding != null && isSameOrder(assignment, holding.assignment())) {
+            holding.follow(assignment);
+            if (run != null) {
+                run.nudge();
+            }
         }
     }
 
@@ -116,7 +129,7 @@ public final class Pipeline {
         if (fault == null && holding != null) {
             Fault queued = holding.turn().whyWaiting();
             state = queued == null ? state : PipelineState.QUEUED;
-            fault = queued == null ? holding.watch().concern() : queued;
+            fault = queued == null ? concern(holding.watch()) : queued;
         }
         return new PipelineReport(
                 wanted.pipeline().id(),
@@ -125,7 +138,12 @@ public final class Pipeline {
                 fault,
                 Objects.equals(shown.firstFault(), fault) ? null : shown.firstFault(),
                 run == null ? atRest() : run.progress(meter.perSecond()),
-                journal.take());
+                journal.take(), journal.takeEvents(), compares.latest(), compares.nextAt());
+    }
+
+    /** Takes any of the jobs about compares and repairs. */
+    public JobResult compare(Job job) {
+        return compares.run(job);
     }
 
     public JobResult.Awaited await(Job.AwaitMark job) {
@@ -145,9 +163,9 @@ public final class Pipeline {
         JobResult.Awaited result = current.await(
                 job.mark() == null ? null : Position.parse(job.mark()),
                 job.waitMillis() - scheduler.millisSince(start));
-        if (result.reached()) {
+        if (result.reached() || result.obstacle() != null) {
             // Whoever is told of this next asks for the state, which must not lag behind.
-            display.await(shown -> shown.state() == PipelineState.STREAMING, 1000);
+            display.await(shown -> shown.state() == (result.reached() ? PipelineState.STREAMING : PipelineState.DEGRADED), 1000);
         }
         return result;
     }
@@ -165,6 +183,7 @@ public final class Pipeline {
                 rest(() -> true, 1000);
             }
         }
+        compares.close();
         leave();
     }
 
@@ -174,10 +193,13 @@ public final class Pipeline {
 
     /** Keeps the hold on the source, running or not, until the assignment is superseded. */
     private void hold(Assignment assignment) {
-        Holding held = Holding.of(assignment, surroundings, folder, journal, meter);
+        Holding held = Holding.of(assignment, surroundings, folder, journal, compares, meter);
         try (Watch watch = held.watch()) {
             synchronized (this) {
                 holding = held;
+                if (isWanted(assignment) && !wanted.equals(assignment)) {
+                    held.follow(wanted);
+                }
             }
             watch.start();
             if (assignment.goal() == Assignment.Goal.RUN) {
@@ -363,10 +385,15 @@ public final class Pipeline {
         scheduler.waitUntil(this, () -> !due.getAsBoolean(), millis);
     }
 
+    /** A run shows a doubt with its table, until that ends. */
+    private synchronized @Nullable Fault concern(Watch watch) {
+        return watch.finding() != null || wanted.goal() == Assignment.Goal.RUN ? watch.finding() : watch.doubt();
+    }
+
     /** Rates and lag mean nothing once the pipeline has halted. The watch still queries the source. */
     private @Nullable PipelineProgress atRest() {
         SourceLog log = holding == null ? null : holding.guard().log();
-        List<Fault> warnings = holding == null ? List.of() : holding.guard().warnings();
+        List<Fault> warnings = Stream.concat(compares.warnings().stream(), holding == null ? Stream.empty() : holding.guard().warnings().stream()).toList();
         PipelineProgress last = lastProgress;
         if (last == null) {
             return log == null
@@ -392,5 +419,42 @@ public final class Pipeline {
                 targets,
                 meter.perSecond(),
                 warnings);
+    }
+
+    private final class Host implements Compares.Host {
+        @Override
+        public Assignment assignment() {
+            synchronized (Pipeline.this) {
+                return wanted;
+            }
+        }
+
+        @Override
+        public List<Vantage> vantages() {
+            synchronized (Pipeline.this) {
+                if (run != null && wanted.goal() == Assignment.Goal.RUN) {
+                    return run.vantages();
+                }
+            }
+            Display.Shown shown = display.shown();
+            Fault fault = shown.fault();
+            throw CompareFault.CANNOT_COMPARE.exception("The pipeline is " + shown.state().name().toLowerCase(Locale.ROOT)
+                    + ", not streaming." + (fault == null ? "" : " " + fault.message()));
+        }
+
+        @Override
+        public void info(String message) {
+            journal.info(message);
+        }
+
+        @Override
+        public void warning(String message) {
+            journal.warning(message);
+        }
+
+        @Override
+        public void changed() {
+            surroundings.onStateChange().run();
+        }
     }
 }

@@ -1,13 +1,13 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.api.faults.Fault;
+import dev.tailrace.engine.compare.Compares;
+import dev.tailrace.engine.roster.Watched;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.spool.SpoolAudit;
 import dev.tailrace.engine.spool.SpoolSettings;
 import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.stored.Stored;
 import dev.tailrace.spi.changes.Position;
-import dev.tailrace.spi.tables.TableLayout;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A pipeline's files on its agent: the spool, a note of what it holds on the source, and its marks. */
+/** A pipeline's files on its agent: the spool, a note of what it holds on the source, its marks, and what its compares have found. */
 public final class PipelineFolder {
     enum Stage {
         /** The hold is being taken, and no target relies on it yet. */
@@ -30,17 +30,10 @@ public final class PipelineFolder {
      *
      * @param source the identity of the database that it is on
      * @param baseline what the hold is inspected against
-     * @param doubt the first sign that a table may differ on the targets, which stays on show until a reload
      */
-    record Note(
-            long load,
-            Stage stage,
-            String source,
-            List<TableLayout> tables,
-            @Nullable String baseline,
-            @Nullable Fault doubt) {
+    record Note(long load, Stage stage, String source, List<Watched> tables, @Nullable String baseline) {
         static Note released(long load) {
-            return new Note(load, Stage.RELEASED, "", List.of(), null, null);
+            return new Note(load, Stage.RELEASED, "", List.of(), null);
         }
     }
 
@@ -69,6 +62,10 @@ public final class PipelineFolder {
 
     void save(Marks.Saved marks) {
         write("marks", marks);
+    }
+
+    Compares compares(Compares.Host host) {
+        return new Compares(host, folder, disk, surroundings.spoolKey(), surroundings.scheduler());
     }
 
     Spool openSpool(Position floor) {

@@ -2,6 +2,7 @@ package dev.tailrace.engine.pipelines;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.api.faults.CompareFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
@@ -9,6 +10,8 @@ import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.engine.capture.Capture;
+import dev.tailrace.engine.compare.Compares;
+import dev.tailrace.engine.compare.Vantage;
 import dev.tailrace.engine.health.ApplyReading;
 import dev.tailrace.engine.health.CaptureReading;
 import dev.tailrace.engine.health.Warnings;
@@ -60,10 +63,10 @@ final class Run {
         marks = holding.marks();
         Scheduler scheduler = crew.scheduler();
         capture = new Capture(spool, scheduler, holding.surroundings().memory().buffers(), marks.skewSeconds());
-        intake = new Intake(attempt, holding, note, spool, capture);
+        intake = new Intake(attempt, holding, note.source(), spool, capture);
         Lane.Shared shared = new Lane.Shared(attempt, holding, note.source(), intake, capture, spool);
         lanes = IntStream.range(0, attempt.assignment().pipeline().targets().size())
-                .mapToObj(index -> new Lane(index, shared))
+                .mapToObj(index -> new Lane(index, shared, notation::describe))
                 .toList();
         gauges = lanes.stream()
                 .map(lane -> new Gauge(lane, spool, capture, scheduler))
@@ -110,10 +113,12 @@ final class Run {
         }
         do {
             judgeFaults();
+            lanes.forEach(Lane::tend);
             letGo();
             measure();
             shareLoadTurn();
             showState(show);
+            holding.compares().tick();
         } while (crew.doze(isChanging() ? QUICK_TICK_MILLIS : TICK_MILLIS));
     }
 
@@ -134,6 +139,9 @@ final class Run {
                 mark = mark == null && source != null ? source.endOfLog() : mark;
                 if (mark != null && source != null && awaitLanes(mark, left)) {
                     holding.watch().inspect();
+                    if (!awaitSettled(left)) {
+                        break;
+                    }
                     reached = true;
                 } else if (left.getAsLong() <= 0 || !crew.rest(20)) {
                     break;
@@ -147,7 +155,22 @@ final class Run {
             }
         }
         crew.nudge();
-        return new JobResult.Awaited(reached && !crew.isStopping(), mark == null ? null : mark.toString());
+        Fault obstacle = reached ? obstacles().findFirst().orElse(null) : null;
+        return new JobResult.Awaited(reached && obstacle == null && !crew.isStopping(), mark == null ? null : mark.toString(), obstacle);
+    }
+
+    /** Has it take up new orders at once. */
+    void nudge() {
+        crew.nudge();
+    }
+
+    /** As {@link Compares.Host#vantages}. */
+    List<Vantage> vantages() {
+        if (intake.source() == null) {
+            Fault why = intake.trouble() == null ? capture.stoppedBy() : intake.trouble();
+            throw CompareFault.CANNOT_COMPARE.exception("The source's log is not being read." + (why == null ? "" : " " + why.message()));
+        }
+        return lanes.stream().map(Lane::vantage).toList();
     }
 
     PipelineProgress progress(double sourceQueriesPerSecond) {
@@ -162,6 +185,7 @@ final class Run {
                 Stream.of(
                                 Stream.ofNullable(capture.stoppedBy()).toList(),
                                 troubles().stream().skip(1).toList(),
+                                holding.compares().warnings(),
                                 holding.guard().warnings(),
                                 warnings.all())
                         .flatMap(List::stream)
@@ -174,7 +198,7 @@ final class Run {
             holding.refill().afterSpoolLoss("Part of the spool is damaged or missing.", committed(), spool.end());
         }
         try {
-            marks.record(positions(), spool.isDamaged() ? committed() : spool.end(), capture.skewSeconds());
+            marks.record(laneMarks(), spool.isDamaged() ? committed() : spool.end(), capture.skewSeconds());
         } catch (FaultException e) {
             // Older marks are as safe, and the next run reports a disk that still fails.
         }
@@ -189,6 +213,17 @@ final class Run {
                 }
                 capture.want(mark);
                 lane.await(mark, Math.min(left.getAsLong(), 250));
+            }
+        }
+        return true;
+    }
+
+    /** Waits for the tables that are on their way into step. */
+    private boolean awaitSettled(LongSupplier left) {
+        while (!lanes.stream().allMatch(Lane::isSettled)) {
+            crew.nudge();
+            if (left.getAsLong() <= 0 || !crew.rest(50)) {
+                return false;
             }
         }
         return true;
@@ -219,9 +254,9 @@ final class Run {
     private void letGo() {
         if (crew.scheduler().millisSince(recordedAt) >= TICK_MILLIS - QUICK_TICK_MILLIS) {
             recordedAt = crew.scheduler().nanos();
-            Position committed = committed();
+            Position needed = Collections.min(laneMarks().stream().map(Marks.Mark::kept).toList());
             record();
-            spool.release(committed);
+            spool.release(needed);
             spool.lookAtVolume();
             capture.confirm(marks.confirmable());
         }
@@ -229,7 +264,7 @@ final class Run {
 
     private void record() {
         try {
-            marks.record(positions(), spool.end(), capture.skewSeconds());
+            marks.record(laneMarks(), spool.end(), capture.skewSeconds());
         } catch (FaultException e) {
             // On a full volume the targets go on draining the spool, which makes room.
             if (holding.surroundings().volume().hasRoomFor(0)) {
@@ -267,8 +302,9 @@ final class Run {
             Fault worst = troubles.get(0);
             show.accept(worst.equals(intake.trouble()) ? PipelineState.RESTARTING : PipelineState.DEGRADED, worst);
         } else if (intake.source() != null && lanes.stream().allMatch(Lane::hasTried)) {
-            show.accept(
-                    lanes.stream().anyMatch(Lane::isLoading) ? PipelineState.LOADING : PipelineState.STREAMING, null);
+            Fault obstacle = obstacles().findFirst().orElse(null);
+            PipelineState streaming = obstacle == null ? PipelineState.STREAMING : PipelineState.DEGRADED;
+            show.accept(lanes.stream().anyMatch(Lane::isLoading) ? PipelineState.LOADING : streaming, obstacle);
         }
     }
 
@@ -282,19 +318,23 @@ final class Run {
                 .toList();
     }
 
+    private Stream<Fault> obstacles() {
+        return lanes.stream().flatMap(Lane::obstacles);
+    }
+
     private boolean isChanging() {
         return holding.turn().whyWaiting() == null
                 && lanes.stream()
                         .anyMatch(lane -> lane.isConnected()
-                                && (lane.isLoading() || lane.trouble() != null || capture.stoppedBy() != null));
+                                && (lane.isLoading() || lane.isTending() || lane.trouble() != null || capture.stoppedBy() != null));
     }
 
-    private List<Position> positions() {
-        return lanes.stream().map(Lane::position).toList();
+    private List<Marks.Mark> laneMarks() {
+        return lanes.stream().map(Lane::mark).toList();
     }
 
     /** The position that every target has committed. */
     private Position committed() {
-        return Collections.min(positions());
+        return Collections.min(lanes.stream().map(Lane::position).toList());
     }
 }

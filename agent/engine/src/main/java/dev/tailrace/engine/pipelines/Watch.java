@@ -1,16 +1,32 @@
 package dev.tailrace.engine.pipelines;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.Assignment;
+import dev.tailrace.engine.roster.Enrolment;
+import dev.tailrace.engine.roster.Orders;
+import dev.tailrace.engine.roster.Roster;
+import dev.tailrace.engine.roster.Watched;
+import dev.tailrace.engine.schemas.Blame;
+import dev.tailrace.engine.schemas.Historian;
+import dev.tailrace.engine.schemas.Sign;
 import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.engine.threads.Turnstile;
 import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.source.Evolution;
 import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.source.Source;
+import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +36,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Watch implements AutoCloseable {
     private static final long INTERVAL_MILLIS = 2000;
+    private static final int DOUBTS_LOGGED = 10;
 
     private final Assignment assignment;
+    private final Supplier<Orders> orders;
     private final Surroundings surroundings;
     private final PipelineFolder folder;
     private final Journal journal;
@@ -31,9 +49,16 @@ final class Watch implements AutoCloseable {
     private final Crew crew;
     private final Turnstile turnstile;
 
+    /** Later layouts of tables, for the next inspection to note. */
+    private final Map<TableName, TableLayout> followed = new ConcurrentHashMap<>();
+
     // Written behind the turnstile.
     private volatile @Nullable Ends ends;
+    private @Nullable Source source;
     private @Nullable LogHold hold;
+    private @Nullable Fault delay;
+    private volatile Roster roster = Roster.of(List.of(), null);
+    private volatile long enrolments;
     private volatile PipelineFolder.@Nullable Note note;
     private volatile @Nullable Fault finding;
     private volatile @Nullable Fault doubt;
@@ -42,12 +67,14 @@ final class Watch implements AutoCloseable {
 
     Watch(
             Assignment assignment,
+            Supplier<Orders> orders,
             Surroundings surroundings,
             PipelineFolder folder,
             Journal journal,
             SourceMeter meter,
             LogGuard guard) {
         this.assignment = assignment;
+        this.orders = orders;
         this.surroundings = surroundings;
         this.folder = folder;
         this.journal = journal;
@@ -60,7 +87,7 @@ final class Watch implements AutoCloseable {
 
     void start() {
         crew.start("watch", () -> {
-            while (crew.rest(INTERVAL_MILLIS)) {
+            while (crew.doze(INTERVAL_MILLIS)) {
                 try {
                     inspect();
                     measure();
@@ -101,15 +128,16 @@ final class Watch implements AutoCloseable {
     }
 
     /** Watches the assignment's own hold from now on. */
-    void keep(PipelineFolder.Stage stage, String source, List<TableLayout> tables, @Nullable String baseline) {
+    void keep(PipelineFolder.Stage stage, String source, List<Watched> tables, @Nullable String baseline) {
         turnstile.run(() -> {
             disconnect();
-            save(new PipelineFolder.Note(assignment.load(), stage, source, tables, baseline, null));
+            save(new PipelineFolder.Note(assignment.load(), stage, source, tables, baseline));
+            roster = Roster.of(tables, baseline);
         });
     }
 
     /**
-     * Looks once. The baseline stays as it was after a finding, so that is found again until the pipeline is reloaded.
+     * Looks once. The baseline stays as it was after a finding, so that is found again until its table is resynced or removed.
      *
      * @throws FaultException with the first finding, or when the source cannot be asked
      */
@@ -121,6 +149,43 @@ final class Watch implements AutoCloseable {
                 inspect(current);
             }
         });
+    }
+
+    /** As {@link Historian#explain}. */
+    Evolution explain(Shape was, Sign sign) {
+        return turnstile.get(() -> {
+            PipelineFolder.Note current = requireNonNull(begunNote());
+            inspect(current);
+            try {
+                return sign instanceof Sign.Layout shown
+                        ? hold(current).explain(was, shown.layout(), roster.baseline())
+                        : hold(current).explain(was, ((Sign.Account) sign).account());
+            } catch (FaultException e) {
+                if (!Blame.isOnTable(e.fault())) {
+                    disconnect();
+                }
+                throw e;
+            }
+        });
+    }
+
+    /** Of the note that {@link #begun} gives. */
+    Roster roster() {
+        return roster;
+    }
+
+    /** It rises, after the roster has changed, whenever a stream must be opened again. */
+    long enrolments() {
+        return enrolments;
+    }
+
+    void follow(TableLayout layout) {
+        followed.put(layout.name(), layout);
+    }
+
+    /** Has the next inspection come at once. */
+    void nudge() {
+        crew.nudge();
     }
 
     /** Ends an inspection that may be waiting on a server that has gone, so that the next connects afresh. */
@@ -137,10 +202,10 @@ final class Watch implements AutoCloseable {
         return finding;
     }
 
-    /** The finding, or else what may make the copy wrong. */
+    /** The first doubt that this watch has found. */
     @Nullable
-    Fault concern() {
-        return finding == null ? doubt : finding;
+    Fault doubt() {
+        return doubt;
     }
 
     /** From any thread. */
@@ -157,15 +222,19 @@ final class Watch implements AutoCloseable {
     }
 
     private void inspect(PipelineFolder.Note current) {
-        LogHold.Inspection found;
+        Fault fault;
         try {
-            found = hold(current).inspect(current.tables(), current.baseline());
-            // Any other hold is inspected only to keep it harmless: no target relies on it.
             if (!isBegun(current)) {
+                // Any other hold is inspected only to keep it harmless: no target relies on it.
+                hold(current).inspect(roster.layouts(), roster.baseline());
                 return;
             }
-            found.faults().stream().findFirst().ifPresent(this::found);
-
+            Orders wanted = orders.get();
+            fault = look(current, wanted);
+            Enrolment enrolment = new Enrolment(roster, wanted);
+            if (enrolment.isDue() && enrol(current, enrolment, fault)) {
+                fault = look(current, wanted);
+            }
         } catch (FaultException e) {
             if (e.fault().is(PipelineFault.SOURCE_REPLACED)) {
                 found(e.fault());
@@ -174,21 +243,60 @@ final class Watch implements AutoCloseable {
             disconnect();
             throw e;
         }
+        if (fault != null) {
+            found(fault);
+            throw new FaultException(fault);
+        }
+    }
+
+    /** Returns the first finding, or else notes what it has seen. */
+    private @Nullable Fault look(PipelineFolder.Note current, Orders wanted) {
+        Map<TableName, TableLayout> later = Map.copyOf(followed);
+        Roster before = roster.following(later.values());
+        List<TableLayout> tables = before.layouts().stream().filter(table -> wanted.tables().contains(table.name())).toList();
+        LogHold.Inspection found = hold(current).inspect(tables, before.baseline());
         if (!found.faults().isEmpty()) {
-            throw new FaultException(found.faults().get(0));
+            return found.faults().get(0);
         }
-        found.doubts().forEach(each -> journal.warning(each.toString()));
-        // With no baseline, as after every move, nothing was seen that casts doubt, so the log alone has it.
-        doubt = current.doubt() == null
-                        && current.baseline() != null
-                        && !found.doubts().isEmpty()
-                ? found.doubts().get(0).fault()
-                : current.doubt();
-        PipelineFolder.Note now = new PipelineFolder.Note(
-                current.load(), current.stage(), current.source(), current.tables(), found.baseline(), doubt);
-        if (!now.equals(current)) {
-            save(now);
+        keep(current, before.after(found, clock()));
+        later.forEach(followed::remove);
+        found.doubts().stream().map(LogHold.Doubt::fault).distinct().limit(DOUBTS_LOGGED).forEach(each -> journal.warning("Found on the source: " + each));
+        if (doubt == null && before.baseline() != null && !found.doubts().isEmpty()) {
+            doubt = found.doubts().get(0).fault();
         }
+        return null;
+    }
+
+    /** Returns whether the hold has changed. The stream does not wait for one that cannot be changed just now. */
+    private boolean enrol(PipelineFolder.Note current, Enrolment enrolment, @Nullable Fault finding) {
+        Roster before = roster;
+        Roster next;
+        try {
+            next = enrolment.run(hold(current), requireNonNull(source).catalog(), finding, clock());
+        } catch (FaultException e) {
+            if (!e.fault().equals(delay) && !crew.isStopping()) {
+                journal.warning("The source cannot take up the change of tables yet. " + e.fault());
+            }
+            delay = e.fault();
+            return false;
+        }
+        delay = null;
+        keep(current, next);
+        if (!next.layouts().equals(before.layouts())) {
+            enrolments = enrolments + 1;
+        }
+        return !next.tables().equals(before.tables());
+    }
+
+    private void keep(PipelineFolder.Note of, Roster next) {
+        if (!next.tables().equals(roster.tables()) || !Objects.equals(next.baseline(), roster.baseline())) {
+            save(new PipelineFolder.Note(of.load(), of.stage(), of.source(), List.copyOf(next.tables().values()), next.baseline()));
+        }
+        roster = next;
+    }
+
+    private long clock() {
+        return surroundings.scheduler().now().toEpochMilli();
     }
 
     private void measure() {
@@ -249,7 +357,11 @@ final class Watch implements AutoCloseable {
 
     private void readNote() {
         if (note == null) {
-            note = folder.note();
+            PipelineFolder.Note found = folder.note();
+            if (found != null) {
+                roster = Roster.of(found.tables(), found.baseline());
+            }
+            note = found;
         }
     }
 
@@ -266,7 +378,7 @@ final class Watch implements AutoCloseable {
             if (crew.isStopping()) {
                 opened.close();
             }
-            Source source = opened.source();
+            source = opened.source();
             hold = (isBegun(current) ? opened.verified(source, current.source()) : source).hold(tenure(current));
         }
         return hold;

@@ -1,7 +1,5 @@
 package dev.tailrace.engine.plan;
 
-import java.util.stream.Stream;
-
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
@@ -19,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Judges the targets of one pipeline, for its plan and again when its load begins. */
 public final class TargetReview {
@@ -82,17 +81,38 @@ public final class TargetReview {
         });
         databases.put(identity, new Use("the target " + target.connection(), names));
         written.put(index, new PipelinePlan.Written(naming.scope(identity), placements.stream().map(TargetCatalog.Placement::target).toList()));
-        TargetCatalog.Review review = catalog.review(pipeline.id(), placements);
+        return withMissing(catalog.review(pipeline.id(), placements), pipeline, target.connection());
+    }
+
+    /** The same review, with its missing tables among the problems. */
+    public static TargetCatalog.Review withMissing(TargetCatalog.Review review, ResolvedPipeline pipeline, String target) {
         List<Check> problems = new ArrayList<>(review.problems());
         if (!review.missing().isEmpty()) {
             problems.add(Check.failed(
-                    "Tables on " + target.connection(),
+                    "Tables on " + target,
                     PipelineFault.TABLE_NOT_PREPARED.fault(
-                            "The target " + target.connection() + " lacks " + Placements.list(review.missing()) + ".",
+                            "The target " + target + " lacks " + Placements.list(review.missing()) + ".",
                             "Run: tailrace pipeline prepare " + pipeline.spec().name())));
         }
         return new TargetCatalog.Review(
                 review.missing(), review.statements(), problems, review.holdingRows(), review.epoch());
+    }
+
+    /**
+     * Makes sure that the tables of a review may be loaded.
+     *
+     * @throws FaultException with what stands in the way
+     */
+    public static void admit(TargetCatalog.Review review, String target, boolean mayEmpty) {
+        for (Check problem : review.problems()) {
+            if (problem.blocks()) {
+                throw new FaultException(Objects.requireNonNull(problem.fault()));
+            }
+        }
+        if (!review.holdingRows().isEmpty() && !mayEmpty) {
+            throw PipelineFault.TARGET_NOT_EMPTY.exception(
+                    "The target " + target + " has rows in " + Placements.list(review.holdingRows()) + ".");
+        }
     }
 
     /** Of a target that has been reviewed. */

@@ -6,17 +6,28 @@ import static dev.tailrace.engine.TextRows.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameReader;
 import dev.tailrace.engine.frames.FrameWriter;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
 import dev.tailrace.engine.memory.Buffers;
+import dev.tailrace.engine.schemas.Chronicle;
+import dev.tailrace.engine.schemas.Historian;
+import dev.tailrace.engine.schemas.Reshaper;
+import dev.tailrace.engine.schemas.Sign;
+import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.source.Allowance;
+import dev.tailrace.spi.source.Evolution;
 import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.source.Split;
+import dev.tailrace.spi.tables.Shape;
+import dev.tailrace.spi.tables.TableDefinition;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,6 +35,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -194,7 +206,7 @@ class ApplierTest {
             log.flush(false);
         });
         // Transaction 2 was in the log and not yet visible; 5 only has the id of one that was.
-        TableRecord copied = TableRecord.waiting(KEYED.name(), KEYED)
+        TableRecord copied = TableRecord.waiting(KEYED.name(), new Shape(KEYED, List.of(), ""), 0)
                 .loading(new Moment(Position.of(4), "1345"), new Split("", List.of()))
                 .joining(3);
         MemoryTarget target = new MemoryTarget(true, false);
@@ -202,7 +214,7 @@ class ApplierTest {
         TargetState state = apply(target, copied);
 
         assertThat(target.committedRows()).containsExactly("[2, h2, ]", "[5, h5, ]");
-        assertThat(target.entries).containsExactly(copied.inStep().entry());
+        assertThat(target.entries).containsExactly(copied.joined().entry());
         assertThat(state.isInStep()).isTrue();
     }
 
@@ -252,7 +264,7 @@ class ApplierTest {
     }
 
     private static TableRecord inStep(TableLayout layout) {
-        return TableRecord.waiting(layout.name(), layout).inStep();
+        return TableRecord.waiting(layout.name(), new Shape(layout, List.of(), ""), 0).joined();
     }
 
     /** Feeds the log as a feed does, with no thread. A moment's token lists the ids that it saw. */
@@ -262,11 +274,12 @@ class ApplierTest {
         TargetState state = new TargetState(Position.of(0), List.of(table));
         Applier applier = new Applier(
                 target,
-                state,
+                new MainTrack(state), new Errands(Scheduler.SYSTEM, () -> {}), new Applier.Means(
                 moment -> id -> moment.token().contains("" + id),
+                new Reshaper(new Unchanging(), new Chronicle("target", 1, Position::toString, Scheduler.SYSTEM), id -> {}),
                 new ApplyMeter(),
                 buffers,
-                Allowance.UNSHARED);
+                Allowance.UNSHARED));
         while (true) {
             try {
                 Position after = state.position();
@@ -280,6 +293,18 @@ class ApplierTest {
             } catch (Applier.ReplayException e) {
                 assertThat(target.rollbacks).isLessThan(1000);
             }
+        }
+    }
+
+    private static final class Unchanging implements Historian {
+        @Override
+        public Evolution explain(Shape was, Sign sign) {
+            throw PipelineFault.SCHEMA_CHANGED.exception("Table " + was.layout().name() + " cannot be followed.");
+        }
+
+        @Override
+        public Map<TableName, TableDefinition> describe(List<TableName> tables, BiConsumer<TableName, Fault> onRefusal) {
+            return Map.of();
         }
     }
 }

@@ -9,6 +9,7 @@ import dev.tailrace.engine.TextRows;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.source.Split;
+import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.target.Ledger;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -18,13 +19,14 @@ class TableRecordTest {
 
     /** Targets hold this text. A change to the records that it is read into needs a new version and a migration. */
     private static final String FORMAT_1 = """
-            1{"layout":{"name":{"schema":"s","name":"t"},"id":"t","columns":[{"name":"id","type":"text","declaration":"text","typeId":"25:-1"}],\
-            "key":[0],"generated":[]},"moment":{"end":"00000000000000ff","token":"7:9:8"},\
-            "split":{"basis":"b","ranges":[{"bounds":"0 4","weight":32}]},"rows":0}""";
+            1{"shape":{"layout":{"name":{"schema":"s","name":"t"},"id":"t","columns":[{"name":"id","type":"text","declaration":"text","typeId":"25:-1"}],\
+            "key":[0],"generated":[]},"required":["id"],"lineage":"1:2"},"moment":{"end":"00000000000000ff","token":"7:9:8"},\
+            "split":{"basis":"b","ranges":[{"bounds":"0 4","weight":32}]},"rows":0,\
+            "standing":{"obeyed":3,"heard":0,"doubts":0,"history":[]}}""";
 
     @Test
     void formatOneIsWrittenAndRead() {
-        TableRecord table = TableRecord.waiting(NAME, TextRows.layout("t", true, "id"))
+        TableRecord table = TableRecord.waiting(NAME, new Shape(TextRows.layout("t", true, "id"), List.of("id"), "1:2"), 3)
                 .loading(new Moment(Position.of(255), "7:9:8"), new Split("b", List.of(new Split.Range("0 4", 32))));
 
         assertThat(table.entry().detail()).isEqualTo(FORMAT_1);

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.engine.TextRows;
 import dev.tailrace.engine.ledger.TableRecord;
+import dev.tailrace.engine.roster.Watched;
 import dev.tailrace.engine.stored.Stored;
 import dev.tailrace.mutation.Mutations;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.source.Split;
+import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.Ledger;
 import java.util.List;
@@ -21,7 +23,7 @@ class StoredRecordsMutationTest {
 
     @Test
     void aLedgersRecordOfATable() {
-        Ledger.Entry entry = TableRecord.waiting(TABLE.name(), TABLE)
+        Ledger.Entry entry = TableRecord.waiting(TABLE.name(), new Shape(TABLE, List.of("id"), "1:2"), 3)
                 .loading(new Moment(POSITION, "7:9:8"), new Split("b", List.of(new Split.Range("0 4", 32))))
                 .entry();
 
@@ -38,14 +40,14 @@ class StoredRecordsMutationTest {
     @Test
     void theNote() {
         var note = new PipelineFolder.Note(
-                3, PipelineFolder.Stage.BEGUN, "db", List.of(TABLE), "1:AAAA", new Fault("A", "b", "c"));
+                3, PipelineFolder.Stage.BEGUN, "db", List.of(new Watched(TABLE, 1, 2, 3, new Fault("A", "b", "c"), true)), "1:AAAA");
 
         Mutations.ofText(Stored.write(note))
                 .declaring(IllegalArgumentException.class)
                 .feed(text -> {
                     PipelineFolder.Note read = Stored.read(text, PipelineFolder.Note.class);
-                    assertThat(read).hasNoNullFieldsOrPropertiesExcept("baseline", "doubt");
-                    read.tables().forEach(StoredRecordsMutationTest::use);
+                    assertThat(read).hasNoNullFieldsOrPropertiesExcept("baseline");
+                    read.tables().forEach(table -> use(table.layout()));
                 });
     }
 

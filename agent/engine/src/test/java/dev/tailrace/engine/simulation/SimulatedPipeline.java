@@ -8,6 +8,7 @@ import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.api.work.ResolvedPipeline;
+import dev.tailrace.api.work.TableOrder;
 import dev.tailrace.engine.simulation.databases.Server;
 import dev.tailrace.engine.simulation.databases.SimulatedSource;
 import dev.tailrace.engine.simulation.databases.SimulatedTarget;
@@ -29,6 +30,9 @@ public final class SimulatedPipeline {
     private final SimulatedSource source;
     private final List<SimulatedTarget> targets;
     private final List<LogEntry> log = new ArrayList<>();
+    private final List<String> tables = new ArrayList<>(SimulatedSource.TABLES);
+    private final List<TableOrder> orders = new ArrayList<>();
+    private long serial;
     private Consumer<PipelineReport> listener = report -> {};
     private int loadWorkers = 2;
     private Integer lagGoalSeconds;
@@ -100,6 +104,31 @@ public final class SimulatedPipeline {
         order(Assignment.Goal.RUN);
     }
 
+    public List<String> tables() {
+        return List.copyOf(tables);
+    }
+
+    /** With no target, on all of them. */
+    public void resync(String table, SimulatedTarget target) {
+        timeline.log(name + " is to resync " + table + " on " + (target == null ? "all" : target.name()));
+        orders.add(new TableOrder(++serial, TableOrder.Action.RESYNC, SimulatedSource.tableName(table), target == null ? null : target.name(), null));
+        assign();
+    }
+
+    public void remove(String table) {
+        timeline.log(name + " is to lose " + table);
+        tables.remove(table);
+        targets.forEach(target -> target.excuse(new TableName(name, table), Long.MAX_VALUE));
+        assign();
+    }
+
+    /** With leave to empty it. */
+    public void add(String table) {
+        tables.add(table);
+        targets.forEach(target -> target.excuse(new TableName(name, table), serial + 1));
+        resync(table, null);
+    }
+
     public void pause() {
         order(Assignment.Goal.PAUSE);
     }
@@ -141,7 +170,7 @@ public final class SimulatedPipeline {
     }
 
     public boolean isEqual(SimulatedTarget target) {
-        return target.position(id, load).isPresent()
+        return target.position(id, load).isPresent() && target.isInStep(id, orders)
                 && SimulatedSource.TABLES.stream()
                         .allMatch(table -> rows(target, table).equals(source.rows(table)));
     }
@@ -170,6 +199,10 @@ public final class SimulatedPipeline {
         goal = next;
         command++;
         timeline.log(name + " is to " + goal + " on " + agent.name() + ", epoch " + epoch + ", load " + load);
+        assign();
+    }
+
+    private void assign() {
         PipelineSpec spec = new PipelineSpec(
                 name,
                 agent.name(),
@@ -185,9 +218,8 @@ public final class SimulatedPipeline {
                 spec,
                 connection(source),
                 targets.stream().map(SimulatedPipeline::connection).toList());
-        List<TableName> tables =
-                SimulatedSource.TABLES.stream().map(SimulatedSource::tableName).toList();
-        agent.assign(new Assignment(resolved, goal, command, epoch, load, tables, true));
+        List<TableName> names = tables.stream().map(SimulatedSource::tableName).toList();
+        agent.assign(new Assignment(resolved, goal, command, epoch, load, names, true, List.copyOf(orders)));
     }
 
     private static ConnectionSpec connection(Server server) {

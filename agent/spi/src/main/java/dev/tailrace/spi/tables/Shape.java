@@ -16,4 +16,9 @@ public record Shape(TableLayout layout, List<String> required, String lineage) {
                 .toList();
         return new Shape(table.layout(), required, table.lineage());
     }
+
+    /** Whether a table that is made for this shape takes the rows of one with that definition. */
+    public boolean takes(TableDefinition table) {
+        return layout.equals(table.layout()) && of(table).required.containsAll(required);
+    }
 }

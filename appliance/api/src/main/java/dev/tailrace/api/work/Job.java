@@ -1,18 +1,16 @@
 package dev.tailrace.api.work;
 
-import dev.tailrace.api.schemas.ResyncRequest;
-import dev.tailrace.api.tables.TableName;
-
-import dev.tailrace.api.compares.CompareRequest;
-import dev.tailrace.api.compares.DifferencesRequest;
-import dev.tailrace.api.compares.RepairRequest;
-
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.tailrace.api.brokers.BrokerLink;
+import dev.tailrace.api.compares.CompareRequest;
+import dev.tailrace.api.compares.DifferencesRequest;
+import dev.tailrace.api.compares.RepairRequest;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.schemas.ResyncRequest;
+import dev.tailrace.api.tables.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -92,15 +90,20 @@ public sealed interface Job {
     record AwaitMark(
             String pipelineId, long command, @Nullable String mark, long waitMillis) implements Job {}
 
+    /** One that the agent of a pipeline does with its compares. */
+    sealed interface OnCompares extends Job {
+        String pipelineId();
+    }
+
     /** Ends in {@link JobResult.Comparing} as soon as the compare has begun. */
-    record Compare(String pipelineId, CompareRequest request) implements Job {}
+    record Compare(String pipelineId, CompareRequest request) implements OnCompares {}
 
     /** Ends in {@link JobResult.Done} once no compare is running. */
-    record CancelCompare(String pipelineId) implements Job {}
+    record CancelCompare(String pipelineId) implements OnCompares {}
 
     /** Ends in {@link JobResult.Differences}. */
-    record ListDifferences(String pipelineId, DifferencesRequest request) implements Job {}
+    record ListDifferences(String pipelineId, DifferencesRequest request) implements OnCompares {}
 
     /** Ends in {@link JobResult.Repaired}. */
-    record Repair(String pipelineId, RepairRequest request) implements Job {}
+    record Repair(String pipelineId, RepairRequest request) implements OnCompares {}
 }

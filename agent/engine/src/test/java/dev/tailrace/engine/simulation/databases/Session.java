@@ -1,10 +1,9 @@
 package dev.tailrace.engine.simulation.databases;
 
-import dev.tailrace.spi.tables.Reshape;
-
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.schemas.SchemaList.Entry;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.simulation.time.CrashPoint;
 import dev.tailrace.engine.simulation.time.Hazard;
@@ -12,6 +11,7 @@ import dev.tailrace.engine.simulation.time.Invariant;
 import dev.tailrace.engine.simulation.time.Timeline;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.tables.Reshape;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.TableWriter;
@@ -135,7 +135,11 @@ final class Session implements TargetSession, Ledger {
                 layout.hasKey(),
                 write -> {
                     link.check();
-                    rowWrites.add(stock -> write.accept(stock.rows(table)));
+                    rowWrites.add(stock -> {
+                        if (!target.isExcused(stock.book(tenure.pipelineId()).tables.get(table))) {
+                            write.accept(stock.rows(table));
+                        }
+                    });
                 },
                 () -> doing.add(CrashPoint.COPY_MENDED));
     }

@@ -1,6 +1,9 @@
 package dev.tailrace.engine.simulation.databases;
 
+import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.work.TableOrder;
+import dev.tailrace.engine.ledger.Standing;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.simulation.time.Hazard;
 import dev.tailrace.engine.simulation.time.Invariant;
@@ -13,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Function;
 
@@ -31,6 +35,8 @@ public final class SimulatedTarget extends Server {
 
     private final Function<String, SimulatedSource> sources;
     private final Map<Load, Long> furthest = new HashMap<>();
+
+    private final Map<TableName, Long> excusedUntil = new HashMap<>();
 
     public SimulatedTarget(Timeline timeline, String name, Function<String, SimulatedSource> sources) {
         super(
@@ -84,6 +90,25 @@ public final class SimulatedTarget extends Server {
         return position == null ? OptionalLong.empty() : OptionalLong.of(position);
     }
 
+    /** A table that has been removed may miss changes from then on, until its record has obeyed an order. */
+    public void excuse(TableName table, long untilSerial) {
+        excusedUntil.put(table, untilSerial);
+    }
+
+    /** Whether the ledger has every table in step, and has obeyed these orders. */
+    public boolean isInStep(String pipelineId, List<TableOrder> orders) {
+        List<TableRecord> tables = stock.book(pipelineId).tables.values().stream().map(TableRecord::of).toList();
+        return tables.size() == SimulatedSource.TABLES.size()
+                && tables.stream().allMatch(table -> table.state() == TableProgress.State.IN_STEP
+                        && orders.stream().noneMatch(order -> order.table().equals(table.source())
+                                && (order.target() == null || order.target().equals(name()))
+                                && order.serial() > table.standing().obeyed()));
+    }
+
+    boolean isExcused(Ledger.Entry entry) {
+        return entry != null && excusedUntil.containsKey(entry.table()) && TableRecord.of(entry).standing().obeyed() < excusedUntil.get(entry.table());
+    }
+
     void finishLateCommits() {
         List<Runnable> due = List.copyOf(lateCommits);
         lateCommits.clear();
@@ -93,6 +118,7 @@ public final class SimulatedTarget extends Server {
     void install(Stock next, String pipelineId) {
         Book was = stock.book(pipelineId);
         Book book = next.book(pipelineId);
+        Stock before = stock;
         stock = next;
         if (book.load == 0) {
             return;
@@ -101,11 +127,11 @@ public final class SimulatedTarget extends Server {
             throw timeline.violated(Invariant.NOTHING_DOUBLED, "the position of " + name() + " went back");
         }
         furthest.merge(new Load(pipelineId, book.load), book.position.number(), Math::max);
-        book.tables.values().forEach(entry -> audit(book, entry));
+        book.tables.values().stream().filter(entry -> !isExcused(entry)).forEach(entry -> audit(book, entry, before));
     }
 
-    private void audit(Book book, Ledger.Entry entry) {
-        List<Tuple> expected = expected(book, entry);
+    private void audit(Book book, Ledger.Entry entry, Stock before) {
+        List<Tuple> expected = expected(book, entry, before);
         List<Tuple> found = rows(entry.table());
         if (!found.equals(expected)) {
             throw timeline.violated(
@@ -115,13 +141,21 @@ public final class SimulatedTarget extends Server {
         }
     }
 
-    private List<Tuple> expected(Book book, Ledger.Entry entry) {
+    private List<Tuple> expected(Book book, Ledger.Entry entry, Stock before) {
         History history = sources.apply(book.source).history;
         String table = entry.table().name();
+        if (entry.state() == TableProgress.State.IN_STEP) {
+            return history.rowsAt(table, book.position.number());
+        }
+        TableRecord record = TableRecord.of(entry);
+        List<Tuple> untouched = before.rows(entry.table()).stream().sorted().toList();
+        if (record.awaitsCopy() && record.standing().recopy() == Standing.Recopy.REPLACING) {
+            return untouched;
+        }
+        long position = Objects.requireNonNullElse(record.position(), book.position).number();
         return switch (entry.state()) {
             case WAITING -> List.of();
             case LOADING -> {
-                TableRecord record = TableRecord.of(entry);
                 List<Split.Range> copied = book.ranges.getOrDefault(entry.table(), Map.of()).keySet().stream()
                         .map(record.split().ranges()::get)
                         .toList();
@@ -129,9 +163,9 @@ public final class SimulatedTarget extends Server {
                         .filter(row -> copied.stream().anyMatch(range -> SourceSnapshot.contains(range, row)))
                         .toList();
             }
-            case JOINING -> history.rowsSeen(table, TableRecord.of(entry).moment(), book.position.number());
-            case STALE, HELD -> rows(entry.table());
- case IN_STEP, DOUBTED -> history.rowsAt(table, book.position.number());
+            case JOINING -> record.moment() == null ? history.rowsAt(table, position) : history.rowsSeen(table, record.moment(), position);
+            case STALE -> untouched;
+            case HELD, DOUBTED, IN_STEP -> throw timeline.violated(Invariant.JUSTIFIED_FAULTS, "nothing calls for " + record.fault());
         };
     }
 }

@@ -16,7 +16,9 @@ import dev.tailrace.spi.source.TableReader;
 import dev.tailrace.spi.tables.TableDefinition;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 
 /** A simulated source as the engine sees it. */
 final class SourceClient implements Source, SourceCatalog {
@@ -100,6 +102,20 @@ final class SourceClient implements Source, SourceCatalog {
     @Override
     public TableReader reader(int maxRowBytes) {
         return new SourceSnapshot.Reader(link.connect());
+    }
+
+    @Override
+    public BooleanSupplier settling(List<TableLayout> tables, boolean openToo) {
+        link.call();
+        LongPredicate seen = History.seenAt(source.history.moment());
+        List<Integer> unseen = IntStream.range(0, source.history.count()).filter(id -> !seen.test(id)).boxed().toList();
+        return () -> {
+            link.call();
+            if (source.timeline.oneIn(8)) {
+                source.reveal();
+            }
+            return unseen.stream().allMatch(History.seenAt(source.history.moment())::test);
+        };
     }
 
     @Override

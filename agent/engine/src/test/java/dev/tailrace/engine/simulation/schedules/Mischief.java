@@ -42,6 +42,8 @@ final class Mischief {
         DAMAGE_SPOOL,
         PRESS_LOG,
         LONG_TRANSACTION,
+        RESYNC,
+        REMOVE_TABLE,
         PAUSE,
         RELOAD,
         INTERRUPTED_RELOAD,
@@ -98,6 +100,8 @@ final class Mischief {
             case DAMAGE_SPOOL -> damage(agent);
             case PRESS_LOG -> press(target);
             case LONG_TRANSACTION -> commitLong();
+            case RESYNC -> resync();
+            case REMOVE_TABLE -> removeTable();
             case PAUSE -> pause();
             case RELOAD -> reload();
             case INTERRUPTED_RELOAD -> interruptReload();
@@ -243,6 +247,22 @@ final class Mischief {
         }
         if (timeline.oneIn(2)) {
             source.cutInsideTransaction();
+        }
+    }
+
+    private void resync() {
+        timeline.met(Hazard.RESYNC);
+        pipeline.resync(timeline.oneOf(pipeline.tables()), timeline.oneIn(2) ? null : timeline.oneOf(pipeline.targets()));
+    }
+
+    private void removeTable() {
+        if (pipeline.tables().size() > 1) {
+            String table = timeline.oneOf(pipeline.tables());
+            pipeline.remove(table);
+            cures.add(() -> {
+                timeline.met(Hazard.TABLE_READDED);
+                pipeline.add(table);
+            });
         }
     }
 

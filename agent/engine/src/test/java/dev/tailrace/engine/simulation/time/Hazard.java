@@ -40,6 +40,8 @@ public enum Hazard {
     ZOMBIE_FENCED,
     MOVE,
     CAUGHT_UP_ANSWERED,
+    RESYNC,
+    TABLE_READDED,
     PAUSE,
     RELOAD
 }

@@ -1,0 +1,28 @@
+package dev.tailrace.engine.schemas;
+
+import dev.tailrace.api.faults.ConnectionFault;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultCode;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.Recovery;
+import dev.tailrace.api.faults.TableFault;
+import java.util.List;
+
+/** Tells the faults that one table may be to blame for from those of the whole pipeline. */
+public final class Blame {
+    private static final List<FaultCode> OF_THE_PIPELINE = List.of(
+            PipelineFault.FENCED,
+            PipelineFault.LEDGER_LOST,
+            PipelineFault.SOURCE_REPLACED,
+            PipelineFault.LOG_GAP,
+            TableFault.TARGET_TABLE_TAKEN,
+            ConnectionFault.LOGIN_REJECTED,
+            ConnectionFault.DATABASE_INACCESSIBLE,
+            ConnectionFault.SERVER_READ_ONLY);
+
+    private Blame() {}
+
+    public static boolean isOnTable(Fault fault) {
+        return fault.recovery() != Recovery.TRANSIENT && OF_THE_PIPELINE.stream().noneMatch(fault::is);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.tailrace.engine.schemas;
+
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.schemas.SchemaEvent;
+import dev.tailrace.engine.ledger.Hold;
+import dev.tailrace.engine.ledger.TableRecord;
+import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.spi.changes.Position;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+
+/** Writes events into the records of one target's tables, so that each commits with what it tells of. */
+public final class Chronicle {
+    private final String target;
+    private final long epoch;
+    private final Function<Position, String> notation;
+    private final Scheduler scheduler;
+    private final AtomicLong count = new AtomicLong();
+
+    public Chronicle(String target, long epoch, Function<Position, String> notation, Scheduler scheduler) {
+        this.target = target;
+        this.epoch = epoch;
+        this.notation = notation;
+        this.scheduler = scheduler;
+    }
+
+    public TableRecord note(TableRecord table, SchemaEvent.Kind kind, Position at, String summary) {
+        return note(table, kind, at, summary, List.of());
+    }
+
+    public TableRecord note(TableRecord table, SchemaEvent.Kind kind, Position at, String summary, List<String> statements) {
+        SchemaEvent event = new SchemaEvent(newId(), target, table.source(), scheduler.now(), notation.apply(at), kind, summary, statements);
+        return table.with(table.standing().noting(event));
+    }
+
+    /** Holds a table on a fault that only a resync, or its removal, ends. */
+    public TableRecord hold(TableRecord table, Fault fault, Position at) {
+        Fault shown = new Fault(
+                fault.code(),
+                fault.message() + " Table " + table.source() + " is held on " + target + ".",
+                fault.remedy() + " The table goes on once it is resynced.");
+        return note(table.held(Hold.on(shown), null), SchemaEvent.Kind.HELD, at, fault.message());
+    }
+
+    public TableRecord doubt(TableRecord table, Fault fault, Position at) {
+        return note(table.doubted(fault), SchemaEvent.Kind.DOUBTED, at, fault.message());
+    }
+
+    public String target() {
+        return target;
+    }
+
+    String newId() {
+        return epoch + "-" + Long.toString(scheduler.now().toEpochMilli(), Character.MAX_RADIX) + "-" + count.incrementAndGet();
+    }
+}
