@@ -183,7 +183,7 @@ class ApplierTest {
     }
 
     @Test
-    void aChangedLayoutStopsRightBeforeItsFirstRow() {
+    void aLayoutThatCannotBeFollowedStopsRightBeforeItsTransaction() {
         log.layout(0, KEYED);
         transaction(() -> log.insert(0, row("1", "a", "")));
         transaction(() -> {
@@ -194,7 +194,7 @@ class ApplierTest {
         MemoryTarget target = new MemoryTarget(true, false);
 
         assertThatThrownBy(() -> apply(target, inStep(KEYED)))
-                .hasMessageContaining("Table s.t changed on the source: column note is new, column body is gone.");
+                .hasMessageContaining("Table s.t cannot be followed.");
         assertThat(target.committedRows()).containsExactly("[1, a, ]");
     }
 

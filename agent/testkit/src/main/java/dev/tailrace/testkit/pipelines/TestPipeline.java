@@ -1,16 +1,10 @@
 package dev.tailrace.testkit.pipelines;
 
-import dev.tailrace.api.compares.CompareSettings;
-import java.util.function.Function;
-import dev.tailrace.api.schemas.SchemaEvent;
-import java.util.stream.Stream;
-import dev.tailrace.api.work.TableOrder;
-import dev.tailrace.api.pipelines.TableProgress;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.brokers.BrokerLink;
+import dev.tailrace.api.compares.CompareSettings;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.Fault;
@@ -21,13 +15,16 @@ import dev.tailrace.api.faults.Recovery;
 import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.pipelines.ValueMappings;
+import dev.tailrace.api.schemas.SchemaEvent;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.api.work.ResolvedPipeline;
+import dev.tailrace.api.work.TableOrder;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.testkit.brokers.TestBroker;
 import dev.tailrace.testkit.machine.Waiting;
@@ -36,8 +33,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -154,6 +153,11 @@ public final class TestPipeline {
         return find.apply(await(table + " to be " + state, report -> find.apply(report).isPresent())).orElseThrow();
     }
 
+    /** Of the first target, as they are reported now. */
+    public List<TableProgress> tableStates() {
+        return requireNonNull(report().orElseThrow().progress()).targets().get(0).tables();
+    }
+
     /** Everything that has happened to its tables, oldest first. */
     public List<SchemaEvent> events() {
         agent.report(id);
@@ -225,17 +229,22 @@ public final class TestPipeline {
 
     /** Waits, through transient faults, until every target has all that the source has committed by now. */
     public TestPipeline awaitCaughtUp() {
+        awaitSettled().ifPresent(obstacle -> {
+            throw new AssertionError("A table needs an operator: " + obstacle + " " + this);
+        });
+        return this;
+    }
+
+    /** The same, but for the tables that need an operator. It gives the fault of one of those. */
+    public Optional<Fault> awaitSettled() {
         AtomicReference<JobResult> last = new AtomicReference<>(new JobResult.Awaited(false, null));
         Waiting.until(() -> "the pipeline to catch up, last told " + last.get() + ". " + this, () -> {
             String mark = last.get() instanceof JobResult.Awaited awaited ? awaited.mark() : null;
             last.set(agent.run(new Job.AwaitMark(id, command, mark, TURN_MILLIS)));
             failIfFailed();
-            if (last.get() instanceof JobResult.Awaited awaited && awaited.obstacle() != null) {
-                throw new AssertionError("A table needs an operator: " + awaited.obstacle() + " " + this);
-            }
-            return last.get() instanceof JobResult.Awaited awaited && awaited.reached();
+            return last.get() instanceof JobResult.Awaited awaited && (awaited.reached() || awaited.obstacle() != null);
         });
-        return this;
+        return Optional.ofNullable(((JobResult.Awaited) requireNonNull(last.get())).obstacle());
     }
 
     public TestPipeline awaitState(PipelineState state) {
