@@ -1,5 +1,8 @@
 package dev.tailrace.console;
 
+import dev.tailrace.console.schemas.SchemasPage;
+import dev.tailrace.api.tables.TableName;
+
 import atlantafx.base.theme.Styles;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.Fault;
@@ -44,6 +47,8 @@ final class Shell implements Navigation {
     private final Node overview;
     private final ToggleButton pipelines;
 
+    private final SchemasPage schemasPage;
+    private final ToggleButton schemas;
     private @Nullable WizardPage draft;
 
     Shell(Link link, Dialogs dialogs, FileChoices files, SignInModel signIn, Theme theme) {
@@ -55,6 +60,8 @@ final class Shell implements Navigation {
                 section("Connections", Feather.DATABASE, KeyCode.DIGIT2, new ConnectionsPage(workspace).root());
         ToggleButton agents = section("Agents", Feather.SERVER, KeyCode.DIGIT3, new AgentsPage(workspace).root());
 
+        schemasPage = new SchemasPage(workspace);
+        schemas = section("Schemas", Feather.LAYERS, KeyCode.DIGIT4, schemasPage.root());
         Button switchTheme = Controls.flat("", Feather.MOON, () -> theme.dark.set(!theme.dark.get()));
         switchTheme.textProperty().bind(theme.dark.map(dark -> dark ? "Light theme" : "Dark theme"));
         switchTheme.graphicProperty().bind(theme.dark.map(dark -> new FontIcon(dark ? Feather.SUN : Feather.MOON)));
@@ -70,8 +77,7 @@ final class Shell implements Navigation {
                         Texts.brand(),
                         pipelines,
                         connections,
-                        agents,
-                        Layout.spacer(),
+                        agents, schemas, Layout.spacer(),
                         who,
                         switchTheme,
                         Controls.flat("Sign out", Feather.LOG_OUT, () -> signOut(signIn))),
@@ -102,6 +108,17 @@ final class Shell implements Navigation {
     @Override
     public void pipeline(String name) {
         show(pipelines, new PipelinePage(workspace, name).root());
+    }
+
+    @Override
+    public void compares(String pipeline) {
+        show(pipelines, new PipelinePage(workspace, pipeline).atCompares().root());
+    }
+
+    @Override
+    public void schema(String pipeline, String target, TableName table) {
+        schemasPage.show(pipeline, target, table);
+        show(schemas, schemasPage.root());
     }
 
     @Override

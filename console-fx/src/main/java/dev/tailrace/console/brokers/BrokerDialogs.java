@@ -1,11 +1,12 @@
 package dev.tailrace.console.brokers;
 
+import dev.tailrace.console.link.Appliance;
+
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.brokers.BrokerAddress;
 import dev.tailrace.api.brokers.BrokerApproval;
 import dev.tailrace.api.brokers.BrokerView;
 import dev.tailrace.api.brokers.DialRequest;
-import dev.tailrace.client.ApplianceClient;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
@@ -151,7 +152,7 @@ final class BrokerDialogs {
             String title,
             VBox body,
             String action,
-            Supplier<Function<ApplianceClient, BrokerView>> call) {
+            Supplier<Function<Appliance, BrokerView>> call) {
         Activity activity = new Activity(workspace.link());
         body.getChildren().add(Banners.faultOf(activity));
         workspace.dialogs().open(title, body, close -> {

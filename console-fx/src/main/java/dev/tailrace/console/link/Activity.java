@@ -2,7 +2,6 @@ package dev.tailrace.console.link;
 
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.Fault;
-import dev.tailrace.client.ApplianceClient;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -23,7 +22,7 @@ public final class Activity {
     }
 
     /** Does nothing while an earlier call is under way, so a double click acts once. */
-    public <R> void call(Function<ApplianceClient, R> work, Consumer<R> done) {
+    public <R> void call(Function<Appliance, R> work, Consumer<R> done) {
         if (begin()) {
             link.call(work, result -> finish(() -> done.accept(result)), this::fail);
         }

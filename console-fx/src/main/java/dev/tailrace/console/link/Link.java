@@ -4,7 +4,6 @@ import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.client.ApplianceClient;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -25,7 +24,7 @@ public final class Link implements AutoCloseable {
 
     private final Executor background;
     private final Executor foreground;
-    private @Nullable ApplianceClient client;
+    private @Nullable Appliance client;
     private int signOuts;
 
     public Link(Executor background, Executor foreground) {
@@ -34,7 +33,7 @@ public final class Link implements AutoCloseable {
     }
 
     /** Null signs out. */
-    public void use(@Nullable ApplianceClient signedIn) {
+    public void use(@Nullable Appliance signedIn) {
         if (signedIn == null) {
             signOuts++;
         }
@@ -43,13 +42,15 @@ public final class Link implements AutoCloseable {
         expired.set(false);
     }
 
+    
+
     public String address() {
-        return client == null ? "" : client.address().toString();
+        return client == null ? "" : client.address();
     }
 
     /** Nothing comes of a call that ends after a sign-out: the pages that asked are gone. */
-    public <R> void call(Function<ApplianceClient, R> work, Consumer<R> done, Consumer<Fault> failed) {
-        ApplianceClient used = client;
+    public <R> void call(Function<Appliance, R> work, Consumer<R> done, Consumer<Fault> failed) {
+        Appliance used = client;
         if (used == null) {
             failed.accept(ApplianceFault.NOT_SIGNED_IN.fault("You are not signed in.", "Sign in again."));
             return;
@@ -93,7 +94,7 @@ public final class Link implements AutoCloseable {
 
     @Override
     public void close() {
-        ApplianceClient open = client;
+        Appliance open = client;
         client = null;
         if (open != null) {
             background.execute(open::close);

@@ -1,8 +1,9 @@
 package dev.tailrace.console.link;
 
+import javafx.beans.value.ObservableValue;
+
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
-import dev.tailrace.client.ApplianceClient;
 import java.util.function.Function;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -15,12 +16,17 @@ public final class Watched<T> {
     public final ObjectProperty<Fault> fault = new SimpleObjectProperty<>();
 
     private final Link link;
-    private final Function<ApplianceClient, T> read;
+    private final Function<Appliance, T> read;
     private boolean asking;
 
-    public Watched(Link link, Function<ApplianceClient, T> read) {
+    public Watched(Link link, Function<Appliance, T> read) {
         this.link = link;
         this.read = read;
+    }
+
+    /** Its fault, unless the whole appliance is lost, which is shown anyway. */
+    public ObservableValue<Fault> ownFault() {
+        return fault.flatMap(cause -> link.outage.isNull().map(reachable -> reachable ? cause : null));
     }
 
     /** Calls do not pile up behind a slow appliance. */

@@ -1,5 +1,7 @@
 package dev.tailrace.console.parts;
 
+import javafx.beans.value.ObservableValue;
+
 import static java.util.stream.Collectors.joining;
 
 import atlantafx.base.theme.Styles;
@@ -34,6 +36,37 @@ public final class Banners {
         return banner(tone, words(title, detail), actions);
     }
 
+    public static HBox of(Notice notice) {
+        return of(notice.tone(), notice.title(), notice.detail());
+    }
+
+    /** A notice that changes in place, so that its buttons keep the keyboard. */
+    public static HBox live(ObservableValue<Notice> notice, Node below, Node... actions) {
+        ObservableValue<Tone> tone = notice.map(Notice::tone).orElse(Tone.NEUTRAL);
+        Label title = Texts.paragraph("", "heading");
+        title.textProperty().bind(notice.map(Notice::title));
+        Label detail = Texts.paragraph("");
+        detail.textProperty().bind(notice.map(Notice::detail));
+        VBox words = Layout.growing(Layout.lines(title, detail, below));
+        words.setPrefWidth(1);
+        HBox banner = Layout.toned(tone, Layout.styled(new HBox(Layout.showing(tone, Banners::icon), words), "banner"));
+        banner.getChildren().addAll(actions);
+        banner.setMinHeight(Region.USE_PREF_SIZE);
+        return Layout.when(notice.map(any -> true), banner);
+    }
+
+    /** The first line of a card. */
+    public static Label headline(Tone tone, ObservableValue<String> text) {
+        Label line = Texts.paragraph("", "heading", "headline");
+        line.textProperty().bind(text);
+        line.setGraphic(tone.icon());
+        return line;
+    }
+
+    public static Node icon(Tone tone) {
+        return tone.icon();
+    }
+
     /** The fault that began a run of restarts, and the one that it has led to. */
     public static HBox of(Tone tone, Fault first, Fault latest) {
         return banner(
@@ -48,12 +81,12 @@ public final class Banners {
     }
 
     /** Several things that are amiss, as one notice. */
-    public static HBox warnings(List<Fault> warnings) {
+    public static HBox warnings(List<Fault> warnings, Node... actions) {
         return banner(
                 Tone.WARNING,
                 Layout.column(warnings.stream()
                         .map(each -> words(each.message(), remedy(each)))
-                        .toArray(Node[]::new)));
+                        .toArray(Node[]::new)), actions);
     }
 
     /** A fault where a banner would take too much room. */
@@ -75,6 +108,11 @@ public final class Banners {
     /** Why the activity last failed, if it did. */
     public static Node faultOf(Activity activity) {
         return Layout.showing(activity.fault, fault -> of(Tone.DANGER, fault));
+    }
+
+    /** Why something could not be brought up to date, if it could not. */
+    public static Node faultOf(Watched<?> watched) {
+        return Layout.showing(watched.ownFault(), fault -> of(Tone.DANGER, fault));
     }
 
     /** Failures first, each with its remedy and the statements that mend it. */

@@ -1,5 +1,17 @@
 package dev.tailrace.console.parts;
 
+import javafx.beans.property.BooleanProperty;
+import javafx.scene.control.CheckBox;
+import javafx.scene.layout.HBox;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseEvent;
+import javafx.geometry.Pos;
+import javafx.scene.control.ProgressBar;
+import javafx.scene.control.TextArea;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.control.ToggleGroup;
+
 import atlantafx.base.theme.Styles;
 import dev.tailrace.console.link.Activity;
 import java.util.List;
@@ -28,6 +40,8 @@ import org.kordamp.ikonli.javafx.FontIcon;
 
 /** Buttons and fields, each with a name that a screen reader speaks. */
 public final class Controls {
+    private static final int MEASURED_CHOICES = 50;
+
     private Controls() {}
 
     public static Button button(String text, @Nullable Ikon icon, Runnable action, String... styles) {
@@ -45,6 +59,89 @@ public final class Controls {
 
     public static Button flat(String text, Ikon icon, Runnable action) {
         return button(text, icon, action, Styles.FLAT);
+    }
+
+    /** A button with no text, but a name. */
+    public static Button icon(String name, Ikon icon, Runnable action) {
+        Button button = button("", icon, action, Styles.BUTTON_ICON);
+        button.setAccessibleText(name);
+        return button;
+    }
+
+    /** For a button whose action changes with each click: the second half of a double click must not take the next one. */
+    public static Button singleClick(Button button) {
+        button.addEventFilter(MouseEvent.MOUSE_PRESSED, event -> {
+            if (event.getClickCount() > 1) {
+                event.consume();
+            }
+        });
+        return button;
+    }
+
+    public static CheckBox check(String text, BooleanProperty value) {
+        CheckBox box = new CheckBox(text);
+        box.setWrapText(true);
+        box.setMinHeight(Region.USE_PREF_SIZE);
+        box.selectedProperty().bindBidirectional(value);
+        return box;
+    }
+
+    public static CheckBox check(String text, BooleanProperty value, String help) {
+        CheckBox box = check(text, value);
+        describe(box, text, help);
+        return box;
+    }
+
+    /** A box in a table's cell. The keyboard works it through the table. */
+    public static <K> CheckBox tick(ObservableValue<String> text, ObservableValue<K> key, TickModel<K> ticks) {
+        CheckBox box = new CheckBox();
+        box.setMnemonicParsing(false);
+        box.setFocusTraversable(false);
+        box.textProperty().bind(text);
+        key.flatMap(now -> ticks.ticked.map(all -> all.contains(now))).subscribe(box::setSelected);
+        box.setOnAction(event -> ticks.tick(List.of(key.getValue()), box.isSelected()));
+        return box;
+    }
+
+    /** Two or more buttons side by side, of which one is down. */
+    public static <T> HBox segments(ObjectProperty<T> value, List<T> choices, Function<T, String> name) {
+        ToggleGroup group = new ToggleGroup();
+        HBox row = Layout.whole(new HBox());
+        for (int index = 0; index < choices.size(); index++) {
+            T choice = choices.get(index);
+            String place = index == 0 ? Styles.LEFT_PILL : index == choices.size() - 1 ? Styles.RIGHT_PILL : Styles.CENTER_PILL;
+            ToggleButton button = Layout.styled(new ToggleButton(name.apply(choice)), place, Styles.SMALL);
+            button.setToggleGroup(group);
+            value.subscribe(now -> button.setSelected(choice.equals(now)));
+            button.setOnAction(event -> {
+                button.setSelected(true);
+                value.set(choice);
+            });
+            row.getChildren().add(button);
+        }
+        row.setAlignment(Pos.CENTER_LEFT);
+        return row;
+    }
+
+    public static ProgressBar bar(ObservableValue<Integer> percent) {
+        ProgressBar bar = Layout.styled(new ProgressBar(0), Styles.SMALL);
+        bar.setMaxWidth(Double.MAX_VALUE);
+        bar.progressProperty().bind(percent.orElse(0).map(now -> now / 100.0));
+        bar.accessibleTextProperty().bind(percent.map(now -> now + " percent"));
+        return bar;
+    }
+
+    /** Several lines of code to type. Tab leaves it, as it does any other field. */
+    public static TextArea area(StringProperty value, String prompt, int lines) {
+        TextArea area = Layout.styled(bind(new TextArea(), value, prompt), "code");
+        area.setPrefRowCount(lines);
+        area.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+            if (event.getCode() == KeyCode.TAB && !event.isControlDown()) {
+                event.consume();
+                area.fireEvent(new KeyEvent(KeyEvent.KEY_PRESSED, "", "", KeyCode.TAB, event.isShiftDown(), true, false, false));
+            }
+        });
+        return area;
     }
 
     public static <N extends Node> N enabled(ObservableValue<Boolean> condition, N node) {
@@ -70,6 +167,8 @@ public final class Controls {
 
     public static <T> ComboBox<T> choice(ObjectProperty<T> value, List<T> choices, Function<T, String> name) {
         ComboBox<T> box = new ComboBox<>(FXCollections.observableArrayList(choices));
+        // It would otherwise lay out every choice to find its width.
+        box.getProperties().put("comboBoxRowsToMeasureWidth", MEASURED_CHOICES);
         box.setConverter(new StringConverter<>() {
             @Override
             public String toString(@Nullable T choice) {
@@ -89,8 +188,13 @@ public final class Controls {
     public static VBox field(String name, Control control, String help) {
         Label label = Texts.label(name, "field-name");
         label.setLabelFor(control);
-        control.setAccessibleText(name);
         control.setMaxWidth(Double.MAX_VALUE);
+        describe(control, name, help);
+        return Layout.lines(label, control);
+    }
+
+    private static void describe(Control control, String name, String help) {
+        control.setAccessibleText(name);
         if (!help.isEmpty()) {
             Tooltip tooltip = new Tooltip(help);
             tooltip.setWrapText(true);
@@ -98,7 +202,6 @@ public final class Controls {
             control.setTooltip(tooltip);
             control.setAccessibleHelp(help);
         }
-        return Layout.lines(label, control);
     }
 
     /** The help of the field that has the keyboard. It keeps its room while empty, so nothing moves under the pointer. */
@@ -125,7 +228,7 @@ public final class Controls {
         return Layout.when(activity.busy, spinner());
     }
 
-    static ProgressIndicator spinner() {
+    public static ProgressIndicator spinner() {
         ProgressIndicator spinner = Layout.styled(new ProgressIndicator(), "spinner-small");
         spinner.setAccessibleText("Working");
         return spinner;

@@ -1,5 +1,8 @@
 package dev.tailrace.console.parts;
 
+import dev.tailrace.console.link.Activity;
+import java.util.function.Consumer;
+
 import atlantafx.base.theme.Styles;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -108,6 +111,25 @@ public final class Dialogs {
                     Controls.button("Cancel", null, close),
                     Controls.enabled(
                             typed.map(text -> question.harm() != Harm.GREAT || text.equals(question.name())), yes));
+        });
+    }
+
+    /** A question that stays open while its activity is under way. {@code confirmed} is given the action that closes it. */
+    public void carryOut(Question question, Node body, Activity activity, Consumer<Runnable> confirmed) {
+        VBox content = Layout.column(body, Banners.faultOf(activity));
+        // The dialog can be closed on a call that takes long, and a failure must not go unseen.
+        activity.fault.subscribe(fault -> {
+            if (fault != null && content.getScene() == null) {
+                tell(question.title(), Banners.of(Tone.DANGER, fault));
+            }
+        });
+        open(question.title(), content, close -> {
+            Button leave = Controls.button("", null, close);
+            leave.textProperty().bind(activity.busy.map(busy -> busy ? "Do not wait" : "Cancel"));
+            return List.of(
+                    Controls.busy(activity),
+                    leave,
+                    Controls.button(question.action(), null, () -> confirmed.accept(close), question.harm() == Harm.NONE ? Styles.ACCENT : Styles.DANGER));
         });
     }
 

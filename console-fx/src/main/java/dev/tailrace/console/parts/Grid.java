@@ -1,5 +1,7 @@
 package dev.tailrace.console.parts;
 
+import javafx.scene.control.SelectionMode;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.console.link.RowsModel;
@@ -110,6 +112,48 @@ public final class Grid<T> {
             }
         });
         return this;
+    }
+
+    /** Lets several rows be selected. */
+    public Grid<T> multiple() {
+        table.getSelectionModel().setSelectionMode(SelectionMode.MULTIPLE);
+        return this;
+    }
+
+    /** What Space does to the selected rows, of which there can then be several. */
+    public Grid<T> onSpace(Consumer<List<T>> action) {
+        table.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+            if (event.getCode() == KeyCode.SPACE) {
+                event.consume();
+                action.accept(allSelected());
+            }
+        });
+        return multiple();
+    }
+
+    /** For a list beside a view of its selection: the first row is selected whenever none is. */
+    public Grid<T> keepingOneSelected() {
+        // This waits two turns, since a selection that was only dropped by an update is restored in the first.
+        Runnable mend = () -> Platform.runLater(() -> Platform.runLater(() -> {
+            if (table.getSelectionModel().isEmpty()) {
+                table.getSelectionModel().selectFirst();
+            }
+        }));
+        table.getItems().subscribe(mend);
+        mend.run();
+        return this;
+    }
+
+    /** Selects the first such row, and brings it into view. */
+    public void select(Predicate<T> wanted) {
+        table.getItems().stream().filter(row -> wanted.test(row.get())).findFirst().ifPresent(row -> {
+            table.getSelectionModel().select(row);
+            table.scrollTo(row);
+        });
+    }
+
+    public List<T> allSelected() {
+        return table.getSelectionModel().getSelectedItems().stream().map(ObjectProperty::get).toList();
     }
 
     /** Sorts without a mouse. Choosing a column again reverses it. */

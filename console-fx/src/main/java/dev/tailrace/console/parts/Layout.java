@@ -92,6 +92,18 @@ public final class Layout {
         return node;
     }
 
+    /** The node, never narrower than it would like. */
+    public static <N extends Region> N whole(N node) {
+        node.setMinWidth(Region.USE_PREF_SIZE);
+        return node;
+    }
+
+    /** The node, giving up its height before a page overflows. */
+    public static <N extends Region> N shrinking(N node) {
+        node.setMinHeight(0);
+        return node;
+    }
+
     public static ScrollPane scrolling(Node content) {
         ScrollPane pane = new ScrollPane(content);
         pane.setFitToWidth(true);

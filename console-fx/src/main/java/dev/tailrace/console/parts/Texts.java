@@ -1,5 +1,12 @@
 package dev.tailrace.console.parts;
 
+import java.time.LocalDate;
+
+import java.time.format.DateTimeFormatter;
+import java.time.Instant;
+import javafx.scene.layout.VBox;
+import java.time.ZoneId;
+
 import static java.util.stream.Collectors.joining;
 
 import atlantafx.base.theme.Styles;
@@ -31,6 +38,8 @@ public final class Texts {
     private static final int MIN_CODE_COLUMNS = 30;
     private static final int CODE_LINE_PIXELS = 18;
     private static final int MAX_AREA_CHARACTERS = 20_000;
+
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
 
     private Texts() {}
 
@@ -64,6 +73,29 @@ public final class Texts {
         Label badge = Layout.toned(tone, bound(text, "badge"));
         badge.setMinWidth(Region.USE_PREF_SIZE);
         return badge;
+    }
+
+    public static Label badge(String text, Tone tone) {
+        return Layout.whole(label(text, "badge", "small", tone.style()));
+    }
+
+    /** A name over a remark, for a table's cell. */
+    public static Node twoLines(ObservableValue<String> name, ObservableValue<String> remark) {
+        Label upper = bound(name, Styles.TEXT_BOLD);
+        Label lower = bound(remark, Styles.TEXT_SMALL, Styles.TEXT_MUTED);
+        VBox cell = Layout.styled(new VBox(upper, lower), "cell-lines");
+        cell.accessibleTextProperty().bind(upper.textProperty().concat(", ").concat(lower.textProperty()));
+        return cell;
+    }
+
+    /** In the user's zone. */
+    public static String time(Instant at) {
+        return TIME.format(at);
+    }
+
+    /** As {@link #time}. */
+    public static String day(Instant at) {
+        return LocalDate.ofInstant(at, ZoneId.systemDefault()).toString();
     }
 
     public static Label brand() {

@@ -1,5 +1,9 @@
 package dev.tailrace.console.pipelines;
 
+import dev.tailrace.api.faults.CompareFault;
+import dev.tailrace.api.faults.SchemaFault;
+import java.util.stream.Stream;
+
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelineProgress;
@@ -19,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class Health {
     /** What needs attention comes first, and what is archived last. */
     static final Comparator<PipelineSummary> BY_URGENCY = Comparator.comparing(Health::tone)
+            .thenComparing(status -> !awaitsDecision(status))
+            .thenComparing(status -> !hasDrift(status))
             .thenComparing(status -> status.state() == PipelineState.ARCHIVED)
             .thenComparing(PipelineSummary::name);
 
@@ -61,6 +67,19 @@ final class Health {
     static List<Fault> warnings(PipelineSummary status) {
         PipelineProgress progress = status.progress();
         return progress == null || isUnheard(status) ? List.of() : progress.warnings();
+    }
+
+    static boolean awaitsDecision(PipelineSummary status) {
+        return faults(status).anyMatch(fault -> fault.is(SchemaFault.DECISION_NEEDED));
+    }
+
+    /** Whether a compare has found rows that are not yet repaired. */
+    static boolean hasDrift(PipelineSummary status) {
+        return faults(status).anyMatch(fault -> fault.is(CompareFault.DRIFT_FOUND));
+    }
+
+    private static Stream<Fault> faults(PipelineSummary status) {
+        return Stream.concat(Stream.ofNullable(status.fault()), warnings(status).stream());
     }
 
     static boolean isRunning(PipelineState state) {

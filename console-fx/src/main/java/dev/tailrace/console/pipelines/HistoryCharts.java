@@ -1,5 +1,7 @@
 package dev.tailrace.console.pipelines;
 
+import dev.tailrace.console.parts.Controls;
+
 import static java.util.Objects.requireNonNull;
 
 import atlantafx.base.theme.Styles;
@@ -62,10 +64,7 @@ final class HistoryCharts {
     private final VBox root;
 
     HistoryCharts(PipelineModel model) {
-        ToggleGroup group = new ToggleGroup();
-        HBox spans = new HBox(
-                toggle("Last hour", Span.HOUR, Styles.LEFT_PILL, group),
-                toggle("Last day", Span.DAY, Styles.RIGHT_PILL, group));
+        HBox spans = Controls.segments(span, List.of(Span.values()), each -> each == Span.HOUR ? "Last hour" : "Last day");
         Label none = Texts.label("Nothing yet: the charts fill while the pipeline runs.", Styles.TEXT_MUTED);
         root = Layout.column(
                 Layout.row(
@@ -80,17 +79,6 @@ final class HistoryCharts {
 
     Node root() {
         return root;
-    }
-
-    private ToggleButton toggle(String text, Span chosen, String style, ToggleGroup group) {
-        ToggleButton button = Layout.styled(new ToggleButton(text), style, Styles.SMALL);
-        button.setToggleGroup(group);
-        button.setSelected(chosen == span.get());
-        button.setOnAction(event -> {
-            button.setSelected(true);
-            span.set(chosen);
-        });
-        return button;
     }
 
     private void draw(@Nullable PipelineHistory history) {

@@ -1,5 +1,7 @@
 package dev.tailrace.console.pipelines;
 
+import java.util.function.Predicate;
+
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.client.figures.Figures;
@@ -13,7 +15,8 @@ import javafx.beans.value.ObservableValue;
 final class OverviewModel {
     final RowsModel<PipelineSummary> rows = new RowsModel<>(
             PipelineSummary::name,
-            status -> String.join(" ", status.name(), status.state().name(), status.agent(), Health.route(status)));
+            status -> String.join(" ", status.name(), status.state().name(), status.agent(), Health.route(status),
+            Health.awaitsDecision(status) ? "decision" : "", Health.hasDrift(status) ? "drift" : ""));
     final StringProperty summary = new SimpleStringProperty("");
 
     OverviewModel(ObservableValue<List<PipelineSummary>> pipelines) {
@@ -36,6 +39,13 @@ final class OverviewModel {
                 .filter(status -> status.state() == PipelineState.STREAMING)
                 .count();
         return Figures.count(all.size(), "pipeline") + " · " + streaming + " streaming · "
-                + (troubled == 0 ? "none needs" : troubled + (troubled == 1 ? " needs" : " need")) + " attention";
+                + (troubled == 0 ? "none needs" : troubled + (troubled == 1 ? " needs" : " need")) + " attention"
+                + some(all, Health::awaitsDecision, " waiting for a decision")
+                + some(all, Health::hasDrift, " with drift");
+    }
+
+    private static String some(List<PipelineSummary> all, Predicate<PipelineSummary> kind, String words) {
+        long count = all.stream().filter(kind).count();
+        return count == 0 ? "" : " · " + count + words;
     }
 }

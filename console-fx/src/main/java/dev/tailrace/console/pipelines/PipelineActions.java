@@ -1,5 +1,7 @@
 package dev.tailrace.console.pipelines;
 
+import dev.tailrace.console.tables.Plans;
+
 import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.agents.AgentView;
@@ -36,9 +38,12 @@ final class PipelineActions {
 
     private final Workspace workspace;
     private final PipelineModel model;
+    private final Runnable cutOver;
     private final HBox bar = Layout.row();
 
-    PipelineActions(Workspace workspace, PipelineModel model) {
+    /** {@code cutOver} leads to the cut-over. */
+    PipelineActions(Workspace workspace, PipelineModel model, Runnable cutOver) {
+        this.cutOver = cutOver;
         this.workspace = workspace;
         this.model = model;
         model.activity.fault.subscribe(fault -> {
@@ -64,7 +69,8 @@ final class PipelineActions {
                                         client -> client.callFor(Routes.PLAN_PIPELINE, model.name),
                                         plan -> showPlan("Prepare " + model.name, plan))),
                         item("Reload…", Feather.REFRESH_CW, state.map(PipelineModel::holdsLoad), this::reload),
-                        item("Move…", Feather.SHUFFLE, state.map(any -> true), () -> MoveDialog.open(workspace, model)),
+                        item("Cut over", Feather.FLAG, state.map(Health::isRunning), cutOver),
+ item("Move…", Feather.SHUFFLE, state.map(any -> true), () -> MoveDialog.open(workspace, model)),
                         item(
                                 "Export…",
                                 Feather.DOWNLOAD,

@@ -1,5 +1,13 @@
 package dev.tailrace.console.pipelines;
 
+import dev.tailrace.console.compares.CompareModel;
+import dev.tailrace.console.cutover.CutoverModel;
+import dev.tailrace.console.tables.Plans;
+import dev.tailrace.console.schemas.ReviewsModel;
+import dev.tailrace.console.tables.TablesModel;
+
+import java.time.Clock;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.Route;
@@ -28,12 +36,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One pipeline, watched, and what can be done to it. */
 final class PipelineModel {
-    private static final int TICKS_PER_HISTORY = 5;
+    private static final int TICKS_PER_ROUND = 5;
 
     final String name;
     final Watched<PipelineStatus> status;
     final Watched<List<LogEntry>> log;
     final Watched<PipelineHistory> history;
+    final TablesModel tables;
+    final ReviewsModel reviews = new ReviewsModel();
+    final CompareModel compares;
+    final CutoverModel cutover;
     final Activity activity;
 
     private int ticks;
@@ -44,7 +56,11 @@ final class PipelineModel {
         log = new Watched<>(
                 link, client -> client.callFor(Routes.PIPELINE_LOG, name).entries());
         history = new Watched<>(link, client -> client.callFor(Routes.PIPELINE_HISTORY, name));
+        tables = new TablesModel(link);
+        compares = new CompareModel(link, name, status.value, Clock.systemUTC());
+        cutover = new CutoverModel(link, name);
         activity = new Activity(link);
+        status.value.subscribe(reviews::show);
     }
 
     static boolean canStart(PipelineState state) {
@@ -65,11 +81,19 @@ final class PipelineModel {
                 .map(same -> same ? null : cause));
     }
 
-    void refresh() {
+    /** What is not on show is asked for less often. */
+    void refresh(boolean comparesShown, boolean cutoverShown) {
+        boolean everything = ticks++ % TICKS_PER_ROUND == 0;
         status.refresh();
         log.refresh();
-        if (ticks++ % TICKS_PER_HISTORY == 0) {
+        if (everything) {
             history.refresh();
+        }
+        if (everything || comparesShown) {
+            compares.refresh();
+        }
+        if (everything || cutoverShown) {
+            cutover.refresh();
         }
     }
 

@@ -1,5 +1,12 @@
 package dev.tailrace.console.pipelines;
 
+import dev.tailrace.console.compares.CompareTab;
+import dev.tailrace.console.cutover.CutoverTab;
+import dev.tailrace.console.schemas.ReviewCard;
+import dev.tailrace.console.schemas.ReviewsModel;
+import dev.tailrace.console.tables.TableActions;
+import dev.tailrace.console.tables.TablesTab;
+
 import static java.util.Objects.requireNonNull;
 
 import atlantafx.base.theme.Styles;
@@ -43,6 +50,8 @@ public final class PipelinePage {
     private final FleetModel fleet;
     private final ObservableValue<PipelineStatus> status;
     private final ObservableValue<PipelineSummary> brief;
+    private final Tab compare = new Tab("Compare");
+    private final TabPane tabs;
     private final VBox root;
 
     private record Trouble(Tone tone, @Nullable Fault first, Fault fault) {
@@ -66,56 +75,65 @@ public final class PipelinePage {
         PipelineModel model = new PipelineModel(workspace.link(), name);
         status = model.status.value;
         brief = status.map(PipelineSummary::of);
-        Button back = Controls.button(
-                "", Feather.ARROW_LEFT, workspace.navigation()::overview, Styles.FLAT, Styles.BUTTON_ICON);
-        back.setAccessibleText("Back to all pipelines");
+        Button back = Layout.styled(Controls.icon("Back to all pipelines", Feather.ARROW_LEFT, workspace.navigation()::overview), Styles.FLAT);
         Node state = Layout.when(model.status.value.isNotNull(), OverviewPage.state(brief));
-        Node summary = Layout.scrolling(Layout.styled(
-                Layout.column(
-                        Layout.showing(
-                                brief.map(Health::warnings).map(all -> all.isEmpty() ? null : all), Banners::warnings),
-                        diagram(),
-                        figures(),
-                        Layout.showing(status.map(PipelinePage::loading), PipelinePage::load),
-                        new HistoryCharts(model).root()),
-                "tab-body"));
+        TableActions actions = new TableActions(workspace, name, model.status::refresh);
+        compare.setContent(new CompareTab(actions, model.compares).root());
+        compare.setGraphic(Layout.when(brief.map(Health::hasDrift), Banners.icon(Tone.WARNING)));
         Tab tables = new Tab("Tables");
-        tables.setContent(PipelineTabs.tables(status.when(tables.selectedProperty())));
+        tables.setContent(TablesTab.of(actions, model.tables, status));
+        status.when(tables.selectedProperty()).subscribe(model.tables::show);
         Tab settings = new Tab("Settings", Settings.tab(workspace, model));
-        TabPane tabs = Layout.tabs(
-                "Views of the pipeline",
-                new Tab("Summary", summary),
-                tables,
-                new Tab("Log", PipelineTabs.log(model)),
-                settings);
-
-        Node absent = Layout.showing(model.status.fault, fault -> Banners.of(Tone.DANGER, fault));
+        tabs = Layout.tabs("Views of the pipeline", new Tab("Summary", summary(model)), tables, compare, new Tab("Log", LogTab.of(model)), settings);
+        Tab cutover = new Tab("Cut-over", new CutoverTab(workspace, name, model.cutover, status.map(now -> Health.isRunning(now.state())).orElse(false)).root());
+        // Most pipelines are not migrations, and never have this tab.
+        Runnable offerCutover = () -> {
+            if (!tabs.getTabs().contains(cutover)) {
+                tabs.getTabs().add(cutover);
+            }
+        };
+        model.cutover.cutover.subscribe((was, now) -> offerCutover.run());
+        Runnable cutOver = () -> {
+            offerCutover.run();
+            tabs.getSelectionModel().select(cutover);
+            Layout.focusFirst(cutover.getContent());
+        };
         root = Layout.styled(
                 Layout.page(
-                        Layout.row(
-                                back,
-                                Texts.label(name, "page-title"),
-                                state,
-                                Layout.spacer(),
-                                new PipelineActions(workspace, model).bar()),
+                        Layout.row(back, Texts.label(name, "page-title"), state, Layout.spacer(), new PipelineActions(workspace, model, cutOver).bar()),
                         Layout.showing(model.refusal(), fault -> Banners.of(Tone.DANGER, fault)),
-                        Layout.when(
-                                workspace.link().outage.isNull().and(model.status.fault.isNotNull()), new VBox(absent)),
-                        Layout.showing(brief.map(PipelinePage::trouble), trouble -> trouble.banner(settings)),
-                        Layout.when(
-                                model.status.value.isNull().and(model.status.fault.isNull()),
-                                Layout.growing(Banners.loading("Asking the appliance…"))),
+                        Banners.faultOf(model.status),
+                        Layout.showing(status.map(PipelinePage::trouble), trouble -> trouble.banner(settings)),
+                        ReviewCard.across(actions, model.reviews),
+                        Layout.when(model.status.value.isNull().and(model.status.fault.isNull()), Layout.growing(Banners.loading("Asking the appliance…"))),
                         Layout.when(model.status.value.isNotNull(), Layout.growing(tabs))),
                 "tight");
-        Layout.everySecond(root, model::refresh);
+        Layout.everySecond(root, () -> model.refresh(compare.isSelected(), cutover.isSelected()));
+        tabs.getSelectionModel().selectedItemProperty().subscribe((was, now) -> model.refresh(compare.isSelected(), cutover.isSelected()));
+    }
+
+    /** Goes to the Compare tab. */
+    public PipelinePage atCompares() {
+        tabs.getSelectionModel().select(compare);
+        return this;
     }
 
     public Node root() {
         return root;
     }
 
-    private static @Nullable Trouble trouble(PipelineSummary status) {
-        if (status.fault() != null) {
+    private Node summary(PipelineModel model) {
+        Node warnings = Layout.showing(
+                brief.map(Health::warnings).map(all -> all.isEmpty() ? null : all),
+                all -> Banners.warnings(all, Layout.when(brief.map(Health::hasDrift), Controls.button("See the differences", null, this::atCompares))));
+        return Layout.scrolling(Layout.styled(
+                Layout.column(warnings, diagram(), figures(), Layout.showing(status.map(PipelinePage::loading), PipelinePage::load), new HistoryCharts(model).root()),
+                "tab-body"));
+    }
+
+    private static @Nullable Trouble trouble(PipelineStatus whole) {
+        PipelineSummary status = PipelineSummary.of(whole);
+        if (status.fault() != null && !ReviewsModel.explains(whole)) {
             return new Trouble(Health.tone(status), status.firstFault(), status.fault());
         }
         return Health.isUnheard(status)
@@ -249,7 +267,7 @@ public final class PipelinePage {
                             Texts.label("Loading " + target.connection() + ": " + load.percent() + "% · "
                                     + load.tablesDone() + " of " + Figures.count(load.tables(), "table") + " · "
                                     + Figures.count(load.rowsCopied(), "row") + left),
-                            PipelineTabs.bar(new SimpleObjectProperty<>(load.percent())));
+                            Controls.bar(new SimpleObjectProperty<>(load.percent())));
         }
         return box;
     }

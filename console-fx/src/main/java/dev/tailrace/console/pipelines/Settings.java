@@ -1,5 +1,8 @@
 package dev.tailrace.console.pipelines;
 
+import dev.tailrace.console.compares.ScheduleForm;
+import dev.tailrace.console.tables.TablePatterns;
+
 import static java.util.stream.Collectors.joining;
 
 import atlantafx.base.theme.Styles;
@@ -31,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A pipeline's settings: its tab, and the parts that the wizard shares. */
 public final class Settings {
+    private static final int SHOWN_PATTERNS = 30;
+
     private Settings() {}
 
     public static Node tuning(TuningModel tuning) {
@@ -43,6 +48,10 @@ public final class Settings {
                         "Load workers",
                         Controls.text(tuning.loadWorkers, "Chosen by the agent"),
                         "How many ranges of rows are copied at once, from 1 to 64. Changing it makes a running pipeline connect again."));
+    }
+
+    public static Node newTables(TuningModel tuning) {
+        return Controls.check("Pick up new tables", tuning.addNewTables, "A table that comes to match a pattern is created on the targets and loaded, without being asked for.");
     }
 
     /** {@code target} is the words for it in the heading. */
@@ -68,7 +77,9 @@ public final class Settings {
         facts.put("Log broker", source.broker());
         facts.put("Log path", source.logPath());
         facts.put("Target", spec.targets().stream().map(Settings::describe).collect(joining("\n")));
-        facts.put("Tables", Texts.some(spec.tables(), 30));
+        facts.put("Tables", Texts.some(TablePatterns.taken(spec.tables()), SHOWN_PATTERNS));
+        List<String> leftOut = TablePatterns.leftOut(spec.tables());
+        facts.put("Left out", leftOut.isEmpty() ? null : Texts.some(leftOut, SHOWN_PATTERNS));
         return facts.entrySet().stream()
                 .flatMap(fact -> Stream.ofNullable(fact.getValue()).map(value -> Map.entry(fact.getKey(), value)))
                 .toList();
@@ -100,19 +111,21 @@ public final class Settings {
                         .map(name -> mappings(name, settings.mappings(name)))
                         .toArray(Node[]::new)));
         VBox form = Layout.column(
-                tuning(settings.tuning),
-                targets,
-                Texts.muted("Saving another mapping starts a failed pipeline again, from where it stopped."),
-                Banners.faultOf(saving),
-                Layout.row(save, Controls.busy(saving), Texts.bound(outcome, Styles.TEXT_MUTED)),
-                Controls.help());
+                tuning(settings.tuning), targets, Texts.muted("Saving another mapping starts a failed pipeline again, from where it stopped."));
         // It is no longer true once the user is back in a field.
         save.focusedProperty().subscribe((was, now) -> outcome.set(""));
-        VBox fixed = Layout.column(
+        VBox left = Layout.column(
                 Layout.showing(spec, now -> Texts.facts(facts(now))),
-                Texts.muted(
-                        "Move, under More, changes the agent. For the rest, export the pipeline's file, edit that and import it. The mode, the tables and the targets need the pipeline stopped."));
-        return Layout.scrolling(Layout.styled(Layout.evenly(fixed, form), "tab-body"));
+                Texts.muted("Tables are added and removed under Tables, and Move, under More, changes the agent. To change the mode or the targets, stop the pipeline, and edit its file."),
+                newTables(settings.tuning),
+                Texts.label("Compare", Styles.TEXT_BOLD),
+                ScheduleForm.of(settings.tuning.schedule));
+        return Layout.styled(
+                Layout.column(
+                        Layout.scrolling(Layout.styled(Layout.evenly(left, form), "inset", "apart")),
+                        Banners.faultOf(saving),
+                        Layout.row(Controls.help(), Texts.bound(outcome, Styles.TEXT_MUTED), Controls.busy(saving), save)),
+                "tab-body");
     }
 
     private static String describe(PipelineSpec.TargetSpec target) {

@@ -1,5 +1,9 @@
 package dev.tailrace.console.pipelines;
 
+import java.util.Arrays;
+import dev.tailrace.api.compares.CompareSettings;
+import java.util.List;
+
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.ValueMappings;
@@ -12,8 +16,15 @@ final class SettingsModel {
     final TuningModel tuning = new TuningModel();
 
     private final Map<String, MappingsModel> byTarget = new HashMap<>();
+    private List<?> shown = List.of();
 
+    /** Adding a table changes the spec too, and must not undo what is being typed. */
     void show(PipelineSpec spec) {
+        List<?> stored = Arrays.asList(spec.loadWorkers(), spec.lagGoalSeconds(), spec.compare(), spec.addNewTables(), spec.targets());
+        if (stored.equals(shown)) {
+            return;
+        }
+        shown = stored;
         tuning.show(spec);
         spec.targets().forEach(target -> mappings(target.connection()).show(target.mappings()));
     }
@@ -30,6 +41,8 @@ final class SettingsModel {
     UnaryOperator<PipelineSpec> edit() {
         Integer loadWorkers = tuning.loadWorkers();
         Integer lagGoal = tuning.lagGoalSeconds();
+        CompareSettings compare = tuning.schedule.settings();
+        boolean addNewTables = tuning.addNewTables.get();
         Map<String, ValueMappings> values = new HashMap<>();
         byTarget.forEach((target, model) -> values.put(target, model.mappings()));
         return spec -> new PipelineSpec(
@@ -43,7 +56,6 @@ final class SettingsModel {
                                 target.schema(),
                                 values.getOrDefault(target.connection(), target.mappings())))
                         .toList(),
-                loadWorkers,
-                lagGoal);
+                loadWorkers, lagGoal, compare, addNewTables);
     }
 }

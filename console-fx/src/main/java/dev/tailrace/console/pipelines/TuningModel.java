@@ -1,5 +1,11 @@
 package dev.tailrace.console.pipelines;
 
+import dev.tailrace.console.compares.ScheduleModel;
+import dev.tailrace.console.parts.Typed;
+
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.SimpleBooleanProperty;
+
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.PipelineSpec;
@@ -15,7 +21,12 @@ public final class TuningModel {
     public final StringProperty lagGoal = new SimpleStringProperty("");
     public final StringProperty loadWorkers = new SimpleStringProperty("");
 
+    public final ScheduleModel schedule = new ScheduleModel();
+    public final BooleanProperty addNewTables = new SimpleBooleanProperty();
+
     void show(PipelineSpec spec) {
+        schedule.show(spec.compareSettings());
+        addNewTables.set(spec.addNewTables() != null);
         lagGoal.set(Objects.toString(spec.lagGoalSeconds(), ""));
         loadWorkers.set(Objects.toString(spec.loadWorkers(), ""));
     }
@@ -26,24 +37,11 @@ public final class TuningModel {
      * @throws FaultException when it is not a number in its range
      */
     public @Nullable Integer loadWorkers() {
-        return number("Load workers", loadWorkers.get(), PipelineSpec.MAX_LOAD_WORKERS);
+        return Typed.number("Load workers", loadWorkers.get(), PipelineSpec.MAX_LOAD_WORKERS);
     }
 
     /** As {@link #loadWorkers()}. */
     public @Nullable Integer lagGoalSeconds() {
-        return number("Lag goal", lagGoal.get(), PipelineSpec.MAX_LAG_GOAL_SECONDS);
-    }
-
-    private static @Nullable Integer number(String name, String typed, int highest) {
-        String text = typed.strip();
-        if (text.isEmpty()) {
-            return null;
-        }
-        if (!text.matches("[1-9][0-9]{0,8}") || Integer.parseInt(text) > highest) {
-            throw ClientFault.FORM_INCOMPLETE.exception(
-                    name + " cannot be " + text + ".",
-                    "Give a whole number from 1 to " + Figures.count(highest) + ", or leave it empty.");
-        }
-        return Integer.valueOf(text);
+        return Typed.number("Lag goal", lagGoal.get(), PipelineSpec.MAX_LAG_GOAL_SECONDS);
     }
 }

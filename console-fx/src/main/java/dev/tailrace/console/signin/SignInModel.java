@@ -1,5 +1,8 @@
 package dev.tailrace.console.signin;
 
+import dev.tailrace.console.link.Appliance;
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.faults.ClientFault;
@@ -176,7 +179,7 @@ public final class SignInModel {
 
     private void enter(Outcome outcome) {
         trusted = outcome.ca();
-        link.use(outcome.client());
+        link.use(Appliance.through(requireNonNull(outcome.client())));
         Identity now = new Identity(link.address(), outcome.user());
         if (!now.equals(identity.get())) {
             identity.set(now);

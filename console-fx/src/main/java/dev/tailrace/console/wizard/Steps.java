@@ -1,5 +1,7 @@
 package dev.tailrace.console.wizard;
 
+import dev.tailrace.console.compares.ScheduleModel;
+
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Field;
 import dev.tailrace.api.engines.Role;
@@ -15,7 +17,7 @@ import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
-import dev.tailrace.console.pipelines.Plans;
+import dev.tailrace.console.tables.Plans;
 import dev.tailrace.console.pipelines.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -115,12 +117,14 @@ record Steps(Workspace workspace, WizardModel model, Runnable next) {
         List<Map.Entry<String, String>> facts = new ArrayList<>(Settings.facts(spec));
         facts.add(0, Map.entry("Name", spec.name()));
         if (spec.tables().stream().anyMatch(pattern -> pattern.endsWith(".*"))) {
-            facts.add(Map.entry("", "A star is the whole schema: a reload also takes in tables that are added later."));
+            facts.add(Map.entry("", "A star is the whole schema: "
+                    + (spec.addNewTables() == null ? "a reload also takes in tables that are added later." : "a table that is added later is created and loaded by itself.")));
         }
         String mapped = Settings.mapped(spec.targets().get(0).mappings());
         if (!mapped.isEmpty()) {
             facts.add(Map.entry("Mapped values", mapped));
         }
+        facts.add(Map.entry("Compares", ScheduleModel.describe(spec.compareSettings())));
         facts.add(Map.entry("Lag goal", Figures.duration(Duration.ofMillis(spec.lagGoalMillis()))));
         Node effect = Layout.showing(model.plan, plan -> {
             if (!Plans.empties(plan)) {
@@ -130,9 +134,7 @@ record Steps(Workspace workspace, WizardModel model, Runnable next) {
                         "Starting loads " + Figures.count(plan.tables().size(), "table")
                                 + ", and then streams every change. The source stays in use throughout.");
             }
-            CheckBox agree = new CheckBox("Empty these tables");
-            agree.selectedProperty().bindBidirectional(model.mayEmpty);
-            return Layout.column(Plans.emptied(plan), agree);
+            return Layout.column(Plans.emptied(plan), Controls.check("Empty these tables", model.mayEmpty));
         });
         return scrolling(Layout.column(
                 Layout.styled(new VBox(Texts.facts(facts)), "tile"),

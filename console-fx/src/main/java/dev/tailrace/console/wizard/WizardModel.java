@@ -1,5 +1,7 @@
 package dev.tailrace.console.wizard;
 
+import dev.tailrace.console.tables.TableChoiceModel;
+
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Routes;
@@ -19,7 +21,7 @@ import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.link.FleetModel;
 import dev.tailrace.console.link.Link;
 import dev.tailrace.console.pipelines.MappingsModel;
-import dev.tailrace.console.pipelines.Plans;
+import dev.tailrace.console.tables.Plans;
 import dev.tailrace.console.pipelines.TuningModel;
 import java.util.List;
 import java.util.function.Consumer;
@@ -225,10 +227,10 @@ final class WizardModel {
                         wanted,
                         agents.agent.get(),
                         capture.spec(source.name()),
-                        tables.patterns(),
+                        tables.patterns(tuning.addNewTables.get()),
                         List.of(to),
                         tuning.loadWorkers(),
-                        tuning.lagGoalSeconds());
+                        tuning.lagGoalSeconds(), tuning.schedule.settings(), tuning.addNewTables.get());
                 activity.call(
                         client -> client.call(
                                 Routes.APPLY, new ApplyRequest(new Configuration(List.of(), List.of(spec)), false)),

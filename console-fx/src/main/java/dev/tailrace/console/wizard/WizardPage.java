@@ -8,7 +8,7 @@ import dev.tailrace.console.parts.Dialogs;
 import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Workspace;
-import dev.tailrace.console.pipelines.Plans;
+import dev.tailrace.console.tables.Plans;
 import dev.tailrace.console.wizard.WizardModel.Step;
 import java.util.Optional;
 import javafx.beans.binding.Bindings;
@@ -33,7 +33,7 @@ public final class WizardPage {
         this.finished = finished;
         model = new WizardModel(workspace.link(), workspace.fleet());
         Steps steps = new Steps(workspace, model, this::next);
-        Node tables = new TablesStep(workspace, model).root();
+        Node tables = TablesStep.of(workspace, model);
         VBox body = Layout.growing(Layout.showing(model.step, step -> {
             Node view = switch (step) {
                 case AGENT -> steps.agent();

@@ -1,4 +1,6 @@
-package dev.tailrace.console.pipelines;
+package dev.tailrace.console.tables;
+
+import dev.tailrace.console.link.Appliance;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -12,7 +14,6 @@ import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
 import dev.tailrace.api.tables.TableName;
-import dev.tailrace.client.ApplianceClient;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Layout;
@@ -62,26 +63,33 @@ public final class Plans {
      * Starts or reloads. Leave to empty tables is passed on only while they are still those of the plan that the user agreed to.
      */
     public static StartResult start(
-            ApplianceClient client,
+            Appliance client,
             Route<StartRequest, StartResult> route,
             String pipeline,
             @Nullable PipelinePlan agreed) {
         StartResult result = client.call(route, pipeline, new StartRequest(false));
         boolean covered = result.outcome() == StartResult.Outcome.NEEDS_CONFIRMATION
                 && agreed != null
-                && agreed.consequences().equals(requireNonNull(result.plan()).consequences())
-                && same(agreed, requireNonNull(result.plan()), PipelinePlan.TargetPlan::holdingRows);
+                && emptiesTheSame(agreed, requireNonNull(result.plan()));
         return covered ? client.call(route, pipeline, new StartRequest(true)) : result;
     }
 
     /** Creates the missing tables if that still takes the SQL that was shown, and returns the plan as it is then. */
-    public static PipelinePlan prepare(ApplianceClient client, String pipeline, PipelinePlan shown) {
+    public static PipelinePlan prepare(Appliance client, String pipeline, PipelinePlan shown) {
         PipelinePlan now = client.callFor(Routes.PLAN_PIPELINE, pipeline);
-        if (!same(shown, now, PipelinePlan.TargetPlan::statements)) {
+        if (!createsTheSame(shown, now)) {
             return now;
         }
         client.callFor(Routes.PREPARE_PIPELINE, pipeline);
         return client.callFor(Routes.PLAN_PIPELINE, pipeline);
+    }
+
+    static boolean createsTheSame(PipelinePlan one, PipelinePlan other) {
+        return same(one, other, PipelinePlan.TargetPlan::statements);
+    }
+
+    static boolean emptiesTheSame(PipelinePlan one, PipelinePlan other) {
+        return one.consequences().equals(other.consequences()) && same(one, other, PipelinePlan.TargetPlan::holdingRows);
     }
 
     private static boolean same(PipelinePlan one, PipelinePlan other, Function<PipelinePlan.TargetPlan, ?> part) {
@@ -106,6 +114,13 @@ public final class Plans {
                                                             plan.tables().size()) + " tables")
                                     + ", with columns that hold every value."));
         }
+        view.getChildren().addAll(List.copyOf(details(plan, "Create tables").getChildren()));
+        return view;
+    }
+
+    /** Its problems and its SQL. {@code action} is the button that runs that. */
+    static VBox details(PipelinePlan plan, String action) {
+        VBox view = Layout.column();
         List<Check> columns = obstacles(plan).stream().filter(Plans::lacksType).toList();
         List<Check> others =
                 obstacles(plan).stream().filter(check -> !lacksType(check)).toList();
@@ -128,7 +143,7 @@ public final class Plans {
                                 Texts.paragraph(target.connection() + " lacks "
                                         + Figures.count(target.missing().size(), "table")
                                         + (canPrepare(plan)
-                                                ? ". Create tables runs exactly this, or you can run it yourself:"
+                                                ? ". " + action + " runs exactly this, or you can run it yourself:"
                                                 : ". So far, this is the SQL:")),
                                 Texts.code(
                                         "the SQL for " + target.connection(),

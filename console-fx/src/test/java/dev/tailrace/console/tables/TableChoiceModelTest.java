@@ -1,4 +1,4 @@
-package dev.tailrace.console.wizard;
+package dev.tailrace.console.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,7 +27,7 @@ class TableChoiceModelTest {
             model.choose(model.rows.shown(), true);
         }
 
-        assertThat(model.patterns()).hasSize(22).contains("public.t9999", "public.t123");
+        assertThat(model.patterns(false)).hasSize(22).contains("public.t9999", "public.t123");
     }
 
     @Test
@@ -40,7 +40,7 @@ class TableChoiceModelTest {
 
         model.toggle(model.rows.shown());
 
-        assertThat(model.patterns()).containsExactly("a.*", "b.one");
+        assertThat(model.patterns(false)).containsExactly("a.*", "b.one");
     }
 
     @Test
@@ -49,7 +49,7 @@ class TableChoiceModelTest {
 
         model.choose(model.rows.shown().subList(0, 2), true);
 
-        assertThat(model.patterns()).containsExactly("\"a.b\".\"*\"", "\"a.b\".\"say \"\"x\"\"\"");
+        assertThat(model.patterns(false)).containsExactly("\"a.b\".\"*\"", "\"a.b\".\"say \"\"x\"\"\"");
     }
 
     @Test
@@ -59,7 +59,7 @@ class TableChoiceModelTest {
 
         model.show(List.of(table("a", "kept", null), table("a", "broken", REFUSAL), table("a", "new", null)));
 
-        assertThat(model.patterns()).containsExactly("a.kept");
+        assertThat(model.patterns(false)).containsExactly("a.kept");
     }
 
     private static TableSummary table(String schema, String name, Check refusal) {

@@ -1,4 +1,7 @@
-package dev.tailrace.console.wizard;
+package dev.tailrace.console.tables;
+
+import dev.tailrace.console.parts.TickModel;
+import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.tables.TableSummary;
@@ -14,17 +17,17 @@ import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 
 /** The tables of a source, and those that are chosen. A search changes what is shown and never what is chosen. */
-final class TableChoiceModel {
+public final class TableChoiceModel {
     final RowsModel<TableSummary> rows =
             new RowsModel<>(TableSummary::table, table -> table.table().toString());
 
-    /** Replaced as a whole, so that choosing 10,000 tables is one change. */
-    final ObjectProperty<Set<TableName>> chosen = new SimpleObjectProperty<>(Set.of());
+    final TickModel<TableName> ticks = new TickModel<>();
+    public final ObjectProperty<Set<TableName>> chosen = ticks.ticked;
 
     final ObjectProperty<List<TableSummary>> all = new SimpleObjectProperty<>(List.of());
 
     /** Keeps what was chosen, as far as it is still there and usable. */
-    void show(List<TableSummary> tables) {
+    public void show(List<TableSummary> tables) {
         Set<TableName> before = chosen.get();
         all.set(tables);
         rows.show(tables);
@@ -32,36 +35,35 @@ final class TableChoiceModel {
     }
 
     void choose(List<TableSummary> tables, boolean wanted) {
-        Set<TableName> now = new HashSet<>(chosen.get());
-        usable(tables).forEach(wanted ? now::add : now::remove);
-        chosen.set(now);
+        ticks.tick(usable(tables).toList(), wanted);
     }
 
     /** Chooses them all, unless all are chosen. */
     void toggle(List<TableSummary> tables) {
-        choose(tables, !usable(tables).allMatch(chosen.get()::contains));
+        ticks.toggle(usable(tables).toList());
     }
 
-    /** A schema that is chosen whole is one pattern. */
-    List<String> patterns() {
+    /**
+     * A schema that is chosen whole is one pattern.
+     *
+     * @param open whether tables to come should match too. A schema that is chosen in part is then its pattern less the others
+     */
+    public List<String> patterns(boolean open) {
         List<String> patterns = new ArrayList<>();
         all.get().stream()
                 .map(TableSummary::table)
-                .collect(Collectors.groupingBy(TableName::schema, TreeMap::new, Collectors.toList()))
-                .forEach((schema, tables) -> {
-                    if (chosen.get().containsAll(tables)) {
-                        patterns.add(literal(schema) + ".*");
+                .collect(Collectors.groupingBy(TableName::schema, TreeMap::new, Collectors.partitioningBy(chosen.get()::contains)))
+                .forEach((schema, byChoice) -> {
+                    List<TableName> taken = requireNonNull(byChoice.get(true));
+                    List<TableName> others = requireNonNull(byChoice.get(false));
+                    if (others.isEmpty() || (open && !taken.isEmpty())) {
+                        patterns.add(TablePatterns.allOf(schema));
+                        others.forEach(table -> patterns.add(TablePatterns.without(table)));
                     } else {
-                        tables.stream()
-                                .filter(chosen.get()::contains)
-                                .forEach(table -> patterns.add(literal(schema) + "." + literal(table.name())));
+                        taken.forEach(table -> patterns.add(TablePatterns.exactly(table)));
                     }
                 });
         return patterns;
-    }
-
-    private static String literal(String name) {
-        return name.matches("\\w+") ? name : '"' + name.replace("\"", "\"\"") + '"';
     }
 
     private static Stream<TableName> usable(List<TableSummary> tables) {

@@ -1,0 +1,139 @@
+package dev.tailrace.console.compares;
+
+import java.time.Clock;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.beans.property.SimpleObjectProperty;
+
+import dev.tailrace.console.link.Activity;
+import dev.tailrace.api.agents.AgentView;
+import dev.tailrace.console.link.Appliance;
+import dev.tailrace.api.compares.CompareList;
+import dev.tailrace.api.compares.CompareRequest;
+import dev.tailrace.api.CompareRoutes;
+import dev.tailrace.api.compares.CompareRun;
+import java.time.Duration;
+import dev.tailrace.client.figures.Figures;
+import java.time.Instant;
+import dev.tailrace.console.link.Link;
+import java.util.List;
+import java.util.Locale;
+import dev.tailrace.console.parts.Notice;
+import org.jspecify.annotations.Nullable;
+import dev.tailrace.api.pipelines.PipelineStatus;
+import dev.tailrace.api.compares.RepairRequest;
+import dev.tailrace.api.compares.RepairResult;
+import dev.tailrace.console.link.RowsModel;
+import dev.tailrace.api.compares.TableFinding;
+import dev.tailrace.console.parts.Texts;
+import dev.tailrace.console.link.Watched;
+
+/** A pipeline's compares, watched, and the repairs that follow them. */
+public final class CompareModel {
+    final Watched<CompareList> list;
+    final ObservableValue<PipelineStatus> status;
+
+    /** The running compare, or else the last; null before the first. */
+    final ObservableValue<CompareRun> latest;
+
+    /** Null until the appliance has answered. */
+    final ObservableValue<Notice> verdict;
+
+    /** Why nothing can be compared or repaired now; null when it can. */
+    final ObservableValue<String> obstacle;
+
+    /** When the next is due, in words. */
+    final ObservableValue<String> next;
+
+    final RowsModel<TableFinding> findings = new RowsModel<>(finding -> List.of(finding.target(), finding.table()), finding -> finding.table().toString());
+    final RowsModel<CompareRun> earlier = new RowsModel<>(CompareRun::id, CompareRun::id);
+    final KeysModel keys;
+
+    /** What came of the last repair, until another compare begins. */
+    final ObjectProperty<RepairResult> repaired = new SimpleObjectProperty<>();
+
+    final Activity activity;
+
+    private final String pipeline;
+    private final Clock clock;
+    private final ObjectProperty<Instant> now;
+
+    public CompareModel(Link link, String pipeline, ObservableValue<PipelineStatus> status, Clock clock) {
+        this.pipeline = pipeline;
+        this.status = status;
+        this.clock = clock;
+        now = new SimpleObjectProperty<>(clock.instant());
+        activity = new Activity(link);
+        keys = new KeysModel(link, pipeline);
+        list = new Watched<>(link, client -> client.callFor(CompareRoutes.LIST, pipeline));
+        latest = list.value.map(all -> all.compares().isEmpty() ? null : all.compares().get(0));
+        verdict = list.value.flatMap(all -> now.map(time -> Verdicts.of(all.compares().isEmpty() ? null : all.compares().get(0), time)));
+        obstacle = status.map(CompareModel::obstacle);
+        next = list.value.flatMap(all -> status.flatMap(its -> now.map(time -> next(its, all.nextAt(), time))));
+        list.value.subscribe(all -> earlier.show(all == null ? null : all.compares()));
+        latest.map(CompareRun::findings).subscribe(findings::show);
+        latest.map(CompareRun::id).subscribe((was, id) -> {
+            repaired.set(null);
+            keys.forget();
+        });
+        // Whoever repaired them, the keys on show are no longer those that differ.
+        latest.map(CompareRun::repaired).subscribe((was, count) -> keys.reload());
+    }
+
+    public void refresh() {
+        now.set(clock.instant());
+        list.refresh();
+    }
+
+    void start() {
+        activity.call(client -> client.call(CompareRoutes.START, pipeline, new CompareRequest(List.of())), begun -> refresh());
+    }
+
+    void cancel() {
+        activity.call(client -> client.callFor(CompareRoutes.CANCEL, pipeline), ended -> refresh());
+    }
+
+    RepairResult repair(Appliance client, RepairRequest request) {
+        return client.call(CompareRoutes.REPAIR, pipeline, request);
+    }
+
+    void show(RepairResult result) {
+        repaired.set(result);
+        keys.reload();
+        refresh();
+    }
+
+    /** Whether a repair of all that was found has anything to do. */
+    static boolean hasKeys(CompareRun run) {
+        return run.state() != CompareRun.State.RUNNING
+                && run.repaired() < run.drift().total()
+                && (run.findings().size() >= CompareRun.MAX_FINDINGS || run.findings().stream().anyMatch(CompareModel::hasKeys));
+    }
+
+    static boolean hasKeys(TableFinding finding) {
+        return finding.drift().total() > 0 && !finding.needsResync();
+    }
+
+    private static @Nullable String obstacle(PipelineStatus status) {
+        String why = switch (status.state()) {
+            case STREAMING, DEGRADED -> status.agentPresence() == AgentView.Presence.ONLINE ? null : "agent " + status.spec().agent() + " is not reporting";
+            case CREATED -> "the pipeline has not been started";
+            case QUEUED -> "the pipeline is waiting for its agent";
+            case LOADING -> "the pipeline is still loading";
+            case FAILED -> "the pipeline has failed";
+            case RESTARTING, PAUSED, STOPPED, ARCHIVED -> "the pipeline is " + status.state().name().toLowerCase(Locale.ROOT);
+        };
+        return why == null ? null : "It cannot compare or repair now: both follow the stream, and " + why + ".";
+    }
+
+    private static String next(PipelineStatus status, @Nullable Instant nextAt, Instant now) {
+        if (status.spec().compareSettings().interval().isEmpty()) {
+            return "None is scheduled. A schedule can be set under Settings.";
+        }
+        if (nextAt == null) {
+            return "It compares " + ScheduleModel.describe(status.spec().compareSettings()) + ".";
+        }
+        long seconds = Duration.between(now, nextAt).toSeconds();
+        return seconds < 1 ? "The next is due now." : "The next is due in " + Figures.duration(Duration.ofSeconds(seconds)) + ", at " + Texts.time(nextAt) + ".";
+    }
+}

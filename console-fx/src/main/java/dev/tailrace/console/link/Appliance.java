@@ -1,0 +1,56 @@
+package dev.tailrace.console.link;
+
+import dev.tailrace.client.ApplianceClient;
+import java.time.Duration;
+import dev.tailrace.api.Empty;
+import org.jspecify.annotations.Nullable;
+import dev.tailrace.api.Route;
+
+/** The API as the pages call it. Every call blocks, and every failure is a {@link FaultException}. */
+public interface Appliance extends AutoCloseable {
+    String address();
+
+    /** With no {@code timeout}, the route has its usual one. */
+    <Q, R> R call(Route<Q, R> route, @Nullable String name, Q body, @Nullable Duration timeout);
+
+    /** Ends the calls that other threads are waiting in. */
+    @Override
+    void close();
+
+    default <Q, R> R call(Route<Q, R> route, @Nullable String name, Q body) {
+        return call(route, name, body, null);
+    }
+
+    default <Q, R> R call(Route<Q, R> route, Q body) {
+        return call(route, null, body);
+    }
+
+    default <R> R call(Route<Empty, R> route) {
+        return call(route, new Empty());
+    }
+
+    /** Calls a route whose path holds a name, and that takes no body. */
+    default <R> R callFor(Route<Empty, R> route, String name) {
+        return call(route, name, new Empty());
+    }
+
+    static Appliance through(ApplianceClient client) {
+        return new Appliance() {
+            @Override
+            public String address() {
+                return client.address().toString();
+            }
+
+
+            @Override
+            public <Q, R> R call(Route<Q, R> route, @Nullable String name, Q body, @Nullable Duration timeout) {
+                return timeout == null ? client.call(route, name, body) : client.call(route, name, body, timeout);
+            }
+
+            @Override
+            public void close() {
+                client.close();
+            }
+        };
+    }
+}

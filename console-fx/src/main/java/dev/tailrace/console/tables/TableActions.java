@@ -1,0 +1,84 @@
+package dev.tailrace.console.tables;
+
+import dev.tailrace.console.link.Activity;
+import dev.tailrace.console.parts.Banners;
+import java.util.stream.Collectors;
+import dev.tailrace.api.compares.CompareRequest;
+import dev.tailrace.api.CompareRoutes;
+import dev.tailrace.console.parts.Dialogs;
+import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.parts.Layout;
+import java.util.List;
+import java.util.Map;
+import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.schemas.ResyncRequest;
+import dev.tailrace.api.SchemaRoutes;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.schemas.TablesChange;
+import dev.tailrace.api.schemas.TablesResult;
+import dev.tailrace.console.parts.Texts;
+import java.util.TreeMap;
+import dev.tailrace.console.parts.Workspace;
+
+/**
+ * What can be done to some of a pipeline's tables. Each says what follows, and asks.
+ *
+ * @param changed runs when the appliance has taken an order
+ */
+public record TableActions(Workspace workspace, String pipeline, Runnable changed) {
+    private static final int SHOWN_TABLES = 12;
+
+    public void add(PipelineSpec spec) {
+        AddTablesDialog.open(workspace, spec, changed);
+    }
+
+    public void resync(List<TableOnTarget.Key> tables) {
+        Map<String, List<TableName>> byTarget = tables.stream()
+                .collect(Collectors.groupingBy(TableOnTarget.Key::target, TreeMap::new, Collectors.mapping(TableOnTarget.Key::table, Collectors.toList())));
+        List<TableName> names = names(tables);
+        workspace.attempt(
+                new Dialogs.Question("Resync " + subject(names) + "?", "Resync now", Dialogs.Harm.SOME, ""),
+                Layout.column(
+                        Texts.facts(byTarget.entrySet().stream()
+                                .map(target -> Map.entry("On " + target.getKey(), Texts.some(target.getValue(), SHOWN_TABLES)))
+                                .toList()),
+                        Texts.paragraph("Every row there is replaced by a new copy from the source, while the other tables stream. Readers see the old rows until the copy is whole, where the target's engine allows."),
+                        Texts.muted("A pipeline that has failed starts again. One that is paused copies when it is resumed.")),
+                client -> {
+                    byTarget.forEach((target, its) -> client.call(SchemaRoutes.RESYNC, pipeline, new ResyncRequest(its, target)));
+                    return names;
+                },
+                ordered -> changed.run());
+    }
+
+    public void remove(List<TableOnTarget.Key> tables) {
+        List<TableName> names = names(tables);
+        TablesChange change = new TablesChange(List.of(), names.stream().map(TablePatterns::exactly).toList(), false, false, false);
+        workspace.attempt(
+                new Dialogs.Question("Remove " + subject(names) + "?", "Remove from the pipeline", Dialogs.Harm.SOME, ""),
+                Texts.paragraph(pipeline + " stops replicating " + Texts.some(names, SHOWN_TABLES)
+                        + ", to every target. The rows stay there, and fall behind. Adding a table again loads it afresh."),
+                client -> client.call(SchemaRoutes.CHANGE_TABLES, pipeline, change),
+                result -> {
+                    changed.run();
+                    if (result.outcome() != TablesResult.Outcome.CHANGED && result.outcome() != TablesResult.Outcome.UNCHANGED) {
+                        workspace.dialogs().tell("Nothing was removed", Layout.column(Banners.checklist(result.plan().problems()), Plans.emptied(result.plan())));
+                    }
+                });
+    }
+
+    /** Reading harms nothing, so this does not ask. It leads to the compare's progress. */
+    public void compare(TableName table, Activity activity) {
+        activity.call(
+                client -> client.call(CompareRoutes.START, pipeline, new CompareRequest(List.of(table))),
+                begun -> workspace.navigation().compares(pipeline));
+    }
+
+    private static List<TableName> names(List<TableOnTarget.Key> tables) {
+        return tables.stream().map(TableOnTarget.Key::table).distinct().toList();
+    }
+
+    private static String subject(List<TableName> names) {
+        return names.size() == 1 ? names.get(0).toString() : Figures.count(names.size(), "table");
+    }
+}
