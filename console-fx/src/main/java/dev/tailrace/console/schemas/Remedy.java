@@ -29,7 +29,7 @@ record Remedy(Kind kind, String effect) {
         Remedy resync = new Remedy(Kind.RESYNC, "Copies every row to " + table.target() + " again, while the other tables stream.");
         return switch (table.standing()) {
             case DOUBTED -> List.of(compare, resync);
-            case HELD -> List.of(compare, resync, new Remedy(Kind.REMOVE, "Takes the table out of the pipeline. Its rows stay on the targets."));
+            case HELD -> List.of(resync, new Remedy(Kind.REMOVE, "Takes the table out of the pipeline. Its rows stay on the targets."));
             default -> List.of();
         };
     }

@@ -3,9 +3,11 @@ package dev.tailrace.console.pipelines;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.agents.AgentView;
+import dev.tailrace.api.faults.CompareFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.faults.PipelineWarning;
+import dev.tailrace.api.faults.SchemaFault;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
@@ -44,6 +46,17 @@ class OverviewModelTest {
 
         assertThat(Health.concern(paused)).contains("It holds much.");
         assertThat(Health.tone(paused)).isEqualTo(Tone.WARNING);
+    }
+
+    @Test
+    void decisionsAndDriftAreCountedAndCanBeSearchedFor() {
+        OverviewModel model = new OverviewModel(new SimpleObjectProperty<>(List.of(
+                status("a", PipelineState.DEGRADED, SchemaFault.DECISION_NEEDED.fault("It waits."), AgentView.Presence.ONLINE, 0L),
+                status("b", PipelineState.STREAMING, null, AgentView.Presence.ONLINE, 0L, CompareFault.DRIFT_FOUND.fault("Rows differ.")))));
+        model.rows.search.set("drift");
+
+        assertThat(model.summary.get()).endsWith("2 need attention · 1 waiting for a decision · 1 with drift");
+        assertThat(model.rows.shown()).extracting(PipelineSummary::name).containsExactly("b");
     }
 
     @ParameterizedTest

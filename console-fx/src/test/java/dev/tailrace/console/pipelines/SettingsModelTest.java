@@ -3,6 +3,7 @@ package dev.tailrace.console.pipelines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.api.compares.CompareSettings;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.ValueMappings;
@@ -41,6 +42,16 @@ class SettingsModelTest {
     }
 
     @Test
+    void aTableThatIsAddedMeanwhileUndoesNothingThatWasTyped() {
+        model.show(spec("a.*", ONE));
+        model.tuning.addNewTables.set(true);
+
+        model.show(spec("b.*", ONE));
+
+        assertThat(model.edit().apply(spec("b.*", ONE)).addNewTables()).isTrue();
+    }
+
+    @Test
     void aNumberOutOfRangeIsRefusedByName() {
         model.tuning.loadWorkers.set("65");
 
@@ -50,6 +61,6 @@ class SettingsModelTest {
     }
 
     private static PipelineSpec spec(String tables, PipelineSpec.TargetSpec... targets) {
-        return new PipelineSpec("p", "edge-1", SOURCE, List.of(tables), List.of(targets), 3, 45);
+        return new PipelineSpec("p", "edge-1", SOURCE, List.of(tables), List.of(targets), 3, 45, new CompareSettings(3600L, "02:30", 500L, 10), null);
     }
 }

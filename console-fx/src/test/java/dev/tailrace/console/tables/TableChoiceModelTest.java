@@ -44,6 +44,14 @@ class TableChoiceModelTest {
     }
 
     @Test
+    void toPickUpNewTablesASchemaIsItsPatternLessWhatWasNotChosen() {
+        model.show(List.of(table("a", "one", null), table("a", "two", null), table("b", "one", null)));
+        model.choose(model.rows.shown().subList(0, 1), true);
+
+        assertThat(model.patterns(true)).containsExactly("a.*", "!a.two");
+    }
+
+    @Test
     void aNameThatLooksLikeAPatternIsQuoted() {
         model.show(List.of(table("a.b", "*", null), table("a.b", "say \"x\"", null), table("a.b", "other", null)));
 
