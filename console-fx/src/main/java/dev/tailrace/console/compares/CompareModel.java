@@ -1,32 +1,30 @@
 package dev.tailrace.console.compares;
 
-import java.time.Clock;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.value.ObservableValue;
-import javafx.beans.property.SimpleObjectProperty;
-
-import dev.tailrace.console.link.Activity;
+import dev.tailrace.api.CompareRoutes;
 import dev.tailrace.api.agents.AgentView;
-import dev.tailrace.console.link.Appliance;
 import dev.tailrace.api.compares.CompareList;
 import dev.tailrace.api.compares.CompareRequest;
-import dev.tailrace.api.CompareRoutes;
 import dev.tailrace.api.compares.CompareRun;
-import java.time.Duration;
-import dev.tailrace.client.figures.Figures;
-import java.time.Instant;
-import dev.tailrace.console.link.Link;
-import java.util.List;
-import java.util.Locale;
-import dev.tailrace.console.parts.Notice;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.compares.RepairRequest;
 import dev.tailrace.api.compares.RepairResult;
-import dev.tailrace.console.link.RowsModel;
 import dev.tailrace.api.compares.TableFinding;
-import dev.tailrace.console.parts.Texts;
+import dev.tailrace.api.pipelines.PipelineStatus;
+import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.link.Activity;
+import dev.tailrace.console.link.Appliance;
+import dev.tailrace.console.link.Link;
+import dev.tailrace.console.link.RowsModel;
 import dev.tailrace.console.link.Watched;
+import dev.tailrace.console.parts.Notice;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
+import org.jspecify.annotations.Nullable;
 
 /** A pipeline's compares, watched, and the repairs that follow them. */
 public final class CompareModel {
@@ -42,7 +40,7 @@ public final class CompareModel {
     /** Why nothing can be compared or repaired now; null when it can. */
     final ObservableValue<String> obstacle;
 
-    /** When the next is due, in words. */
+    /** The schedule, and when the next is due, in words. */
     final ObservableValue<String> next;
 
     final RowsModel<TableFinding> findings = new RowsModel<>(finding -> List.of(finding.target(), finding.table()), finding -> finding.table().toString());
@@ -127,13 +125,11 @@ public final class CompareModel {
     }
 
     private static String next(PipelineStatus status, @Nullable Instant nextAt, Instant now) {
-        if (status.spec().compareSettings().interval().isEmpty()) {
-            return "None is scheduled. A schedule can be set under Settings.";
-        }
-        if (nextAt == null) {
-            return "It compares " + ScheduleModel.describe(status.spec().compareSettings()) + ".";
+        String schedule = "It compares " + ScheduleModel.describe(status.spec().compareSettings()) + ".";
+        if (nextAt == null || status.spec().compareSettings().interval().isEmpty()) {
+            return schedule;
         }
         long seconds = Duration.between(now, nextAt).toSeconds();
-        return seconds < 1 ? "The next is due now." : "The next is due in " + Figures.duration(Duration.ofSeconds(seconds)) + ", at " + Texts.time(nextAt) + ".";
+        return schedule + " The next is due " + (seconds < 1 ? "now" : "in " + Figures.duration(Duration.ofSeconds(seconds))) + ".";
     }
 }

@@ -1,32 +1,30 @@
 package dev.tailrace.console.compares;
 
-import javafx.scene.control.Button;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.control.Label;
-import javafx.scene.Node;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.value.ObservableValue;
-import javafx.scene.control.ScrollPane;
-import javafx.beans.property.SimpleObjectProperty;
-import javafx.scene.layout.StackPane;
 import atlantafx.base.theme.Styles;
-import javafx.scene.layout.VBox;
-
-import dev.tailrace.console.parts.Banners;
-import java.util.Comparator;
 import dev.tailrace.api.compares.CompareRun;
-import dev.tailrace.console.parts.Controls;
-import dev.tailrace.client.figures.Figures;
-import dev.tailrace.console.parts.Grid;
-import java.time.Instant;
-import dev.tailrace.console.parts.Layout;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import dev.tailrace.api.compares.RepairResult;
-import dev.tailrace.console.tables.TableActions;
+import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.parts.Banners;
+import dev.tailrace.console.parts.Controls;
+import dev.tailrace.console.parts.Grid;
+import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
+import dev.tailrace.console.tables.TableActions;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
 
 /** Whether a pipeline's targets are right, what differs, and the ways to mend it. */
 public final class CompareTab {
@@ -47,7 +45,8 @@ public final class CompareTab {
 
     private final ScrollPane root;
 
-    public CompareTab(TableActions tables, CompareModel model) {
+    /** {@code schedule} leads to the settings. */
+    public CompareTab(TableActions tables, CompareModel model, Runnable schedule) {
         this.tables = tables;
         this.model = model;
         running = model.latest.map(run -> run.state() == CompareRun.State.RUNNING).orElse(false);
@@ -62,8 +61,9 @@ public final class CompareTab {
                 Layout.when(found.map(any -> !any), Texts.heading("All compares")),
                 Layout.showing(model.repaired, this::outcome),
                 Layout.spacer(),
+                Controls.button("Schedule…", Feather.CLOCK, schedule),
                 Controls.enabled(ready, Layout.row(
-                        Controls.button("Repair keys…", Feather.EDIT_3, () -> repairs.typed(findings.selected())),
+                        Controls.button("Repair by key…", Feather.EDIT_3, () -> repairs.typed(findings.selected())),
                         Layout.when(model.latest.map(CompareModel::hasKeys), Controls.primary("Repair all…", Feather.TOOL, repairs::all)))));
         StackPane lists = Layout.growing(new StackPane(
                 Layout.when(view.isEqualTo(View.DIFFERENCES), findings.root()), Layout.when(view.isEqualTo(View.ALL_COMPARES), earlier())));
@@ -117,7 +117,7 @@ public final class CompareTab {
                 .column("Result", 115, Comparator.comparing(Verdicts::state), run -> Texts.badge(run.map(Verdicts::state), run.map(now -> Verdicts.of(now, now.startedAt()).tone())))
                 .column("Tables", 80, Comparator.comparingInt(CompareRun::tables), run -> Texts.bound(run.map(now -> Figures.count(now.tables()))))
                 .column("Rows", 115, Comparator.comparingLong(CompareRun::rows), run -> Texts.bound(run.map(now -> Figures.count(now.rows()))))
-                .column("Differences", 270, Comparator.comparingLong(run -> run.drift().total()), run -> Texts.bound(run.map(now -> Verdicts.drift(now.drift()))))
+                .column("Differences", 270, Comparator.comparingLong(run -> run.drift().total()), run -> Texts.bound(run.map(Verdicts::found)))
                 .column("Took", 90, null, run -> Texts.bound(run.map(now -> now.finishedAt() == null ? "–" : Figures.duration(Verdicts.took(now, now.startedAt())))))
                 .onOpen(this::tell);
         return Layout.styled(grid.table(), Styles.DENSE);

@@ -1,17 +1,16 @@
 package dev.tailrace.console.compares;
 
-import javafx.beans.property.SimpleStringProperty;
-import javafx.beans.property.StringProperty;
-
 import dev.tailrace.api.compares.CompareSettings;
 import dev.tailrace.client.figures.Figures;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.tailrace.console.parts.Typed;
+import java.util.Objects;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import org.jspecify.annotations.Nullable;
 
 /** When and how a pipeline compares, as it is typed. */
 public final class ScheduleModel {
-    private static final String NEVER = "never";
+    private static final String OFF = "off";
 
     final StringProperty every = new SimpleStringProperty("");
     final StringProperty at = new SimpleStringProperty("");
@@ -20,7 +19,7 @@ public final class ScheduleModel {
 
     public void show(CompareSettings settings) {
         Long seconds = settings.everySeconds();
-        every.set(seconds == null ? "" : seconds == 0 ? NEVER : Typed.spelling(seconds));
+        every.set(seconds == null ? "" : seconds == 0 ? OFF : Typed.spelling(seconds));
         at.set(Objects.toString(settings.at(), ""));
         rowsPerSecond.set(Objects.toString(settings.rowsPerSecond(), ""));
         repairUpTo.set(Objects.toString(settings.repairUpTo(), ""));
@@ -29,12 +28,12 @@ public final class ScheduleModel {
     /** @throws FaultException when a setting is not valid */
     public CompareSettings settings() {
         return new CompareSettings(
-                every.get().strip().equalsIgnoreCase(NEVER)
+                every.get().strip().equalsIgnoreCase(OFF)
                         ? Long.valueOf(0)
                         : Typed.seconds("Compare every", every.get(), CompareSettings.MIN_EVERY_SECONDS, CompareSettings.MAX_EVERY_SECONDS),
                 timeOfDay(),
-                Typed.number("Rows a second", rowsPerSecond.get(), Long.MAX_VALUE),
-                Typed.number("Repair up to", repairUpTo.get(), CompareSettings.MAX_KEYS));
+                Typed.number("Rows a second", rowsPerSecond.get(), (long) CompareSettings.MAX_ROWS_PER_SECOND),
+                Typed.number("Keys repaired unasked", repairUpTo.get(), CompareSettings.MAX_KEYS));
     }
 
     /** As in "it compares daily, counted from 02:30 UTC". */

@@ -1,20 +1,21 @@
 package dev.tailrace.console.compares;
 
-import dev.tailrace.console.parts.Banners;
+import static java.util.stream.Collectors.joining;
+
 import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.compares.Drift;
-import java.time.Duration;
-import dev.tailrace.client.figures.Figures;
-import java.time.Instant;
-import java.util.Map;
-import dev.tailrace.console.parts.Notice;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.stream.Stream;
 import dev.tailrace.api.compares.TableFinding;
+import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.parts.Banners;
+import dev.tailrace.console.parts.Notice;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
-import static java.util.stream.Collectors.joining;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a compare came to, in words. */
 final class Verdicts {
@@ -25,7 +26,7 @@ final class Verdicts {
             return new Notice(Tone.NEUTRAL, "Not compared yet", "A compare reads every row on both sides while the pipeline streams, and changes none.");
         }
         String scope = Figures.count(run.rows(), "row") + " in " + Figures.count(run.tables(), "table");
-        String read = "Read " + scope + " " + ago(run, now) + ", in " + Figures.duration(took(run, now)) + ".";
+        String read = "It read " + scope + ", and ended " + ago(run, now) + ".";
         String fault = run.fault() == null ? "" : " " + Banners.words(run.fault());
         String reached = "It ended " + ago(run, now) + ", after " + Figures.count(run.tablesDone()) + " of " + Figures.count(run.tables(), "table") + ".";
         return switch (run.state()) {
@@ -60,6 +61,11 @@ final class Verdicts {
             return drift.more() ? "Too many to count" : "None";
         }
         return counts + (drift.more() ? ", and more" : "");
+    }
+
+    /** As {@link #drift}, but one that has not judged every table is not said to have found none. */
+    static String found(CompareRun run) {
+        return run.drift().equals(Drift.NONE) && run.state() != CompareRun.State.EQUAL ? "–" : drift(run.drift());
     }
 
     static String finding(TableFinding finding) {

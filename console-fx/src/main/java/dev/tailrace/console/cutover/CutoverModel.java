@@ -1,33 +1,32 @@
 package dev.tailrace.console.cutover;
 
-import javafx.beans.property.BooleanProperty;
-import javafx.beans.value.ObservableValue;
-import javafx.beans.property.SimpleBooleanProperty;
-import javafx.beans.property.SimpleStringProperty;
-import javafx.beans.property.StringProperty;
-
-import dev.tailrace.console.link.Activity;
-import java.util.function.Consumer;
+import dev.tailrace.api.CutoverRoutes;
 import dev.tailrace.api.cutover.CounterMove;
 import dev.tailrace.api.cutover.Cutover;
 import dev.tailrace.api.cutover.CutoverRequest;
-import dev.tailrace.api.CutoverRoutes;
 import dev.tailrace.api.cutover.CutoverScript;
 import dev.tailrace.api.cutover.CutoverTarget;
-import dev.tailrace.api.faults.FaultException;
-import java.util.function.Function;
 import dev.tailrace.api.cutover.Gap;
 import dev.tailrace.api.cutover.LastCutover;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.link.Link;
-import java.util.List;
-import dev.tailrace.console.parts.Notice;
-import java.util.Optional;
 import dev.tailrace.console.link.RowsModel;
+import dev.tailrace.console.link.Watched;
+import dev.tailrace.console.parts.Notice;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.TickModel;
 import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Typed;
-import dev.tailrace.console.link.Watched;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import javafx.beans.value.ObservableValue;
 
 /** A pipeline's running or latest cut-over, and the options of its next. */
 public final class CutoverModel {
@@ -104,13 +103,18 @@ public final class CutoverModel {
         return gaps.stream().map(gap -> gap.it().item()).toList();
     }
 
+    /** Whether it has ended with something lacking that was not accepted. */
+    static boolean awaitsAcceptance(Cutover cutover) {
+        return cutover.state() == Cutover.State.NO_GO && cutover.targets().stream().flatMap(target -> target.gaps().stream()).anyMatch(gap -> !gap.accepted());
+    }
+
     static Notice verdict(LastCutover last) {
         Cutover cutover = last.cutover();
         if (cutover == null) {
             return new Notice(
                     Tone.NEUTRAL,
                     "Not cut over yet",
-                    "Stop whatever writes to the source, and then cut over. A dry run shows what stands in the way, and changes nothing.");
+                    "Stop whatever writes to the source first. A dry run shows what stands in the way.");
         }
         boolean dry = cutover.request().dryRun();
         String began = "Begun by " + cutover.startedBy() + " at " + Texts.time(cutover.startedAt()) + ".";

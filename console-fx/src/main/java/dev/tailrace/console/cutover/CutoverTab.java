@@ -1,34 +1,34 @@
 package dev.tailrace.console.cutover;
 
-import org.kordamp.ikonli.feather.Feather;
-import org.kordamp.ikonli.javafx.FontIcon;
-import javafx.scene.layout.HBox;
-import org.kordamp.ikonli.Ikon;
-import javafx.scene.Node;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.value.ObservableValue;
-import javafx.scene.layout.Region;
-import javafx.scene.control.ScrollPane;
-import javafx.beans.property.SimpleObjectProperty;
 import atlantafx.base.theme.Styles;
-import javafx.scene.layout.VBox;
-
-import dev.tailrace.console.parts.Banners;
-import java.util.Comparator;
-import dev.tailrace.console.parts.Controls;
 import dev.tailrace.api.cutover.CounterMove;
 import dev.tailrace.api.cutover.Cutover;
 import dev.tailrace.api.cutover.CutoverStep;
 import dev.tailrace.api.cutover.CutoverTarget;
-import dev.tailrace.client.figures.Figures;
 import dev.tailrace.api.cutover.Gap;
+import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.parts.Banners;
+import dev.tailrace.console.parts.Controls;
 import dev.tailrace.console.parts.Grid;
 import dev.tailrace.console.parts.Layout;
-import java.util.List;
-import java.util.Objects;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.Ikon;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
 
 /** A cut-over's progress, and then its report. */
 public final class CutoverTab {
@@ -57,7 +57,7 @@ public final class CutoverTab {
                         Layout.whole(Layout.row(
                                 Controls.button("Script…", Feather.FILE_TEXT, () -> model.script(script -> CutoverDialogs.script(workspace, script))),
                                 Controls.primary("Cut over…", Feather.FLAG, () -> CutoverDialogs.options(workspace, pipeline, model))))));
-        ScrollPane account = Layout.scrolling(Layout.styled(Layout.showing(model.cutover, CutoverTab::account), "inset"));
+        ScrollPane account = Layout.scrolling(Layout.styled(Layout.showing(model.last.value, last -> last.cutover() == null ? stepsToCome() : account(last.cutover())), "inset"));
         account.setFocusTraversable(true);
         account.setAccessibleText("The cut-over's steps");
         root = Layout.styled(
@@ -65,7 +65,7 @@ public final class CutoverTab {
                         Banners.faultOf(model.last),
                         verdict,
                         Banners.faultOf(model.activity),
-                        Layout.when(model.cutover.map(any -> true), Layout.shrinking(Layout.growing(Layout.evenly(account, lists(possible)))))),
+                        Layout.shrinking(Layout.growing(Layout.styled(Layout.evenly(account, Layout.when(model.cutover.map(CutoverTab::hasLists), lists(possible))), "apart")))),
                 "tab-body");
     }
 
@@ -78,6 +78,14 @@ public final class CutoverTab {
                 .filter(step -> step.outcome() != CutoverStep.Outcome.PENDING && step.outcome() != CutoverStep.Outcome.RUNNING)
                 .count();
         return (int) (100 * done / Math.max(1, cutover.steps().size()));
+    }
+
+    private static boolean hasLists(Cutover cutover) {
+        return cutover.targets().stream().anyMatch(target -> !target.gaps().isEmpty() || !target.counters().isEmpty());
+    }
+
+    private static Node stepsToCome() {
+        return Layout.styled(new VBox(Stream.of(CutoverStep.Kind.values()).map(kind -> step(new CutoverStep(kind, CutoverStep.Outcome.PENDING, ""))).toArray(Node[]::new)), "checklist");
     }
 
     private static Node account(Cutover cutover) {
@@ -116,7 +124,7 @@ public final class CutoverTab {
     private Region lists(ObservableValue<Boolean> possible) {
         ObjectProperty<View> view = new SimpleObjectProperty<>(View.LACKING);
         Grid<CutoverModel.On<Gap>> gaps = new Grid<>("What the targets lack. Space accepts the selected ones.", model.gaps, Texts.label("Nothing is listed as lacking.", Styles.TEXT_MUTED))
-                .column("Accept", 270, Comparator.comparing(gap -> gap.it().name()), gap -> Controls.enabled(possible, Controls.tick(gap.map(now -> now.it().name()), gap.map(now -> now.it().item()), model.accepted)))
+                .column("Accept", 270, Comparator.comparing(gap -> gap.it().name()), gap -> Controls.enabled(possible, Layout.styled(Controls.tick(gap.map(now -> now.it().name()), gap.map(now -> now.it().item()), model.accepted), "legible")))
                 .text("Kind", 100, gap -> Texts.words(gap.it().kind()))
                 .text("Lacking on", 120, CutoverModel.On::target)
                 .onOpen(this::tell)
@@ -131,13 +139,15 @@ public final class CutoverTab {
                 .column("Gives next", 160, null, move -> Texts.bound(move.map(now -> now.it().moved() ? now.it().was() + " → " + now.it().next() : now.it().next())));
         model.counters.search.bind(model.gaps.search);
         ObservableValue<Boolean> lacking = view.isEqualTo(View.LACKING);
+        ObservableValue<Boolean> accepting = lacking.flatMap(shown -> possible.flatMap(can -> model.cutover.map(now -> shown && can && CutoverModel.awaitsAcceptance(now))));
         return Layout.column(
                 Layout.row(
                         Controls.segments(view, List.of(View.values()), Texts::words),
                         Controls.search(model.gaps.search, "Search the report"),
                         Layout.spacer(),
-                        Layout.when(lacking.flatMap(shown -> possible.map(can -> can && shown)), Controls.button("Accept shown", null, () -> model.accepted.tick(CutoverModel.items(model.gaps.shown()), true)))),
+                        Layout.when(accepting, Controls.button("Accept shown", null, () -> model.accepted.tick(CutoverModel.items(model.gaps.shown()), true)))),
                 Layout.when(lacking, Layout.styled(gaps.table(), Styles.DENSE)),
+                Layout.when(accepting, Texts.muted("Tick what the targets may go without, and cut over again.")),
                 Layout.when(view.isEqualTo(View.COUNTERS), Layout.styled(counters.table(), Styles.DENSE)));
     }
 

@@ -1,10 +1,10 @@
 package dev.tailrace.console.parts;
 
-import dev.tailrace.api.faults.ClientFault;
-import java.time.Duration;
 import dev.tailrace.api.Durations;
+import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.client.figures.Figures;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what was typed into a field. An empty field is null, and anything unfit a {@link FaultException} that names the field. */
@@ -24,7 +24,7 @@ public final class Typed {
         // Commas only as the console itself writes them: in some places 1,5 is a fraction.
         String digits = text.matches("[0-9]{1,3}(,[0-9]{3})+") ? text.replace(",", "") : text;
         if (!digits.matches("[1-9][0-9]{0,17}") || Long.parseLong(digits) > highest) {
-            throw refusal(field, text, "Give a whole number " + (highest == Long.MAX_VALUE ? "above 0" : "from 1 to " + Figures.count(highest)));
+            throw refusal(field, text, "Give a whole number from 1 to " + Figures.count(highest));
         }
         return Long.valueOf(digits);
     }

@@ -1,12 +1,5 @@
 package dev.tailrace.console.pipelines;
 
-import dev.tailrace.console.compares.CompareTab;
-import dev.tailrace.console.cutover.CutoverTab;
-import dev.tailrace.console.schemas.ReviewCard;
-import dev.tailrace.console.schemas.ReviewsModel;
-import dev.tailrace.console.tables.TableActions;
-import dev.tailrace.console.tables.TablesTab;
-
 import static java.util.Objects.requireNonNull;
 
 import atlantafx.base.theme.Styles;
@@ -20,6 +13,8 @@ import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.api.pipelines.SourceLog;
 import dev.tailrace.api.pipelines.TargetProgress;
 import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.compares.CompareTab;
+import dev.tailrace.console.cutover.CutoverTab;
 import dev.tailrace.console.link.FleetModel;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
@@ -27,6 +22,10 @@ import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
+import dev.tailrace.console.schemas.ReviewCard;
+import dev.tailrace.console.schemas.ReviewsModel;
+import dev.tailrace.console.tables.TableActions;
+import dev.tailrace.console.tables.TablesTab;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,10 +56,7 @@ public final class PipelinePage {
     private record Trouble(Tone tone, @Nullable Fault first, Fault fault) {
         Node banner(Tab settings) {
             if (MappingsModel.mends(fault)) {
-                Button choose = Controls.button("Choose a mapping", null, () -> {
-                    settings.getTabPane().getSelectionModel().select(settings);
-                    Layout.focusFirst(settings.getContent());
-                });
+                Button choose = Controls.button("Choose a mapping", null, () -> open(settings));
                 return Banners.of(
                         tone, fault, Layout.when(settings.selectedProperty().not(), choose));
             }
@@ -78,12 +74,13 @@ public final class PipelinePage {
         Button back = Layout.styled(Controls.icon("Back to all pipelines", Feather.ARROW_LEFT, workspace.navigation()::overview), Styles.FLAT);
         Node state = Layout.when(model.status.value.isNotNull(), OverviewPage.state(brief));
         TableActions actions = new TableActions(workspace, name, model.status::refresh);
-        compare.setContent(new CompareTab(actions, model.compares).root());
-        compare.setGraphic(Layout.when(brief.map(Health::hasDrift), Banners.icon(Tone.WARNING)));
+        
         Tab tables = new Tab("Tables");
         tables.setContent(TablesTab.of(actions, model.tables, status));
         status.when(tables.selectedProperty()).subscribe(model.tables::show);
         Tab settings = new Tab("Settings", Settings.tab(workspace, model));
+        compare.setContent(new CompareTab(actions, model.compares, () -> open(settings)).root());
+        compare.graphicProperty().bind(brief.map(Health::hasDrift).orElse(false).map(drift -> drift ? Texts.badge("Drift", Tone.DANGER) : null));
         tabs = Layout.tabs("Views of the pipeline", new Tab("Summary", summary(model)), tables, compare, new Tab("Log", LogTab.of(model)), settings);
         Tab cutover = new Tab("Cut-over", new CutoverTab(workspace, name, model.cutover, status.map(now -> Health.isRunning(now.state())).orElse(false)).root());
         // Most pipelines are not migrations, and never have this tab.
@@ -95,8 +92,7 @@ public final class PipelinePage {
         model.cutover.cutover.subscribe((was, now) -> offerCutover.run());
         Runnable cutOver = () -> {
             offerCutover.run();
-            tabs.getSelectionModel().select(cutover);
-            Layout.focusFirst(cutover.getContent());
+            open(cutover);
         };
         root = Layout.styled(
                 Layout.page(
@@ -120,6 +116,11 @@ public final class PipelinePage {
 
     public Node root() {
         return root;
+    }
+
+    private static void open(Tab tab) {
+        tab.getTabPane().getSelectionModel().select(tab);
+        Layout.focusFirst(tab.getContent());
     }
 
     private Node summary(PipelineModel model) {

@@ -1,8 +1,5 @@
 package dev.tailrace.console.pipelines;
 
-import dev.tailrace.console.compares.ScheduleForm;
-import dev.tailrace.console.tables.TablePatterns;
-
 import static java.util.stream.Collectors.joining;
 
 import atlantafx.base.theme.Styles;
@@ -11,6 +8,8 @@ import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.ValueMappings;
 import dev.tailrace.api.pipelines.ValueMappings.Kind;
 import dev.tailrace.api.pipelines.ValueMappings.Mapping;
+import dev.tailrace.api.tables.TablePatterns;
+import dev.tailrace.console.compares.ScheduleForm;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
@@ -51,7 +50,7 @@ public final class Settings {
     }
 
     public static Node newTables(TuningModel tuning) {
-        return Controls.check("Pick up new tables", tuning.addNewTables, "A table that comes to match a pattern is created on the targets and loaded, without being asked for.");
+        return Controls.check("Pick up new tables", tuning.addNewTables, "A table that comes to match a pattern with a star is created on the targets and loaded, without being asked for.");
     }
 
     /** {@code target} is the words for it in the heading. */
@@ -77,8 +76,9 @@ public final class Settings {
         facts.put("Log broker", source.broker());
         facts.put("Log path", source.logPath());
         facts.put("Target", spec.targets().stream().map(Settings::describe).collect(joining("\n")));
-        facts.put("Tables", Texts.some(TablePatterns.taken(spec.tables()), SHOWN_PATTERNS));
-        List<String> leftOut = TablePatterns.leftOut(spec.tables());
+        TablePatterns patterns = new TablePatterns(spec.tables());
+        facts.put("Tables", Texts.some(patterns.inclusions(), SHOWN_PATTERNS));
+        List<String> leftOut = patterns.exclusions();
         facts.put("Left out", leftOut.isEmpty() ? null : Texts.some(leftOut, SHOWN_PATTERNS));
         return facts.entrySet().stream()
                 .flatMap(fact -> Stream.ofNullable(fact.getValue()).map(value -> Map.entry(fact.getKey(), value)))

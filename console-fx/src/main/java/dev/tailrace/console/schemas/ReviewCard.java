@@ -1,34 +1,34 @@
 package dev.tailrace.console.schemas;
 
-import javafx.beans.property.BooleanProperty;
-import javafx.scene.control.Button;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.Node;
-import javafx.beans.value.ObservableValue;
-import javafx.scene.layout.Region;
-import javafx.beans.property.SimpleBooleanProperty;
-import javafx.beans.property.SimpleStringProperty;
-import javafx.beans.property.StringProperty;
-import atlantafx.base.theme.Styles;
-import javafx.scene.layout.VBox;
+import static java.util.Objects.requireNonNull;
 
+import atlantafx.base.theme.Styles;
+import dev.tailrace.api.SchemaRoutes;
+import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.api.schemas.Decision;
+import dev.tailrace.api.schemas.SchemaReview;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
-import dev.tailrace.api.schemas.Decision;
 import dev.tailrace.console.parts.Dialogs;
 import dev.tailrace.console.parts.Layout;
+import dev.tailrace.console.parts.Texts;
+import dev.tailrace.console.parts.Tone;
+import dev.tailrace.console.tables.TableActions;
+import dev.tailrace.console.tables.TableOnTarget;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.tailrace.api.schemas.SchemaReview;
-import dev.tailrace.api.SchemaRoutes;
-import dev.tailrace.console.tables.TableActions;
-import dev.tailrace.console.tables.TableOnTarget;
-import dev.tailrace.api.pipelines.TableProgress;
-import dev.tailrace.console.parts.Texts;
-import dev.tailrace.console.parts.Tone;
-import static java.util.Objects.requireNonNull;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleStringProperty;
+import javafx.beans.property.StringProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
 
 /** A table that waits for an operator: what happened, and each way out with what it will do. */
 public final class ReviewCard {
@@ -95,7 +95,7 @@ public final class ReviewCard {
         SchemaReview review = table.review();
         if (review == null) {
             VBox account = Layout.lines(Texts.muted(table.standing().meaning()));
-            Optional.ofNullable(table.fault()).ifPresent(fault -> account.getChildren().add(0, Texts.paragraph(fault.message() + " [" + fault.code() + "]")));
+            Optional.ofNullable(table.fault()).ifPresent(fault -> account.getChildren().add(0, Texts.paragraph(Banners.words(fault))));
             return account;
         }
         VBox account = Layout.styled(new VBox(Layout.styled(Texts.facts(List.of(Map.entry("Change", review.summary()), Map.entry("Not carried", review.why()))), "close")), "checklist");

@@ -1,33 +1,31 @@
 package dev.tailrace.console.schemas;
 
-import javafx.scene.control.ComboBox;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.Node;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.value.ObservableValue;
-import javafx.geometry.Pos;
-import javafx.beans.property.SimpleObjectProperty;
-import javafx.scene.layout.StackPane;
 import atlantafx.base.theme.Styles;
-import javafx.scene.layout.VBox;
-
-import dev.tailrace.console.parts.Banners;
-import java.util.Comparator;
-import dev.tailrace.console.parts.Controls;
+import dev.tailrace.api.pipelines.PipelineSummary;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.console.link.FleetModel;
+import dev.tailrace.console.link.Watched;
+import dev.tailrace.console.parts.Banners;
+import dev.tailrace.console.parts.Controls;
 import dev.tailrace.console.parts.Grid;
 import dev.tailrace.console.parts.Layout;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.pipelines.PipelineSummary;
+import dev.tailrace.console.parts.Texts;
+import dev.tailrace.console.parts.Workspace;
 import dev.tailrace.console.tables.TableActions;
-import dev.tailrace.api.tables.TableName;
 import dev.tailrace.console.tables.TableOnTarget;
 import dev.tailrace.console.tables.TablesTab;
-import dev.tailrace.console.parts.Texts;
-import dev.tailrace.console.parts.Tone;
-import dev.tailrace.console.link.Watched;
-import dev.tailrace.console.parts.Workspace;
+import java.util.Comparator;
+import java.util.List;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
+import javafx.geometry.Pos;
+import javafx.scene.Node;
+import javafx.scene.control.ComboBox;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
 
 /** Each table's status and history, for one pipeline at a time. */
 public final class SchemasPage {
@@ -49,12 +47,10 @@ public final class SchemasPage {
         });
         choice.setAlignment(Pos.CENTER);
         Node none = Banners.placeholder(all, Banners.empty(Feather.LAYERS, "No pipelines yet", "The tables of each are listed here, with what the source has done to them."));
-        root = Layout.styled(
-                Layout.page(
+        root = Layout.page(
                         Layout.header("Schemas", "How each table stands, and what the source has done to it.", choice),
                         Layout.when(pipeline.isNull(), Layout.growing(new StackPane(none))),
-                        Layout.shrinking(Layout.growing(Layout.showing(pipeline, this::tables)))),
-                "tight");
+                        Layout.shrinking(Layout.growing(Layout.showing(pipeline, this::tables))));
         names.when(Layout.isShown(root)).subscribe(this::choose);
         Layout.isShown(root).subscribe(shown -> choose(names.getValue()));
     }
@@ -96,7 +92,7 @@ public final class SchemasPage {
                         Texts.bound(model.tables.value.map(SchemasModel::summary), Styles.TEXT_SMALL, Styles.TEXT_MUTED),
                         Layout.spacer(),
                         Controls.button("Open pipeline", Feather.ARROW_RIGHT, () -> workspace.navigation().pipeline(name))),
-                Layout.shrinking(Layout.growing(Layout.evenly(grid.table(), new TableDetail(actions, grid.selected, summary.map(PipelineSummary::state)).root()))));
+                Layout.shrinking(Layout.growing(Layout.styled(Layout.evenly(grid.table(), new TableDetail(actions, grid.selected, summary.map(PipelineSummary::state)).root()), "apart"))));
         Runnable select = () -> {
             TableOnTarget.Key key = wanted.get();
             if (key != null && model.tables.value.get() != null) {

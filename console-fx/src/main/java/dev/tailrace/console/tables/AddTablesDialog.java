@@ -1,22 +1,19 @@
 package dev.tailrace.console.tables;
 
-import javafx.scene.control.Button;
-import javafx.scene.Node;
-import javafx.scene.layout.VBox;
-
+import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.schemas.TablesResult;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
 import dev.tailrace.console.parts.Layout;
-import java.util.List;
-import dev.tailrace.api.pipelines.PipelineSpec;
-import dev.tailrace.api.schemas.TablesResult;
-import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
+import java.util.List;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.layout.VBox;
 
 /** Adds tables to a pipeline in any state. */
 final class AddTablesDialog {
-    private static final int SHOWN_TABLES = 12;
 
     private AddTablesDialog() {}
 
@@ -27,9 +24,10 @@ final class AddTablesDialog {
                 "table-choice");
         Node body = Layout.column(
                 Banners.faultOf(model.activity),
-                Layout.when(model.preview.isNull(), choice),
+                Layout.when(model.preview.isNull(), Layout.column(choice, Controls.field("Also every table that matches", Controls.text(model.pattern, "A pattern, such as sales.*"),
+                        "With Pick up new tables, under Settings, it also takes those that are created later."))),
                 Layout.showing(model.preview, result -> plan(model, result)));
-        workspace.dialogs().openForm("Add tables to " + spec.name(), body, () -> !model.tables.chosen.get().isEmpty(), close -> {
+        workspace.dialogs().openForm("Add tables to " + spec.name(), body, () -> !model.patterns().isEmpty(), close -> {
             Button next = Controls.primary("", null, () -> model.next(() -> {
                 close.run();
                 added.run();
@@ -60,10 +58,7 @@ final class AddTablesDialog {
                     Banners.of(Tone.DANGER, "These tables cannot be added yet.", "Mend what is listed, or go back and leave a table out."),
                     Plans.details(result.plan(), action(result)));
         }
-        VBox view = Layout.column(Banners.of(
-                Tone.ACCENT,
-                "This adds " + Texts.some(result.added(), SHOWN_TABLES) + ".",
-                "Only what is added is loaded, as soon as the pipeline runs. Its other tables are not held up."));
+        VBox view = Layout.column(Banners.of(model.effect(result)));
         if (Plans.empties(result.plan())) {
             view.getChildren().addAll(Plans.emptied(result.plan()), Controls.check("Empty these tables", model.mayEmpty));
         }

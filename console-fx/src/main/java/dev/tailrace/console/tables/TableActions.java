@@ -1,24 +1,25 @@
 package dev.tailrace.console.tables;
 
-import dev.tailrace.console.link.Activity;
-import dev.tailrace.console.parts.Banners;
-import java.util.stream.Collectors;
-import dev.tailrace.api.compares.CompareRequest;
 import dev.tailrace.api.CompareRoutes;
-import dev.tailrace.console.parts.Dialogs;
-import dev.tailrace.client.figures.Figures;
-import dev.tailrace.console.parts.Layout;
-import java.util.List;
-import java.util.Map;
+import dev.tailrace.api.SchemaRoutes;
+import dev.tailrace.api.compares.CompareRequest;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.schemas.ResyncRequest;
-import dev.tailrace.api.SchemaRoutes;
-import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.schemas.TablesChange;
 import dev.tailrace.api.schemas.TablesResult;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.tables.TablePattern;
+import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.link.Activity;
+import dev.tailrace.console.parts.Banners;
+import dev.tailrace.console.parts.Dialogs;
+import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
-import java.util.TreeMap;
 import dev.tailrace.console.parts.Workspace;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * What can be done to some of a pipeline's tables. Each says what follows, and asks.
@@ -53,7 +54,7 @@ public record TableActions(Workspace workspace, String pipeline, Runnable change
 
     public void remove(List<TableOnTarget.Key> tables) {
         List<TableName> names = names(tables);
-        TablesChange change = new TablesChange(List.of(), names.stream().map(TablePatterns::exactly).toList(), false, false, false);
+        TablesChange change = new TablesChange(List.of(), names.stream().map(TablePattern::naming).toList(), false, false, false);
         workspace.attempt(
                 new Dialogs.Question("Remove " + subject(names) + "?", "Remove from the pipeline", Dialogs.Harm.SOME, ""),
                 Texts.paragraph(pipeline + " stops replicating " + Texts.some(names, SHOWN_TABLES)

@@ -1,13 +1,14 @@
 package dev.tailrace.console.tables;
 
-import dev.tailrace.console.parts.TickModel;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.tables.TablePattern;
+import dev.tailrace.api.tables.TablePatterns;
 import dev.tailrace.api.tables.TableSummary;
 import dev.tailrace.console.link.RowsModel;
+import dev.tailrace.console.parts.TickModel;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
@@ -57,10 +58,10 @@ public final class TableChoiceModel {
                     List<TableName> taken = requireNonNull(byChoice.get(true));
                     List<TableName> others = requireNonNull(byChoice.get(false));
                     if (others.isEmpty() || (open && !taken.isEmpty())) {
-                        patterns.add(TablePatterns.allOf(schema));
-                        others.forEach(table -> patterns.add(TablePatterns.without(table)));
+                        patterns.add(TablePattern.allOf(schema));
+                        others.forEach(table -> patterns.add(TablePatterns.excluding(table)));
                     } else {
-                        taken.forEach(table -> patterns.add(TablePatterns.exactly(table)));
+                        taken.forEach(table -> patterns.add(TablePattern.naming(table)));
                     }
                 });
         return patterns;

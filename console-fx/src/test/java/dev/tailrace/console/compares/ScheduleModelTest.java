@@ -31,7 +31,7 @@ class ScheduleModelTest {
 
     @Test
     void itReadsWhatPeopleType() {
-        type(" Never ", "2:30", "50,000", "");
+        type(" Off ", "2:30", "50,000", "");
 
         assertThat(model.settings()).isEqualTo(new CompareSettings(0L, "02:30", 50_000L, null));
     }
@@ -43,7 +43,7 @@ class ScheduleModelTest {
             ''   | 24:00 | ''  | ''     | The time of day cannot be 24:00
             ''   | ''    | 1,5 | ''     | Rows a second cannot be 1,5
             ''   | ''    | 0   | ''     | Rows a second cannot be 0
-            ''   | ''    | ''  | 100001 | Repair up to cannot be 100001
+            ''   | ''    | ''  | 100001 | Keys repaired unasked cannot be 100001
             """)
     void anUnfitSettingIsRefusedByName(String every, String at, String rowsPerSecond, String repairUpTo, String refusal) {
         type(every, at, rowsPerSecond, repairUpTo);

@@ -78,6 +78,30 @@ class AddTablesModelTest {
         assertThat(changes()).containsExactly(new TablesChange(PATTERN, List.of(), false, true, false));
     }
 
+    @Test
+    void aTypedPatternJoinsTheChosenTablesOnceItIsOne() {
+        plans(List.of(), List.of());
+        model.pattern.set("sales");
+        next();
+        assertThat(model.activity.fault.get().message()).isEqualTo("sales is not a pattern of tables.");
+
+        model.pattern.set(" sales.* ");
+        next();
+        next();
+        assertThat(changes()).singleElement().extracting(TablesChange::add).isEqualTo(List.of(PATTERN.get(0), "sales.*"));
+    }
+
+    @Test
+    void aPipelineWithNoLoadIsNotOfferedWhatItsPatternsMatch() {
+        TableName other = new TableName("sales", "orders");
+        appliance.on(SchemaRoutes.LIST, none -> new SchemaList(List.of(), List.of()));
+        appliance.on(Routes.LIST_TABLES, request -> new TableList(List.of(new TableSummary(PRESENT, 0, null), new TableSummary(other, 0, null))));
+
+        model.list();
+
+        assertThat(model.tables.rows.shown()).extracting(TableSummary::table).containsExactly(other);
+    }
+
     private void next() {
         model.next(() -> added = true);
     }

@@ -37,6 +37,11 @@ public final class TablePattern {
         return spell(table.schema()) + "." + spell(table.name());
     }
 
+    /** The pattern that matches every table of a schema. */
+    public static String allOf(String schema) {
+        return spell(schema) + ".*";
+    }
+
     private static String spell(String part) {
         return NEEDS_QUOTES.matcher(part).find() ? '"' + part.replace("\"", "\"\"") + '"' : part;
     }

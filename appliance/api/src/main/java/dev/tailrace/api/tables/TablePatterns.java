@@ -2,10 +2,10 @@ package dev.tailrace.api.tables;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -41,6 +41,11 @@ public final class TablePatterns {
 
     public static boolean isExclusion(String text) {
         return text.startsWith(NOT);
+    }
+
+    /** The pattern that leaves this table out. */
+    public static String excluding(TableName table) {
+        return NOT + TablePattern.naming(table);
     }
 
     public List<String> texts() {
