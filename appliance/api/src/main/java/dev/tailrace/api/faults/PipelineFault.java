@@ -32,12 +32,12 @@ public enum PipelineFault implements FaultCode {
             "Start the pipeline with --yes to empty them."),
     SCHEMA_CHANGED(
             OPERATOR,
-            "A table's name, columns or key changed on the source. The target holds everything before that change.",
-            "Make the same change on the target, then reload the pipeline."),
+            "A table's columns or key changed on the source while it was being copied, or in a way that its log does not spell out.",
+            "Resync the table."),
     ROW_MISSING(
             OPERATOR,
             "The target lacks a row that the source updated or deleted, so something else has changed the target.",
-            "Put the row back and start the pipeline, or reload it."),
+            "Resync the table, or put the row back and start the pipeline."),
     ROW_TOO_LARGE(
             OPERATOR,
             "A row is larger than its share of the agent's heap, which is a fifth.",

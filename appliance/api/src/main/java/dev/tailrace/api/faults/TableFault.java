@@ -40,21 +40,21 @@ public enum TableFault implements FaultCode {
     TABLE_IDENTITY_LOST(
             OPERATOR,
             "A replicated table lost what identified its rows. Tailrace stopped publishing it, so that the application can go on updating it.",
-            "Give the table a primary key, or have the source log whole rows. Then reload the pipeline."),
+            "Give the table a primary key, or have the source log whole rows. Then resync the table."),
     TABLE_REPLACED(
             OPERATOR,
             "A replicated table was dropped or renamed, or another took its name.",
-            "Reload the pipeline, or leave the table out of it."),
+            "Resync the table once one has that name, or remove it from the pipeline."),
     TABLE_NOT_PUBLISHED(
-            OPERATOR, "The source stopped sending a table's changes, or some of them.", "Reload the pipeline."),
+            OPERATOR, "The source stopped sending a table's changes, or some of them.", "Resync the table."),
     TABLE_CHANGED_UNLOGGED(
             OPERATOR,
             "The source changed a table's rows without writing the changes to its log.",
-            "Reload the pipeline."),
+            "Compare the table and repair what differs, or resync it."),
     TABLE_MAY_DIFFER(
             OPERATOR,
-            "The source rewrote a table or a partition. That may have changed its rows without a trace in the log.",
-            "Nothing is needed after maintenance that keeps the rows as they are. Otherwise reload the pipeline."),
+            "A table or a partition was rewritten, or went on past a change of schema by decision. That may have changed its rows without a trace in the log.",
+            "Compare the table, which ends the doubt if it is equal, or resync it."),
     TARGET_TABLE_IN_USE(
             OPERATOR,
             "Another pipeline is running that writes the same target table, under whatever connection or address.",
