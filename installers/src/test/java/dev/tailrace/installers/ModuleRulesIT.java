@@ -14,6 +14,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.tailrace.api.cutover.Gap;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.spi.Connector;
 import dev.tailrace.spi.source.LogFiles;
@@ -29,7 +30,7 @@ class ModuleRulesIT {
             .importPackages("dev.tailrace");
 
     private static final DescribedPredicate<JavaClass> VOCABULARY =
-            in("api.faults", "api.engines", "api.tables").or(belongToAnyOf(TableProgress.class));
+            in("api.faults", "api.engines", "api.tables").or(belongToAnyOf(Gap.class, TableProgress.class));
 
     private static DescribedPredicate<JavaClass> in(String... parts) {
         return resideInAnyPackage(

@@ -1,5 +1,7 @@
 package dev.tailrace.engine;
 
+import dev.tailrace.engine.cutover.CutoverTasks;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.faults.CompareFault;
@@ -42,6 +44,7 @@ public final class Engine implements AutoCloseable {
 
     private final Surroundings surroundings;
     private final Planner planner;
+    private final CutoverTasks cutovers;
     private final Map<String, Pipeline> pipelines = new LinkedHashMap<>();
     private final Map<String, Pipeline> leaving = new HashMap<>();
     private boolean closed;
@@ -78,6 +81,7 @@ public final class Engine implements AutoCloseable {
                 new LoadQueue(limits.concurrentLoads(), scheduler),
                 onStateChange);
         planner = new Planner(databases, this::refusals);
+        cutovers = new CutoverTasks(databases, scheduler);
     }
 
     /** As below, where no pipeline has moved. */
@@ -140,6 +144,12 @@ public final class Engine implements AutoCloseable {
             if (job instanceof Job.TestConnection test) {
                 return planner.test(test);
             }
+            if (job instanceof Job.Cutover cutover) {
+                return cutovers.run(cutover);
+            }
+            if (job instanceof Job.DropCutover drop) {
+                return cutovers.drop(drop.id());
+            }
             if (job instanceof Job.ListTables list) {
                 return new JobResult.Listed(planner.tables(list.connection()));
             }
@@ -179,6 +189,7 @@ public final class Engine implements AutoCloseable {
             all = Stream.concat(pipelines.values().stream(), leaving.values().stream())
                     .toList();
         }
+        cutovers.close();
         all.forEach(pipeline -> pipeline.end(Pipeline.Exit.HALTED));
         all.forEach(Pipeline::awaitEnd);
     }

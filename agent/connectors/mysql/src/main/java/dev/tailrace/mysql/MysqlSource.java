@@ -2,6 +2,9 @@ package dev.tailrace.mysql;
 
 import dev.tailrace.mysql.schemas.Explainer;
 import dev.tailrace.mysql.catalog.ServerPresent;
+import dev.tailrace.mysql.cutover.MysqlSourceCutover;
+import java.util.Optional;
+import dev.tailrace.spi.cutover.SourceCutover;
 
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.mysql.capture.BinlogStream;
@@ -122,6 +125,11 @@ final class MysqlSource implements Source {
     @Override
     public long statementsSent() {
         return connections.statementsSent();
+    }
+
+    @Override
+    public Optional<SourceCutover> cutover() {
+        return Optional.of(new MysqlSourceCutover(connections));
     }
 
     @Override

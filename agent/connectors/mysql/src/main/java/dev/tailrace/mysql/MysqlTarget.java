@@ -1,5 +1,9 @@
 package dev.tailrace.mysql;
 
+import dev.tailrace.mysql.cutover.MysqlTargetCutover;
+import java.util.Optional;
+import dev.tailrace.spi.cutover.TargetCutover;
+
 import dev.tailrace.spi.target.TargetView;
 
 import dev.tailrace.api.tables.TableName;
@@ -30,6 +34,11 @@ public final class MysqlTarget implements Target {
     @Override
     public TargetSession open(Tenure tenure) {
         return new MysqlSession(connections, tenure, withDeletedRows);
+    }
+
+    @Override
+    public Optional<TargetCutover> cutover() {
+        return Optional.of(new MysqlTargetCutover(connections));
     }
 
     @Override

@@ -2,6 +2,9 @@ package dev.tailrace.postgres;
 
 import java.util.function.BooleanSupplier;
 import dev.tailrace.postgres.log.Writers;
+import java.util.Optional;
+import dev.tailrace.postgres.cutover.PostgresSourceCutover;
+import dev.tailrace.spi.cutover.SourceCutover;
 
 import dev.tailrace.postgres.capture.SlotStream;
 import dev.tailrace.postgres.catalog.PostgresSourceCatalog;
@@ -94,6 +97,11 @@ record PostgresSource(Connections connections, Lineage lineage, Writers writers)
     @Override
     public long statementsSent() {
         return connections.statementsSent();
+    }
+
+    @Override
+    public Optional<SourceCutover> cutover() {
+        return Optional.of(new PostgresSourceCutover(connections));
     }
 
     @Override

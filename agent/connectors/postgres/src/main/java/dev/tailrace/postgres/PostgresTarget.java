@@ -1,6 +1,9 @@
 package dev.tailrace.postgres;
 
 import dev.tailrace.postgres.load.PostgresView;
+import java.util.Optional;
+import dev.tailrace.postgres.cutover.PostgresTargetCutover;
+import dev.tailrace.spi.cutover.TargetCutover;
 
 import dev.tailrace.spi.target.TargetView;
 
@@ -22,6 +25,11 @@ record PostgresTarget(Connections connections) implements Target {
     @Override
     public TargetSession open(Tenure tenure) {
         return new PostgresSession(connections, tenure);
+    }
+
+    @Override
+    public Optional<TargetCutover> cutover() {
+        return Optional.of(new PostgresTargetCutover(connections));
     }
 
     @Override

@@ -57,6 +57,11 @@ public final class Placements {
         return names;
     }
 
+    /** Where one table, or another object, belongs on the target. */
+    public static TableName name(TableName source, PipelineSpec.TargetSpec target, Naming naming) {
+        return naming.spell(new TableName(Objects.requireNonNullElse(target.schema(), naming.schemaFor(source)), source.name()));
+    }
+
     /** A few names for a message, and how many more there are. */
     public static String list(List<TableName> tables) {
         int shown = 5;

@@ -1,5 +1,8 @@
 package dev.tailrace.spi.source;
 
+import java.util.Optional;
+import dev.tailrace.spi.cutover.SourceCutover;
+
 import java.util.function.BooleanSupplier;
 
 import dev.tailrace.api.faults.FaultException;
@@ -58,6 +61,11 @@ public interface Source extends AutoCloseable {
 
     /** Tells, by id, the transactions that a snapshot saw. It need only be right up to the moment's end. */
     LongPredicate seenAt(Moment moment);
+
+    /** Present for an engine that a migration can be cut over from. */
+    default Optional<SourceCutover> cutover() {
+        return Optional.empty();
+    }
 
     /** A position as this engine's DBAs write it. */
     String describe(Position position);

@@ -1,5 +1,8 @@
 package dev.tailrace.spi.target;
 
+import java.util.Optional;
+import dev.tailrace.spi.cutover.TargetCutover;
+
 import dev.tailrace.spi.Tenure;
 
 /** A database that changes go to. It is safe for use by many threads. */
@@ -7,6 +10,11 @@ public interface Target extends AutoCloseable {
     TargetCatalog catalog();
 
     TargetSession open(Tenure tenure);
+
+    /** Present for an engine that has counters, indexes or the like to see to in a cut-over. */
+    default Optional<TargetCutover> cutover() {
+        return Optional.empty();
+    }
 
     /** It reads with the login that writes. A row over {@code maxRowBytes} is a fault. */
     TargetView view(Tenure tenure, int maxRowBytes);

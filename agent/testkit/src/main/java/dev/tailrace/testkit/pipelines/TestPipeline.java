@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import dev.tailrace.api.brokers.BrokerLink;
 import dev.tailrace.api.compares.CompareSettings;
 import dev.tailrace.api.connections.ConnectionSpec;
+import dev.tailrace.api.cutover.CutoverTask;
+import dev.tailrace.api.cutover.TargetFindings;
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCode;
@@ -32,6 +34,7 @@ import dev.tailrace.testkit.sql.Database;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -177,6 +180,28 @@ public final class TestPipeline {
     /** Creates the missing target tables, and gives the plan whose statements did so. */
     public PipelinePlan prepare() {
         return planned(new Job.Prepare(resolved()));
+    }
+
+    /** Does a cut-over's task to its end. */
+    public JobResult cutover(CutoverTask task) {
+        Job job = new Job.Cutover(UUID.randomUUID().toString(), task, resolved(), tables, TURN_MILLIS);
+        JobResult result = agent.run(job);
+        while (result instanceof JobResult.CutoverWorking) {
+            result = agent.run(job);
+        }
+        if (result instanceof JobResult.Failed failed) {
+            throw new FaultException(failed.fault());
+        }
+        return result;
+    }
+
+    /** What such a task finds on the first target. */
+    public TargetFindings findings(CutoverTask task) {
+        TargetFindings findings = ((JobResult.CutoverFound) cutover(task)).targets().get(0);
+        if (findings.fault() != null) {
+            throw new FaultException(findings.fault());
+        }
+        return findings;
     }
 
     /** Prepares, checks that nothing stands in the way, starts, and waits until it has caught up. */

@@ -19,6 +19,8 @@ public record Gap(Kind kind, String name, @Nullable String detail, boolean accep
         /** One that the pipeline leaves out. */
         TABLE,
         SEQUENCE,
+        /** A sequence or an auto-increment that the target has, and that cannot be shown to be past the source's. */
+        COUNTER,
         VIEW,
         ROUTINE,
         TRIGGER,

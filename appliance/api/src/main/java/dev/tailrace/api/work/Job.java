@@ -7,6 +7,7 @@ import dev.tailrace.api.compares.CompareRequest;
 import dev.tailrace.api.compares.DifferencesRequest;
 import dev.tailrace.api.compares.RepairRequest;
 import dev.tailrace.api.connections.ConnectionSpec;
+import dev.tailrace.api.cutover.CutoverTask;
 import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.schemas.ResyncRequest;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Job.FindTables.class, name = "find_tables"),
     @JsonSubTypes.Type(value = Job.PlanTables.class, name = "plan_tables"),
     @JsonSubTypes.Type(value = Job.CheckResync.class, name = "check_resync"),
+    @JsonSubTypes.Type(value = Job.Cutover.class, name = "cutover"),
+    @JsonSubTypes.Type(value = Job.DropCutover.class, name = "drop_cutover"),
     @JsonSubTypes.Type(value = Job.AwaitMark.class, name = "await_mark"),
     @JsonSubTypes.Type(value = Job.ResolveHost.class, name = "resolve_host"),
     @JsonSubTypes.Type(value = Job.Compare.class, name = "compare"),
@@ -85,6 +88,17 @@ public sealed interface Job {
      * @param held all of the pipeline's tables
      */
     record CheckResync(ResolvedPipeline pipeline, List<TableName> held, ResyncRequest request) implements Job {}
+    /**
+     * Begins one task of a cut-over, or asks after it. It ends in {@link JobResult.CutoverWorking} until the task has, and then in {@link
+     * JobResult.CutoverHeard} or {@link JobResult.CutoverFound}.
+     *
+     * @param id the task's
+     * @param tables the pipeline's, by their names on the source
+     */
+    record Cutover(String id, CutoverTask task, ResolvedPipeline pipeline, List<TableName> tables, long waitMillis) implements Job {}
+
+    /** Cuts a cut-over's task short, and ends in {@link JobResult.Done}. */
+    record DropCutover(String id) implements Job {}
 
     /** Ends in {@link JobResult.Awaited}. */
     record AwaitMark(

@@ -1,5 +1,8 @@
 package dev.tailrace.api.work;
 
+import java.util.Map;
+import dev.tailrace.api.cutover.TargetFindings;
+
 import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.compares.DifferenceList;
 import dev.tailrace.api.compares.RepairResult;
@@ -24,6 +27,9 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = JobResult.Comparing.class, name = "comparing"),
     @JsonSubTypes.Type(value = JobResult.Differences.class, name = "differences"),
     @JsonSubTypes.Type(value = JobResult.Repaired.class, name = "repaired"),
+    @JsonSubTypes.Type(value = JobResult.CutoverWorking.class, name = "cutover_working"),
+    @JsonSubTypes.Type(value = JobResult.CutoverHeard.class, name = "cutover_heard"),
+    @JsonSubTypes.Type(value = JobResult.CutoverFound.class, name = "cutover_found"),
     @JsonSubTypes.Type(value = JobResult.Done.class, name = "done"),
     @JsonSubTypes.Type(value = JobResult.Failed.class, name = "failed")
 })
@@ -54,6 +60,21 @@ public sealed interface JobResult {
     record Differences(DifferenceList list) implements JobResult {}
 
     record Repaired(RepairResult result) implements JobResult {}
+
+    /** {@code doing} is a sentence. */
+    record CutoverWorking(String doing) implements JobResult {}
+
+    /**
+     * The signs of life on a source that its log does not show.
+     *
+     * @param writers the open transactions that are writing to the pipeline's tables
+     * @param unseen a sentence on why there may be others
+     * @param counters each one's next number, by its name
+     */
+    record CutoverHeard(List<String> writers, @Nullable String unseen, Map<String, String> counters) implements JobResult {}
+
+    /** In the order of the pipeline's targets. */
+    record CutoverFound(List<TargetFindings> targets) implements JobResult {}
 
     record Done() implements JobResult {}
 

@@ -31,7 +31,7 @@ public record CreateTable(List<String> definitions) {
         }
     }
 
-    static CreateTable parse(String statement) {
+    public static CreateTable parse(String statement) {
         List<String> definitions = new ArrayList<>();
         int at = find(statement, 0, "(");
         while (at < statement.length() && statement.charAt(at) != ')') {

@@ -10,17 +10,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What a session may do in whole databases. Only SHOW GRANTS tells that with its active roles. */
-record Grants(List<String> lines) {
+public record Grants(List<String> lines) {
     private static final Pattern LINE =
             Pattern.compile("(GRANT|REVOKE) ([A-Z_, ]+) ON (?:\\*|`((?:[^`]|``)+)`)\\.\\* (?:TO|FROM) ");
     private static final Pattern PATTERN_PART = Pattern.compile("\\\\?(.)", Pattern.DOTALL);
 
-    static Grants read(MysqlConnection connection) throws SQLException {
+    public static Grants read(MysqlConnection connection) throws SQLException {
         return new Grants(Sql.list(connection, "SHOW GRANTS", row -> row.getString(1)));
     }
 
     /** Those of these privileges that it lacks on a database. A partial revoke is listed after the grant that it takes from. */
-    List<String> lacking(String database, List<String> privileges) {
+    public List<String> lacking(String database, List<String> privileges) {
         Set<String> held = new HashSet<>();
         for (String text : lines) {
             Matcher line = LINE.matcher(text);

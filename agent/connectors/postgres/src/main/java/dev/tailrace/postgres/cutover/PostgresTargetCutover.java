@@ -1,0 +1,97 @@
+package dev.tailrace.postgres.cutover;
+
+import java.sql.SQLException;
+import java.math.BigInteger;
+import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.spi.cutover.Counter;
+import dev.tailrace.spi.cutover.Lack;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.tailrace.spi.cutover.Places;
+import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.connectors.jdbc.SqlFunction;
+import dev.tailrace.spi.cutover.Survey;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.cutover.TargetCutover;
+
+/** A PostgreSQL target's part in a cut-over. */
+public final class PostgresTargetCutover implements TargetCutover {
+    private final Connections connections;
+    private @Nullable PostgresConnection session;
+
+    public PostgresTargetCutover(Connections connections) {
+        this.connections = connections;
+    }
+
+    @Override
+    public Survey survey(List<TableName> tables) {
+        return with("surveying the target", connection -> PostgresSurvey.read(connection, tables));
+    }
+
+    @Override
+    public Optional<List<Lack>> lacks(Survey source, Survey own, Places places) {
+        if (!(source instanceof PostgresSurvey theirs && own instanceof PostgresSurvey ours)) {
+            return Optional.empty();
+        }
+        return with("finding what the target lacks", connection -> {
+            Inhabitants inhabitants = new Inhabitants(connection);
+            List<Lack> lacks = new MissingParts(connection, connections.faults(), theirs, ours, places, inhabitants).find();
+            lacks.addAll(new MissingObjects(ours, places, inhabitants).find(connection, theirs));
+            return Optional.of(lacks);
+        });
+    }
+
+    @Override
+    public void create(List<String> statements) {
+        with("creating it", connection -> {
+            Sql.execute(connection, "BEGIN");
+            for (String statement : statements) {
+                Sql.execute(connection, statement);
+            }
+            Sql.execute(connection, "COMMIT");
+            return true;
+        });
+    }
+
+    @Override
+    public List<Counter> counters(List<TableName> tables) {
+        return with("reading sequences", connection -> Counters.read(connection, tables));
+    }
+
+    @Override
+    public Optional<BigInteger> furthest(Counter counter) {
+        return with("finding the last number of " + counter.label(), connection -> Counters.furthest(connection, counter));
+    }
+
+    @Override
+    public void advance(Counter counter, BigInteger next) {
+        with("moving sequence " + counter.name(), connection -> {
+            Counters.advance(connection, counter, next);
+            return true;
+        });
+    }
+
+    @Override
+    public void close() {
+        if (session != null) {
+            session.close();
+            session = null;
+        }
+    }
+
+    /** A failure ends the session, and with it any transaction. These statements read rows, so the server's words are not taken as safe. */
+    private <T> T with(String doing, SqlFunction<PostgresConnection, T> work) {
+        try {
+            if (session == null) {
+                session = connections.open("tailrace cutover");
+                Sql.execute(session, "SET lock_timeout = '10s'");
+            }
+            return work.apply(session);
+        } catch (SQLException e) {
+            close();
+            throw connections.faults().of(e, doing);
+        }
+    }
+}
