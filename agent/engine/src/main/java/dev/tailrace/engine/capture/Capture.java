@@ -40,6 +40,7 @@ public final class Capture {
 
     private volatile @Nullable ChangeStream stream;
     private volatile Position reached;
+    private volatile Position quietSince;
     private volatile long movedAt;
     private long lastChangeMicros;
     private volatile @Nullable Instant lastChangeAt;
@@ -54,6 +55,7 @@ public final class Capture {
         this.spool = spool;
         this.scheduler = scheduler;
         reached = spool.end();
+        quietSince = reached;
         movedAt = scheduler.nanos();
         clockOffset =
                 ChronoUnit.MICROS.between(Instant.EPOCH, scheduler.now().plusSeconds(skewSeconds)) - movedAt / 1000;
@@ -153,6 +155,11 @@ public final class Capture {
         return reached;
     }
 
+    /** Where the last transaction with a change ended, or else where this capture began. */
+    public Position quietSince() {
+        return quietSince;
+    }
+
     /** How long it is since anything came. */
     public long stillMillis() {
         return scheduler.millisSince(movedAt);
@@ -185,7 +192,7 @@ public final class Capture {
         FrameRing ring = new FrameRing(crew.name("seal"), scheduler, buffers, this::seal, from::askPosition);
         FaultException ended = null;
         try (ring) {
-            FrameWriter writer = new FrameWriter(spool.end(), spool.segmentBytes(), ring::publish);
+            FrameWriter writer = new FrameWriter(spool.end(), spool.segmentBytes(), ring::publish, position -> quietSince = position);
             try {
                 read(from, writer, ring, crew, outdated);
             } catch (FaultException e) {

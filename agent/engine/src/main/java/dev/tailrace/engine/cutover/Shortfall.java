@@ -1,22 +1,22 @@
 package dev.tailrace.engine.cutover;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import dev.tailrace.api.cutover.Gap;
+import dev.tailrace.api.cutover.TargetFindings;
 import dev.tailrace.api.faults.CutoverFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.cutover.Fixture;
-import dev.tailrace.api.cutover.Gap;
 import dev.tailrace.spi.cutover.Lack;
+import dev.tailrace.spi.cutover.Places;
+import dev.tailrace.spi.cutover.Survey;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import dev.tailrace.spi.cutover.Places;
 import java.util.Set;
-import dev.tailrace.spi.cutover.Survey;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.api.cutover.TargetFindings;
+import java.util.stream.Collectors;
 
 /** What targets lack of a source, besides rows. */
 final class Shortfall {
@@ -70,9 +70,10 @@ final class Shortfall {
         List<Gap> gaps = new ArrayList<>();
         leftOut.forEach(table -> gaps.add(new Gap(Gap.Kind.TABLE, table.toString(), "It is not in the pipeline.")));
         lacks.stream().filter(lack -> lack.statements().isEmpty()).forEach(lack -> gaps.add(lack.gap()));
+        source.hidden().forEach((kind, why) -> gaps.add(new Gap(kind, Gap.UNSEEN, "On the source: " + why)));
         List<String> notes = new ArrayList<>(exact.isEmpty() ? List.of(ACROSS_ENGINES) : List.of());
-        source.blindSpots().values().forEach(spot -> notes.add("On the source: " + spot));
-        own.blindSpots().forEach((kind, spot) -> {
+        notes.addAll(source.caveats());
+        own.hidden().forEach((kind, spot) -> {
             if (lacks.stream().anyMatch(lack -> lack.gap().kind() == kind)) {
                 notes.add("On the target: " + spot);
             }

@@ -21,6 +21,7 @@ public final class FrameWriter implements ChangeSink {
     private static final int PIECE_BYTES = Frame.BYTES - Records.HEADER_BYTES - Integer.BYTES;
 
     private final Consumer<Frame> output;
+    private final Consumer<Position> onChange;
     private final long segmentBytes;
     private final Frame frame = new Frame();
     private final Bytes unfinished = new Bytes(Frame.IDLE_BYTES);
@@ -42,7 +43,13 @@ public final class FrameWriter implements ChangeSink {
 
     /** The output may take a frame's content, and must be done with the frame when it returns. */
     public FrameWriter(Position start, long segmentBytes, Consumer<Frame> output) {
+        this(start, segmentBytes, output, position -> {});
+    }
+
+    /** {@code onChange} hears of each transaction that takes room, before the output has its commit. */
+    public FrameWriter(Position start, long segmentBytes, Consumer<Frame> output, Consumer<Position> onChange) {
         this.output = output;
+        this.onChange = onChange;
         this.segmentBytes = segmentBytes;
         written = start;
         reached = start;
@@ -147,6 +154,7 @@ public final class FrameWriter implements ChangeSink {
         if (begun) {
             begun = false;
             lastChangeMicros = commitMicros;
+            onChange.accept(position);
             writeCommit();
         }
     }

@@ -156,7 +156,7 @@ final class Run {
         }
         crew.nudge();
         Fault obstacle = reached ? obstacles().findFirst().orElse(null) : null;
-        return new JobResult.Awaited(reached && obstacle == null && !crew.isStopping(), mark == null ? null : mark.toString(), obstacle);
+        return new JobResult.Awaited(reached && obstacle == null && !crew.isStopping(), mark == null ? null : mark.toString(), obstacle, capture.quietSince().toString());
     }
 
     /** Has it take up new orders at once. */

@@ -8,6 +8,13 @@ import java.util.Map;
 public interface Survey {
     List<Fixture> fixtures();
 
-    /** A sentence for each kind of which the survey may have missed some. */
-    Map<Gap.Kind, String> blindSpots();
+    /** For each kind of which the catalog hides some from this login, a sentence with the grant that shows them. */
+    default Map<Gap.Kind, String> hidden() {
+        return Map.of();
+    }
+
+    /** Sentences on what no login would have judged. */
+    default List<String> caveats() {
+        return List.of();
+    }
 }

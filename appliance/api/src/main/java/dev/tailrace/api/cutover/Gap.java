@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param detail what more there is to say of it
  */
 public record Gap(Kind kind, String name, @Nullable String detail, boolean accepted) {
+    /** The name of one that stands for whatever the source hides of its kind from the pipeline's login. */
+    public static final String UNSEEN = "unseen";
+
     public enum Kind {
         INDEX,
         FOREIGN_KEY,

@@ -1,19 +1,17 @@
 package dev.tailrace.api.work;
 
-import java.util.Map;
-import dev.tailrace.api.cutover.TargetFindings;
-
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.compares.DifferenceList;
 import dev.tailrace.api.compares.RepairResult;
-
-import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.tailrace.api.cutover.TargetFindings;
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.api.tables.TableSummary;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What came of a {@link Job}. */
@@ -48,8 +46,17 @@ public sealed interface JobResult {
 
     record Planned(PipelinePlan plan) implements JobResult {}
 
-    /** The obstacle is that of a table which will not be in step until an operator acts. */
-    record Awaited(boolean reached, @Nullable String mark, @Nullable Fault obstacle) implements JobResult {
+    /**
+     * One turn of waiting.
+     *
+     * @param obstacle that of a table which will not be in step until an operator acts
+     * @param quietSince a position after which nothing has changed in the pipeline's tables. Two that are equal had no change between them
+     */
+    record Awaited(boolean reached, @Nullable String mark, @Nullable Fault obstacle, @Nullable String quietSince) implements JobResult {
+        public Awaited(boolean reached, @Nullable String mark, @Nullable Fault obstacle) {
+            this(reached, mark, obstacle, null);
+        }
+
         public Awaited(boolean reached, @Nullable String mark) {
             this(reached, mark, null);
         }

@@ -1,25 +1,24 @@
 package dev.tailrace.mysql.cutover;
 
-import java.sql.SQLException;
-import dev.tailrace.mysql.prepare.Grants;
-
-import java.util.stream.Collectors;
-import java.util.EnumMap;
-import dev.tailrace.spi.cutover.Fixture;
-import dev.tailrace.mysql.connection.Flavor;
-import java.util.function.Function;
 import dev.tailrace.api.cutover.Gap;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.mysql.catalog.Login;
+import dev.tailrace.mysql.connection.Flavor;
+import dev.tailrace.mysql.connection.MysqlConnection;
+import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.mysql.prepare.Grants;
+import dev.tailrace.spi.cutover.Fixture;
+import dev.tailrace.spi.cutover.Survey;
+import java.sql.SQLException;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.tailrace.mysql.catalog.Login;
 import java.util.Map;
-import dev.tailrace.mysql.connection.MysqlConnection;
 import java.util.Set;
-import dev.tailrace.mysql.connection.Sql;
-import java.util.stream.Stream;
-import dev.tailrace.spi.cutover.Survey;
-import dev.tailrace.api.tables.TableName;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What a MySQL or MariaDB database has besides rows.
@@ -28,7 +27,7 @@ import java.util.TreeMap;
  * @param objects views, routines, events, and the tables' triggers
  */
 record MysqlSurvey(Flavor flavor, Map<TableName, Structure> tables, Map<TableName, String> sequences, List<Fixture> objects, List<Grant> grants,
-        Map<Gap.Kind, String> blindSpots) implements Survey {
+        Map<Gap.Kind, String> hidden) implements Survey {
     private static final String OBJECTS = """
             SELECT 'VIEW', TABLE_NAME, '' FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_TYPE = 'VIEW'
             UNION SELECT 'ROUTINE', ROUTINE_NAME, '' FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = ?
@@ -89,7 +88,7 @@ record MysqlSurvey(Flavor flavor, Map<TableName, Structure> tables, Map<TableNam
     }
 
     private static String hidden(String what, String statement) {
-        return "The login may not see " + what + ", so they are not judged. This shows them: " + statement + ";";
+        return "The login may not see " + what + ". This shows them: " + statement + ";";
     }
 
     /** The sequences that no default draws from, and that an application may call by name. */

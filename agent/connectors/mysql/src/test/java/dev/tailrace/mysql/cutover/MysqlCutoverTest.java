@@ -1,30 +1,31 @@
 package dev.tailrace.mysql.cutover;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import dev.tailrace.api.engines.Check;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tailrace.api.cutover.CounterMove;
-import org.junit.jupiter.params.provider.CsvSource;
 import dev.tailrace.api.cutover.CutoverTask;
-import dev.tailrace.testkit.sql.Database;
-import org.junit.jupiter.params.provider.EnumSource;
 import dev.tailrace.api.cutover.Gap;
+import dev.tailrace.api.cutover.TargetFindings;
+import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.work.JobResult;
-import java.util.List;
+import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.mysql.MysqlDatabase;
 import dev.tailrace.testkit.mysql.MysqlRelease;
 import dev.tailrace.testkit.mysql.MysqlServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tailrace.testkit.postgres.PostgresDatabase;
-import dev.tailrace.testkit.postgres.PostgresServer;
-import dev.tailrace.testkit.sql.SqlSession;
-import dev.tailrace.api.cutover.TargetFindings;
-import org.junit.jupiter.api.Test;
 import dev.tailrace.testkit.pipelines.TestAgent;
 import dev.tailrace.testkit.pipelines.TestPipeline;
-import dev.tailrace.testkit.machine.Waiting;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.tailrace.testkit.postgres.PostgresDatabase;
+import dev.tailrace.testkit.postgres.PostgresServer;
+import dev.tailrace.testkit.sql.Database;
+import dev.tailrace.testkit.sql.SqlSession;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class MysqlCutoverTest {
     private static final String ALTERING = MysqlDatabase.TARGET_PRIVILEGES + ", ALTER, REFERENCES";
@@ -94,7 +95,7 @@ class MysqlCutoverTest {
         source.execute("""
                 CREATE TABLE outside (id int PRIMARY KEY);
                 CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY, a int DEFAULT 1, b int, mood varchar(9) CHARACTER SET utf8mb4 DEFAULT '😀', KEY on_a (a), KEY on_b (b),
-                    CONSTRAINT away FOREIGN KEY (b) REFERENCES outside (id), CONSTRAINT glad CHECK (mood <> '😞'));
+                    CONSTRAINT away FOREIGN KEY (b) REFERENCES outside (id), CONSTRAINT glad CHECK (mood <> 'so 😞'));
                 CREATE VIEW had AS SELECT 1; CREATE VIEW lacked AS SELECT 1; CREATE PROCEDURE tidy() DO 1;
                 CREATE TRIGGER touched BEFORE UPDATE ON t FOR EACH ROW DO 1; GRANT SELECT, INSERT ON t TO %s;
                 INSERT INTO t () VALUES ()""".formatted(reader));
@@ -105,17 +106,17 @@ class MysqlCutoverTest {
         TestPipeline pipeline = agent.pipeline(modest, target).tables("*.t").run();
 
         TargetFindings unseeing = pipeline.findings(CutoverTask.SURVEY);
-        assertThat(unseeing.gaps()).extracting(Gap::kind).doesNotContain(Gap.Kind.ROUTINE, Gap.Kind.GRANT);
-        assertThat(String.join("\n", unseeing.notes())).contains("GRANT TRIGGER ON", "GRANT EXECUTE, EVENT ON", "GRANT SELECT ON `mysql`.*");
+        assertThat(unseeing.gaps()).extracting(Gap::item).filteredOn(item -> item.matches("(routine|grant):.*")).containsExactly("routine:unseen", "grant:unseen");
+        assertThat(unseeing.gaps().toString()).contains("GRANT TRIGGER ON", "GRANT EXECUTE, EVENT ON", "GRANT SELECT ON `mysql`.*");
         assertThat(((JobResult.CutoverHeard) pipeline.cutover(CutoverTask.LISTEN)).unseen()).contains("GRANT PROCESS");
 
-        source.execute("GRANT PROCESS ON *.* TO %1$s; GRANT TRIGGER, EXECUTE, EVENT ON %2$s.* TO %1$s; GRANT SELECT ON mysql.* TO %1$s, %3$s; GRANT ALTER ON %4$s.* TO %3$s"
+        source.execute("GRANT PROCESS ON *.* TO %1$s; GRANT TRIGGER, EXECUTE, EVENT ON %2$s.* TO %1$s; GRANT SELECT ON mysql.* TO %1$s, %3$s; GRANT ALTER, EXECUTE, EVENT ON %4$s.* TO %3$s"
                 .formatted(modest.user(), source.name(), target.user(), target.name()));
         TargetFindings found = pipeline.findings(CutoverTask.CREATE);
-        System.out.println(found + " " + source.rows("SHOW CREATE TABLE t") + target.rows("SHOW CREATE TABLE t"));
+        
         assertThat(found.gaps()).extracting(gap -> gap.item().replace(source.name() + ".", "") + (gap.kind() == Gap.Kind.GRANT ? " " + gap.detail() : ""))
                 .contains("table:outside", "default:t.a", "foreign_key:t.away", "view:lacked", "routine:tidy", "trigger:t.touched", "grant:t to " + reader + "@% INSERT")
-                .doesNotContain("view:had");
+                .doesNotContain("view:had").noneMatch(item -> item.contains(Gap.UNSEEN));
         assertThat(found.notes()).isEmpty();
         assertThat(target.rows("SHOW INDEX FROM t")).extracting(row -> row.get(2)).containsOnly("PRIMARY", "otherwise_named", "on_b", "on_b_2");
 

@@ -1,23 +1,22 @@
 package dev.tailrace.postgres.cutover;
 
+import dev.tailrace.api.cutover.Gap;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.postgres.catalog.CatalogView;
+import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.spi.cutover.Fixture;
+import dev.tailrace.spi.cutover.Survey;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import dev.tailrace.postgres.catalog.CatalogView;
-import java.util.EnumMap;
-import dev.tailrace.spi.cutover.Fixture;
-import java.util.function.Function;
-import dev.tailrace.api.cutover.Gap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.postgres.connection.PostgresConnection;
 import java.util.Set;
-import dev.tailrace.postgres.connection.Sql;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import dev.tailrace.spi.cutover.Survey;
-import dev.tailrace.api.tables.TableName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a PostgreSQL database has besides rows.
@@ -123,14 +122,14 @@ record PostgresSurvey(Map<TableName, Table> tables, List<Part> parts, Map<Long, 
     }
 
     @Override
-    public Map<Gap.Kind, String> blindSpots() {
-        Map<Gap.Kind, String> spots = new EnumMap<>(Gap.Kind.class);
+    public List<String> caveats() {
+        List<String> caveats = new ArrayList<>();
         if (tables.values().stream().anyMatch(Table::partitioned)) {
-            spots.put(Gap.Kind.INDEX, "A partitioned table is judged by its root. Its partitions, and what only they have, are not.");
+            caveats.add("A partitioned table is judged by its root. Its partitions, and what only they have, are not.");
         }
         if (tables.values().stream().anyMatch(Table::always)) {
-            spots.put(Gap.Kind.DEFAULT, "Whether an identity column is GENERATED ALWAYS is not judged. Prepare makes it BY DEFAULT, so that the stream can write it.");
+            caveats.add("Whether an identity column is GENERATED ALWAYS is not judged. Prepare makes it BY DEFAULT, so that the stream can write it.");
         }
-        return spots;
+        return caveats;
     }
 }
