@@ -72,7 +72,7 @@ public enum Misfit {
     }
 
     private String remedy(LogicalType type, boolean inKey) {
-        String orCorrect = "correct the value on the source and reload the pipeline.";
+        String orCorrect = "correct the value on the source and resync the table.";
         if (setting == null) {
             return "Give the target's column a type that holds it and start the pipeline again, or " + orCorrect;
         }
