@@ -1,21 +1,18 @@
 package dev.tailrace.mysql;
 
-import dev.tailrace.mysql.schemas.Explainer;
-import dev.tailrace.mysql.catalog.ServerPresent;
-import dev.tailrace.mysql.cutover.MysqlSourceCutover;
-import java.util.Optional;
-import dev.tailrace.spi.cutover.SourceCutover;
-
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.connectors.jdbc.KeptSession;
 import dev.tailrace.mysql.capture.BinlogStream;
 import dev.tailrace.mysql.capture.Course;
 import dev.tailrace.mysql.capture.Handover;
 import dev.tailrace.mysql.capture.ServerLog;
-import dev.tailrace.mysql.capture.Session;
 import dev.tailrace.mysql.capture.WatchedLog;
 import dev.tailrace.mysql.catalog.LogFolder;
 import dev.tailrace.mysql.catalog.MysqlSourceCatalog;
+import dev.tailrace.mysql.catalog.ServerPresent;
 import dev.tailrace.mysql.connection.Connections;
+import dev.tailrace.mysql.connection.MysqlConnection;
+import dev.tailrace.mysql.cutover.MysqlSourceCutover;
 import dev.tailrace.mysql.events.FolderBinlog;
 import dev.tailrace.mysql.load.SnapshotReader;
 import dev.tailrace.mysql.load.SnapshotStart;
@@ -23,9 +20,11 @@ import dev.tailrace.mysql.positions.Bookmark;
 import dev.tailrace.mysql.positions.Gtids;
 import dev.tailrace.mysql.positions.Place;
 import dev.tailrace.mysql.positions.Witness;
+import dev.tailrace.mysql.schemas.Explainer;
 import dev.tailrace.mysql.transactions.Continuity;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.cutover.SourceCutover;
 import dev.tailrace.spi.source.ChangeStream;
 import dev.tailrace.spi.source.LogFiles;
 import dev.tailrace.spi.source.LogHold;
@@ -39,6 +38,7 @@ import dev.tailrace.spi.tables.TableLayout;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 final class MysqlSource implements Source {
     private final Connections connections;
     private final SourceSettings settings;
-    private final Session session;
+    private final KeptSession<MysqlConnection> session;
     private final Explainer explainer;
     private final Course course = new Course(this::log);
     private @Nullable ServerLog log;
@@ -57,7 +57,7 @@ final class MysqlSource implements Source {
     MysqlSource(Connections connections, SourceSettings settings) {
         this.connections = connections;
         this.settings = settings;
-        session = new Session(connections);
+        session = new KeptSession<>(connections);
         explainer = new Explainer(new ServerPresent(connections));
     }
 

@@ -322,7 +322,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         if (!store.makeRoom(rowBytes + (held + 1L) * CHANGE_BYTES)) {
             writeFolds();
             if (!store.makeRoom(rowBytes + CHANGE_BYTES) && !caution.inOrder()) {
-                return new DirectFold(table.layout, writerOf(table));
+                return new DirectFold(table.layout(), writerOf(table));
             }
         }
         held++;
@@ -340,7 +340,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
             // Whatever else this transaction did to the table shows at its next row, or before its copy.
             return false;
         }
-        Sign sign = new Sign.Layout(table.layout);
+        Sign sign = new Sign.Layout(table.logged, "");
         if (table.changedIn != transactionNumber) {
             throw interrupt(table, sign, false);
         }
@@ -356,13 +356,13 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     private TableWriter writerOf(Table table) {
         inBatch.add(table);
         if (table.writer == null) {
-            table.writer = session.writer(table.layout, requireNonNull(table.record).name());
+            table.writer = session.writer(table.layout(), requireNonNull(table.record).name());
         }
         return table.writer;
     }
 
     private Fold newFold(Table table) {
-        TableLayout layout = table.layout;
+        TableLayout layout = table.layout();
         TableWriter writer = writerOf(table);
         if (caution.inOrder()) {
             return new NoFold(writer);

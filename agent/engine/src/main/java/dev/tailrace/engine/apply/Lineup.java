@@ -25,7 +25,7 @@ final class Lineup {
         final String id;
 
         /** What the log last said, which is judged only when a change arrives that counts. */
-        TableLayout layout;
+        TableLayout logged;
 
         /** Null while it is not on the track. */
         @Nullable
@@ -34,7 +34,7 @@ final class Lineup {
         @Nullable
         Seen copied;
 
-        /** Whether the layout is the record's. */
+        /** Whether the record's layout reads that of the log. */
         boolean fits;
 
         @Nullable
@@ -49,8 +49,13 @@ final class Lineup {
         private long generation;
 
         Table(TableLayout layout) {
-            this.layout = layout;
+            logged = layout;
             id = layout.id();
+        }
+
+        /** What its changes are applied by, once it fits. */
+        TableLayout layout() {
+            return requireNonNull(record).layout();
         }
     }
 
@@ -72,7 +77,7 @@ final class Lineup {
 
     void layout(int number, TableLayout layout) {
         Table table = byId.computeIfAbsent(layout.id(), id -> new Table(layout));
-        table.layout = layout;
+        table.logged = layout;
         table.generation = 0;
         while (byNumber.size() <= number) {
             byNumber.add(null);
@@ -87,7 +92,7 @@ final class Lineup {
             table.generation = generation;
             table.record = record;
             table.copied = record == null ? null : copied(record);
-            table.fits = record != null && record.layout().equals(table.layout);
+            table.fits = record != null && record.layout().reads(table.logged);
             table.writer = null;
         }
         return table;

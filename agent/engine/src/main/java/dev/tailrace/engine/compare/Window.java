@@ -85,7 +85,7 @@ final class Window<C extends Changes> implements ChangeSink {
             announced.remove(table);
         } else {
             // Sharing the object makes the test for each row one of identity.
-            announced.put(table, known.equals(layout) ? known : layout);
+            announced.put(table, known.reads(layout) ? known : layout);
         }
     }
 

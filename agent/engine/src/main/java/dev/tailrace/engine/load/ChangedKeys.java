@@ -91,7 +91,7 @@ final class ChangedKeys implements ChangeSink {
     @Override
     public void layout(int table, TableLayout announced) {
         if (announced.id().equals(layout.id())) {
-            layouts.put(table, announced.equals(layout) ? layout : announced);
+            layouts.put(table, layout.reads(announced) ? layout : announced);
         } else {
             layouts.remove(table);
         }

@@ -158,7 +158,7 @@ final class Watch implements AutoCloseable {
             inspect(current);
             try {
                 return sign instanceof Sign.Layout shown
-                        ? hold(current).explain(was, shown.layout(), roster.baseline())
+                        ? hold(current).explain(was, shown.layout(), shown.lineage())
                         : hold(current).explain(was, ((Sign.Account) sign).account());
             } catch (FaultException e) {
                 if (!Blame.isOnTable(e.fault())) {

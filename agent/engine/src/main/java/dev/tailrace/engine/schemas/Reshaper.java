@@ -72,7 +72,7 @@ public final class Reshaper {
         if (change.proof() == Proof.NONE) {
             return review(session, table, change, at, resumesAt);
         }
-        String doubt = doubtOf(change, sign, midway);
+        String doubt = doubtOf(change, midway);
         try {
             TableRecord altered = alter(session, table, change.reshape(), Kind.CARRIED, at, table.isFollowing() ? null : doubt);
             return doubt == null ? altered : altered.stale(Recopy.AFTER_FOLLOWING);
@@ -127,8 +127,8 @@ public final class Reshaper {
     /** Carries what the catalog had at a time that the stream has passed. The table is as the catalog has it, or no longer streams. */
     public TableRecord sighted(TargetSession session, TableRecord was, TableDefinition today, Position at) {
         TableRecord table = was;
-        if (!was.layout().equals(today.layout()) || !was.shape().lineage().equals(today.lineage())) {
-            TableRecord changed = before(session, was, new Sign.Layout(today.layout()), at, false);
+        if (differs(was, today)) {
+            TableRecord changed = before(session, was, Sign.Layout.of(today), at, false);
             // It is not the next transaction's change that was carried.
             table = changed.with(changed.standing().altering(was.standing().alteredAt()));
         }
@@ -191,7 +191,7 @@ public final class Reshaper {
      * @throws FaultException when the target refuses
      */
     public TableRecord fit(TargetSession session, TableRecord table, TableDefinition today, Position at) {
-        List<TableChange> changes = new ArrayList<>(guess(table, today.layout()));
+        List<TableChange> changes = new ArrayList<>(guess(table, today));
         Shape guessed = Reshapes.after(table.shape(), new Reshape(table.layout(), today, changes));
         changes.addAll(Reshapes.loosened(guessed, today));
         Reshape reshape = new Reshape(table.layout(), today, changes);
@@ -211,25 +211,24 @@ public final class Reshaper {
     }
 
     /** Why the rows that are there may not be right after a change. */
-    private static @Nullable String doubtOf(Evolution.Reshaped change, Sign sign, boolean midway) {
-        Reshape reshape = change.reshape();
+    private static @Nullable String doubtOf(Evolution.Reshaped change, boolean midway) {
         if (change.proof() == Proof.COLUMNS_ONLY) {
             return change.why();
         }
-        if (midway) {
-            return "It happened in a transaction that had already changed the table's rows.";
-        }
-        boolean replaced = reshape.was().equals(reshape.now().layout())
-                && reshape.was().columns().stream().anyMatch(column -> reshape.changes().contains(new TableChange.Dropped(column.name())));
-        return replaced && sign instanceof Sign.Layout ? "The log does not tell the rows from before that change from those after." : null;
+        return midway ? "It happened in a transaction that had already changed the table's rows." : null;
     }
 
-    private List<TableChange> guess(TableRecord table, TableLayout now) {
-        if (table.layout().equals(now)) {
+    private static boolean differs(TableRecord table, TableDefinition today) {
+        return !table.layout().equals(today.layout()) || !table.shape().lineage().equals(today.lineage());
+    }
+
+    private List<TableChange> guess(TableRecord table, TableDefinition today) {
+        TableLayout now = today.layout();
+        if (!differs(table, today)) {
             return List.of();
         }
         try {
-            if (table.layout().id().equals(now.id()) && explain(table, new Sign.Layout(now)) instanceof Evolution.Reshaped change) {
+            if (table.layout().id().equals(now.id()) && explain(table, Sign.Layout.of(today)) instanceof Evolution.Reshaped change) {
                 return change.reshape().changes();
             }
         } catch (FaultException e) {
@@ -256,7 +255,8 @@ public final class Reshaper {
             return new Evolution.Detached(TableFault.TABLE_REPLACED.fault("Table " + table.source() + " was renamed to " + shown.layout().name() + "."));
         }
         TableDefinition said = change.reshape().now();
-        TableDefinition now = new TableDefinition(said.engine(), shown.layout(), said.attributes(), said.uniqueKeys(), said.parents(), said.prerequisites(), said.lineage());
+        TableLayout layout = said.layout().reads(shown.layout()) ? said.layout() : shown.layout();
+        TableDefinition now = new TableDefinition(said.engine(), layout, said.attributes(), said.uniqueKeys(), said.parents(), said.prerequisites(), said.lineage());
         return new Evolution.Reshaped(new Reshape(table.layout(), now, change.reshape().changes()), change.proof(), change.why());
     }
 

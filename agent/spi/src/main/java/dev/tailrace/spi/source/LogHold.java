@@ -1,10 +1,10 @@
 package dev.tailrace.spi.source;
 
-import dev.tailrace.spi.tables.Shape;
-
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +35,12 @@ public interface LogHold {
 
     /**
      * Says how a table came to have a layout, which a stream or the catalog has shown. There may have been any number of changes
-     * between the two, and since.
+     * between the two, and since. The layout in the answer {@linkplain TableLayout#reads reads} the one that was shown.
      *
-     * @param baseline from an inspection that began after that layout was seen
+     * @param lineage from the definition that had that layout; empty when a stream showed it
      * @throws FaultException when the change cannot be carried
      */
-    Evolution explain(Shape was, TableLayout now, @Nullable String baseline);
+    Evolution explain(Shape was, TableLayout now, String lineage);
 
     /**
      * Says what a stream meant by {@link ChangeSink#alter}.

@@ -25,4 +25,12 @@ public record TableLayout(TableName name, String id, List<Column> columns, List<
     public boolean hasKey() {
         return !key.isEmpty();
     }
+
+    /**
+     * Whether changes that a log has in some layout can be applied by this one. A log knows nothing of generated columns, and where it
+     * has whole old rows it need not know the key.
+     */
+    public boolean reads(TableLayout logged) {
+        return name.equals(logged.name) && id.equals(logged.id) && columns.equals(logged.columns) && (key.equals(logged.key) || !logged.hasKey());
+    }
 }

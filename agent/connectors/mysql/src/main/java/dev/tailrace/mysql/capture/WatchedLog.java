@@ -1,41 +1,41 @@
 package dev.tailrace.mysql.capture;
 
-import dev.tailrace.mysql.schemas.Account;
-import dev.tailrace.mysql.schemas.Explainer;
-import java.util.Set;
-
-import dev.tailrace.spi.source.Evolution;
-import dev.tailrace.spi.tables.Shape;
-
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.KeptSession;
+import dev.tailrace.engine.inspect.Inspection;
 import dev.tailrace.mysql.catalog.TableWatch;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Sql;
 import dev.tailrace.mysql.positions.DomainGtids;
 import dev.tailrace.mysql.positions.GtidSet;
 import dev.tailrace.mysql.positions.Place;
+import dev.tailrace.mysql.schemas.Account;
+import dev.tailrace.mysql.schemas.Explainer;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Evolution;
 import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.source.Retention;
+import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableLayout;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL keeps its log by time, and no reader can hold it. So a pipeline makes nothing on its source, and can only watch. */
 public final class WatchedLog implements LogHold {
-    private final Session session;
+    private final KeptSession<MysqlConnection> session;
     private final Supplier<ServerLog> log;
     private final Supplier<Position> end;
     private final Explainer explainer;
     private @Nullable Backlog backlog;
 
-    public WatchedLog(Session session, Supplier<ServerLog> log, Supplier<Position> end, Explainer explainer) {
+    public WatchedLog(KeptSession<MysqlConnection> session, Supplier<ServerLog> log, Supplier<Position> end, Explainer explainer) {
         this.explainer = explainer;
         this.session = session;
         this.log = log;
@@ -100,7 +100,7 @@ public final class WatchedLog implements LogHold {
     }
 
     @Override
-    public Evolution explain(Shape was, TableLayout now, @Nullable String baseline) {
+    public Evolution explain(Shape was, TableLayout now, String lineage) {
         return explainer.explain(was, now);
     }
 

@@ -1,8 +1,8 @@
 package dev.tailrace.mysql.load;
 
 import dev.tailrace.api.faults.ConnectionFault;
+import dev.tailrace.connectors.jdbc.KeptSession;
 import dev.tailrace.mysql.capture.ServerLog;
-import dev.tailrace.mysql.capture.Session;
 import dev.tailrace.mysql.connection.Connections;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.positions.Gtids;
@@ -45,7 +45,7 @@ public final class SnapshotStart {
 
     public static WindowedSnapshot open(
             Connections connections,
-            Session catalog,
+            KeptSession<MysqlConnection> catalog,
             ServerLog log,
             List<TableLayout> tables,
             int readers,
@@ -60,7 +60,7 @@ public final class SnapshotStart {
         }
     }
 
-    private WindowedSnapshot open(Session catalog, int readers) {
+    private WindowedSnapshot open(KeptSession<MysqlConnection> catalog, int readers) {
         while (views.size() < readers) {
             views.add(new ReadView(connections, log.charsets()));
         }
@@ -82,7 +82,7 @@ public final class SnapshotStart {
         });
     }
 
-    private WindowedSnapshot attempt(MysqlConnection connection, Session catalog, Duration pause) throws SQLException {
+    private WindowedSnapshot attempt(MysqlConnection connection, KeptSession<MysqlConnection> catalog, Duration pause) throws SQLException {
         Place first = Barrier.find(log, connection);
         Place referenceEnd = first;
         Place start = first;

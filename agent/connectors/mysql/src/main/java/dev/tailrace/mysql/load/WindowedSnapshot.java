@@ -1,21 +1,20 @@
 package dev.tailrace.mysql.load;
 
-import dev.tailrace.spi.tables.Column;
+import static java.util.stream.Collectors.joining;
+
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.faults.Recovery;
-import java.util.function.Supplier;
-
-import static java.util.stream.Collectors.joining;
-
-import dev.tailrace.mysql.capture.Session;
+import dev.tailrace.connectors.jdbc.KeptSession;
 import dev.tailrace.mysql.charsets.Charsets;
+import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Sql;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
 import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Split;
+import dev.tailrace.spi.tables.Column;
 import dev.tailrace.spi.tables.TableLayout;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -27,6 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -46,7 +46,7 @@ public final class WindowedSnapshot implements Snapshot {
     private final Views reference;
     private final RightOfWay rightOfWay;
     private final Map<String, Overlay> overlays;
-    private final Session catalog;
+    private final KeptSession<MysqlConnection> catalog;
     private final Charsets charsets;
     private final Map<String, KeyRanges> keys = new ConcurrentHashMap<>();
 
@@ -56,7 +56,7 @@ public final class WindowedSnapshot implements Snapshot {
             Views reference,
             RightOfWay rightOfWay,
             Map<String, Overlay> overlays,
-            Session catalog,
+            KeptSession<MysqlConnection> catalog,
             Charsets charsets) {
         this.moment = moment;
         this.views = views;

@@ -1,8 +1,5 @@
 package dev.tailrace.postgres.capture;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.spi.changes.Bytes;
@@ -15,8 +12,10 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the messages of pgoutput's protocol 1 into changes. */
@@ -27,6 +26,7 @@ final class Decoder {
     private static final int KEPT_ROW_BYTES = 256 * 1024;
 
     private final List<TableLayout> tables;
+    private final Lookup lookup;
     private final Map<Integer, Integer> numbers = new HashMap<>();
     private final Map<Integer, Relation> relations = new HashMap<>();
     private final Set<Integer> passedOver = new HashSet<>();
@@ -39,11 +39,10 @@ final class Decoder {
     private boolean inTransaction;
     private long commitMicros;
 
-    Decoder(List<TableLayout> tables) {
-        this(tables, Integer.MAX_VALUE);
-    }
+    
 
-    Decoder(List<TableLayout> tables, int maxRowBytes) {
+    Decoder(List<TableLayout> tables, Lookup lookup, int maxRowBytes) {
+        this.lookup = lookup;
         this.maxRowBytes = maxRowBytes;
         beforeBytes = new Bytes(KEPT_ROW_BYTES, maxRowBytes);
         afterBytes = new Bytes(KEPT_ROW_BYTES, maxRowBytes);
@@ -129,7 +128,7 @@ final class Decoder {
         if (number == null) {
             passedOver.add(oid);
         } else {
-            Relation relation = Relation.read(message, number, tables.get(number));
+            Relation relation = Relation.read(message, number, tables.get(number), lookup);
             relations.put(oid, relation);
             sink.layout(number, relation.layout());
         }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,46 +32,56 @@ record Relation(int number, TableLayout layout, int[] travelling) {
     private static final int KEY_FLAG = 1;
     private static final byte FULL_IDENTITY = 'f';
 
-    /** No JSON text begins with this byte. */
-    private static final byte JSONB_VERSION = 1;
-
-    /**
-     * Reads a Relation message after its OID. The message has no type names, so a column that is not as {@code known} has it
-     * is of a type that nothing can be written to.
-     */
-    static Relation read(ByteBuffer message, int number, TableLayout known) {
+    /** Reads a Relation message after its OID. It has no type names, and from 18 on does not mark the generated columns that it lists. */
+    static Relation read(ByteBuffer message, int number, TableLayout known, Lookup lookup) {
         String schema = string(message);
         TableName name = new TableName(schema.isEmpty() ? "pg_catalog" : schema, string(message));
         boolean full = message.get() == FULL_IDENTITY;
-        Map<String, Column> knownColumns = new HashMap<>();
-        known.columns().forEach(column -> knownColumns.put(column.name(), column));
-        List<String> knownKey = known.key().stream()
-                .map(index -> known.columns().get(index).name())
-                .toList();
-
-        int[] travelling = new int[Short.toUnsignedInt(message.getShort())];
-        List<Column> columns = new ArrayList<>();
-        List<Integer> key = new ArrayList<>();
-        for (int index = 0; index < travelling.length; index++) {
-            boolean flagged = (message.get() & KEY_FLAG) != 0;
-            String columnName = string(message);
-            String typeId = ColumnTypes.typeId(Integer.toUnsignedLong(message.getInt()), message.getInt());
-            if (known.generated().contains(columnName)) {
-                travelling[index] = -1;
-                continue;
+        List<Column> listed = new ArrayList<>();
+        List<String> flagged = new ArrayList<>();
+        for (int count = Short.toUnsignedInt(message.getShort()); count > 0; count--) {
+            boolean isFlagged = (message.get() & KEY_FLAG) != 0;
+            String column = string(message);
+            listed.add(ColumnTypes.unknown(column, ColumnTypes.typeId(Integer.toUnsignedLong(message.getInt()), message.getInt())));
+            if (isFlagged) {
+                flagged.add(column);
             }
-            travelling[index] = columns.size();
-            // Under FULL every column is flagged, and the key that the table had is still in each old row.
-            if (full ? knownKey.contains(columnName) : flagged) {
-                key.add(columns.size());
-            }
-            Column column = knownColumns.get(columnName);
-            columns.add(
-                    column != null && column.typeId().equals(typeId)
-                            ? column
-                            : new Column(columnName, LogicalType.NATIVE, "type " + typeId, typeId));
         }
-        return new Relation(number, new TableLayout(name, known.id(), columns, key, known.generated()), travelling);
+
+        Map<Column, Column> resolved = resolve(listed, known, lookup);
+        int[] travelling = new int[listed.size()];
+        List<Column> columns = new ArrayList<>();
+        for (int index = 0; index < travelling.length; index++) {
+            Column column = resolved.get(listed.get(index));
+            travelling[index] = column == null ? -1 : columns.size();
+            if (column != null) {
+                columns.add(column);
+            }
+        }
+        List<String> names = columns.stream().map(Column::name).toList();
+        List<Integer> key = (full ? formerKey(known, names) : flagged).stream().map(names::indexOf).filter(index -> index >= 0).toList();
+        List<String> generated = known.generated().stream().filter(column -> !names.contains(column)).toList();
+        return new Relation(number, new TableLayout(name, known.id(), columns, key, generated), travelling);
+    }
+
+    /** The columns that travel, each by what the message says of it. */
+    private static Map<Column, Column> resolve(List<Column> listed, TableLayout known, Lookup lookup) {
+        Map<Column, Column> resolved = new HashMap<>();
+        Consumer<Column> note = column -> resolved.put(ColumnTypes.unknown(column.name(), column.typeId()), column);
+        known.columns().forEach(note);
+        List<Column> strange = listed.stream().filter(column -> !resolved.containsKey(column)).toList();
+        if (!strange.isEmpty()) {
+            lookup.travelling(known, strange).forEach(note);
+        }
+        return resolved;
+    }
+
+    /** Under FULL every column is flagged. The key that the table had is still in each old row, unless names have been shuffled. */
+    private static List<String> formerKey(TableLayout known, List<String> names) {
+        List<String> before = known.columns().stream().map(Column::name).toList();
+        List<String> key = known.key().stream().map(before::get).toList();
+        boolean inOrder = before.stream().filter(names::contains).toList().equals(names.stream().filter(before::contains).toList());
+        return inOrder && names.containsAll(key) ? key : List.of();
     }
 
     static String string(ByteBuffer message) {
@@ -152,7 +163,7 @@ record Relation(int number, TableLayout layout, int[] travelling) {
         if (asText != (about.type() == LogicalType.NATIVE_TEXT) && about.type() != LogicalType.NATIVE) {
             throw unknown("a value of column " + about.name() + " in another form than its type had");
         }
-        int skipped = about.type() == LogicalType.JSON && length > 0 && bytes[from] == JSONB_VERSION ? 1 : 0;
+        int skipped = ColumnTypes.prefixBytes(about.type(), bytes, from, length);
         out.putInt(length - skipped).put(bytes, from + skipped, length - skipped);
     }
 }

@@ -4,6 +4,7 @@ import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.connectors.jdbc.KeptSession;
 import dev.tailrace.postgres.connection.Connections;
 import dev.tailrace.postgres.connection.Faults;
 import dev.tailrace.postgres.connection.PostgresConnection;
@@ -53,6 +54,7 @@ public final class SlotStream implements ChangeStream {
     private final Connections connections;
     private final PostgresConnection connection;
     private final Faults faults;
+    private final KeptSession<PostgresConnection> catalog;
     private final Decoder decoder;
     private final Pace pace;
     private final Inbox inbox;
@@ -82,7 +84,8 @@ public final class SlotStream implements ChangeStream {
         this.connections = connections;
         this.connection = connection;
         faults = connections.faults();
-        decoder = new Decoder(tables, maxRowBytes);
+        catalog = new KeptSession<>(connections);
+        decoder = new Decoder(tables, Lookup.in(catalog), maxRowBytes);
         pace = new Pace(connection);
         // An update may hold both the old row and the new.
         inbox = new Inbox(
@@ -188,6 +191,7 @@ public final class SlotStream implements ChangeStream {
     @Override
     public void close() {
         connection.close();
+        catalog.close();
     }
 
     /** Makes sure that the slot is free, and has all of the log from this position on. */

@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.tables.Column;
 import dev.tailrace.spi.tables.TableDefinition;
@@ -11,7 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a source's tables, in a fixed number of queries. */
-final class Definitions {
+public final class Definitions {
 
     /** What generated columns' expressions use. Version 14 records that for the column, later ones for its expression. */
     private static final String USES = """
@@ -45,8 +47,11 @@ final class Definitions {
     private final Map<Long, Collation> collations;
     private final Map<String, String> extensionSchemas;
     private final String encoding;
+    private final Map<Long, String> pedigrees;
 
     private Definitions(CatalogView view, List<Relation> tables) throws SQLException {
+        long[] oids = tables.stream().mapToLong(Relation::oid).distinct().toArray();
+        pedigrees = Pedigree.read(view, oids);
         uses = view.grouped(
                 USES,
                 row -> new Use(
@@ -54,8 +59,7 @@ final class Definitions {
                         row.getLong("refobjid"),
                         row.getString("extension"),
                         row.getString("nspname"),
-                        row.getString("signature")),
-                tables.stream().mapToLong(Relation::oid).distinct().toArray());
+                        row.getString("signature")), oids);
         types = Types.of(
                 view,
                 tables,
@@ -69,7 +73,7 @@ final class Definitions {
         encoding = view.encoding();
     }
 
-    static List<TableDefinition> read(CatalogView view, List<TableName> names) throws SQLException {
+    public static List<TableDefinition> read(CatalogView view, List<TableName> names) throws SQLException {
         List<Relation> tables = Refusals.find(Relations.in(view).withExpressions(), names);
         Definitions definitions = new Definitions(view, tables);
         new Refusals(definitions.types, view.user()).requireNone(tables);
@@ -88,7 +92,7 @@ final class Definitions {
                 table.attributes().stream().map(this::attribute).toList(),
                 keys,
                 table.parents(),
-                prerequisites(table));
+                prerequisites(table), requireNonNull(pedigrees.get(table.oid())));
     }
 
     private TableLayout layout(Relation table) {

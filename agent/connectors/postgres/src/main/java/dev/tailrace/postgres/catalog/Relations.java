@@ -15,6 +15,15 @@ import java.util.stream.IntStream;
 
 /** Reads relations with their columns, keys and partitions, in three queries however many there are. */
 public final class Relations {
+    /** Tables given by OID, with their partitions at every level. */
+    public static final String MEMBERS = """
+            WITH RECURSIVE member(root, oid, parent, link) AS (
+                SELECT t, t, 0::oid, '0'::xid FROM unnest(?::int8[]::oid[]) t
+              UNION ALL
+                SELECT m.root, c.oid, m.oid, i.xmin FROM member m JOIN pg_inherits i ON i.inhparent = m.oid
+                JOIN pg_class c ON c.oid = i.inhrelid AND c.relispartition)
+            """;
+
     private static final String OFFERED = """
             c.relkind IN ('r', 'p', 'f') AND NOT c.relispartition
             AND n.nspname NOT IN ('information_schema', 'tailrace') AND n.nspname !~ '^pg_'

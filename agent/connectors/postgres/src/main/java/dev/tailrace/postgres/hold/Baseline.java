@@ -1,12 +1,10 @@
 package dev.tailrace.postgres.hold;
 
-import java.util.Set;
-import dev.tailrace.spi.tables.TableLayout;
-
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.tailrace.spi.tables.TableLayout;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -25,15 +24,14 @@ import java.util.zip.GZIPOutputStream;
  *
  * @param source the identity of the database, or empty when not known
  * @param publicationVersion the id of the transaction that last altered the publication's options, or 0 when not known
- * @param types while a {@link Glance} gives the same, no enum and no composite type has changed
- * @param detached the tables that have been reported for losing their names to others, each by {@link #nameOf}
+ * @param detached the tables that have been reported as no longer in the log, each by {@link #nameOf}
  */
-record Baseline(String source, long publicationVersion, String types, Map<Long, Entry> tables, Set<String> detached) {
+record Baseline(String source, long publicationVersion, Map<Long, Entry> tables, Set<String> detached) {
     private static final JsonMapper JSON = JsonMapper.builder()
             .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
             .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
             .build();
-    static final Baseline UNKNOWN = new Baseline("", 0, "", Map.of(), Set.of());
+    static final Baseline UNKNOWN = new Baseline("", 0, Map.of(), Set.of());
 
     private static final String FORMAT = "1:";
 

@@ -1,22 +1,23 @@
 package dev.tailrace.postgres.hold;
-import java.sql.SQLException;
 
-import dev.tailrace.postgres.catalog.CatalogView;
-import java.util.stream.Collectors;
 import dev.tailrace.api.faults.ConnectionFault;
+import dev.tailrace.postgres.catalog.CatalogView;
+import dev.tailrace.postgres.catalog.Refusals;
+import dev.tailrace.postgres.catalog.Relation;
+import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.postgres.log.Writers;
+import dev.tailrace.spi.source.LogHold;
+import dev.tailrace.spi.tables.TableLayout;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.tailrace.postgres.connection.PostgresConnection;
-import java.util.function.Predicate;
-import dev.tailrace.postgres.catalog.Refusals;
-import dev.tailrace.postgres.catalog.Relation;
 import java.util.Set;
-import dev.tailrace.postgres.connection.Sql;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.postgres.log.Writers;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Changes which tables a publication has, while its slot goes on. */
 final class Coverage {
@@ -74,7 +75,7 @@ final class Coverage {
         }
         Set<String> detached = tables.stream().map(Baseline::nameOf).filter(before.detached()::contains).collect(Collectors.toCollection(HashSet::new));
         fresh.forEach(table -> detached.remove(Baseline.nameOf(table)));
-        return new Baseline(before.source(), known ? version() : before.publicationVersion(), before.types(), entries, detached);
+        return new Baseline(before.source(), known ? version() : before.publicationVersion(), entries, detached);
     }
 
     private void remind(List<TableLayout> fresh) throws SQLException {

@@ -1,6 +1,7 @@
 package dev.tailrace.postgres.hold;
 
 import dev.tailrace.postgres.catalog.CatalogView;
+import dev.tailrace.postgres.catalog.Relations;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
 import java.sql.SQLException;
@@ -14,15 +15,6 @@ import java.util.Map;
  * @param fingerprints of each table that exists, a hash of the versions of all catalog rows that describe it
  */
 record Glance(Hold hold, Map<Long, String> fingerprints) {
-    /** Tables given by OID, with their partitions at every level. */
-    static final String MEMBERS = """
-            WITH RECURSIVE member(root, oid, parent, link) AS (
-                SELECT t, t, 0::oid, '0'::xid FROM unnest(?::int8[]::oid[]) t
-              UNION ALL
-                SELECT m.root, c.oid, m.oid, i.xmin FROM member m JOIN pg_inherits i ON i.inhparent = m.oid
-                JOIN pg_class c ON c.oid = i.inhrelid AND c.relispartition)
-            """;
-
     private static final String HOLD = """
             SELECT p.xmin::text::int8 AS version,
                    p.pubinsert AND p.pubupdate AND p.pubdelete AND p.pubtruncate AND p.pubviaroot AS whole,
@@ -31,7 +23,7 @@ record Glance(Hold hold, Map<Long, String> fingerprints) {
             LEFT JOIN pg_publication p ON p.pubname = ours.name
             """;
 
-    private static final String FINGERPRINTS = MEMBERS + """
+    private static final String FINGERPRINTS = Relations.MEMBERS + """
             SELECT m.root::int8, sum(hashtextextended(concat_ws(' ', c.oid, c.xmin, c.relfilenode, m.link, n.nspname,
                 (SELECT string_agg(xmin::text, ',' ORDER BY indexrelid) FROM pg_index WHERE indrelid = c.oid),
                 (SELECT sum(xmin::text::int8) FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND c.oid = m.root),

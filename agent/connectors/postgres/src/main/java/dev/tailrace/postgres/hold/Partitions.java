@@ -2,6 +2,7 @@ package dev.tailrace.postgres.hold;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.connectors.jdbc.Wording;
 import dev.tailrace.postgres.catalog.Relation;
 import dev.tailrace.postgres.connection.PostgresConnection;
@@ -50,8 +51,7 @@ final class Partitions {
             }
         });
         if (!gone.isEmpty()) {
-            findings.changedUnlogged(
-                    "Table " + table.name() + " had " + Wording.named("partition", gone) + " detached or dropped.");
+            findings.changedUnlogged(table.name(), "Table " + table.name() + " had " + Wording.named("partition", gone) + " detached or dropped.");
         }
         Map<Long, TableState.Part> judged = new LinkedHashMap<>(now.parts());
         for (Relation leaf : table.leaves()) {
@@ -60,7 +60,7 @@ final class Partitions {
                 newLinks.forEach(judged::remove);
             }
         }
-        return new TableState(now.membership(), judged, now.columns(), now.generated());
+        return new TableState(now.membership(), judged, now.columns());
     }
 
     /** A partition and its ancestors, as far up as they are new. */
@@ -81,11 +81,11 @@ final class Partitions {
             if (leaf.rowSecurity()
                     || !leaf.access().schemaUsable()
                     || leaf.access().lacking().contains("SELECT")) {
-                findings.doubt(attached + ", and may not be read to see whether it brought rows.");
+                findings.doubt(table.name(), attached + ", and may not be read to see whether it brought rows.");
                 return true;
             }
             try {
-                judgeRows(leaf, link, attached);
+                judgeRows(table.name(), leaf, link, attached);
             } catch (SQLException e) {
                 if (LOCK_NOT_AVAILABLE.equals(e.getSQLState()) || NO_SUCH_TABLE.equals(e.getSQLState())) {
                     return false;
@@ -97,7 +97,7 @@ final class Partitions {
     }
 
     /** Transaction ids are in the order of first writes, not of commits, so a younger row may still have come before. */
-    private void judgeRows(Relation leaf, long link, String attached) throws SQLException {
+    private void judgeRows(TableName table, Relation leaf, long link, String attached) throws SQLException {
         record Rows(boolean any, boolean older) {}
         Rows rows = Sql.one(
                 connection,
@@ -105,9 +105,9 @@ final class Partitions {
                 row -> new Rows(row.getBoolean(1), row.getBoolean(2)),
                 link);
         if (rows.older()) {
-            findings.changedUnlogged(attached + " with rows in it.");
+            findings.changedUnlogged(table, attached + " with rows in it.");
         } else if (rows.any()) {
-            findings.doubt(attached + ". Its rows seem to have been written since; any that it brought are missing.");
+            findings.doubt(table, attached + ". Its rows seem to have been written since; any that it brought are missing.");
         }
     }
 }

@@ -1,15 +1,10 @@
 package dev.tailrace.postgres.hold;
 
-import java.util.Set;
-
-import dev.tailrace.spi.source.Evolution;
-import dev.tailrace.spi.tables.Shape;
-
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.tables.TableName;
-import dev.tailrace.connectors.jdbc.SqlFunction;
+import dev.tailrace.connectors.jdbc.KeptSession;
 import dev.tailrace.postgres.catalog.CatalogView;
 import dev.tailrace.postgres.catalog.Refusals;
 import dev.tailrace.postgres.catalog.Relation;
@@ -21,16 +16,20 @@ import dev.tailrace.postgres.log.Holder;
 import dev.tailrace.postgres.log.Lineage;
 import dev.tailrace.postgres.log.SlotState;
 import dev.tailrace.postgres.log.Witness;
+import dev.tailrace.postgres.schemas.Explainer;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Evolution;
 import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.source.Retention;
+import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableLayout;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A load's slot and publication. It is safe for use by many threads. */
@@ -40,6 +39,8 @@ public final class PostgresHold implements LogHold {
      * for a standby.
      */
     private static final String SESSION = "SET lock_timeout = '1500ms'; SET synchronous_commit = local";
+
+    private static final String INSPECTING = "inspecting the source";
 
     private static final String NAMES = """
             SELECT slot_name FROM pg_replication_slots WHERE slot_name ~ ?
@@ -52,8 +53,9 @@ public final class PostgresHold implements LogHold {
     private final String name;
     private final Gauge gauge;
 
-    /** The inspections' session, and the baseline that they last gave out, which is large for many tables. */
-    private @Nullable PostgresConnection watching;
+    private final KeptSession<PostgresConnection> watching;
+
+    /** The baseline that inspections last gave out, which is large for many tables. */
 
     private Baseline latest = Baseline.UNKNOWN;
     private String latestText = latest.text();
@@ -74,6 +76,7 @@ public final class PostgresHold implements LogHold {
         this.tenure = tenure;
         this.name = HoldName.of(tenure);
         this.gauge = new Gauge(name);
+        this.watching = new KeptSession<>(connections.faults(), this::open);
     }
 
     /** A new load adopts the server that it finds, so it also clears away what a copy has inherited. */
@@ -106,19 +109,22 @@ public final class PostgresHold implements LogHold {
     @Override
     public synchronized Inspection inspect(List<TableLayout> tables, @Nullable String baseline) {
         Optional<Baseline> known = known(baseline);
-        Inspector.Result result = watch(connection -> inspect(connection, tables, known.orElse(Baseline.UNKNOWN)));
+        Inspector.Result result = watching.with(INSPECTING, connection -> inspect(connection, tables, known.orElse(Baseline.UNKNOWN)));
         if (known.isEmpty()) {
-            result.findings()
-                    .doubt(
-                            "The agent lost its record of how the source's tables were stored. A table that was rewritten, "
-                                    + "or a partition that was attached or detached, since the last inspection has gone unseen.");
+            tables.forEach(table -> result.findings().doubt(table.name(),
+                    "The agent lost its record of how the source's tables were stored. A table that was rewritten, "
+                            + "or a partition that was attached or detached, since the last inspection has gone unseen."));
         }
         if (!result.baseline().equals(latest)) {
             latest = result.baseline();
             latestText = latest.text();
         }
-        return new Inspection(
-                latestText, result.findings().faults(), result.findings().doubts().stream().map(doubt -> new Doubt(tables.get(0).name(), doubt, false)).toList(), List.of());
+        return result.findings().with(latestText);
+    }
+
+    @Override
+    public Evolution explain(Shape was, TableLayout now, String lineage) {
+        return watching.with("tracing a change of " + now.name(), connection -> new Explainer(connection, was, now, lineage).explain());
     }
 
     @Override
@@ -139,7 +145,7 @@ public final class PostgresHold implements LogHold {
         this.needed = needed;
         overtaken = confirmedAtLastRetention > Math.max(needed.number(), advancedTo);
         confirmedAtLastRetention = confirmedAtLastInspection;
-        return watch(connection -> Optional.ofNullable(gauge.read(connection))).orElse(null);
+        return watching.with(INSPECTING, connection -> Optional.ofNullable(gauge.read(connection))).orElse(null);
     }
 
     /** The server reads all the log that it passes, so this has a session of its own. */
@@ -212,7 +218,7 @@ public final class PostgresHold implements LogHold {
     }
 
     private void clear(boolean onlyWhereMade) {
-        stopWatching();
+        watching.close();
         String prefix = HoldName.prefix(tenure.pipelineId());
         String pattern = "^" + prefix + "[0-9]{1,18}$";
         try (PostgresConnection connection = open()) {
@@ -243,7 +249,7 @@ public final class PostgresHold implements LogHold {
             TableState.read(view, name, oids).forEach((oid, state) -> entries.put(oid, Baseline.Entry.of(state)));
             return new Baseline(
                     connection.server().identity().text(),
-                    Glance.at(connection, name, List.of()).hold().publicationVersion(), "", entries, Set.of());
+                    Glance.at(connection, name, List.of()).hold().publicationVersion(), entries, Set.of());
         }
     }
 
@@ -257,30 +263,6 @@ public final class PostgresHold implements LogHold {
         return fault;
     }
 
-    /** Works on the kept session, or on a new one when that has been cut. */
-    private <T> T watch(SqlFunction<PostgresConnection, T> work) {
-        while (true) {
-            PostgresConnection kept = watching;
-            try {
-                PostgresConnection connection = kept != null ? kept : open();
-                watching = connection;
-                return work.apply(connection);
-            } catch (SQLException e) {
-                stopWatching();
-                if (kept == null) {
-                    throw connections.faults().of(e, "inspecting the source");
-                }
-            }
-        }
-    }
-
-    private synchronized void stopWatching() {
-        if (watching != null) {
-            watching.close();
-            watching = null;
-        }
-    }
-
     private PostgresConnection open() throws SQLException {
         PostgresConnection connection = connections.open(Holder.applicationName(name, tenure.epoch()));
         try {
@@ -290,12 +272,5 @@ public final class PostgresHold implements LogHold {
             connection.close();
             throw e;
         }
-    }
-
-    
-
-    @Override
-    public Evolution explain(Shape was, TableLayout now, @Nullable String baseline) {
-        throw new UnsupportedOperationException();
     }
 }

@@ -1,18 +1,17 @@
 package dev.tailrace.postgres.hold;
 
-import dev.tailrace.postgres.catalog.CatalogView;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.tailrace.postgres.catalog.Refusals;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.postgres.catalog.CatalogView;
+import dev.tailrace.postgres.catalog.Refusals;
 import dev.tailrace.postgres.connection.Identity;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -96,13 +95,15 @@ final class Publication {
         Sql.execute(connection, "DROP PUBLICATION IF EXISTS " + name);
     }
 
-    /** Lets the application update a table again. */
-    static void withdraw(PostgresConnection connection, String name, List<TableName> tables) throws SQLException {
+    /** Lets the application update some tables again, and tells whether that left the others as they were. */
+    static boolean withdraw(PostgresConnection connection, String name, List<TableName> tables) throws SQLException {
         try {
             alter(connection, name, "DROP", tables);
+            return true;
         } catch (SQLException e) {
             // Most likely the table is locked, by an index that is being built to mend it. This needs no lock on it.
             Sql.execute(connection, "ALTER PUBLICATION " + name + " SET (publish = 'insert, truncate')");
+            return false;
         }
     }
 

@@ -1,13 +1,13 @@
 package dev.tailrace.postgres.hold;
 
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.connectors.jdbc.Wording;
-import dev.tailrace.spi.tables.TableLayout;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Tells from two states of a table whether its values changed without a trace in the log.
@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  * column's catalog row and replaces the TOAST table.
  */
 final class Rewrites {
-    private final TableLayout layout;
+    private final TableName table;
     private final TableState before;
     private final TableState now;
     private final Findings findings;
@@ -32,8 +32,8 @@ final class Rewrites {
         }
     }
 
-    Rewrites(TableLayout layout, TableState before, TableState now, Findings findings) {
-        this.layout = layout;
+    Rewrites(TableName table, TableState before, TableState now, Findings findings) {
+        this.table = table;
         this.before = before;
         this.now = now;
         this.findings = findings;
@@ -48,76 +48,48 @@ final class Rewrites {
                 .toList();
     }
 
-    /** Whether the table has just the layout's columns. If not, the stream stops at its next row. */
-    private static boolean hasLayout(TableState state, TableLayout layout) {
-        return state.columns().size() == layout.columns().size()
-                && layout.columns().stream().allMatch(column -> {
-                    TableState.Attribute attribute = state.columns().get(column.name());
-                    return attribute != null && attribute.typeId().equals(column.typeId());
-                });
-    }
-
-    /**
-     * What to compare the next state with. A column that left the layout is remembered as it was,
-     * because the stream shows nothing of a change that is undone before the table's next row.
-     */
-    static TableState remembered(TableLayout layout, TableState before, TableState now) {
-        if (hasLayout(now, layout)) {
-            return now;
-        }
-        Map<String, TableState.Attribute> columns = new LinkedHashMap<>(before.columns());
-        columns.replaceAll((name, old) -> {
-            TableState.Attribute current = now.columns().get(name);
-            boolean intact = current != null
-                    && current.number() == old.number()
-                    && current.typeId().equals(old.typeId());
-            return intact ? current : old;
-        });
-        return new TableState(now.membership(), now.parts(), columns, now.generated());
-    }
-
-    void judge() {
-        Set<Integer> numbers = now.columns().values().stream()
-                .map(TableState.Attribute::number)
-                .collect(Collectors.toSet());
+    /** Returns the later state, with what must be remembered of the earlier. */
+    TableState judge() {
         boolean everyFileIsNew = !moved.isEmpty() && moved.size() == stored.size();
-        boolean mayBeAltered =
-                everyFileIsNew && hasLayout(now, layout) && moved.stream().noneMatch(Change::keptToast);
-        before.columns().forEach((name, old) -> {
-            TableState.Attribute current = now.columns().get(name);
-            if (current != null && !numbers.contains(old.number())) {
-                findings.changedUnlogged(
-                        "Column " + name + " of table " + layout.name() + " was dropped and added again.");
-            } else if (current != null && mayBeAltered && current.version() != old.version()) {
-                judgeColumn(name, old, current);
-            }
-        });
-        before.generated().forEach((name, expression) -> {
-            if (!expression.equals(now.generated().get(name))) {
-                findings.changedUnlogged(
-                        "Column " + name + " of table " + layout.name() + " is no longer generated as it was.");
-            }
-        });
+        boolean mayBeAltered = everyFileIsNew && moved.stream().noneMatch(Change::keptToast);
+        Map<Integer, TableState.Attribute> columns = new LinkedHashMap<>(now.columns());
+        before.columns().forEach((number, old) -> columns.computeIfPresent(number, (same, current) -> follow(old, current, mayBeAltered)));
         if (!moved.isEmpty() && (!everyFileIsNew || truncatedOneByOne())) {
             judgePartitions();
         }
+        return new TableState(now.membership(), now.parts(), columns);
+    }
+
+    /** A change of type is carried as a change of schema. But one that is undone before the table's next row leaves nothing to carry. */
+    private TableState.Attribute follow(TableState.Attribute old, TableState.Attribute current, boolean mayBeAltered) {
+        Set<String> left = new HashSet<>(old.left());
+        if (old.typeId().equals(current.typeId())) {
+            if (mayBeAltered && current.version() != old.version()) {
+                judgeColumn(old, current);
+            }
+        } else if (left.remove(current.typeId())) {
+            findings.doubt(table, "Column " + current.name() + " of table " + table + " was rewritten to another type, and is now of its former type again.");
+        } else if (mayBeAltered) {
+            left.add(old.typeId());
+        }
+        return current.having(left);
     }
 
     /** A truncated partition is uncounted until the next ANALYZE. After that it looks like one that was only rewritten. */
     private void judgePartitions() {
-        String partitions = "Table " + layout.name() + " had "
+        String partitions = "Table " + table + " had "
                 + Wording.named(
                         "partition",
                         moved.stream().map(change -> change.now().name()).toList());
         String reason = " The log does not carry a TRUNCATE of a partition alone.";
         if (moved.stream().anyMatch(change -> change.now().uncounted())) {
-            findings.changedUnlogged(partitions + " truncated." + reason);
+            findings.changedUnlogged(table, partitions + " truncated." + reason);
         } else {
-            findings.doubt(partitions + " truncated or rewritten." + reason);
+            findings.doubt(table, partitions + " truncated or rewritten." + reason);
         }
     }
 
-    private void judgeColumn(String name, TableState.Attribute old, TableState.Attribute current) {
+    private void judgeColumn(TableState.Attribute old, TableState.Attribute current) {
         TableState.Part part = moved.get(0).now();
         boolean sameTransaction = current.version() == part.version();
         if (old.hasMissing() && !current.hasMissing() && old.settings() == current.settings()) {
@@ -128,11 +100,11 @@ final class Rewrites {
                 return;
             }
         }
-        String column = "Column " + name + " of table " + layout.name();
-        if (old.settings() == current.settings() || sameTransaction) {
-            findings.changedUnlogged(column + " was rewritten by ALTER TABLE.");
+        String column = "Column " + current.name() + " of table " + table;
+        if (old.name().equals(current.name()) && (old.settings() == current.settings() || sameTransaction)) {
+            findings.changedUnlogged(table, column + " was rewritten by ALTER TABLE.");
         } else {
-            findings.doubt(column + " was altered, and the table was truncated or rewritten at about the same time.");
+            findings.doubt(table, column + " was altered, and the table was truncated or rewritten at about the same time.");
         }
     }
 

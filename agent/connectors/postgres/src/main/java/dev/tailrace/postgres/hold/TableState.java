@@ -2,6 +2,7 @@ package dev.tailrace.postgres.hold;
 
 import dev.tailrace.postgres.catalog.CatalogView;
 import dev.tailrace.postgres.catalog.ColumnTypes;
+import dev.tailrace.postgres.catalog.Relations;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Where a table's rows and columns are stored. It is part of the baseline, so its members are a stored format. Each
@@ -16,18 +18,17 @@ import java.util.Map;
  *
  * @param membership the OID of its row in the publication, which is new each time that it is added; 0 without one
  * @param parts the table itself and its partitions at every level, by OID
- * @param columns those that travel, by name
- * @param generated a hash of the expression of each generated column, by name
+ * @param columns those that travel, by attnum
  */
 record TableState(
-        long membership, Map<Long, Part> parts, Map<String, Attribute> columns, Map<String, Integer> generated) {
+        long membership, Map<Long, Part> parts, Map<Integer, Attribute> columns) {
     private static final String PARTS = """
             %s
             SELECT m.root::int8, c.oid::int8, n.nspname || '.' || c.relname AS name, m.parent::int8, m.link::text::int8,
                    c.relfilenode::int8, c.reltoastrelid::int8, c.xmin::text::int8 AS version, c.cmin::text::int8 AS command,
                    c.reltuples < 0 AS uncounted
             FROM member m JOIN pg_class c ON c.oid = m.oid JOIN pg_namespace n ON n.oid = c.relnamespace ORDER BY 3
-            """.formatted(Glance.MEMBERS);
+            """.formatted(Relations.MEMBERS);
 
     private static final String COLUMNS = """
             SELECT a.attrelid::int8, a.attname, a.attnum, a.atttypid::int8, a.atttypmod, a.xmin::text::int8 AS version,
@@ -37,13 +38,6 @@ record TableState(
             FROM unnest(?::int8[]::oid[]) r(oid) JOIN pg_attribute a ON a.attrelid = r.oid
             LEFT JOIN pg_attrdef d ON d.adrelid = a.attrelid AND d.adnum = a.attnum
             WHERE a.attnum > 0 AND NOT a.attisdropped AND a.attgenerated = '' ORDER BY a.attnum
-            """;
-
-    private static final String GENERATED = """
-            SELECT a.attrelid::int8, a.attname, hashtext(regexp_replace(d.adbin::text, ':location -?[0-9]+', '', 'g'))
-            FROM unnest(?::int8[]::oid[]) r(oid) JOIN pg_attribute a ON a.attrelid = r.oid
-            JOIN pg_attrdef d ON d.adrelid = a.attrelid AND d.adnum = a.attnum
-            WHERE NOT a.attisdropped AND a.attgenerated <> '' ORDER BY a.attnum
             """;
 
     private static final String MEMBERSHIPS = """
@@ -74,19 +68,22 @@ record TableState(
      *
      * @param hasMissing whether old rows take their value from the catalog, which any rewrite ends
      * @param settings a hash of what may be altered without touching a value
+     * @param left the types that it has been rewritten out of
      */
     record Attribute(
-            int number, String typeId, long version, long command, boolean hasMissing, long defaultOid, int settings) {}
+            String name, String typeId, long version, long command, boolean hasMissing, long defaultOid, int settings, Set<String> left) {
+        Attribute having(Set<String> left) {
+            return new Attribute(name, typeId, version, command, hasMissing, defaultOid, settings, left);
+        }
+    }
 
     /** Those of these tables that exist. */
     static Map<Long, TableState> read(CatalogView view, String publication, Collection<Long> tables)
             throws SQLException {
         long[] oids = CatalogView.oids(tables);
         Map<Long, Long> memberships = view.keyed(MEMBERSHIPS, row -> row.getLong(2), publication);
-        Map<Long, List<Map.Entry<String, Attribute>>> columns =
-                view.grouped(COLUMNS, row -> Map.entry(row.getString("attname"), attribute(row)), oids);
-        Map<Long, List<Map.Entry<String, Integer>>> generated =
-                view.grouped(GENERATED, row -> Map.entry(row.getString(2), row.getInt(3)), oids);
+        Map<Long, List<Map.Entry<Integer, Attribute>>> columns =
+                view.grouped(COLUMNS, row -> Map.entry(row.getInt("attnum"), attribute(row)), oids);
         Map<Long, TableState> states = new HashMap<>();
         view.grouped(PARTS, row -> Map.entry(row.getLong(2), part(row)), oids)
                 .forEach((oid, parts) -> states.put(
@@ -94,8 +91,7 @@ record TableState(
                         new TableState(
                                 memberships.getOrDefault(oid, 0L),
                                 inOrder(parts),
-                                inOrder(columns.getOrDefault(oid, List.of())),
-                                inOrder(generated.getOrDefault(oid, List.of())))));
+                                inOrder(columns.getOrDefault(oid, List.of())))));
         return states;
     }
 
@@ -113,13 +109,13 @@ record TableState(
 
     private static Attribute attribute(ResultSet row) throws SQLException {
         return new Attribute(
-                row.getInt("attnum"),
+                row.getString("attname"),
                 ColumnTypes.typeId(row.getLong("atttypid"), row.getInt("atttypmod")),
                 row.getLong("version"),
                 row.getLong("command"),
                 row.getBoolean("atthasmissing"),
                 row.getLong("default_oid"),
-                row.getInt("settings"));
+                row.getInt("settings"), Set.of());
     }
 
     private static <K, V> Map<K, V> inOrder(List<Map.Entry<K, V>> entries) {

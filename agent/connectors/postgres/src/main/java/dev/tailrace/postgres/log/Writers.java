@@ -1,17 +1,17 @@
 package dev.tailrace.postgres.log;
-import java.sql.SQLException;
 
-import java.util.function.BooleanSupplier;
+import dev.tailrace.connectors.jdbc.KeptSession;
 import dev.tailrace.postgres.connection.Connections;
-import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
-import dev.tailrace.connectors.jdbc.SqlFunction;
+import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.tables.TableLayout;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /**
  * Finds the transactions that are writing to tables, by their locks, which any login may see. A transaction keeps its locks until
@@ -31,7 +31,7 @@ public final class Writers {
                 FROM pg_locks GROUP BY virtualtransaction
                 HAVING bool_or(locktype = 'relation' AND granted AND relation IN (SELECT oid FROM member)
                                AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
-                               AND mode IN ('RowExclusiveLock', 'ShareRowExclusiveLock', 'ExclusiveLock', 'AccessExclusiveLock')))
+                               AND mode = ANY (?::text[])))
             SELECT unnest(ids) FROM holder LEFT JOIN pg_stat_activity USING (pid)
             WHERE ? OR (blocked OR state LIKE 'idle in transaction%' OR wait_event IN ('ClientRead', 'PgSleep')) IS NOT TRUE
             """;
@@ -41,27 +41,30 @@ public final class Writers {
                                AND transactionid::text::int8 = ANY (?::int8[]))
             """;
 
+    private static final String DOING = "looking for open transactions";
+    private static final String ALTERING = "AccessExclusiveLock";
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
-    private final Connections connections;
-    private @Nullable PostgresConnection session;
+    private final KeptSession<PostgresConnection> session;
 
     public Writers(Connections connections) {
-        this.connections = connections;
+        session = new KeptSession<>(connections);
     }
 
     /** As {@link Source#settling}. */
     public BooleanSupplier settling(List<TableLayout> tables, boolean openToo) {
-        long[] ids = ask(connection -> of(connection, tables, openToo));
-        return () -> ids.length == 0 || ask(connection -> haveEnded(connection, ids));
+        long[] ids = session.with(DOING, connection -> of(connection, tables, openToo));
+        return () -> ids.length == 0 || session.with(DOING, connection -> haveEnded(connection, ids));
     }
 
     /** Their ids, as the log has them. */
     public static long[] of(PostgresConnection connection, List<TableLayout> tables, boolean openToo) throws SQLException {
-        long[] oids = tables.stream().mapToLong(table -> Long.parseLong(table.id())).toArray();
-        return Sql.list(connection, HOLDERS, row -> row.getLong(1), oids, openToo).stream()
-                .mapToLong(Long::longValue)
-                .toArray();
+        return holding(connection, tables, openToo, "RowExclusiveLock", "ShareRowExclusiveLock", "ExclusiveLock", ALTERING);
+    }
+
+    /** Those that may have altered a table and committed, though the catalog does not show it yet. */
+    public static long[] altering(PostgresConnection connection, TableLayout table) throws SQLException {
+        return holding(connection, List.of(table), false, ALTERING);
     }
 
     /** Waits for some transactions to end, and tells whether they did in time. */
@@ -80,21 +83,8 @@ public final class Writers {
         return Sql.one(connection, ENDED, row -> row.getBoolean(1), ids);
     }
 
-    /** Works on the kept session, or on a new one when that has been cut. */
-    private synchronized <T> T ask(SqlFunction<PostgresConnection, T> work) {
-        while (true) {
-            PostgresConnection kept = session;
-            PostgresConnection connection = kept != null ? kept : connections.open("tailrace");
-            session = connection;
-            try {
-                return work.apply(connection);
-            } catch (SQLException e) {
-                session = null;
-                connection.close();
-                if (kept == null) {
-                    throw connections.faults().of(e, "looking for open transactions");
-                }
-            }
-        }
+    private static long[] holding(PostgresConnection connection, List<TableLayout> tables, boolean openToo, String... locks) throws SQLException {
+        long[] oids = tables.stream().mapToLong(table -> Long.parseLong(table.id())).toArray();
+        return Sql.list(connection, HOLDERS, row -> row.getLong(1), oids, locks, openToo).stream().mapToLong(Long::longValue).toArray();
     }
 }

@@ -47,7 +47,7 @@ class DecoderMutationTest {
     void aMessageEndsInChangesOrAFault(int victim) {
         Mutations.of(TRANSACTION.get(victim)).times(500).feed(damaged -> {
             FrameWriter sink = new FrameWriter(Position.of(0), 1, frame -> {});
-            Decoder decoder = new Decoder(List.of(TABLE), 1 << 20);
+            Decoder decoder = new Decoder(List.of(TABLE), (table, columns) -> columns, 1 << 20);
             for (int index = 0; index < TRANSACTION.size(); index++) {
                 decoder.decode(ByteBuffer.wrap(index == victim ? damaged : TRANSACTION.get(index)), sink);
             }

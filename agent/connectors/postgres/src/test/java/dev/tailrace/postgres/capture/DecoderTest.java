@@ -75,7 +75,7 @@ class DecoderTest {
     private static int decode(List<Bytes> messages) {
         AtomicInteger frames = new AtomicInteger();
         FrameWriter sink = new FrameWriter(Position.of(0), 1, frame -> frames.incrementAndGet());
-        Decoder decoder = new Decoder(List.of(TABLE));
+        Decoder decoder = new Decoder(List.of(TABLE), (table, columns) -> columns, Integer.MAX_VALUE);
         messages.forEach(message -> decoder.decode(message.view(), sink));
         return frames.get();
     }

@@ -1,7 +1,5 @@
 package dev.tailrace.postgres.hold;
 
-import java.util.Set;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.mutation.Mutations;
@@ -11,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -19,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class BaselineMutationTest {
     private static final String TEXT = new Baseline(
                     "db",
-                    7, "9", Map.of(
+                    7, Map.of(
                             16_400L,
                             new Baseline.Entry(
                                     "f",
@@ -28,8 +27,7 @@ class BaselineMutationTest {
                                             Map.of(
                                                     16_400L,
                                                     new TableState.Part("public.t", 0, 0, 16_410, 0, 700, 1, false)),
-                                            Map.of("id", new TableState.Attribute(1, "23:-1", 700, 1, false, 0, 5)),
-                                            Map.of("total", 3)))), Set.of("16401 public.u"))
+                                            Map.of(1, new TableState.Attribute("id", "23:-1", 700, 1, false, 0, 5, Set.of("21:-1")))))), Set.of("16401 public.u"))
             .text();
 
     @Test

@@ -1,8 +1,5 @@
 package dev.tailrace.engine.simulation.databases;
 
-import dev.tailrace.spi.source.Evolution;
-import dev.tailrace.spi.tables.Shape;
-
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.tables.TableName;
@@ -10,8 +7,10 @@ import dev.tailrace.engine.inspect.Inspection;
 import dev.tailrace.engine.simulation.time.CrashPoint;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.Evolution;
 import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.source.Retention;
+import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
 import java.util.Optional;
@@ -101,7 +100,7 @@ final class SlotHold implements LogHold {
     }
 
     @Override
-    public Evolution explain(Shape was, TableLayout now, String baseline) {
+    public Evolution explain(Shape was, TableLayout now, String lineage) {
         throw new AssertionError("no simulated table changes its layout");
     }
 }
