@@ -1,10 +1,8 @@
 package dev.tailrace.mysql.conformance;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.schemas.SchemaEvent;
 import dev.tailrace.testkit.brokers.TestBroker;
 import dev.tailrace.testkit.mysql.MysqlDatabase;
 import dev.tailrace.testkit.mysql.MysqlRelease;
@@ -12,7 +10,6 @@ import dev.tailrace.testkit.mysql.MysqlServer;
 import dev.tailrace.testkit.pipelines.TestAgent;
 import dev.tailrace.testkit.pipelines.TestPipeline;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,22 +43,25 @@ class HardCasesTest {
     @ParameterizedTest
     @MethodSource("cases")
     @Execution(ExecutionMode.CONCURRENT)
-    void endsEqual(String name, MysqlRelease release, String mode) throws IOException {
+    void endsEqual(String name, MysqlRelease release, String mode) {
+        HardCase hard = new HardCase(name);
         MysqlServer server = MysqlServer.shared(release);
         MysqlDatabase source = server.newDatabase();
         MysqlDatabase target = server.newDatabase();
         try (TestBroker broker = TestBroker.serving(server.binlogFolder());
                 TestAgent agent = new TestAgent()) {
-            source.execute(section(name, "setup", source));
+            hard.setUp(source);
             TestPipeline pipeline = agent.pipeline(source, target)
                     .sourceMode(mode)
                     .broker(broker.link())
                     .run();
-            assertEqual(source, target);
+            HardCase.assertEqual(source, target);
 
-            source.execute(section(name, "stream", source));
+            hard.stream(source);
             pipeline.awaitCaughtUp();
-            assertEqual(source, target);
+            HardCase.assertEqual(source, target);
+            // A second copy would hide what the stream got wrong.
+            assertThat(pipeline.events()).allMatch(event -> event.kind() == SchemaEvent.Kind.CARRIED);
         } finally {
             source.drop();
             target.drop();
@@ -70,11 +70,11 @@ class HardCasesTest {
 
     @ParameterizedTest
     @EnumSource(names = {"MYSQL_8_0", "MYSQL_8_4", "MARIADB"})
-    void refusesACascadeThatIsNotLoggedByItsName(MysqlRelease release) throws IOException {
+    void refusesACascadeThatIsNotLoggedByItsName(MysqlRelease release) {
         MysqlDatabase source = MysqlServer.shared(release).newDatabase();
         MysqlDatabase target = MysqlServer.shared(release).newDatabase();
         try (TestAgent agent = new TestAgent()) {
-            source.execute(section(CASCADES, "setup", source));
+            new HardCase(CASCADES).setUp(source);
 
             assertThat(agent.pipeline(source, target).plan().problems()).anySatisfy(problem -> {
                 assertThat(problem.blocks()).isTrue();
@@ -84,32 +84,6 @@ class HardCasesTest {
         } finally {
             source.drop();
             target.drop();
-        }
-    }
-
-    /** The ids of XA transactions are the server's, which the cases share. */
-    private static String section(String name, String wanted, MysqlDatabase database) throws IOException {
-        try (InputStream in = HardCasesTest.class.getResourceAsStream("cases/" + name)) {
-            String[] sections = new String(in.readAllBytes(), UTF_8).split("(?m)^-- (setup|stream)$", -1);
-            return sections[wanted.equals("setup") ? 1 : 2]
-                    .replaceAll("(XA \\w+ '\\w+')", "$1, '" + database.name() + "'")
-                    .strip();
-        }
-    }
-
-    private static void assertEqual(MysqlDatabase source, MysqlDatabase target) {
-        assertThat(source.tables()).isNotEmpty();
-        for (TableName table : source.tables()) {
-            // A FLOAT prints only six digits.
-            String query = source
-                    .rows(
-                            "SELECT COLUMN_NAME, DATA_TYPE FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = "
-                                    + MysqlDatabase.literal(table.name()))
-                    .stream()
-                    .map(column -> "HEX(CONCAT(" + MysqlDatabase.quote(column.get(0))
-                            + (column.get(1).equals("float") ? " * 1e0" : "") + "))")
-                    .collect(joining(", ", "SELECT ", " FROM " + MysqlDatabase.quote(table.name())));
-            assertThat(target.rows(query)).as(table.name()).containsExactlyInAnyOrderElementsOf(source.rows(query));
         }
     }
 }
