@@ -1,43 +1,50 @@
 package dev.tailrace.mysql.schemas;
 
-import org.junit.jupiter.api.AfterEach;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.tailrace.spi.tables.Column;
-import dev.tailrace.testkit.conformance.ConcurrentTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tailrace.mysql.capture.Tap;
+import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.source.Evolution;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.HexFormat;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.tailrace.spi.tables.LogicalType;
-import java.util.Map;
-import dev.tailrace.testkit.mysql.MysqlDatabase;
-import dev.tailrace.testkit.mysql.MysqlRelease;
-import dev.tailrace.testkit.mysql.MysqlServer;
-import dev.tailrace.spi.tables.Reshape;
-import java.util.Set;
-import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.Split;
-import java.util.stream.Stream;
+import dev.tailrace.spi.source.TableReader;
+import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.Reshape;
+import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableChange;
 import dev.tailrace.spi.tables.TableDefinition;
 import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.spi.source.TableReader;
-import dev.tailrace.mysql.capture.Tap;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.tailrace.spi.values.Decimals;
+import dev.tailrace.testkit.conformance.ConcurrentTest;
+import dev.tailrace.testkit.mysql.MysqlDatabase;
+import dev.tailrace.testkit.mysql.MysqlRelease;
+import dev.tailrace.testkit.mysql.MysqlServer;
+import dev.tailrace.testkit.sql.SqlFailure;
+import dev.tailrace.testkit.sql.SqlSession;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What is derived from a statement is what the server then has, and is derived when the catalog has long moved on. */
 @ParameterizedClass(name = "{0}")
@@ -47,7 +54,7 @@ class ServersAgreeTest {
     private final MysqlDatabase database;
 
     /** The table after a statement. */
-    private record State(String sql, TableDefinition table, List<String> row) {}
+    private record State(TableDefinition table, List<String> row) {}
 
     ServersAgreeTest(MysqlRelease release) {
         this.release = release;
@@ -63,11 +70,12 @@ class ServersAgreeTest {
     void anExactChangeLeadsToTheServersColumnsAndValues() throws IOException {
         database.execute("CREATE TABLE t (id INT PRIMARY KEY) CHARSET latin1", "INSERT INTO t VALUES (1)");
         try (Tap tap = new Tap(database, "t")) {
-            State was = state("", tap.source());
+            State was = states(tap.source(), List.of("t")).get("t");
+            List<String> statements = statements();
             List<State> states = new ArrayList<>();
-            for (String sql : statements()) {
+            for (String sql : statements) {
                 database.execute(sql.split(" ;; ", -1));
-                states.add(state(sql, tap.source()));
+                states.add(states(tap.source(), List.of("t")).get("t"));
             }
             database.execute("DROP TABLE t");
 
@@ -76,16 +84,56 @@ class ServersAgreeTest {
             Shape shape = Shape.of(was.table());
             SoftAssertions softly = new SoftAssertions();
             for (int step = 0; step < states.size(); step++) {
+                String sql = statements.get(step);
                 State now = states.get(step);
                 Evolution.Reshaped found = (Evolution.Reshaped) tap.hold().explain(shape, accounts.get(step).row().get(0));
                 TableDefinition table = found.reshape().now();
                 shape = Shape.of(table);
-                softly.assertThat(found.why()).as(now.sql()).isEmpty();
-                softly.assertThat(differences(facts(table), facts(now.table()))).as(now.sql()).isEmpty();
-                softly.assertThat(differences(carried(was, found.reshape(), now), values(now))).as(now.sql()).isEmpty();
+                softly.assertThat(found.why()).as("%s", sql).isEmpty();
+                softly.assertThat(differences(facts(table), facts(now.table()))).as("%s", sql).isEmpty();
+                softly.assertThat(differences(carried(was, found.reshape()), values(now))).as("%s", sql).isEmpty();
                 was = now;
             }
             softly.assertAll();
+        }
+    }
+
+    /** {@code -Dtailrace.alterations} and {@code -Dtailrace.seed} widen the search. */
+    @ConcurrentTest
+    void noRandomStatementIsProvenFurtherThanItHolds() {
+        Random random = new Random(Long.getLong("tailrace.seed", 1));
+        try (SqlSession session = database.session()) {
+            List<Draft> drafts = IntStream.range(0, Integer.getInteger("tailrace.alterations", 40))
+                    .mapToObj(number -> Draft.draw("t" + number, random))
+                    .filter(draft -> runs(session, draft.create(), draft.insert()))
+                    .toList();
+            try (Tap tap = new Tap(database, drafts.stream().map(Draft::table).toArray(String[]::new))) {
+                Map<String, State> before = states(tap.source(), drafts.stream().map(Draft::table).toList());
+                Map<String, Draft> ran = drafts.stream()
+                        .filter(draft -> runs(session, draft.mode(), draft.alter()))
+                        .collect(Collectors.toMap(Draft::table, draft -> draft));
+                Map<String, State> after = states(tap.source(), List.copyOf(ran.keySet()));
+
+                List<Tap.Change> accounts = tap.changes(tap.start());
+                assertThat(accounts).map(Tap.Change::table).containsExactlyInAnyOrderElementsOf(ran.keySet());
+                List<Evolution.Proof> proofs = new ArrayList<>();
+                SoftAssertions softly = new SoftAssertions();
+                for (Tap.Change account : accounts) {
+                    State was = before.get(account.table());
+                    State now = after.get(account.table());
+                    Evolution.Reshaped found = (Evolution.Reshaped) tap.hold().explain(Shape.of(was.table()), account.row().get(0));
+                    proofs.add(found.proof());
+                    String draft = ran.get(account.table()).toString();
+                    if (found.proof() != Evolution.Proof.NONE) {
+                        softly.assertThat(differences(facts(found.reshape().now()), facts(now.table()))).as("%s", draft).isEmpty();
+                    }
+                    if (found.proof() == Evolution.Proof.EXACT) {
+                        softly.assertThat(differences(carried(was, found.reshape()), values(now))).as("%s", draft).isEmpty();
+                    }
+                }
+                softly.assertAll();
+                assertThat(proofs).contains(Evolution.Proof.values());
+            }
         }
     }
 
@@ -144,18 +192,31 @@ class ServersAgreeTest {
         }
     }
 
-    private State state(String sql, Source source) {
-        TableDefinition table = source.catalog().describe(List.of(database.table("t"))).get(0);
-        List<String> row = new ArrayList<>();
-        try (Snapshot snapshot = source.snapshot(List.of(table.layout()), 1);
-                TableReader reader = source.reader(1 << 20)) {
-            Split.Range all = snapshot.split(table.layout(), 1).ranges().get(0);
-            reader.read(snapshot, table.layout(), all, read -> IntStream.range(0, read.columns())
-                    .forEach(index -> row.add(read.valueLength(index) < 0
-                            ? null
-                            : HexFormat.of().formatHex(read.bytes(), read.valueOffset(index), read.valueOffset(index) + read.valueLength(index)))));
+    private static boolean runs(SqlSession session, String... statements) {
+        try {
+            session.execute(statements);
+            return true;
+        } catch (SqlFailure e) {
+            return false;
         }
-        return new State(sql, table, row);
+    }
+
+    private Map<String, State> states(Source source, List<String> names) {
+        List<TableDefinition> tables = source.catalog().describe(names.stream().map(database::table).toList());
+        Map<String, State> states = new HashMap<>();
+        try (Snapshot snapshot = source.snapshot(tables.stream().map(TableDefinition::layout).toList(), 1);
+                TableReader reader = source.reader(1 << 20)) {
+            for (TableDefinition table : tables) {
+                List<String> row = new ArrayList<>();
+                Split.Range all = snapshot.split(table.layout(), 1).ranges().get(0);
+                reader.read(snapshot, table.layout(), all, read -> IntStream.range(0, read.columns())
+                        .forEach(index -> row.add(read.valueLength(index) < 0
+                                ? null
+                                : HexFormat.of().formatHex(read.bytes(), read.valueOffset(index), read.valueOffset(index) + read.valueLength(index)))));
+                states.put(table.layout().name().name(), new State(table, row));
+            }
+        }
+        return states;
     }
 
     /** The catalog's expression is gone with the table. */
@@ -167,24 +228,38 @@ class ServersAgreeTest {
         return facts;
     }
 
-    /** What a copy of the row holds once it is reshaped. A number of another type is spelled in other bytes. */
-    private static Set<Object> carried(State was, Reshape reshape, State now) {
+    /** What a copy of the row holds once it is reshaped. */
+    private static Set<Object> carried(State was, Reshape reshape) {
         Map<String, String> before = byName(was);
         Map<String, String> after = new HashMap<>(before);
+        Map<String, Column> columns = reshape.now().layout().columns().stream().collect(Collectors.toMap(Column::name, column -> column));
         for (TableChange change : reshape.changes()) {
             if (change instanceof TableChange.Renamed renamed) {
                 after.put(renamed.to(), before.get(renamed.from()));
-            } else if (change instanceof TableChange.Added added) {
-                after.put(added.column(), added.fill());
+            } else if (change instanceof TableChange.Added added && columns.containsKey(added.column())) {
+                after.put(added.column(), meaning(columns.get(added.column()), added.fill()));
             }
         }
-        Set<Object> values = new HashSet<>();
-        for (Column column : reshape.now().layout().columns()) {
-            boolean respelled = reshape.changes().contains(new TableChange.Retyped(column.name()))
-                    && Set.of(LogicalType.INT32, LogicalType.INT64, LogicalType.DECIMAL, LogicalType.FLOAT64).contains(column.type());
-            values.add(column.name() + "=" + (respelled ? byName(now) : after).get(column.name()));
+        return columns.keySet().stream().map(name -> name + "=" + after.get(name)).collect(Collectors.toSet());
+    }
+
+    /** A number is spelled in other bytes under another type. */
+    private static String meaning(Column column, String hex) {
+        if (hex == null) {
+            return null;
         }
-        return values;
+        byte[] value = HexFormat.of().parseHex(hex);
+        return switch (column.type()) {
+            case INT16, INT32, INT64 -> new BigInteger(value).toString();
+            case DECIMAL -> {
+                Bytes digits = new Bytes(0);
+                Decimals.toText(value, 0, digits);
+                yield new BigDecimal(new String(digits.array(), 0, digits.size(), UTF_8)).stripTrailingZeros().toPlainString();
+            }
+            case FLOAT32 -> Double.toString(ByteBuffer.wrap(value).getFloat());
+            case FLOAT64 -> Double.toString(ByteBuffer.wrap(value).getDouble());
+            default -> hex;
+        };
     }
 
     private static Set<Object> values(State state) {
@@ -193,7 +268,7 @@ class ServersAgreeTest {
 
     private static Map<String, String> byName(State state) {
         Map<String, String> values = new HashMap<>();
-        state.table().layout().columns().forEach(column -> values.put(column.name(), state.row().get(values.size())));
+        state.table().layout().columns().forEach(column -> values.put(column.name(), meaning(column, state.row().get(values.size()))));
         return values;
     }
 
