@@ -1,19 +1,18 @@
 package dev.tailrace.mysql;
 
-import dev.tailrace.mysql.cutover.MysqlTargetCutover;
-import java.util.Optional;
-import dev.tailrace.spi.cutover.TargetCutover;
-
-import dev.tailrace.spi.target.TargetView;
-
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.apply.MysqlSession;
 import dev.tailrace.mysql.connection.Connections;
+import dev.tailrace.mysql.cutover.MysqlTargetCutover;
+import dev.tailrace.mysql.load.MysqlView;
 import dev.tailrace.mysql.prepare.MysqlTargetCatalog;
 import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.cutover.TargetCutover;
 import dev.tailrace.spi.target.Target;
 import dev.tailrace.spi.target.TargetCatalog;
 import dev.tailrace.spi.target.TargetSession;
+import dev.tailrace.spi.target.TargetView;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -48,6 +47,6 @@ public final class MysqlTarget implements Target {
 
     @Override
     public TargetView view(Tenure tenure, int maxRowBytes) {
-        throw new UnsupportedOperationException();
+        return new MysqlView(connections, tenure, maxRowBytes);
     }
 }

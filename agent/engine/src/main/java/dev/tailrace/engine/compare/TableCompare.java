@@ -10,6 +10,7 @@ import dev.tailrace.spi.source.Split;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.TargetView;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -75,16 +76,18 @@ final class TableCompare {
         if (touched == null || ofSource == null || ofTarget == null || !ofSource.method().equals(ofTarget.method())) {
             return Optional.empty();
         }
+        Set<Key> apart = new LinkedHashSet<>(touched);
+        ofSource.unsure().forEach(row -> apart.add(meaning.key(row)));
         Sieve busy = new Sieve(meaning);
         Digest[] quiet = {Digest.EMPTY, Digest.EMPTY};
         both(
                 () -> {
-                    quiet[0] = digest(source, ofSource, touched, progress);
-                    expectation.roll(sink -> source.readKeys(meaning.layout(), touched, sink), busy.source());
+                    quiet[0] = digest(source, ofSource, apart, progress);
+                    expectation.roll(sink -> source.readKeys(meaning.layout(), apart, sink), busy.source());
                 },
                 () -> {
-                    quiet[1] = digest(target, ofTarget, touched, rows -> {});
-                    target.readKeys(meaning.layout(), touched, printing(busy.target()));
+                    quiet[1] = digest(target, ofTarget, apart, rows -> {});
+                    target.readKeys(meaning.layout(), apart, printing(busy.target()));
                 });
         return quiet[0].equals(quiet[1]) && busy.isClear() ? Optional.of(Verdict.equal(quiet[0].rows() + busy.source().rows())) : Optional.empty();
     }

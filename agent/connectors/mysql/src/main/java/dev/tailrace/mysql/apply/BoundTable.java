@@ -19,6 +19,7 @@ import dev.tailrace.spi.values.Misfit;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -175,6 +176,20 @@ final class BoundTable {
         }
         scratch.clear();
         return layout.hasKey() ? clause : clause.add(" LIMIT 1");
+    }
+
+    /** The condition, with no parameters, that a row has this one's key. No row has a key that the table cannot hold. */
+    String hasKey(Row row) {
+        StringJoiner condition = new StringJoiner(" AND ", "(", ")");
+        for (int index : key()) {
+            BoundColumn column = column(index);
+            scratch.clear();
+            if (row.valueLength(index) < 0 || column.encoder().write(row.bytes(), row.valueOffset(index), row.valueLength(index), scratch) != null) {
+                return "FALSE";
+            }
+            condition.add(column.hasKey(new Command(column.constant(scratch))).sql());
+        }
+        return condition.toString();
     }
 
     private @Nullable Command literal(Row row, int index) {

@@ -1,7 +1,5 @@
 package dev.tailrace.mysql.load;
 
-import dev.tailrace.mysql.types.Layouts;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.faults.FaultException;
@@ -11,6 +9,7 @@ import dev.tailrace.mysql.catalog.Definitions;
 import dev.tailrace.mysql.charsets.Charsets;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.mysql.types.Layouts;
 import dev.tailrace.mysql.types.MysqlType;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.Column;
@@ -18,8 +17,8 @@ import dev.tailrace.spi.tables.TableLayout;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ranges of a table's primary key, as conditions. The server does all the comparing.
@@ -50,25 +49,29 @@ record KeyRanges(TableLayout table, List<KeyPart> key, List<KeyPart> bounding, b
         if (Definitions.layout(connection, name).filter(now -> Layouts.alike(now, table)).isEmpty()) {
             throw changed(table);
         }
+        return read(connection, table, charsets);
+    }
+
+    /** For some of a table's columns. The key ends before its first part that is not among them. */
+    static KeyRanges read(MysqlConnection connection, TableLayout table, Charsets charsets) throws SQLException {
+        TableName name = table.name();
         List<String> names = table.columns().stream().map(Column::name).toList();
-        List<KeyPart> key = !table.hasKey()
+        record Part(int column, @Nullable String collation, boolean ordered) {}
+        List<Part> parts = !table.hasKey()
                 ? List.of()
                 : Sql.list(
                         connection,
                         KEY,
-                        row -> {
-                            int column = names.indexOf(row.getString(1));
-                            return new KeyPart(
-                                    column,
-                                    names.get(column),
-                                    MysqlType.of(table.columns().get(column)),
-                                    row.getString(2),
-                                    row.getBoolean(3));
-                        },
+                        row -> new Part(names.indexOf(row.getString(1)), row.getString(2), row.getBoolean(3)),
                         name.schema(),
                         name.name(),
                         name.schema(),
                         name.name());
+        List<KeyPart> key = parts.stream()
+                .takeWhile(part -> part.column() >= 0)
+                .map(part -> new KeyPart(
+                        part.column(), names.get(part.column()), MysqlType.of(table.columns().get(part.column())), part.collation(), part.ordered()))
+                .toList();
         boolean findable = key.stream().allMatch(part -> part.canFind(charsets));
         return new KeyRanges(
                 table,
@@ -79,7 +82,7 @@ record KeyRanges(TableLayout table, List<KeyPart> key, List<KeyPart> bounding, b
 
     static FaultException changed(TableLayout table) {
         return PipelineFault.SCHEMA_CHANGED.exception(
-                "Table " + table.name() + " changed on the source before it was loaded.");
+                "Table " + table.name() + " changed on the source before it was read.");
     }
 
     /** The bounding columns, as a table of their own. */

@@ -49,6 +49,25 @@ sealed interface Overlay {
                     .toList();
         }
 
+        /** Of the rows that are there and of those that are gone, each in a row whose other values are absent. */
+        List<Row> keys() {
+            return rows.keySet().stream().map(this::widen).toList();
+        }
+
+        private Row widen(ByteBuffer key) {
+            Bytes packed = new Bytes(0).putShort(table.key().size()).put(key.array(), key.arrayOffset(), key.limit());
+            Row values = view(packed.view());
+            Bytes row = new Bytes(0).putShort(table.columns().size());
+            for (int column = 0; column < table.columns().size(); column++) {
+                if (table.key().contains(column)) {
+                    values.copyColumn(table.key().indexOf(column), row);
+                } else {
+                    row.putInt(Row.ABSENT);
+                }
+            }
+            return view(row.view());
+        }
+
         ByteBuffer key(Row row) {
             Bytes key = new Bytes(0);
             table.key().forEach(column -> row.copyColumn(column, key));

@@ -2,10 +2,12 @@ package dev.tailrace.mysql.load;
 
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.SqlFunction;
 import dev.tailrace.mysql.charsets.Charsets;
 import dev.tailrace.mysql.connection.Connections;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.mysql.values.Fields;
 import dev.tailrace.mysql.values.MalformedException;
 import dev.tailrace.mysql.values.RowBuilder;
 import dev.tailrace.mysql.wire.BinaryQuery;
@@ -19,7 +21,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** A session in a read-only transaction, which sees the source as it was when that began. One thread uses it at a time. */
+/** A session in a read-only transaction, which sees the database as it was when that began. One thread uses it at a time. */
 final class ReadView implements AutoCloseable {
     private final Connections connections;
     private final MysqlConnection connection;
@@ -51,29 +53,43 @@ final class ReadView implements AutoCloseable {
      * @param rest what follows the table's name in the query
      */
     void read(TableLayout table, String rest, RowLimit limit, Consumer<Row> sink) {
-        int maxRowBytes = limit.bytes();
-        ResultRows rows = new ResultRows(table, charsets, maxRowBytes);
-        locked.add(table.name());
+        read(new ResultRows(table, charsets, limit.bytes()), rest, limit, sink);
+    }
+
+    void read(ResultRows rows, String rest, RowLimit limit, Consumer<Row> sink) {
+        query(rows.table(), rows.select() + rest, limit, fields -> {
+            sink.accept(rows.decode(fields));
+            rows.release();
+        });
+    }
+
+    /** For what is not a user's table. Text comes in its column's character set. */
+    <T> T ask(String doing, SqlFunction<MysqlConnection, T> question) {
+        try {
+            return question.apply(connection);
+        } catch (SQLException e) {
+            throw connections.faults().of(e, doing);
+        }
+    }
+
+    /** Runs a query of one table. */
+    void query(TableName table, String sql, RowLimit limit, Consumer<Fields> sink) {
+        locked.add(table);
         execute("SAVEPOINT reading");
         try {
             // A packet, the row that is made of it, and the copy that a target may make.
-            new BinaryQuery(connection, bytes -> limit.allowance().hold(4 * bytes))
-                    .run(rows.select() + rest, maxRowBytes, fields -> {
-                        sink.accept(rows.decode(fields));
-                        rows.release();
-                    });
+            new BinaryQuery(connection, bytes -> limit.allowance().hold(4 * bytes)).run(sql, limit.bytes(), sink);
         } catch (BinaryQuery.TooLargeException e) {
-            throw RowBuilder.tooLarge(table.name(), maxRowBytes);
+            throw RowBuilder.tooLarge(table, limit.bytes());
         } catch (MalformedException e) {
-            throw PipelineFault.TABLE_REWRITTEN.exception(
-                    "The columns of " + table.name() + " changed while it was being read.");
+            throw PipelineFault.TABLE_REWRITTEN.exception("The columns of " + table + " changed while it was being read.");
         } catch (IOException e) {
-            throw Packets.fault(connections, e, "reading " + table.name());
+            throw Packets.fault(connections, e, "reading " + table);
         }
         // This gives up the table's metadata lock, except on MariaDB, which keeps it while the binlog is on.
         execute("ROLLBACK TO SAVEPOINT reading");
         if (!connection.server().isMariaDb()) {
-            locked.remove(table.name());
+            locked.remove(table);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.tailrace.mysql.load;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.charsets.Charsets;
 import dev.tailrace.mysql.connection.Sql;
 import dev.tailrace.mysql.types.MysqlType;
@@ -9,6 +10,7 @@ import dev.tailrace.mysql.values.Fields;
 import dev.tailrace.mysql.values.MalformedException;
 import dev.tailrace.mysql.values.Readers;
 import dev.tailrace.mysql.values.RowBuilder;
+import dev.tailrace.mysql.values.SourceValues;
 import dev.tailrace.mysql.values.ValueReader;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.TableLayout;
@@ -29,12 +31,32 @@ final class ResultRows {
 
     private final RowBuilder row;
 
+    private final boolean lenient;
+
+    /** A source's rows, in which a value that cannot be read is a fault. */
     ResultRows(TableLayout table, Charsets charsets, int maxRowBytes) {
+        this(table, table, false, charsets, maxRowBytes);
+    }
+
+    private ResultRows(TableLayout table, TableLayout wanted, boolean lenient, Charsets charsets, int maxRowBytes) {
         this.table = table;
+        this.lenient = lenient;
         types = table.columns().stream().map(MysqlType::of).toList();
-        readers = types.stream().map(type -> Readers.ofResult(type, charsets)).toArray(ValueReader[]::new);
+        readers = IntStream.range(0, types.size())
+                .mapToObj(index -> SourceValues.reader(
+                        Readers.ofResult(types.get(index), charsets), types.get(index).logical(), wanted.columns().get(index).type()))
+                .toArray(ValueReader[]::new);
         widths = types.stream().mapToInt(ResultRows::width).toArray();
         row = new RowBuilder(maxRowBytes);
+    }
+
+    /** A target's rows in the types of its source's columns. A value that is none of theirs is absent. */
+    static ResultRows turnedBack(TableLayout stored, TableLayout source, Charsets charsets, int maxRowBytes) {
+        return new ResultRows(stored, source, true, charsets, maxRowBytes);
+    }
+
+    TableName table() {
+        return table.name();
     }
 
     String select() {
@@ -53,8 +75,13 @@ final class ResultRows {
             int bit = FIRST_BIT + column;
             if ((in.bytes()[nulls + bit / Byte.SIZE] & (1 << (bit % Byte.SIZE))) != 0) {
                 row.addNull();
+                continue;
+            }
+            int length = widths[column] > 0 ? widths[column] : (int) in.packed();
+            if (lenient) {
+                row.addOrLeaveOut(table, readers[column], in, length);
             } else {
-                row.add(table, column, readers[column], in, widths[column] > 0 ? widths[column] : (int) in.packed());
+                row.add(table, column, readers[column], in, length);
             }
         }
         if (in.remaining() > 0) {

@@ -3,12 +3,14 @@ package dev.tailrace.mysql.load;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
 import dev.tailrace.spi.source.Allowance;
+import dev.tailrace.spi.source.Digester;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Split;
 import dev.tailrace.spi.source.TableReader;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads through a snapshot's own sessions, since no other can be given its view. */
 public final class SnapshotReader implements TableReader {
@@ -32,6 +34,11 @@ public final class SnapshotReader implements TableReader {
     @Override
     public boolean findsKeys(Snapshot snapshot, TableLayout table) {
         return ((WindowedSnapshot) snapshot).keysOf(table).findable();
+    }
+
+    @Override
+    public @Nullable Digester digester(Snapshot snapshot, TableLayout table, List<Split.Range> ranges) {
+        return ((WindowedSnapshot) snapshot).digester(table);
     }
 
     @Override

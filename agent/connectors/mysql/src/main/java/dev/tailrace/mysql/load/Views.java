@@ -17,11 +17,18 @@ import java.util.function.Predicate;
 final class Views implements AutoCloseable {
     private final List<ReadView> live;
     private final Deque<ReadView> free;
+    private final boolean single;
     private boolean closed;
 
     Views(List<ReadView> views) {
         live = new CopyOnWriteArrayList<>(views);
         free = new ArrayDeque<>(views);
+        single = views.size() == 1;
+    }
+
+    /** Whether it always lends the same session. */
+    boolean isSingle() {
+        return single;
     }
 
     /** A session whose work failed may be in the middle of a result, and is not lent again. */
@@ -96,7 +103,7 @@ final class Views implements AutoCloseable {
 
     private static FaultException gaveWay() {
         return ConnectionFault.SERVER_BUSY.exception(
-                "The load gave way to a statement on the source that needs a table to itself.",
-                "Nothing: the load goes on from the ranges that it has copied.");
+                "Reading gave way to a statement that needs a table to itself.",
+                "Nothing: a load goes on from the ranges that it has copied, and a compare tries again.");
     }
 }

@@ -11,6 +11,7 @@ import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Sql;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
+import dev.tailrace.spi.source.Digester;
 import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Split;
@@ -29,6 +30,7 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Sessions that started at about one time, and the overlays that make them show exactly one. {@link SnapshotStart} opens it. */
 public final class WindowedSnapshot implements Snapshot {
@@ -131,6 +133,22 @@ public final class WindowedSnapshot implements Snapshot {
                                 index -> ranges.within(within.get(index).bounds())),
                 limit,
                 sink);
+    }
+
+    /** The server has no overlay, so its digests are of one session's rows, and unsure where an overlay covers those. */
+    @Nullable
+    Digester digester(TableLayout table) {
+        Overlay overlay = overlays.get(table.id());
+        List<Row> unsure = overlay instanceof Overlay.Keyed keyed ? keyed.keys() : List.of();
+        if ((overlay instanceof Overlay.Keyless keyless && !keyless.growth().isEmpty()) || (!unsure.isEmpty() && !views.isSingle())) {
+            return null;
+        }
+        KeyRanges ranges = keysOf(table);
+        return new RowDigester(
+                ranges,
+                wanted -> any(wanted.size(), index -> ranges.matches(wanted.get(index))),
+                unsure,
+                work -> unaltered(table, () -> views.with(work)));
     }
 
     private void readUncovered(TableLayout table, String condition, RowLimit limit, Consumer<Row> sink) {

@@ -47,6 +47,26 @@ public final class RowBuilder {
 
     /** Reads the next {@code length} bytes as the value of a column. */
     public void add(TableLayout table, int column, ValueReader reader, Fields in, int length) {
+        try {
+            read(table, reader, in, length);
+        } catch (UnreadableException e) {
+            throw TableFault.VALUE_UNREADABLE.exception("Column "
+                    + table.columns().get(column).name() + " of " + table.name() + " holds " + e.getMessage() + ".");
+        }
+    }
+
+    /** As {@link #add}, except that a value which cannot be read is absent. */
+    public void addOrLeaveOut(TableLayout table, ValueReader reader, Fields in, int length) {
+        int start = bytes.size();
+        try {
+            read(table, reader, in, length);
+        } catch (UnreadableException e) {
+            bytes.cut(start);
+            bytes.putInt(Row.ABSENT);
+        }
+    }
+
+    private void read(TableLayout table, ValueReader reader, Fields in, int length) {
         int offset = in.take(length);
         if (length > maxRowBytes - bytes.size()) {
             throw tooLarge(table.name(), maxRowBytes);
@@ -60,9 +80,6 @@ public final class RowBuilder {
             reader.read(in.bytes(), offset, length, bytes);
         } catch (BufferOverflowException e) {
             throw tooLarge(table.name(), maxRowBytes);
-        } catch (UnreadableException e) {
-            throw TableFault.VALUE_UNREADABLE.exception("Column "
-                    + table.columns().get(column).name() + " of " + table.name() + " holds " + e.getMessage() + ".");
         }
         if (bytes.size() > maxRowBytes) {
             throw tooLarge(table.name(), maxRowBytes);
