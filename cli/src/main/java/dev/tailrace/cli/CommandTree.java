@@ -5,6 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.tailrace.cli.agents.AgentCommands;
 import dev.tailrace.cli.brokers.BrokerCommands;
 import dev.tailrace.cli.command.Subcommand;
+import dev.tailrace.cli.compares.Compare;
+import dev.tailrace.cli.compares.Differences;
+import dev.tailrace.cli.compares.ListCompares;
+import dev.tailrace.cli.compares.Repair;
 import dev.tailrace.cli.connections.ConnectionCommands;
 import dev.tailrace.cli.pipelines.Apply;
 import dev.tailrace.cli.pipelines.Export;
@@ -21,6 +25,11 @@ import dev.tailrace.cli.reference.Engines;
 import dev.tailrace.cli.reference.Explain;
 import dev.tailrace.cli.signin.Login;
 import dev.tailrace.cli.signin.Logout;
+import dev.tailrace.cli.tables.AddTables;
+import dev.tailrace.cli.tables.Decide;
+import dev.tailrace.cli.tables.RemoveTables;
+import dev.tailrace.cli.tables.Resync;
+import dev.tailrace.cli.tables.Schemas;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -63,6 +72,15 @@ final class CommandTree {
             new Leaf("pipeline prepare", Prepare.class),
             new Leaf("pipeline start", Launch.Start.class),
             new Leaf("pipeline wait", Wait.class),
+            new Leaf("pipeline compare", Compare.class),
+            new Leaf("pipeline compares", ListCompares.class),
+            new Leaf("pipeline differences", Differences.class),
+            new Leaf("pipeline repair", Repair.class),
+            new Leaf("pipeline resync", Resync.class),
+            new Leaf("pipeline add-tables", AddTables.class),
+            new Leaf("pipeline remove-tables", RemoveTables.class),
+            new Leaf("pipeline schemas", Schemas.class),
+            new Leaf("pipeline decide", Decide.class),
             new Leaf("pipeline pause", Halt.Pause.class),
             new Leaf("pipeline move", Move.class),
             new Leaf("pipeline stop", Halt.Stop.class),

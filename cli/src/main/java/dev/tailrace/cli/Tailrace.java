@@ -1,6 +1,7 @@
 package dev.tailrace.cli;
 
 import dev.tailrace.api.faults.ClientFault;
+import dev.tailrace.api.faults.CompareFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
@@ -21,6 +22,7 @@ public final class Tailrace {
     private static final int DONE = 0;
     private static final int FAILED = 1;
     private static final int WRONG_USAGE = 2;
+    private static final int DIFFERENT = 3;
     private static final int TIMED_OUT = 4;
 
     private final Context context;
@@ -113,6 +115,9 @@ public final class Tailrace {
         terminal.note("error: " + fault);
         if (fault.is(ClientFault.WRONG_USAGE)) {
             return WRONG_USAGE;
+        }
+        if (fault.is(CompareFault.DRIFT_FOUND)) {
+            return DIFFERENT;
         }
         return fault.is(ClientFault.WAIT_TIMED_OUT) ? TIMED_OUT : FAILED;
     }

@@ -15,6 +15,13 @@ public final class Confirmation {
         return yes;
     }
 
+    /** For what only makes a target as its source is. A person is asked, and a script is taken at its word. */
+    public void askAPerson(Terminal terminal, String consequence) {
+        if (terminal.interactive()) {
+            require(terminal, consequence);
+        }
+    }
+
     /**
      * Returns only when the user has agreed.
      *

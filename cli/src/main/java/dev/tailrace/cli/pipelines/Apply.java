@@ -7,16 +7,19 @@ import dev.tailrace.api.configuration.ApplyRequest;
 import dev.tailrace.api.configuration.ApplyResult;
 import dev.tailrace.api.configuration.Configuration;
 import dev.tailrace.api.engines.EngineDescriptor;
+import dev.tailrace.api.schemas.TablesResult;
 import dev.tailrace.cli.command.Confirmation;
 import dev.tailrace.cli.command.Context;
 import dev.tailrace.cli.command.Output;
 import dev.tailrace.cli.command.Subcommand;
+import dev.tailrace.cli.terminal.Checklist;
 import dev.tailrace.cli.terminal.Terminal;
 import dev.tailrace.cli.terminal.Text;
 import dev.tailrace.client.ApplianceClient;
 import dev.tailrace.client.files.PipelineFile;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,7 +28,7 @@ import picocli.CommandLine.Option;
 @Command(
         description = {
             "Create or update the connections and pipelines in a file.",
-            "Applies all of the file or none of it. Nothing is deleted, and nothing is started. A change that costs a pipeline its load asks first."
+            "Applies all of the file or none of it. Nothing is deleted, and nothing is started. Changed patterns add and remove tables as the pipeline runs. A change that costs a pipeline its load, or replaces rows, asks first."
         },
         footer = {
             "  tailrace apply -f shop.yaml --dry-run",
@@ -73,6 +76,16 @@ public final class Apply extends Subcommand {
             if (dryRun || item.action() == ApplyResult.Action.UPDATED) {
                 item.differences().forEach(difference -> terminal.result("  " + describe(difference)));
             }
+            Optional.ofNullable(item.tables()).ifPresent(tables -> report(terminal, item.name(), tables));
+        }
+    }
+
+    private void report(Terminal terminal, String pipeline, TablesResult tables) {
+        tables.added().forEach(table -> terminal.result("  + table " + table));
+        tables.removed().forEach(table -> terminal.result("  - table " + table));
+        Checklist.lines(tables.plan().problems()).forEach(terminal::note);
+        if (tables.outcome() == TablesResult.Outcome.NEEDS_TABLES) {
+            terminal.note("A target lacks some of the added tables. They " + (dryRun ? "would load" : "load") + " once tailrace pipeline prepare " + pipeline + " has created them.");
         }
     }
 

@@ -9,7 +9,7 @@ import dev.tailrace.cli.terminal.Terminal;
 import java.util.List;
 
 /** Says what a change costs before it is made. */
-final class Consequences {
+public final class Consequences {
     /** Sends a change to the appliance. */
     interface Change {
         ApplyResult send(boolean dryRun, boolean confirmed);
@@ -33,7 +33,7 @@ final class Consequences {
         return change.send(false, true);
     }
 
-    static void warn(Terminal terminal, List<Fault> consequences) {
+    public static void warn(Terminal terminal, List<Fault> consequences) {
         consequences.forEach(consequence -> terminal.note("warning: " + consequence));
     }
 }

@@ -103,7 +103,7 @@ public abstract class Launch extends OnPipeline {
         }
     }
 
-    static int listFilled(Terminal terminal, PipelinePlan plan, String predicate) {
+    public static int listFilled(Terminal terminal, PipelinePlan plan, String predicate) {
         int filled = 0;
         for (PipelinePlan.TargetPlan target : plan.targets()) {
             if (!target.holdingRows().isEmpty()) {

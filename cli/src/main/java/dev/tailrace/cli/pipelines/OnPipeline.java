@@ -4,7 +4,7 @@ import dev.tailrace.cli.command.Subcommand;
 import picocli.CommandLine.Parameters;
 
 /** A command that names one pipeline. */
-abstract class OnPipeline extends Subcommand {
-    @Parameters(paramLabel = "NAME", description = "The pipeline.")
-    String name = "";
+public abstract class OnPipeline extends Subcommand {
+    @Parameters(index = "0", paramLabel = "NAME", description = "The pipeline.")
+    protected String name = "";
 }

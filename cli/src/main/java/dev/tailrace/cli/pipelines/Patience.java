@@ -10,19 +10,19 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a command that keeps looking at the appliance through a restart of it. */
-final class Patience {
+public final class Patience {
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
     private final Terminal terminal;
     private @Nullable Fault absence;
     private long absentSince;
 
-    Patience(Terminal terminal) {
+    public Patience(Terminal terminal) {
         this.terminal = terminal;
     }
 
     /** The answer, or none while a fault that time may mend has lasted under two minutes. */
-    <T> Optional<T> attempt(Supplier<T> call) {
+    public <T> Optional<T> attempt(Supplier<T> call) {
         try {
             T answer = call.get();
             absence = null;
@@ -43,7 +43,7 @@ final class Patience {
     }
 
     /** Why the last attempt had no answer. */
-    Optional<Fault> absence() {
+    public Optional<Fault> absence() {
         return Optional.ofNullable(absence);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.Durations;
 import dev.tailrace.api.Routes;
+import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.LoadProgress;
 import dev.tailrace.api.pipelines.PipelineProgress;
@@ -13,8 +14,10 @@ import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.api.pipelines.SourceLog;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.api.schemas.SchemaList;
 import dev.tailrace.cli.command.Context;
 import dev.tailrace.cli.command.Output;
+import dev.tailrace.cli.tables.Troubles;
 import dev.tailrace.cli.terminal.Table;
 import dev.tailrace.cli.terminal.Terminal;
 import dev.tailrace.cli.terminal.Text;
@@ -31,7 +34,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Show a pipeline's state, lag, load, and any fault or warning.",
+        description = "Show a pipeline's state, lag and load, its last compare, and whatever is wrong.",
         footer = {
             "  tailrace pipeline status shop-to-reporting",
             "  tailrace pipeline status shop-to-reporting --watch",
@@ -122,6 +125,7 @@ public final class Status extends OnPipeline {
                         .map(PipelineSpec.TargetSpec::connection)
                         .collect(joining(", ")));
         row.accept("Lag goal", Durations.ofSeconds(status.spec().lagGoalMillis() / 1000));
+        Optional.ofNullable(status.lastCompare()).ifPresent(run -> row.accept("Compare", describe(run)));
         PipelineProgress progress = status.progress();
         if (progress == null) {
             return;
@@ -163,7 +167,7 @@ public final class Status extends OnPipeline {
                     }
                     return moving ? Progress.describe(load) : load.percent() + "%";
                 });
-        section(terminal, table, Progress.targets(status.progress()));
+        table.section(terminal, Progress.targets(status.progress()));
     }
 
     private record Placed(String target, TableProgress progress) {}
@@ -175,19 +179,19 @@ public final class Status extends OnPipeline {
                 .text("STATE", each -> each.progress().state())
                 .figure("LOADED", each -> each.progress().percent() + "%")
                 .figure("ROWS COPIED", each -> Figures.count(each.progress().rowsCopied()));
-        section(
-                terminal,
-                table,
+        table.section(terminal,
                 Progress.targets(status.progress()).stream()
                         .flatMap(target -> target.tables().stream().map(each -> new Placed(target.connection(), each)))
                         .filter(each -> allTables || each.progress().state() != TableProgress.State.IN_STEP)
                         .toList());
+        List<SchemaList.Entry> entries = Progress.targets(status.progress()).stream()
+                .flatMap(target -> target.tables().stream().map(each -> new SchemaList.Entry(target.connection(), each.table(), each)))
+                .toList();
+        Troubles.lines(status.name(), entries).forEach(terminal::result);
     }
 
-    private static <T> void section(Terminal terminal, Table<T> table, List<T> items) {
-        if (!items.isEmpty()) {
-            terminal.result("");
-            table.lines(items).forEach(terminal::result);
-        }
+    private static String describe(CompareRun run) {
+        String drift = run.drift().total() == 0 ? "" : " in " + Figures.count(run.drift().total(), "row") + ", " + Figures.count(run.repaired()) + " repaired";
+        return Text.word(run.state()) + drift + ", begun " + Figures.ago(run.startedAt());
     }
 }

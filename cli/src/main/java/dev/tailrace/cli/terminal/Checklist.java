@@ -27,11 +27,13 @@ public final class Checklist {
             if (fault != null) {
                 lines.add(INDENT + fault.remedy() + " [" + fault.code() + "]");
             }
-            for (String statement : check.statements()) {
-                terminated(statement).lines().forEach(line -> lines.add(INDENT + "    " + line));
-            }
+            lines.addAll(statements(check.statements(), INDENT + "    "));
         }
         return lines;
+    }
+
+    public static List<String> statements(List<String> statements, String indent) {
+        return statements.stream().flatMap(statement -> terminated(statement).lines()).map(indent::concat).toList();
     }
 
     private static String terminated(String statement) {

@@ -27,6 +27,14 @@ public final class Table<T> {
         return this;
     }
 
+    /** Prints it after an empty line, unless there is nothing to list. */
+    public void section(Terminal terminal, List<T> items) {
+        if (!items.isEmpty()) {
+            terminal.result("");
+            lines(items).forEach(terminal::result);
+        }
+    }
+
     public List<String> lines(List<T> items) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(columns.stream().map(Column::heading).toList());
