@@ -4,7 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.brokers.BrokerLink;
+import dev.tailrace.api.compares.CompareRequest;
+import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.compares.CompareSettings;
+import dev.tailrace.api.compares.Difference;
+import dev.tailrace.api.compares.DifferencesRequest;
+import dev.tailrace.api.compares.RepairRequest;
+import dev.tailrace.api.compares.RepairResult;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.cutover.CutoverTask;
 import dev.tailrace.api.cutover.TargetFindings;
@@ -167,6 +173,25 @@ public final class TestPipeline {
         return List.copyOf(agent.events(id));
     }
 
+    /** Compares some tables, or all, and waits for the end. */
+    public CompareRun compare(TableName... tables) {
+        String begun = ((JobResult.Comparing) done(new Job.Compare(id, new CompareRequest(List.of(tables))))).run().id();
+        return requireNonNull(await("the compare to end", report -> report.compare() != null
+                        && report.compare().id().equals(begun)
+                        && report.compare().state() != CompareRun.State.RUNNING)
+                .compare());
+    }
+
+    /** The first page of what the last compare found. */
+    public List<Difference> differences() {
+        DifferencesRequest request = new DifferencesRequest(null, null, 0, DifferencesRequest.MAX_LIMIT);
+        return ((JobResult.Differences) done(new Job.ListDifferences(id, request))).list().differences();
+    }
+
+    public RepairResult repair(RepairRequest request) {
+        return ((JobResult.Repaired) done(new Job.Repair(id, request))).result();
+    }
+
     /** Its id, its load and its epoch as they stand. */
     public Tenure tenure() {
         return new Tenure(id, load, epoch);
@@ -185,12 +210,9 @@ public final class TestPipeline {
     /** Does a cut-over's task to its end. */
     public JobResult cutover(CutoverTask task) {
         Job job = new Job.Cutover(UUID.randomUUID().toString(), task, resolved(), tables, TURN_MILLIS);
-        JobResult result = agent.run(job);
+        JobResult result = done(job);
         while (result instanceof JobResult.CutoverWorking) {
-            result = agent.run(job);
-        }
-        if (result instanceof JobResult.Failed failed) {
-            throw new FaultException(failed.fault());
+            result = done(job);
         }
         return result;
     }
@@ -364,11 +386,15 @@ public final class TestPipeline {
     }
 
     private PipelinePlan planned(Job job) {
+        return ((JobResult.Planned) done(job)).plan();
+    }
+
+    private JobResult done(Job job) {
         JobResult result = agent.run(job);
         if (result instanceof JobResult.Failed failed) {
             throw new FaultException(failed.fault());
         }
-        return ((JobResult.Planned) result).plan();
+        return result;
     }
 
     private ResolvedPipeline resolved() {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.pipelines.PipelinePlan;
+import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.network.TcpProxy;
@@ -43,16 +45,19 @@ class SourceTrapsTest {
     }
 
     @Test
-    void aTableThatLosesItsKeyRaisesAFaultAndCanStillBeUpdated() {
+    void aTableThatLosesItsKeyIsHeldAndCanStillBeUpdated() {
         try (Pair pair = Pair.on(PostgresServer.shared())) {
             pair.source.execute(TABLE);
             TestPipeline pipeline = pair.pipeline().run();
 
             pair.source.execute("ALTER TABLE t DROP CONSTRAINT t_pkey");
 
-            assertThat(pipeline.awaitFault(TableFault.TABLE_IDENTITY_LOST).message())
-                    .contains("public.t");
+            assertThat(pipeline.awaitTable(new TableName("public", "t"), TableProgress.State.HELD).fault()).asString().contains("TABLE_IDENTITY_LOST", "public.t");
             assertThat(pair.source.number("UPDATE t SET v = 1 RETURNING v")).isEqualTo(1);
+
+            pair.source.execute("ALTER TABLE t ADD PRIMARY KEY (id)");
+            pipeline.resync(new TableName("public", "t")).awaitCaughtUp();
+            pair.assertEqual();
         }
     }
 

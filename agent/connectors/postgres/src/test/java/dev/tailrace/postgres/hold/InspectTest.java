@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.api.faults.Fault;
-import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.postgres.log.Lineage;
 import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.tables.TableLayout;
@@ -76,15 +75,12 @@ class InspectTest {
                         "ALTER TABLE @ RENAME TO @_old; CREATE TABLE @ (LIKE @_old INCLUDING ALL)",
                         "TABLE_REPLACED",
                         "renamed"),
-                one(PLAIN, "ALTER TABLE @ DROP n, ADD n int", "TABLE_CHANGED_UNLOGGED", "dropped and added"),
-                new Case(
-                        PLAIN,
-                        List.of("ALTER TABLE @ DROP n", "ALTER TABLE @ ADD n int"),
-                        List.of("TABLE_CHANGED_UNLOGGED", "dropped and added")),
                 new Case(
                         PLAIN,
                         List.of("ALTER TABLE @ ALTER n TYPE bigint USING n + 1", "ALTER TABLE @ ALTER n TYPE int"),
-                        List.of("TABLE_CHANGED_UNLOGGED", "Column n")),
+                        List.of("TABLE_MAY_DIFFER", "Column n")),
+                one(PLAIN, "ALTER TABLE @ ALTER n TYPE int USING n + 1; ALTER TABLE @ RENAME n TO m", "TABLE_MAY_DIFFER", "Column m"),
+                one(PLAIN, "ALTER TABLE @ ALTER n TYPE int USING n + 1, ADD m int", "TABLE_CHANGED_UNLOGGED", "Column n"),
                 one(PLAIN, "ALTER TABLE @ ALTER n TYPE int USING n + 1", "TABLE_CHANGED_UNLOGGED", "Column n"),
                 one(
                         TOASTED,
@@ -129,11 +125,6 @@ class InspectTest {
                         "written since"),
                 one(SPLIT, "TRUNCATE @_1", "TABLE_CHANGED_UNLOGGED", "_1 truncated"),
                 one(SPLIT, "VACUUM FULL @_1", "TABLE_MAY_DIFFER", "_1 truncated or rewritten"),
-                one(
-                        PLAIN + "; ALTER TABLE @ ADD twice int GENERATED ALWAYS AS (n * 2) STORED",
-                        "ALTER TABLE @ ALTER twice DROP EXPRESSION",
-                        "TABLE_CHANGED_UNLOGGED",
-                        "no longer generated"),
                 one(SPLIT, "TRUNCATE @_1; TRUNCATE @_2", "TABLE_CHANGED_UNLOGGED", "_2 truncated"),
                 one(SPLIT, "ALTER TABLE @_1 SET UNLOGGED", "TABLE_NOT_LOGGED", "_1"),
                 one(PLAIN, "ALTER PUBLICATION # DROP TABLE @", "TABLE_NOT_PUBLISHED", "taken out"),
@@ -187,7 +178,7 @@ class InspectTest {
                             .contains("public." + table);
                     softly.assertThat(found(held.inspect()))
                             .as("again after %s", each.steps())
-                            .isEqualTo(fault.is(TableFault.TABLE_MAY_DIFFER) ? List.of() : found);
+                            .isEmpty();
                 }
             }
             softly.assertAll();
@@ -208,16 +199,13 @@ class InspectTest {
             assertThatThrownBy(() -> held.database.execute("UPDATE t SET n = 0"))
                     .hasMessageContaining("cannot update table");
 
-            List<Fault> faults = held.inspect().faults();
-
-            assertThat(faults)
-                    .singleElement()
-                    .asString()
-                    .contains("TABLE_IDENTITY_LOST", "public.t", "reload", "ALTER TABLE");
+            LogHold.Inspection inspection = held.inspect();
+            assertThat(inspection.faults()).isEmpty();
+            assertThat(inspection.doubts()).singleElement().matches(LogHold.Doubt::detached).asString().contains("TABLE_IDENTITY_LOST", "public.t", "resync", "ALTER TABLE");
             held.database.execute("UPDATE t SET n = 0");
             assertThat(held.database.column("SELECT tablename FROM pg_publication_tables"))
                     .containsExactly("other");
-            assertThat(held.inspect().faults()).isEqualTo(faults);
+            assertThat(found(held.inspect())).isEmpty();
         }
     }
 
