@@ -10,6 +10,7 @@ import dev.tailrace.cli.compares.Differences;
 import dev.tailrace.cli.compares.ListCompares;
 import dev.tailrace.cli.compares.Repair;
 import dev.tailrace.cli.connections.ConnectionCommands;
+import dev.tailrace.cli.cutover.CutOver;
 import dev.tailrace.cli.pipelines.Apply;
 import dev.tailrace.cli.pipelines.Export;
 import dev.tailrace.cli.pipelines.Halt;
@@ -81,6 +82,7 @@ final class CommandTree {
             new Leaf("pipeline remove-tables", RemoveTables.class),
             new Leaf("pipeline schemas", Schemas.class),
             new Leaf("pipeline decide", Decide.class),
+            new Leaf("pipeline cutover", CutOver.class),
             new Leaf("pipeline pause", Halt.Pause.class),
             new Leaf("pipeline move", Move.class),
             new Leaf("pipeline stop", Halt.Stop.class),

@@ -2,6 +2,7 @@ package dev.tailrace.cli;
 
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.CompareFault;
+import dev.tailrace.api.faults.CutoverFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
@@ -119,6 +120,6 @@ public final class Tailrace {
         if (fault.is(CompareFault.DRIFT_FOUND)) {
             return DIFFERENT;
         }
-        return fault.is(ClientFault.WAIT_TIMED_OUT) ? TIMED_OUT : FAILED;
+        return fault.is(ClientFault.WAIT_TIMED_OUT) || fault.is(CutoverFault.CUTOVER_TIMED_OUT) ? TIMED_OUT : FAILED;
     }
 }

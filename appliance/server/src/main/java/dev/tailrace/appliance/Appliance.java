@@ -1,12 +1,5 @@
 package dev.tailrace.appliance;
 
-import dev.tailrace.appliance.pipelines.CompareRuns;
-import dev.tailrace.appliance.pipelines.Compares;
-import dev.tailrace.appliance.pipelines.Lookout;
-import dev.tailrace.appliance.pipelines.Resyncs;
-import dev.tailrace.appliance.pipelines.TableChanges;
-import dev.tailrace.appliance.pipelines.TableRoutes;
-
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Health;
 import dev.tailrace.api.Route;
@@ -29,6 +22,7 @@ import dev.tailrace.appliance.configuration.Apply;
 import dev.tailrace.appliance.connections.ConnectionRoutes;
 import dev.tailrace.appliance.connections.Connections;
 import dev.tailrace.appliance.connections.PasswordKey;
+import dev.tailrace.appliance.cutover.Cutovers;
 import dev.tailrace.appliance.engines.Engines;
 import dev.tailrace.appliance.http.Caller;
 import dev.tailrace.appliance.http.Gate;
@@ -38,13 +32,20 @@ import dev.tailrace.appliance.http.OpenApi;
 import dev.tailrace.appliance.http.Router;
 import dev.tailrace.appliance.jobs.Jobs;
 import dev.tailrace.appliance.pipelines.CatchUps;
+import dev.tailrace.appliance.pipelines.CompareRuns;
+import dev.tailrace.appliance.pipelines.Compares;
+import dev.tailrace.appliance.pipelines.Engagements;
 import dev.tailrace.appliance.pipelines.Halts;
 import dev.tailrace.appliance.pipelines.History;
+import dev.tailrace.appliance.pipelines.Lookout;
 import dev.tailrace.appliance.pipelines.PipelineLogs;
 import dev.tailrace.appliance.pipelines.PipelineRoutes;
 import dev.tailrace.appliance.pipelines.Pipelines;
 import dev.tailrace.appliance.pipelines.Reports;
+import dev.tailrace.appliance.pipelines.Resyncs;
 import dev.tailrace.appliance.pipelines.Starts;
+import dev.tailrace.appliance.pipelines.TableChanges;
+import dev.tailrace.appliance.pipelines.TableRoutes;
 import dev.tailrace.appliance.sessions.NewUser;
 import dev.tailrace.appliance.sessions.Sessions;
 import dev.tailrace.appliance.store.DataFolder;
@@ -173,6 +174,7 @@ public final class Appliance implements AutoCloseable {
                 .bind(router);
         compares.bind(router);
         new TableRoutes(store, reports, tables, new Resyncs(store, pipelines, reports, logs, watch, jobs, clock)).bind(router);
+        own(new Cutovers(store, new Engagements(store, pipelines, reports, logs, compares, halts, jobs), clock)).bind(router);
         new WorkRoutes(store, agents, watch, jobs, pipelines, reports).bind(router);
         OpenApi.bind(router);
 

@@ -18,7 +18,7 @@ import dev.tailrace.client.figures.Figures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Timeout;
+import dev.tailrace.cli.command.Timeout;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

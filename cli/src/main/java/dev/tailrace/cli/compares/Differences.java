@@ -1,5 +1,6 @@
 package dev.tailrace.cli.compares;
 
+import com.fasterxml.jackson.databind.util.RawValue;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tailrace.api.CompareRoutes;
 import dev.tailrace.api.Json;

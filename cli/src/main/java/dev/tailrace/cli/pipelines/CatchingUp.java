@@ -9,7 +9,7 @@ import dev.tailrace.cli.command.Context;
 import dev.tailrace.cli.terminal.Terminal;
 import dev.tailrace.client.ApplianceClient;
 import java.time.Duration;
-import org.junit.jupiter.api.Timeout;
+import dev.tailrace.cli.command.Timeout;
 
 /** Waits until a pipeline's tables are in step, and its targets have all that the source had committed when the wait began. */
 public final class CatchingUp {

@@ -5,7 +5,7 @@ import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.CatchUp;
 import dev.tailrace.cli.command.Context;
 import dev.tailrace.cli.command.Output;
-import org.junit.jupiter.api.Timeout;
+import dev.tailrace.cli.command.Timeout;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -8,11 +8,11 @@ package dev.tailrace.api.cutover;
 public record CutoverStep(Kind kind, Outcome outcome, String summary) {
     /** In the order in which they run. */
     public enum Kind {
-        REMAINING("Indexes, keys, checks and defaults"),
-        QUIET("The source is quiet"),
         CATCH_UP("Caught up"),
-        COMPARE("Compare"),
+        REMAINING("Indexes, keys, checks and defaults"),
         OBJECTS("Other tables and objects"),
+        QUIET("The source is quiet"),
+        COMPARE("Compare"),
         COUNTERS("Sequences and auto-increments"),
         STILL_QUIET("The source is still quiet"),
         STOP("Stop the pipeline");

@@ -53,6 +53,10 @@ public final class Halts {
         return halt(call, Goal.STOP).thenApply(this::status);
     }
 
+    CompletableFuture<PipelineStatus> stop(String name, String user) {
+        return halt(name, Goal.STOP, false, user).thenApply(this::status);
+    }
+
     CompletableFuture<PipelineStatus> archive(Call<HaltRequest> call) {
         return halt(call, Goal.STOP)
                 .thenApply(stopped -> store.write(sql -> {
@@ -108,29 +112,32 @@ public final class Halts {
     }
 
     private CompletableFuture<StoredPipeline> halt(Call<HaltRequest> call, Goal goal) {
-        StoredPipeline ordered = store.write(sql -> order(sql, PipelineRows.require(sql, call.name()), goal, call));
+        return halt(call.name(), goal, call.body().force(), call.caller().name());
+    }
+
+    private CompletableFuture<StoredPipeline> halt(String name, Goal goal, boolean force, String user) {
+        StoredPipeline ordered = store.write(sql -> order(sql, PipelineRows.require(sql, name), goal, force, user));
         if (ordered.hasHalted(goal)) {
             return CompletableFuture.completedFuture(ordered);
         }
         watch.assignmentsChanged(ordered.agent());
-        if (call.body().force()) {
+        if (force) {
             return CompletableFuture.completedFuture(ordered);
         }
-        return watch.await(ordered.agent(), LIMIT, () -> store.read(sql -> halted(sql, call.name(), goal)), () -> {
-            throw overdue(current(call.name()), goal);
+        return watch.await(ordered.agent(), LIMIT, () -> store.read(sql -> halted(sql, name, goal)), () -> {
+            throw overdue(current(name), goal);
         });
     }
 
-    private StoredPipeline order(Sql sql, StoredPipeline pipeline, Goal goal, Call<HaltRequest> call) {
+    private StoredPipeline order(Sql sql, StoredPipeline pipeline, Goal goal, boolean force, String user) {
         String verb = goal == Goal.PAUSE ? "Pause" : "Stop";
-        String user = call.caller().name();
         StoredPipeline ordered;
         if (pipeline.state() == PipelineState.CREATED) {
             ordered = pipeline.declare(PipelineState.STOPPED);
             logs.note(sql, pipeline, LogEntry.Level.INFO, verb + " ordered by " + user + ".");
         } else if (pipeline.hasHalted(goal)) {
             return pipeline;
-        } else if (call.body().force()) {
+        } else if (force) {
             ordered = pipeline.force(goal);
             logs.note(
                     sql,

@@ -28,3 +28,9 @@ CREATE TABLE schema_events (
     event_json   VARCHAR NOT NULL,
     PRIMARY KEY (pipeline_id, target, table_schema, table_name, load_epoch, id)
 );
+
+-- Each pipeline's running or latest cut-over.
+CREATE TABLE cutovers (
+    pipeline_id  VARCHAR PRIMARY KEY REFERENCES pipelines ON DELETE CASCADE,
+    cutover_json VARCHAR NOT NULL
+);
