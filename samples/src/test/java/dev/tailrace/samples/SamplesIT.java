@@ -50,6 +50,11 @@ class SamplesIT {
     }
 
     @Test
+    void theCompareBenchmarkJudgesASmallTable() {
+        assertThat(run("compare-benchmark", "--scale", "1", "--rounds", "1").succeeded().out()).containsPattern("one row differs +[0-9,]+ rows/s");
+    }
+
+    @Test
     void theBrokerBenchmarkReadsASmallFile() {
         assertThat(run("broker-benchmark", "--megabytes", "5", "--rounds", "1", "--seconds", "1")
                         .succeeded()

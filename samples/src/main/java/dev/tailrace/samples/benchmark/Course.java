@@ -139,7 +139,7 @@ final class Course {
     }
 
     /** Vacuums and checkpoints are run between drains, so that none falls into one peer's time. */
-    private static PostgresServer startServer(PostgresBinaries binaries) {
+    static PostgresServer startServer(PostgresBinaries binaries) {
         return PostgresServer.builder()
                 .binaries(binaries)
                 .durable()

@@ -25,6 +25,7 @@ import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.pipelines.ValueMappings;
+import dev.tailrace.api.schemas.ResyncRequest;
 import dev.tailrace.api.schemas.SchemaEvent;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.Assignment;
@@ -147,6 +148,11 @@ public final class TestPipeline {
         return order(TableOrder.Action.RESYNC, table, null);
     }
 
+    /** Throws what a resync would break. */
+    public void checkResync(TableName table) {
+        done(new Job.CheckResync(resolved(), tables, new ResyncRequest(List.of(table), null)));
+    }
+
     /** Waits for a table of the first target to need a decision, and gives that. */
     public TestPipeline decide(TableName table, TableOrder.Action action) {
         return order(action, table, requireNonNull(awaitTable(table, TableProgress.State.HELD).review()).id());
@@ -180,6 +186,14 @@ public final class TestPipeline {
                         && report.compare().id().equals(begun)
                         && report.compare().state() != CompareRun.State.RUNNING)
                 .compare());
+    }
+
+    /** Compares every table, and fails unless all are equal. */
+    public void assertComparesEqual() {
+        CompareRun run = compare();
+        if (run.state() != CompareRun.State.EQUAL) {
+            throw new AssertionError("The compare did not find all equal: " + run);
+        }
     }
 
     /** The first page of what the last compare found. */

@@ -95,7 +95,8 @@ class HardCasesTest {
                             .as(each.name())
                             .doesNotThrowAnyException()));
 
-            pipeline.awaitCaughtUp().reload().awaitCaughtUp();
+            pipeline.awaitCaughtUp().assertComparesEqual();
+            pipeline.reload().awaitCaughtUp();
             pair.assertEqual();
         }
     }
