@@ -60,6 +60,7 @@ class HardCasesTest {
             hard.stream(source);
             pipeline.awaitCaughtUp();
             HardCase.assertEqual(source, target);
+            pipeline.assertComparesEqual();
             // A second copy would hide what the stream got wrong.
             assertThat(pipeline.events()).allMatch(event -> event.kind() == SchemaEvent.Kind.CARRIED);
         } finally {

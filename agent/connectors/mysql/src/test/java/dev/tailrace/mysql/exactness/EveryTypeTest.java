@@ -126,6 +126,7 @@ class EveryTypeTest {
                 route.pipeline().awaitCaughtUp();
                 route.assertAllHold(all, step.name());
             }
+            route.pipeline().assertComparesEqual();
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError("With -Dtailrace.seed=" + SEED + ": " + e.getMessage(), e);
         }
