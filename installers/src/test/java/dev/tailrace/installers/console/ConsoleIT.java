@@ -190,7 +190,7 @@ class ConsoleIT {
             source.execute("CREATE ROLE weak LOGIN PASSWORD 'weak'");
             try (Screen screen = new Screen(product.configFolder())) {
                 screen.sees("2 streaming");
-                source.execute("ALTER TABLE order_lines ADD note text", "UPDATE order_lines SET note = ''");
+                source.execute("ALTER TABLE order_lines ADD note regclass", "UPDATE order_lines SET amount = 0");
                 screen.sees("1 needs attention");
                 try (Traffic traffic = new Traffic(source, (sql, step) -> {
                     sql.execute("UPDATE customers SET name = md5(name) WHERE id <= "
@@ -206,8 +206,8 @@ class ConsoleIT {
                 }
 
                 screen.doubleClick("orders")
-                        .sees("column note is new")
-                        .sees("then reload the pipeline. [SCHEMA_CHANGED]")
+                        .sees("column note")
+                        .sees("[COLUMN_TYPE_UNSUPPORTED]")
                         .shoot("pipeline-failed");
                 screen.click("More").click("Delete…").sees("Delete orders?").shoot("confirm-delete");
                 assertThat(screen.canClick("Delete pipeline")).isFalse();
@@ -215,9 +215,9 @@ class ConsoleIT {
                         .click("Delete pipeline")
                         .sees("1 pipeline · 1 streaming");
 
+                source.execute("ALTER TABLE order_lines DROP note");
                 try (SqlSession blocker = target.session()) {
                     blocker.execute(
-                            "ALTER TABLE order_lines ADD note text",
                             "TRUNCATE order_lines",
                             // Taking the table over from the deleted pipeline would wait for the lock before the load
                             // began.

@@ -1,5 +1,6 @@
 package dev.tailrace.samples.benchmark;
 
+import java.util.function.DoubleSupplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.CompareRoutes;

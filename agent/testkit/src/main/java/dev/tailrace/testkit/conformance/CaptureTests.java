@@ -2,15 +2,13 @@ package dev.tailrace.testkit.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tailrace.api.faults.Fault;
-import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.schemas.SchemaEvent;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.network.TcpProxy;
 import dev.tailrace.testkit.pipelines.TestPipeline;
 import dev.tailrace.testkit.sql.Traffic;
-import java.util.List;
 
 /** Pipelines, as far as their behaviour rests on the source. */
 interface CaptureTests extends Suite {
@@ -80,29 +78,23 @@ interface CaptureTests extends Suite {
     }
 
     @ConcurrentTest
-    default void stopsBeforeASchemaChangeWithAllEarlierChangesApplied() {
+    default void carriesAColumnThatCameInAPauseWithTheValueOfItsOldRows() {
         rig().createItems(50);
         rig().source().execute("CREATE TABLE note (id INT PRIMARY KEY)");
         TestPipeline pipeline = rig().pipeline().run().pause();
         rig().source().execute("UPDATE item SET stock = 0", "INSERT INTO note VALUES (1)");
-        List<String> before = Rig.contents(rig().source(), "item");
         rig().source()
                 .execute(
-                        "ALTER TABLE item ADD COLUMN colour VARCHAR(20)",
+                        "ALTER TABLE item ADD COLUMN colour VARCHAR(20) DEFAULT 'grey'",
                         "START TRANSACTION",
                         "INSERT INTO note VALUES (2)",
                         "INSERT INTO item VALUES (51, 'new', 1, 'red')",
                         "COMMIT",
                         "INSERT INTO note VALUES (3)");
 
-        Fault fault = pipeline.resume().awaitFault(PipelineFault.SCHEMA_CHANGED);
+        pipeline.resume().awaitCaughtUp();
 
-        assertThat(fault.message()).contains("item", "colour");
-        assertThat(Rig.contents(rig().target(), "item")).containsExactlyInAnyOrderElementsOf(before);
-        assertThat(Rig.contents(rig().target(), "note")).containsExactly("[1]");
-
-        rig().target().execute("ALTER TABLE item ADD COLUMN colour VARCHAR(20)");
-        pipeline.reload().awaitCaughtUp();
+        assertThat(pipeline.events()).extracting(SchemaEvent::kind).containsExactly(SchemaEvent.Kind.CARRIED);
         rig().assertEqual("item", "note");
     }
 }

@@ -1,5 +1,6 @@
 package dev.tailrace.testkit.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.faults.Fault;

@@ -174,8 +174,7 @@ class InspectTest {
                 for (Fault fault : found) {
                     softly.assertThat(fault.toString())
                             .as("%s", each.steps())
-                            .contains(each.found())
-                            .contains("public." + table);
+                            .contains(Stream.concat(each.found().stream(), Stream.of("public." + table)).toList());
                     softly.assertThat(found(held.inspect()))
                             .as("again after %s", each.steps())
                             .isEmpty();
