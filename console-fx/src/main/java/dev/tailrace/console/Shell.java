@@ -1,11 +1,9 @@
 package dev.tailrace.console;
 
-import dev.tailrace.console.schemas.SchemasPage;
-import dev.tailrace.api.tables.TableName;
-
 import atlantafx.base.theme.Styles;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.console.agents.AgentsPage;
 import dev.tailrace.console.connections.ConnectionsPage;
 import dev.tailrace.console.link.FleetModel;
@@ -21,6 +19,7 @@ import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
 import dev.tailrace.console.pipelines.OverviewPage;
 import dev.tailrace.console.pipelines.PipelinePage;
+import dev.tailrace.console.schemas.SchemasPage;
 import dev.tailrace.console.signin.SignInModel;
 import dev.tailrace.console.wizard.WizardPage;
 import java.util.Optional;
@@ -77,7 +76,9 @@ final class Shell implements Navigation {
                         Texts.brand(),
                         pipelines,
                         connections,
-                        agents, schemas, Layout.spacer(),
+                        agents,
+                        schemas,
+                        Layout.spacer(),
                         who,
                         switchTheme,
                         Controls.flat("Sign out", Feather.LOG_OUT, () -> signOut(signIn))),

@@ -64,14 +64,19 @@ class MigrationIT {
         Exit compare = pipeline("compare");
 
         assertThat(compare.code()).as("%s", compare).isEqualTo(3);
-        assertThat(compare.out()).containsPattern("differing +\\{\"id\":7} +name").containsPattern("missing +\\{\"id\":8}");
+        assertThat(compare.out())
+                .containsPattern("differing +\\{\"id\":7} +name")
+                .containsPattern("missing +\\{\"id\":8}");
         assertThat(pipeline("repair").succeeded().out()).contains("Repaired 2 keys.");
         PostgresComparison.assertEqual(source, target, target.tables());
     }
 
     private void addsATable() {
         assertThat(pipeline("add-tables", "public.invoice").err()).contains("CREATE TABLE", "[TABLE_NOT_PREPARED]");
-        assertThat(pipeline("add-tables", "public.invoice", "--create").succeeded().out()).contains("Added 1 table");
+        assertThat(pipeline("add-tables", "public.invoice", "--create")
+                        .succeeded()
+                        .out())
+                .contains("Added 1 table");
         product.awaitCaughtUp("shop", PATIENCE);
         assertThat(target.number("SELECT count(*) FROM invoice")).isEqualTo(50);
     }
@@ -96,26 +101,47 @@ class MigrationIT {
             Exit dry = pipeline("cutover", "--dry-run", "--quiet-for", "1s");
 
             assertThat(dry.code()).as("%s", dry).isEqualTo(1);
-            assertThat(dry.out()).contains("table:public.audit", "view:public.totals", "foreign_key:public.invoice", "ok    Compare", "Dry run: no-go.");
+            assertThat(dry.out())
+                    .contains(
+                            "table:public.audit",
+                            "view:public.totals",
+                            "foreign_key:public.invoice",
+                            "ok    Compare",
+                            "Dry run: no-go.");
             assertThat(dry.err()).contains("[CUTOVER_TARGET_LACKS]", "open transaction", "[CUTOVER_SOURCE_BUSY]");
             straggler.execute("COMMIT");
         }
         assertThat(pipeline("cutover", "--script").succeeded().out()).contains("FOREIGN KEY", "CHECK");
-        assertThat(target.number("SELECT count(*) FROM pg_constraint WHERE contype = 'f'")).isZero();
+        assertThat(target.number("SELECT count(*) FROM pg_constraint WHERE contype = 'f'"))
+                .isZero();
     }
 
     private void cutsOver() {
-        Exit go = pipeline("cutover", "--create-remaining", "--accept", "view", "--accept", "table:public.audit", "--quiet-for", "1s", "--yes");
+        Exit go = pipeline(
+                "cutover",
+                "--create-remaining",
+                "--accept",
+                "view",
+                "--accept",
+                "table:public.audit",
+                "--quiet-for",
+                "1s",
+                "--yes");
 
         assertThat(go.succeeded().out()).contains("GO: pipeline shop is stopped");
         PostgresComparison.assertEqual(source, target, target.tables());
-        assertThat(source.number("SELECT count(*) FROM pg_replication_slots WHERE database = current_database()")).isZero();
-        assertThat(target.number("INSERT INTO customer (name) VALUES ('new') RETURNING id")).isEqualTo(102);
-        assertThat(target.text("INSERT INTO invoice (customer, total) VALUES (102, 1) RETURNING id || ' ' || paid")).isEqualTo("51 false");
-        assertThatThrownBy(() -> target.execute("INSERT INTO invoice (customer, total) VALUES (999, 1)")).hasMessageContaining("foreign key");
+        assertThat(source.number("SELECT count(*) FROM pg_replication_slots WHERE database = current_database()"))
+                .isZero();
+        assertThat(target.number("INSERT INTO customer (name) VALUES ('new') RETURNING id"))
+                .isEqualTo(102);
+        assertThat(target.text("INSERT INTO invoice (customer, total) VALUES (102, 1) RETURNING id || ' ' || paid"))
+                .isEqualTo("51 false");
+        assertThatThrownBy(() -> target.execute("INSERT INTO invoice (customer, total) VALUES (999, 1)"))
+                .hasMessageContaining("foreign key");
     }
 
     private Exit pipeline(String command, String... more) {
-        return product.cli(Stream.concat(Stream.of("pipeline", command, "shop"), Stream.of(more)).toArray(String[]::new));
+        return product.cli(Stream.concat(Stream.of("pipeline", command, "shop"), Stream.of(more))
+                .toArray(String[]::new));
     }
 }

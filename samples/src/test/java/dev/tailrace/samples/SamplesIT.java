@@ -51,7 +51,10 @@ class SamplesIT {
 
     @Test
     void theCompareBenchmarkJudgesASmallTable() {
-        assertThat(run("compare-benchmark", "--scale", "1", "--rounds", "1").succeeded().out()).containsPattern("one row differs +[0-9,]+ rows/s");
+        assertThat(run("compare-benchmark", "--scale", "1", "--rounds", "1")
+                        .succeeded()
+                        .out())
+                .containsPattern("one row differs +[0-9,]+ rows/s");
     }
 
     @Test

@@ -1,7 +1,5 @@
 package dev.tailrace.engine;
 
-import dev.tailrace.engine.cutover.CutoverTasks;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.faults.CompareFault;
@@ -12,6 +10,7 @@ import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.api.work.ResolvedPipeline;
+import dev.tailrace.engine.cutover.CutoverTasks;
 import dev.tailrace.engine.load.LoadQueue;
 import dev.tailrace.engine.memory.Memory;
 import dev.tailrace.engine.pipelines.Limits;
@@ -171,7 +170,8 @@ public final class Engine implements AutoCloseable {
             }
             if (job instanceof Job.OnCompares compare) {
                 return pipeline(compare.pipelineId())
-                        .orElseThrow(() -> CompareFault.CANNOT_COMPARE.exception("The pipeline has not been started on this agent."))
+                        .orElseThrow(() -> CompareFault.CANNOT_COMPARE.exception(
+                                "The pipeline has not been started on this agent."))
                         .compare(job);
             }
             return await((Job.AwaitMark) job);
@@ -202,7 +202,9 @@ public final class Engine implements AutoCloseable {
     }
 
     private JobResult await(Job.AwaitMark job) {
-        return pipeline(job.pipelineId()).map(pipeline -> pipeline.await(job)).orElseGet(() -> new JobResult.Awaited(false, job.mark()));
+        return pipeline(job.pipelineId())
+                .map(pipeline -> pipeline.await(job))
+                .orElseGet(() -> new JobResult.Awaited(false, job.mark()));
     }
 
     private synchronized Optional<Pipeline> pipeline(String id) {

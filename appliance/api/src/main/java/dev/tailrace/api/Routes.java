@@ -288,7 +288,9 @@ public final class Routes {
     private Routes() {}
 
     public static List<Route<?, ?>> all() {
-        return Stream.of(ALL, CompareRoutes.ALL, SchemaRoutes.ALL, CutoverRoutes.ALL, BrokerRoutes.ALL).flatMap(List::stream).toList();
+        return Stream.of(ALL, CompareRoutes.ALL, SchemaRoutes.ALL, CutoverRoutes.ALL, BrokerRoutes.ALL)
+                .flatMap(List::stream)
+                .toList();
     }
 
     private static <Q, R> Route<Q, R> v1(

@@ -111,7 +111,8 @@ public final class ApplianceClient implements AutoCloseable {
     private static Duration timeout(Route<?, ?> route) {
         return switch (route.id()) {
             case "preparePipeline", "apply", "changeTables", "repairRows" -> Duration.ofMinutes(15);
-            case "startCompare", "cancelCompare", "listDifferences", "resyncTables", "decideSchemaChange" -> Duration.ofSeconds(135);
+            case "startCompare", "cancelCompare", "listDifferences", "resyncTables", "decideSchemaChange" ->
+                Duration.ofSeconds(135);
             case "testConnection", "listTables", "planPipeline", "startPipeline", "reloadPipeline" ->
                 Duration.ofSeconds(135);
             case "pausePipeline", "stopPipeline", "archivePipeline", "deletePipeline" -> Duration.ofSeconds(75);

@@ -170,11 +170,21 @@ public final class Appliance implements AutoCloseable {
         new AgentRoutes(store, agents, watch, halts::abandon).bind(router);
         new Apply(store, engines, connections, pipelines, tables, watch).bind(router);
         new ConnectionRoutes(store, connections, agents, jobs, finder).bind(router);
-        new PipelineRoutes(store, pipelines, reports, logs, history, starts, halts, new CatchUps(store, reports, jobs, lookout))
+        new PipelineRoutes(
+                        store,
+                        pipelines,
+                        reports,
+                        logs,
+                        history,
+                        starts,
+                        halts,
+                        new CatchUps(store, reports, jobs, lookout))
                 .bind(router);
         compares.bind(router);
-        new TableRoutes(store, reports, tables, new Resyncs(store, pipelines, reports, logs, watch, jobs, clock)).bind(router);
-        own(new Cutovers(store, new Engagements(store, pipelines, reports, logs, compares, halts, jobs), clock)).bind(router);
+        new TableRoutes(store, reports, tables, new Resyncs(store, pipelines, reports, logs, watch, jobs, clock))
+                .bind(router);
+        own(new Cutovers(store, new Engagements(store, pipelines, reports, logs, compares, halts, jobs), clock))
+                .bind(router);
         new WorkRoutes(store, agents, watch, jobs, pipelines, reports).bind(router);
         OpenApi.bind(router);
 

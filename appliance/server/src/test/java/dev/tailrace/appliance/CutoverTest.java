@@ -46,7 +46,8 @@ class CutoverTest extends RunningAppliance {
     private List<Gap> creatable = List.of();
     private CompareRun.State compared = CompareRun.State.EQUAL;
     private Supplier<String> quietSince = () -> "0/10";
-    private Supplier<JobResult> heard = () -> new JobResult.CutoverHeard(List.of(), null, Map.of("public.orders.id", "8"));
+    private Supplier<JobResult> heard =
+            () -> new JobResult.CutoverHeard(List.of(), null, Map.of("public.orders.id", "8"));
 
     @BeforeEach
     void stream() {
@@ -61,7 +62,10 @@ class CutoverTest extends RunningAppliance {
 
         assertThat(cutover.state()).isEqualTo(Cutover.State.GO);
         assertThat(cutover.steps()).allMatch(step -> step.outcome() == CutoverStep.Outcome.PASSED);
-        assertThat(done).containsExactly("mark", "CREATE", "LISTEN", "mark", "LISTEN", "mark", "cancel", "compare", "ADVANCE", "LISTEN", "mark");
+        assertThat(done)
+                .containsExactly(
+                        "mark", "CREATE", "LISTEN", "mark", "LISTEN", "mark", "cancel", "compare", "ADVANCE", "LISTEN",
+                        "mark");
         assertThat(status().state()).isEqualTo(PipelineState.STOPPED);
         restart();
         assertThat(last()).isEqualTo(cutover);
@@ -74,10 +78,16 @@ class CutoverTest extends RunningAppliance {
 
         Cutover refused = run(new CutoverRequest(false, false, List.of("index"), 1, null));
 
-        assertThat(refused.reasons()).singleElement().asString().contains("view:public.totals", "CUTOVER_TARGET_LACKS").doesNotContain("by_day");
+        assertThat(refused.reasons())
+                .singleElement()
+                .asString()
+                .contains("view:public.totals", "CUTOVER_TARGET_LACKS")
+                .doesNotContain("by_day");
         assertThat(done).containsExactly("mark", "SURVEY");
         assertThat(status().state()).isEqualTo(PipelineState.STREAMING);
-        assertThat(run(new CutoverRequest(false, false, List.of("index", VIEW.item()), 1, null)).state()).isEqualTo(Cutover.State.GO);
+        assertThat(run(new CutoverRequest(false, false, List.of("index", VIEW.item()), 1, null))
+                        .state())
+                .isEqualTo(Cutover.State.GO);
     }
 
     @Test
@@ -103,7 +113,8 @@ class CutoverTest extends RunningAppliance {
 
     @Test
     void aNumberThatTheSourceGivesOutIsASignOfLife() {
-        heard = () -> new JobResult.CutoverHeard(List.of(), null, Map.of("public.orders.id", Integer.toString(done.size())));
+        heard = () ->
+                new JobResult.CutoverHeard(List.of(), null, Map.of("public.orders.id", Integer.toString(done.size())));
 
         assertNoGo(CutoverStep.Kind.QUIET, "CUTOVER_SOURCE_BUSY");
     }
@@ -121,7 +132,10 @@ class CutoverTest extends RunningAppliance {
         var request = new CutoverRequest(false, false, List.of(), null, 10L);
         admin.call(CutoverRoutes.START, "copy", request);
         refused(CutoverFault.CUTOVER_RUNNING, () -> admin.call(CutoverRoutes.START, "copy", request));
-        assertThat(admin.on(CutoverRoutes.CANCEL, "copy").cutover().reasons()).singleElement().asString().contains("cancelled by " + ADMIN);
+        assertThat(admin.on(CutoverRoutes.CANCEL, "copy").cutover().reasons())
+                .singleElement()
+                .asString()
+                .contains("cancelled by " + ADMIN);
 
         admin.call(CutoverRoutes.START, "copy", request);
         pass(Duration.ofSeconds(10));
@@ -154,19 +168,27 @@ class CutoverTest extends RunningAppliance {
 
         assertThat(cutover.state()).isEqualTo(Cutover.State.NO_GO);
         assertThat(cutover.reasons()).extracting(Fault::code).containsExactly(code);
-        assertThat(cutover.steps()).filteredOn(step -> step.outcome() == CutoverStep.Outcome.FAILED).extracting(CutoverStep::kind).containsExactly(failing);
+        assertThat(cutover.steps())
+                .filteredOn(step -> step.outcome() == CutoverStep.Outcome.FAILED)
+                .extracting(CutoverStep::kind)
+                .containsExactly(failing);
         assertThat(edge.assignment().goal()).isEqualTo(Assignment.Goal.RUN);
     }
 
     private Cutover run(CutoverRequest request) {
         admin.call(CutoverRoutes.START, "copy", request);
-        await().atMost(Duration.ofSeconds(60)).pollInterval(Duration.ofMillis(5)).pollInSameThread().until(() -> {
-            Work work = edge.client.call(Routes.POLL_WORK, new WorkRequest("outdated"));
-            work.jobs().forEach(order -> edge.finish(order, answer(order.job())));
-            work.assignments().stream().filter(assignment -> assignment.goal() == Assignment.Goal.STOP).forEach(assignment -> edge.report(assignment, PipelineState.STOPPED));
-            pass(Duration.ofMillis(200));
-            return last().state() != Cutover.State.RUNNING;
-        });
+        await().atMost(Duration.ofSeconds(60))
+                .pollInterval(Duration.ofMillis(5))
+                .pollInSameThread()
+                .until(() -> {
+                    Work work = edge.client.call(Routes.POLL_WORK, new WorkRequest("outdated"));
+                    work.jobs().forEach(order -> edge.finish(order, answer(order.job())));
+                    work.assignments().stream()
+                            .filter(assignment -> assignment.goal() == Assignment.Goal.STOP)
+                            .forEach(assignment -> edge.report(assignment, PipelineState.STOPPED));
+                    pass(Duration.ofMillis(200));
+                    return last().state() != Cutover.State.RUNNING;
+                });
         return last();
     }
 
@@ -177,7 +199,19 @@ class CutoverTest extends RunningAppliance {
         }
         if (job instanceof Job.Compare) {
             done.add("compare");
-            return new JobResult.Comparing(new CompareRun(UUID.randomUUID().toString(), false, compared, now.get(), now.get(), 1, 1, 7, Drift.NONE, 0, List.of(), null));
+            return new JobResult.Comparing(new CompareRun(
+                    UUID.randomUUID().toString(),
+                    false,
+                    compared,
+                    now.get(),
+                    now.get(),
+                    1,
+                    1,
+                    7,
+                    Drift.NONE,
+                    0,
+                    List.of(),
+                    null));
         }
         if (!(job instanceof Job.Cutover cutover)) {
             done.add("cancel");
@@ -188,12 +222,14 @@ class CutoverTest extends RunningAppliance {
             case LISTEN -> heard.get();
             case SURVEY -> found(0, creatable, gaps, List.of());
             case CREATE -> found(creatable.size(), List.of(), gaps, List.of());
-            case COUNT, ADVANCE -> found(0, List.of(), List.of(), List.of(new CounterMove("public.orders.id", "1", "8")));
+            case COUNT, ADVANCE ->
+                found(0, List.of(), List.of(), List.of(new CounterMove("public.orders.id", "1", "8")));
         };
     }
 
     private static JobResult found(int created, List<Gap> creatable, List<Gap> gaps, List<CounterMove> counters) {
-        return new JobResult.CutoverFound(List.of(new TargetFindings("reporting", created, creatable, List.of(), gaps, counters, List.of(), Map.of(), null)));
+        return new JobResult.CutoverFound(List.of(new TargetFindings(
+                "reporting", created, creatable, List.of(), gaps, counters, List.of(), Map.of(), null)));
     }
 
     private String reasonOnceEnded() {

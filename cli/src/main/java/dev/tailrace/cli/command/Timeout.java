@@ -14,7 +14,11 @@ import picocli.CommandLine.TypeConversionException;
 
 /** The {@code --timeout} option of a command that waits. */
 public final class Timeout {
-    @Option(names = "--timeout", paramLabel = "TIME", converter = Time.class, description = "Give up after this long, such as 500ms, 60s, 5m or 1h30m. By default, never.")
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            converter = Time.class,
+            description = "Give up after this long, such as 500ms, 60s, 5m or 1h30m. By default, never.")
     private @Nullable Duration limit;
 
     private final long began = System.nanoTime();
@@ -32,14 +36,17 @@ public final class Timeout {
 
     /** The fault for a wait that has passed its limit. {@code what} is as in "Pipeline shop has not caught up". */
     public FaultException exceeded(String what, String state) {
-        return ClientFault.WAIT_TIMED_OUT.exception(what + " after " + Figures.duration(requireNonNull(limit)) + ". " + state);
+        return ClientFault.WAIT_TIMED_OUT.exception(
+                what + " after " + Figures.duration(requireNonNull(limit)) + ". " + state);
     }
 
     /** Reads a length of time. A bare number is seconds. */
     public static final class Time implements ITypeConverter<Duration> {
         @Override
         public Duration convert(String text) {
-            return Durations.parse(text).orElseThrow(() -> new TypeConversionException("'" + text + "' is not a time such as 500ms, 60s, 5m or 1h30m"));
+            return Durations.parse(text)
+                    .orElseThrow(() -> new TypeConversionException(
+                            "'" + text + "' is not a time such as 500ms, 60s, 5m or 1h30m"));
         }
     }
 }

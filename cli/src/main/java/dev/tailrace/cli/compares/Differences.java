@@ -1,7 +1,7 @@
 package dev.tailrace.cli.compares;
 
-import com.fasterxml.jackson.databind.util.RawValue;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.tailrace.api.CompareRoutes;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.compares.Difference;
@@ -26,7 +26,10 @@ import picocli.CommandLine.Option;
             "List the keys that the last compare found, and that are yet to be repaired.",
             "The agent has them. The appliance passes them on, and keeps none."
         },
-        footer = {"  tailrace pipeline differences shop-to-reporting", "  tailrace pipeline differences shop-to-reporting --table public.orders -o json"})
+        footer = {
+            "  tailrace pipeline differences shop-to-reporting",
+            "  tailrace pipeline differences shop-to-reporting --table public.orders -o json"
+        })
 public final class Differences extends OnPipeline {
     @Option(names = "--table", paramLabel = "TABLE", description = TableChoice.HELP)
     private @Nullable String word;
@@ -44,13 +47,21 @@ public final class Differences extends OnPipeline {
         List<Difference> all = new ArrayList<>();
         DifferenceList page;
         do {
-            page = appliance.call(CompareRoutes.DIFFERENCES, name, new DifferencesRequest(target, table, all.size(), DifferencesRequest.MAX_LIMIT));
+            page = appliance.call(
+                    CompareRoutes.DIFFERENCES,
+                    name,
+                    new DifferencesRequest(target, table, all.size(), DifferencesRequest.MAX_LIMIT));
             all.addAll(page.differences());
         } while (!page.differences().isEmpty() && all.size() < page.total());
         if (output.json()) {
             context.terminal().json(all.stream().map(Differences::json).toList());
         } else {
-            output.list(context.terminal(), all, table(), "No key waits for a repair. See the last result with tailrace pipeline compare " + name + " --last.");
+            output.list(
+                    context.terminal(),
+                    all,
+                    table(),
+                    "No key waits for a repair. See the last result with tailrace pipeline compare " + name
+                            + " --last.");
         }
     }
 

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts JSON into the keys that it holds. Each keeps its spelling, since only the agent knows what its columns take. */
 final class KeyText {
-    private static final String REMEDY = "Write each as {\"id\": 7}, with every key column, and in single quotes for a shell.";
+    private static final String REMEDY =
+            "Write each as {\"id\": 7}, with every key column, and in single quotes for a shell.";
 
     private KeyText() {}
 
@@ -32,11 +33,14 @@ final class KeyText {
         try (InputStream in = piped ? standardInput : Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(InputLimits.FILE_BYTES + 1);
             if (bytes.length > InputLimits.FILE_BYTES) {
-                throw ClientFault.FILE_UNUSABLE.exception(origin + " is larger than " + Figures.bytes(InputLimits.FILE_BYTES) + ".", "Repair the keys in parts, or resync the table.");
+                throw ClientFault.FILE_UNUSABLE.exception(
+                        origin + " is larger than " + Figures.bytes(InputLimits.FILE_BYTES) + ".",
+                        "Repair the keys in parts, or resync the table.");
             }
             return split(SavedText.decode(bytes, origin), origin);
         } catch (IOException e) {
-            throw ClientFault.FILE_UNUSABLE.exception(origin + (e instanceof NoSuchFileException ? " does not exist." : " cannot be read."));
+            throw ClientFault.FILE_UNUSABLE.exception(
+                    origin + (e instanceof NoSuchFileException ? " does not exist." : " cannot be read."));
         }
     }
 
@@ -48,13 +52,17 @@ final class KeyText {
                 if (token == JsonToken.START_OBJECT) {
                     int start = (int) parser.currentTokenLocation().getCharOffset();
                     parser.skipChildren();
-                    keys.add(text.substring(start, (int) parser.currentTokenLocation().getCharOffset() + 1));
+                    keys.add(text.substring(
+                            start, (int) parser.currentTokenLocation().getCharOffset() + 1));
                 } else if (token.isScalarValue()) {
-                    throw CompareFault.KEY_INVALID.exception(origin + " has a value that is not an object" + at(parser.currentTokenLocation()), REMEDY);
+                    throw CompareFault.KEY_INVALID.exception(
+                            origin + " has a value that is not an object" + at(parser.currentTokenLocation()), REMEDY);
                 }
             }
         } catch (IOException e) {
-            throw CompareFault.KEY_INVALID.exception(origin + " is not JSON" + at(e instanceof JacksonException failure ? failure.getLocation() : null), REMEDY);
+            throw CompareFault.KEY_INVALID.exception(
+                    origin + " is not JSON" + at(e instanceof JacksonException failure ? failure.getLocation() : null),
+                    REMEDY);
         }
         return keys;
     }

@@ -16,7 +16,10 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         description = "List a pipeline's latest compares, newest first, with times in UTC.",
-        footer = {"  tailrace pipeline compares shop-to-reporting", "  tailrace pipeline compares shop-to-reporting -o json"})
+        footer = {
+            "  tailrace pipeline compares shop-to-reporting",
+            "  tailrace pipeline compares shop-to-reporting -o json"
+        })
 public final class ListCompares extends OnPipeline {
     @Mixin
     private final Output output = new Output();
@@ -31,7 +34,9 @@ public final class ListCompares extends OnPipeline {
                 .figure("TOOK", run -> took(run).orElse(null))
                 .figure("TABLES", run -> Figures.count(run.tablesDone()))
                 .figure("ROWS", run -> Figures.count(run.rows()))
-                .figure("DIFFERENT", run -> Figures.count(run.drift().total()) + (run.drift().more() ? "+" : ""))
+                .figure(
+                        "DIFFERENT",
+                        run -> Figures.count(run.drift().total()) + (run.drift().more() ? "+" : ""))
                 .figure("REPAIRED", run -> Figures.count(run.repaired()))
                 .text("FAULT", run -> run.fault() == null ? null : run.fault().code());
         output.list(context.terminal(), list.compares(), table, "Pipeline " + name + " has not been compared.");
@@ -41,6 +46,7 @@ public final class ListCompares extends OnPipeline {
     }
 
     static Optional<String> took(CompareRun run) {
-        return Optional.ofNullable(run.finishedAt()).map(end -> Figures.duration(Duration.between(run.startedAt(), end)));
+        return Optional.ofNullable(run.finishedAt())
+                .map(end -> Figures.duration(Duration.between(run.startedAt(), end)));
     }
 }

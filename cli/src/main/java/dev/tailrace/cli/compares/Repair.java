@@ -40,10 +40,16 @@ public final class Repair extends OnPipeline {
     @Option(names = "--target", paramLabel = "CONNECTION", description = "On this target alone.")
     private @Nullable String target;
 
-    @Option(names = "--key", paramLabel = "JSON", description = "A key of that table, as an object that names every key column. May be repeated.")
+    @Option(
+            names = "--key",
+            paramLabel = "JSON",
+            description = "A key of that table, as an object that names every key column. May be repeated.")
     private List<String> typed = new ArrayList<>();
 
-    @Option(names = "--keys", paramLabel = "FILE", description = "Such keys in a JSON array or one after another, or - for standard input.")
+    @Option(
+            names = "--keys",
+            paramLabel = "FILE",
+            description = "Such keys in a JSON array or one after another, or - for standard input.")
     private @Nullable Path file;
 
     @Mixin
@@ -58,8 +64,12 @@ public final class Repair extends OnPipeline {
         List<String> keys = keys(terminal);
         ApplianceClient appliance = context.appliance();
         TableName table = TableChoice.one(appliance, name, word);
-        confirmation.askAPerson(terminal, (keys == null ? "The rows that the last compare found" : "The rows of " + Figures.count(keys.size(), "key"))
-                + " are written as the source has them, or deleted where it has none.");
+        confirmation.askAPerson(
+                terminal,
+                (keys == null
+                                ? "The rows that the last compare found"
+                                : "The rows of " + Figures.count(keys.size(), "key"))
+                        + " are written as the source has them, or deleted where it has none.");
         terminal.progress("Repairing...");
         RepairResult result = appliance.call(CompareRoutes.REPAIR, name, new RepairRequest(target, table, keys));
         List<Fault> problems = result.problems();

@@ -31,7 +31,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unlisted why the agent could not be asked for keys. The verdict stands without them
  */
-record Verdict(String pipeline, CompareRun run, DifferenceList keys, @Nullable Fault unlisted) {
+record Verdict(
+        String pipeline,
+        CompareRun run,
+        DifferenceList keys,
+        @Nullable Fault unlisted) {
     private static final int KEYS_FOR_PEOPLE = 20;
 
     static Verdict of(ApplianceClient appliance, String pipeline, CompareRun run) {
@@ -51,22 +55,35 @@ record Verdict(String pipeline, CompareRun run, DifferenceList keys, @Nullable F
     void give(Terminal terminal, Output output) {
         if (output.json()) {
             ObjectNode json = Json.MAPPER.valueToTree(run);
-            terminal.json(json.putPOJO("differences", keys.differences().stream().map(Differences::json).toList()));
+            terminal.json(json.putPOJO(
+                    "differences",
+                    keys.differences().stream().map(Differences::json).toList()));
         } else {
             print(terminal);
         }
-        Optional<Fault> reason = Stream.concat(Stream.ofNullable(run.fault()), faults()).findFirst();
+        Optional<Fault> reason =
+                Stream.concat(Stream.ofNullable(run.fault()), faults()).findFirst();
         switch (run.state()) {
             case EQUAL, RUNNING -> {}
             case DIFFERENT -> {
-                Stream.of(run.fault(), unlisted).filter(Objects::nonNull).forEach(fault -> terminal.note("warning: " + fault));
+                Stream.of(run.fault(), unlisted)
+                        .filter(Objects::nonNull)
+                        .forEach(fault -> terminal.note("warning: " + fault));
                 throw drift();
             }
-            case CANCELLED -> throw ClientFault.COMPARE_UNFINISHED.exception("The compare of pipeline " + pipeline + " was cancelled.");
+            case CANCELLED ->
+                throw ClientFault.COMPARE_UNFINISHED.exception(
+                        "The compare of pipeline " + pipeline + " was cancelled.");
             case INCOMPLETE, FAILED -> {
                 Fault fault = reason.orElseGet(() -> ClientFault.COMPARE_UNFINISHED.fault("It gave no reason."));
-                throw new FaultException(new Fault(fault.code(), "The compare of pipeline " + pipeline
-                        + (run.state() == CompareRun.State.FAILED ? " failed. " : " left out " + Figures.count(faults().count(), "table") + ". ") + fault.message(), fault.remedy()));
+                throw new FaultException(new Fault(
+                        fault.code(),
+                        "The compare of pipeline " + pipeline
+                                + (run.state() == CompareRun.State.FAILED
+                                        ? " failed. "
+                                        : " left out " + Figures.count(faults().count(), "table") + ". ")
+                                + fault.message(),
+                        fault.remedy()));
             }
         }
     }
@@ -79,10 +96,13 @@ record Verdict(String pipeline, CompareRun run, DifferenceList keys, @Nullable F
         if (run.state() == CompareRun.State.CANCELLED || run.state() == CompareRun.State.FAILED) {
             return;
         }
-        terminal.result("Compared " + Figures.count(run.rows(), "row") + " of " + Figures.count(run.tables() - faults().count(), "table")
+        terminal.result("Compared " + Figures.count(run.rows(), "row") + " of "
+                + Figures.count(run.tables() - faults().count(), "table")
                 + ListCompares.took(run).map(" in "::concat).orElse("") + ": "
                 + (run.state() == CompareRun.State.DIFFERENT ? differing() + "." : "all are equal."));
-        List<TableFinding> differing = run.findings().stream().filter(finding -> finding.fault() == null).toList();
+        List<TableFinding> differing = run.findings().stream()
+                .filter(finding -> finding.fault() == null)
+                .toList();
         new Table<TableFinding>()
                 .text("TABLE", TableFinding::table)
                 .text("TARGET", TableFinding::target)
@@ -94,31 +114,40 @@ record Verdict(String pipeline, CompareRun run, DifferenceList keys, @Nullable F
                 .text("COLUMNS", TableFinding::columns)
                 .text("NEEDS", finding -> finding.needsResync() ? "resync" : "repair")
                 .section(terminal, differing);
-        List<Difference> shown = keys.differences().stream().limit(KEYS_FOR_PEOPLE).toList();
+        List<Difference> shown =
+                keys.differences().stream().limit(KEYS_FOR_PEOPLE).toList();
         Differences.table().section(terminal, shown);
         if (keys.total() > shown.size()) {
-            terminal.result("and " + Figures.count(keys.total() - shown.size()) + " more, which tailrace pipeline differences " + pipeline + " lists");
+            terminal.result("and " + Figures.count(keys.total() - shown.size())
+                    + " more, which tailrace pipeline differences " + pipeline + " lists");
         }
         for (TableFinding finding : run.findings()) {
             if (finding.fault() != null) {
-                terminal.result("Not compared: " + finding.table() + " on " + finding.target() + ". " + finding.fault());
+                terminal.result(
+                        "Not compared: " + finding.table() + " on " + finding.target() + ". " + finding.fault());
             }
         }
     }
 
     private String differing() {
         Drift drift = run.drift();
-        return (drift.more() ? "over " : "") + Figures.count(drift.total(), "row") + (drift.total() == 1 ? " differs" : " differ");
+        return (drift.more() ? "over " : "")
+                + Figures.count(drift.total(), "row")
+                + (drift.total() == 1 ? " differs" : " differ");
     }
 
     private FaultException drift() {
         String found = "In pipeline " + pipeline + ", " + differing() + " from the source.";
         List<String> steps = new ArrayList<>();
-        if (run.repaired() < run.drift().total() && run.findings().stream().anyMatch(finding -> finding.fault() == null && !finding.needsResync())) {
+        if (run.repaired() < run.drift().total()
+                && run.findings().stream().anyMatch(finding -> finding.fault() == null && !finding.needsResync())) {
             steps.add("tailrace pipeline repair " + pipeline);
         }
-        run.findings().stream().filter(TableFinding::needsResync).findFirst()
-                .ifPresent(finding -> steps.add("tailrace pipeline resync " + pipeline + " --table " + Troubles.forShell(finding.table())));
+        run.findings().stream()
+                .filter(TableFinding::needsResync)
+                .findFirst()
+                .ifPresent(finding -> steps.add(
+                        "tailrace pipeline resync " + pipeline + " --table " + Troubles.forShell(finding.table())));
         return CompareFault.DRIFT_FOUND.exception(
                 found + (run.repaired() == 0 ? "" : " Repaired since: " + Figures.count(run.repaired()) + "."),
                 steps.isEmpty() ? "Find out what else writes to the target." : "Run: " + String.join(", and ", steps));

@@ -44,16 +44,32 @@ public final class CutOver extends OnPipeline {
     @Option(names = "--dry-run", description = "Judge alone: create nothing, move nothing, and do not stop.")
     private boolean dryRun;
 
-    @Option(names = "--create-remaining", description = "First create the indexes, foreign keys, checks and defaults that a target of the source's engine lacks.")
+    @Option(
+            names = "--create-remaining",
+            description =
+                    "First create the indexes, foreign keys, checks and defaults that a target of the source's engine lacks.")
     private boolean createRemaining;
 
-    @Option(names = "--accept", paramLabel = "WHAT", description = "Let the targets lack this: KIND:NAME as the report spells it, a whole KIND, or all. May be repeated.")
+    @Option(
+            names = "--accept",
+            paramLabel = "WHAT",
+            description =
+                    "Let the targets lack this: KIND:NAME as the report spells it, a whole KIND, or all. May be repeated.")
     private List<String> accept = new ArrayList<>();
 
-    @Option(names = "--quiet-for", paramLabel = "TIME", converter = Timeout.Time.class, description = "How long the source must go without a change. By default, " + CutoverRequest.DEFAULT_QUIET_SECONDS + "s.")
+    @Option(
+            names = "--quiet-for",
+            paramLabel = "TIME",
+            converter = Timeout.Time.class,
+            description = "How long the source must go without a change. By default, "
+                    + CutoverRequest.DEFAULT_QUIET_SECONDS + "s.")
     private @Nullable Duration quiet;
 
-    @Option(names = "--timeout", paramLabel = "TIME", converter = Timeout.Time.class, description = "End as a no-go after this long, such as 90s or 1h30m. By default, never.")
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            converter = Timeout.Time.class,
+            description = "End as a no-go after this long, such as 90s or 1h30m. By default, never.")
     private @Nullable Duration limit;
 
     @Option(names = "--script", description = "Begin none: print the statements that --create-remaining would run.")
@@ -75,7 +91,8 @@ public final class CutOver extends OnPipeline {
     public void run(Context context) {
         boolean begins = dryRun || createRemaining || !accept.isEmpty() || quiet != null || limit != null;
         if (Stream.of(begins, script, last, cancel).filter(given -> given).count() > 1) {
-            throw ClientFault.WRONG_USAGE.exception("--script, --last and --cancel begin no cut-over.", "Use each by itself.");
+            throw ClientFault.WRONG_USAGE.exception(
+                    "--script, --last and --cancel begin no cut-over.", "Use each by itself.");
         }
         Terminal terminal = context.terminal();
         ApplianceClient appliance = context.appliance();
@@ -89,7 +106,8 @@ public final class CutOver extends OnPipeline {
             return;
         }
         if (last && latest == null) {
-            throw ApplianceFault.NOT_FOUND.exception("Pipeline " + name + " has had no cut-over.", "Run the command without --last.");
+            throw ApplianceFault.NOT_FOUND.exception(
+                    "Pipeline " + name + " has had no cut-over.", "Run the command without --last.");
         }
         Cutover followed = last ? requireNonNull(latest) : begin(terminal, appliance);
         Printout.report(terminal, output, name, await(context, appliance, followed));
@@ -101,16 +119,23 @@ public final class CutOver extends OnPipeline {
             return;
         }
         Cutover ended = appliance.callFor(CutoverRoutes.CANCEL, name).cutover();
-        terminal.result(ended != null && ended.state() == Cutover.State.GO
-                ? "The cut-over of pipeline " + name + " had come too far to be cancelled, and is a go."
-                : "Cancelled the cut-over of pipeline " + name + ".");
+        terminal.result(
+                ended != null && ended.state() == Cutover.State.GO
+                        ? "The cut-over of pipeline " + name + " had come too far to be cancelled, and is a go."
+                        : "Cancelled the cut-over of pipeline " + name + ".");
     }
 
     private Cutover begin(Terminal terminal, ApplianceClient appliance) {
         Long quietSeconds = seconds("--quiet-for", quiet, CutoverRequest.MAX_QUIET_SECONDS);
-        var request = new CutoverRequest(dryRun, createRemaining, accept, quietSeconds == null ? null : quietSeconds.intValue(), seconds("--timeout", limit, CutoverRequest.MAX_TIMEOUT_SECONDS));
+        var request = new CutoverRequest(
+                dryRun,
+                createRemaining,
+                accept,
+                quietSeconds == null ? null : quietSeconds.intValue(),
+                seconds("--timeout", limit, CutoverRequest.MAX_TIMEOUT_SECONDS));
         if (!dryRun) {
-            confirmation.require(terminal, "A go stops pipeline " + name + " and gives up its place in the source's log.");
+            confirmation.require(
+                    terminal, "A go stops pipeline " + name + " and gives up its place in the source's log.");
         }
         return appliance.call(CutoverRoutes.START, name, request);
     }
@@ -123,9 +148,12 @@ public final class CutOver extends OnPipeline {
                     .filter(step -> step.outcome() == CutoverStep.Outcome.RUNNING)
                     .forEach(step -> context.terminal().progress(step.kind().title() + ": " + step.summary()));
             context.pause(POLL);
-            cutover = patience.attempt(() -> appliance.callFor(CutoverRoutes.LAST, name)).map(LastCutover::cutover).orElse(cutover);
+            cutover = patience.attempt(() -> appliance.callFor(CutoverRoutes.LAST, name))
+                    .map(LastCutover::cutover)
+                    .orElse(cutover);
             if (!cutover.id().equals(begun.id())) {
-                throw CutoverFault.CUTOVER_RUNNING.exception("Another cut-over of pipeline " + name + " has taken this one's place.");
+                throw CutoverFault.CUTOVER_RUNNING.exception(
+                        "Another cut-over of pipeline " + name + " has taken this one's place.");
             }
         }
         return cutover;
@@ -137,7 +165,9 @@ public final class CutOver extends OnPipeline {
             return null;
         }
         if (time.isZero() || time.compareTo(Duration.ofSeconds(most)) > 0) {
-            throw ClientFault.WRONG_USAGE.exception(option + " cannot be " + Figures.duration(time) + ".", "Give from 1s to " + Figures.duration(Duration.ofSeconds(most)) + ".");
+            throw ClientFault.WRONG_USAGE.exception(
+                    option + " cannot be " + Figures.duration(time) + ".",
+                    "Give from 1s to " + Figures.duration(Duration.ofSeconds(most)) + ".");
         }
         return time.plusMillis(999).toSeconds();
     }

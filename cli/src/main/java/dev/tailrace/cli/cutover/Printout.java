@@ -27,7 +27,10 @@ final class Printout {
         if (output.json()) {
             terminal.json(cutover);
         } else {
-            cutover.steps().forEach(step -> terminal.result(mark(step.outcome()) + step.kind().title() + (step.summary().isEmpty() ? "" : ": " + step.summary())));
+            cutover.steps()
+                    .forEach(step -> terminal.result(mark(step.outcome())
+                            + step.kind().title()
+                            + (step.summary().isEmpty() ? "" : ": " + step.summary())));
             details(terminal, cutover.targets());
             terminal.result("");
             terminal.result(verdict(pipeline, cutover));
@@ -35,8 +38,13 @@ final class Printout {
         List<Fault> reasons = cutover.reasons();
         if (!reasons.isEmpty()) {
             // The last is what ended it, unless rows differ: that has an exit status of its own.
-            Fault chief = reasons.stream().filter(reason -> reason.is(CompareFault.DRIFT_FOUND)).findFirst().orElse(reasons.get(reasons.size() - 1));
-            reasons.stream().filter(reason -> !reason.equals(chief)).forEach(reason -> terminal.note("error: " + reason));
+            Fault chief = reasons.stream()
+                    .filter(reason -> reason.is(CompareFault.DRIFT_FOUND))
+                    .findFirst()
+                    .orElse(reasons.get(reasons.size() - 1));
+            reasons.stream()
+                    .filter(reason -> !reason.equals(chief))
+                    .forEach(reason -> terminal.note("error: " + reason));
             throw new FaultException(chief);
         }
     }
@@ -55,7 +63,9 @@ final class Printout {
             if (target.statements().isEmpty()) {
                 terminal.note("There is nothing to run on " + target.target() + ".");
             }
-            target.unscripted().forEach(gap -> terminal.note("warning: No statement gives " + target.target() + " its " + gap.item() + "." + (gap.detail() == null ? "" : " " + gap.detail())));
+            target.unscripted()
+                    .forEach(gap -> terminal.note("warning: No statement gives " + target.target() + " its "
+                            + gap.item() + "." + (gap.detail() == null ? "" : " " + gap.detail())));
         }
     }
 
@@ -87,9 +97,13 @@ final class Printout {
     private static String verdict(String pipeline, Cutover cutover) {
         boolean go = cutover.state() == Cutover.State.GO;
         if (cutover.request().dryRun()) {
-            return go ? "Dry run: nothing stands in the way. Nothing was changed, so do not move the application yet." : "Dry run: no-go.";
+            return go
+                    ? "Dry run: nothing stands in the way. Nothing was changed, so do not move the application yet."
+                    : "Dry run: no-go.";
         }
-        return go ? "GO: pipeline " + pipeline + " is stopped, and the application can move." : "NO-GO: keep the application on the source.";
+        return go
+                ? "GO: pipeline " + pipeline + " is stopped, and the application can move."
+                : "NO-GO: keep the application on the source.";
     }
 
     private static String mark(CutoverStep.Outcome outcome) {
@@ -101,6 +115,8 @@ final class Printout {
     }
 
     private static <T> List<On<T>> each(List<CutoverTarget> targets, Function<CutoverTarget, List<T>> part) {
-        return targets.stream().flatMap(target -> part.apply(target).stream().map(it -> new On<>(target.target(), it))).toList();
+        return targets.stream()
+                .flatMap(target -> part.apply(target).stream().map(it -> new On<>(target.target(), it)))
+                .toList();
     }
 }

@@ -85,7 +85,8 @@ public final class Apply extends Subcommand {
         tables.removed().forEach(table -> terminal.result("  - table " + table));
         Checklist.lines(tables.plan().problems()).forEach(terminal::note);
         if (tables.outcome() == TablesResult.Outcome.NEEDS_TABLES) {
-            terminal.note("A target lacks some of the added tables. They " + (dryRun ? "would load" : "load") + " once tailrace pipeline prepare " + pipeline + " has created them.");
+            terminal.note("A target lacks some of the added tables. They " + (dryRun ? "would load" : "load")
+                    + " once tailrace pipeline prepare " + pipeline + " has created them.");
         }
     }
 

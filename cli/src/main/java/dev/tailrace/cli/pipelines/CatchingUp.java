@@ -6,10 +6,10 @@ import dev.tailrace.api.pipelines.CatchUp;
 import dev.tailrace.api.pipelines.CatchUpRequest;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.cli.command.Context;
+import dev.tailrace.cli.command.Timeout;
 import dev.tailrace.cli.terminal.Terminal;
 import dev.tailrace.client.ApplianceClient;
 import java.time.Duration;
-import dev.tailrace.cli.command.Timeout;
 
 /** Waits until a pipeline's tables are in step, and its targets have all that the source had committed when the wait began. */
 public final class CatchingUp {
@@ -32,7 +32,9 @@ public final class CatchingUp {
             long turnBegan = System.nanoTime();
             Duration patient = timeout.atMostLeft(turn);
             CatchUpRequest request = new CatchUpRequest(mark, patient.toMillis());
-            CatchUp answer = patience.attempt(() -> appliance.call(Routes.AWAIT_CATCH_UP, name, request, patient.plus(GRACE))).orElse(null);
+            CatchUp answer = patience.attempt(
+                            () -> appliance.call(Routes.AWAIT_CATCH_UP, name, request, patient.plus(GRACE)))
+                    .orElse(null);
             if (answer != null) {
                 if (answer.reached()) {
                     return answer;
@@ -49,7 +51,9 @@ public final class CatchingUp {
             context.pause(timeout.atMostLeft(SHORTEST_TURN.minusNanos(System.nanoTime() - turnBegan)));
         } while (!timeout.hasPassed());
         String state = lastSeen.endsWith(".") ? lastSeen : lastSeen + ".";
-        throw timeout.exceeded("Pipeline " + name + " has not caught up", patience.absence().map(Fault::message).orElse("It is " + state));
+        throw timeout.exceeded(
+                "Pipeline " + name + " has not caught up",
+                patience.absence().map(Fault::message).orElse("It is " + state));
     }
 
     /** Shows a person what comes of an order about tables. A script goes on at once, as it does after a start. */
@@ -59,7 +63,8 @@ public final class CatchingUp {
             terminal.note("That happens once pipeline " + status.name() + " is started.");
         } else if (follow && terminal.interactive()) {
             terminal.note("Ctrl-C ends this display and leaves the pipeline running.");
-            Fault obstacle = await(context, appliance, status.name(), new Timeout()).obstacle();
+            Fault obstacle =
+                    await(context, appliance, status.name(), new Timeout()).obstacle();
             terminal.note(obstacle == null ? "Pipeline " + status.name() + " has caught up." : "warning: " + obstacle);
         }
     }

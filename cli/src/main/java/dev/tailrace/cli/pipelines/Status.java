@@ -179,19 +179,24 @@ public final class Status extends OnPipeline {
                 .text("STATE", each -> each.progress().state())
                 .figure("LOADED", each -> each.progress().percent() + "%")
                 .figure("ROWS COPIED", each -> Figures.count(each.progress().rowsCopied()));
-        table.section(terminal,
+        table.section(
+                terminal,
                 Progress.targets(status.progress()).stream()
                         .flatMap(target -> target.tables().stream().map(each -> new Placed(target.connection(), each)))
                         .filter(each -> allTables || each.progress().state() != TableProgress.State.IN_STEP)
                         .toList());
         List<SchemaList.Entry> entries = Progress.targets(status.progress()).stream()
-                .flatMap(target -> target.tables().stream().map(each -> new SchemaList.Entry(target.connection(), each.table(), each)))
+                .flatMap(target -> target.tables().stream()
+                        .map(each -> new SchemaList.Entry(target.connection(), each.table(), each)))
                 .toList();
         Troubles.lines(status.name(), entries).forEach(terminal::result);
     }
 
     private static String describe(CompareRun run) {
-        String drift = run.drift().total() == 0 ? "" : " in " + Figures.count(run.drift().total(), "row") + ", " + Figures.count(run.repaired()) + " repaired";
+        String drift = run.drift().total() == 0
+                ? ""
+                : " in " + Figures.count(run.drift().total(), "row") + ", " + Figures.count(run.repaired())
+                        + " repaired";
         return Text.word(run.state()) + drift + ", begun " + Figures.ago(run.startedAt());
     }
 }

@@ -34,7 +34,10 @@ public final class Wait extends OnPipeline {
         CatchUp answer = CatchingUp.await(context, context.appliance(), name, timeout);
         Fault obstacle = answer.obstacle();
         if (obstacle != null && !answer.reached()) {
-            throw new FaultException(new Fault(obstacle.code(), "Pipeline " + name + " cannot catch up by itself. " + obstacle.message(), obstacle.remedy()));
+            throw new FaultException(new Fault(
+                    obstacle.code(),
+                    "Pipeline " + name + " cannot catch up by itself. " + obstacle.message(),
+                    obstacle.remedy()));
         }
         if (output.json()) {
             context.terminal().json(answer.status());

@@ -29,15 +29,24 @@ import picocli.CommandLine.Parameters;
             "Add tables to a pipeline, and load only those.",
             "The patterns join the pipeline's, so add them to its file too. The command offers to create the tables that a target lacks, and asks before it replaces rows that a target holds."
         },
-        footer = {"  tailrace pipeline add-tables shop-to-reporting public.invoice --create", "  tailrace pipeline add-tables shop-to-reporting 'billing.*' --dry-run"})
+        footer = {
+            "  tailrace pipeline add-tables shop-to-reporting public.invoice --create",
+            "  tailrace pipeline add-tables shop-to-reporting 'billing.*' --dry-run"
+        })
 public final class AddTables extends OnPipeline {
-    @Parameters(index = "1..*", arity = "1..*", paramLabel = "PATTERN", description = "schema.table, in which * stands for any run of characters.")
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "PATTERN",
+            description = "schema.table, in which * stands for any run of characters.")
     private List<String> patterns = new ArrayList<>();
 
     @Option(names = "--create", description = "Create the tables that a target lacks. --yes does that too.")
     private boolean create;
 
-    @Option(names = "--dry-run", description = "Show the tables and the SQL that would create them, and change nothing.")
+    @Option(
+            names = "--dry-run",
+            description = "Show the tables and the SQL that would create them, and change nothing.")
     private boolean dryRun;
 
     @Option(names = "--no-wait", description = "On a terminal, return at once instead of showing the load's progress.")
@@ -65,21 +74,28 @@ public final class AddTables extends OnPipeline {
         if (result.outcome() == TablesResult.Outcome.NEEDS_CONFIRMATION) {
             Consequences.warn(terminal, result.plan().consequences());
             int filled = Launch.listFilled(terminal, result.plan(), "hold rows");
-            confirmation.require(terminal, filled == 0 ? "Adding them has the consequences above." : "Adding them replaces the rows of " + Figures.count(filled, "target table") + ".");
+            confirmation.require(
+                    terminal,
+                    filled == 0
+                            ? "Adding them has the consequences above."
+                            : "Adding them replaces the rows of " + Figures.count(filled, "target table") + ".");
             result = send(appliance, creates, true);
         } else if (result.outcome() == TablesResult.Outcome.CHANGED) {
             Consequences.warn(terminal, result.plan().consequences());
-            Launch.listFilled(terminal, result.plan(), "hold rows, which " + (dryRun ? "would be" : "are") + " replaced");
+            Launch.listFilled(
+                    terminal, result.plan(), "hold rows, which " + (dryRun ? "would be" : "are") + " replaced");
         }
         Checklist.lines(result.plan().problems()).forEach(terminal::note);
-        boolean refused = result.outcome() != TablesResult.Outcome.CHANGED && result.outcome() != TablesResult.Outcome.UNCHANGED;
+        boolean refused =
+                result.outcome() != TablesResult.Outcome.CHANGED && result.outcome() != TablesResult.Outcome.UNCHANGED;
         if (output.json()) {
             terminal.json(result);
         } else if (!refused) {
             report(terminal, result);
         }
         if (refused) {
-            throw Checklist.failure("No table was added: pipeline " + name, result.plan().problems());
+            throw Checklist.failure(
+                    "No table was added: pipeline " + name, result.plan().problems());
         }
         if (!dryRun && !result.added().isEmpty()) {
             CatchingUp.show(context, appliance, appliance.callFor(Routes.PIPELINE_STATUS, name), !noWait);
@@ -87,16 +103,19 @@ public final class AddTables extends OnPipeline {
     }
 
     private TablesResult send(ApplianceClient appliance, boolean creates, boolean replace) {
-        return appliance.call(SchemaRoutes.CHANGE_TABLES, name, new TablesChange(patterns, List.of(), creates, replace, dryRun));
+        return appliance.call(
+                SchemaRoutes.CHANGE_TABLES, name, new TablesChange(patterns, List.of(), creates, replace, dryRun));
     }
 
     private static void offerToCreate(Terminal terminal, PipelinePlan plan) {
         for (PipelinePlan.TargetPlan target : lacking(plan)) {
-            terminal.note(target.connection() + " lacks " + Figures.count(target.missing().size(), "table") + ":");
+            terminal.note(target.connection() + " lacks "
+                    + Figures.count(target.missing().size(), "table") + ":");
             Checklist.statements(target.statements(), "  ").forEach(terminal::note);
         }
         if (!terminal.interactive() || !terminal.agrees("Run these statements?")) {
-            throw PipelineFault.TABLE_NOT_PREPARED.exception("No table was added, since a target lacks some.", "Pass --create, or create them yourself first.");
+            throw PipelineFault.TABLE_NOT_PREPARED.exception(
+                    "No table was added, since a target lacks some.", "Pass --create, or create them yourself first.");
         }
     }
 
@@ -106,20 +125,26 @@ public final class AddTables extends OnPipeline {
             return;
         }
         if (result.added().isEmpty()) {
-            terminal.result((dryRun ? "Would change" : "Changed") + " the patterns of pipeline " + name + ". No table loads now.");
+            terminal.result((dryRun ? "Would change" : "Changed") + " the patterns of pipeline " + name
+                    + ". No table loads now.");
             return;
         }
         for (PipelinePlan.TargetPlan target : lacking(result.plan())) {
-            terminal.result((dryRun ? "Would create " : "Created ") + Figures.count(target.missing().size(), "table") + " on " + target.connection() + (dryRun ? ":" : "."));
+            terminal.result((dryRun ? "Would create " : "Created ")
+                    + Figures.count(target.missing().size(), "table") + " on " + target.connection()
+                    + (dryRun ? ":" : "."));
             if (dryRun) {
                 Checklist.statements(target.statements(), "  ").forEach(terminal::result);
             }
         }
-        terminal.result((dryRun ? "Would add " : "Added ") + Figures.count(result.added().size(), "table") + " to pipeline " + name + ":");
+        terminal.result((dryRun ? "Would add " : "Added ")
+                + Figures.count(result.added().size(), "table") + " to pipeline " + name + ":");
         result.added().forEach(table -> terminal.result("  " + table));
     }
 
     private static List<PipelinePlan.TargetPlan> lacking(PipelinePlan plan) {
-        return plan.targets().stream().filter(target -> !target.missing().isEmpty()).toList();
+        return plan.targets().stream()
+                .filter(target -> !target.missing().isEmpty())
+                .toList();
     }
 }

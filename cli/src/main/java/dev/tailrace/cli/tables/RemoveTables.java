@@ -23,9 +23,16 @@ import picocli.CommandLine.Parameters;
             "Stop replicating some of a pipeline's tables.",
             "They keep their rows on the targets. The pipeline's patterns change, so change its file too."
         },
-        footer = {"  tailrace pipeline remove-tables shop-to-reporting public.audit", "  tailrace pipeline remove-tables shop-to-reporting 'public.tmp_*' --dry-run"})
+        footer = {
+            "  tailrace pipeline remove-tables shop-to-reporting public.audit",
+            "  tailrace pipeline remove-tables shop-to-reporting 'public.tmp_*' --dry-run"
+        })
 public final class RemoveTables extends OnPipeline {
-    @Parameters(index = "1..*", arity = "1..*", paramLabel = "PATTERN", description = "schema.table, in which * stands for any run of characters.")
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "PATTERN",
+            description = "schema.table, in which * stands for any run of characters.")
     private List<String> patterns = new ArrayList<>();
 
     @Option(names = "--dry-run", description = "Show the tables, and change nothing.")
@@ -45,7 +52,10 @@ public final class RemoveTables extends OnPipeline {
             List<TableName> leaving = send(appliance, true).removed();
             if (!leaving.isEmpty()) {
                 leaving.forEach(table -> terminal.note("  " + table));
-                confirmation.require(terminal, "Pipeline " + name + " stops writing " + Figures.count(leaving.size(), "table") + ". To come back, a table must be copied again.");
+                confirmation.require(
+                        terminal,
+                        "Pipeline " + name + " stops writing " + Figures.count(leaving.size(), "table")
+                                + ". To come back, a table must be copied again.");
             }
         }
         TablesResult result = send(appliance, dryRun);
@@ -56,12 +66,14 @@ public final class RemoveTables extends OnPipeline {
         } else if (result.removed().isEmpty()) {
             terminal.result((dryRun ? "Would change" : "Changed") + " the patterns of pipeline " + name + ".");
         } else {
-            terminal.result((dryRun ? "Would remove " : "Removed ") + Figures.count(result.removed().size(), "table") + " from pipeline " + name + ":");
+            terminal.result((dryRun ? "Would remove " : "Removed ")
+                    + Figures.count(result.removed().size(), "table") + " from pipeline " + name + ":");
             result.removed().forEach(table -> terminal.result("  " + table));
         }
     }
 
     private TablesResult send(ApplianceClient appliance, boolean dry) {
-        return appliance.call(SchemaRoutes.CHANGE_TABLES, name, new TablesChange(List.of(), patterns, false, false, dry));
+        return appliance.call(
+                SchemaRoutes.CHANGE_TABLES, name, new TablesChange(List.of(), patterns, false, false, dry));
     }
 }

@@ -23,9 +23,16 @@ import picocli.CommandLine.Option;
             "Copy tables again while the others stream.",
             "A table's rows are replaced in one transaction, so readers never see it half empty. On a terminal the command asks, and shows progress until the tables are in step. A script follows it with pipeline wait."
         },
-        footer = {"  tailrace pipeline resync shop-to-reporting --table public.orders", "  tailrace pipeline resync shop-to-reporting --table orders --target reporting"})
+        footer = {
+            "  tailrace pipeline resync shop-to-reporting --table public.orders",
+            "  tailrace pipeline resync shop-to-reporting --table orders --target reporting"
+        })
 public final class Resync extends OnPipeline {
-    @Option(names = "--table", required = true, paramLabel = "TABLE", description = TableChoice.HELP + " May be a pattern, and may be repeated.")
+    @Option(
+            names = "--table",
+            required = true,
+            paramLabel = "TABLE",
+            description = TableChoice.HELP + " May be a pattern, and may be repeated.")
     private List<String> words = new ArrayList<>();
 
     @Option(names = "--target", paramLabel = "CONNECTION", description = "On this target alone.")
@@ -42,7 +49,8 @@ public final class Resync extends OnPipeline {
         Terminal terminal = context.terminal();
         ApplianceClient appliance = context.appliance();
         List<TableName> tables = TableChoice.all(appliance, name, words);
-        String which = (tables.size() == 1 ? tables.get(0).toString() : Figures.count(tables.size(), "table")) + (target == null ? "" : " on " + target);
+        String which = (tables.size() == 1 ? tables.get(0).toString() : Figures.count(tables.size(), "table"))
+                + (target == null ? "" : " on " + target);
         confirmation.askAPerson(terminal, "A resync of " + which + " replaces every row with the source's.");
         PipelineStatus status = appliance.call(SchemaRoutes.RESYNC, name, new ResyncRequest(tables, target));
         terminal.result("Ordered a resync of " + which + ".");

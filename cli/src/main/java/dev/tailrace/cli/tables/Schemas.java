@@ -21,9 +21,13 @@ import picocli.CommandLine.Option;
 @Command(
         description = {
             "Show each table's status, the changes that wait for a decision, and the history.",
-            "Tables that are out of step come first. The history is the latest " + Schemas.LATEST + " events, with times in UTC. With --table it is all that is kept, with the statements that ran."
+            "Tables that are out of step come first. The history is the latest " + Schemas.LATEST
+                    + " events, with times in UTC. With --table it is all that is kept, with the statements that ran."
         },
-        footer = {"  tailrace pipeline schemas shop-to-reporting", "  tailrace pipeline schemas shop-to-reporting --table public.orders"})
+        footer = {
+            "  tailrace pipeline schemas shop-to-reporting",
+            "  tailrace pipeline schemas shop-to-reporting --table public.orders"
+        })
 public final class Schemas extends OnPipeline {
     static final int LATEST = 20;
 
@@ -44,7 +48,11 @@ public final class Schemas extends OnPipeline {
         Table<SchemaList.Entry> tables = new Table<SchemaList.Entry>()
                 .text("TABLE", SchemaList.Entry::table)
                 .text("TARGET", SchemaList.Entry::target)
-                .text("STATE", entry -> entry.progress() == null ? null : entry.progress().state());
+                .text(
+                        "STATE",
+                        entry -> entry.progress() == null
+                                ? null
+                                : entry.progress().state());
         output.list(terminal, list.tables(), tables, "Pipeline " + name + " holds no load, and so has no tables.");
         Troubles.lines(name, list.tables()).forEach(terminal::result);
         history(terminal, list.history());
@@ -56,8 +64,12 @@ public final class Schemas extends OnPipeline {
         }
         Set<TableName> tables = Set.copyOf(new TableChoice(name, all).matching(word));
         return new SchemaList(
-                all.tables().stream().filter(entry -> tables.contains(entry.table())).toList(),
-                all.history().stream().filter(event -> tables.contains(event.table())).toList());
+                all.tables().stream()
+                        .filter(entry -> tables.contains(entry.table()))
+                        .toList(),
+                all.history().stream()
+                        .filter(event -> tables.contains(event.table()))
+                        .toList());
     }
 
     private void history(Terminal terminal, List<SchemaEvent> all) {

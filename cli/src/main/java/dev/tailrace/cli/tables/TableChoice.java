@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds among a pipeline's tables those that a user means: by {@code schema.table}, by a pattern, or by a name that only one has. */
 public final class TableChoice {
-    public static final String HELP = "By its name on the source: schema.table, or the name alone where only one table has it.";
+    public static final String HELP =
+            "By its name on the source: schema.table, or the name alone where only one table has it.";
 
     private final String pipeline;
     private final Set<TableName> tables = new TreeSet<>();
@@ -33,11 +34,16 @@ public final class TableChoice {
             return List.of();
         }
         var choice = new TableChoice(pipeline, appliance.callFor(SchemaRoutes.LIST, pipeline));
-        return words.stream().flatMap(word -> choice.matching(word).stream()).distinct().toList();
+        return words.stream()
+                .flatMap(word -> choice.matching(word).stream())
+                .distinct()
+                .toList();
     }
 
     public static @Nullable TableName one(ApplianceClient appliance, String pipeline, @Nullable String word) {
-        return word == null ? null : new TableChoice(pipeline, appliance.callFor(SchemaRoutes.LIST, pipeline)).one(word);
+        return word == null
+                ? null
+                : new TableChoice(pipeline, appliance.callFor(SchemaRoutes.LIST, pipeline)).one(word);
     }
 
     TableName one(String word) {
@@ -54,11 +60,16 @@ public final class TableChoice {
         if (!matched.isEmpty()) {
             return matched;
         }
-        List<TableName> named = where(table -> table.name().equals(word) || table.toString().equals(word));
+        List<TableName> named =
+                where(table -> table.name().equals(word) || table.toString().equals(word));
         if (named.isEmpty()) {
-            Set<String> known = tables.stream().map(table -> word.contains(".") ? table.toString() : table.name()).collect(Collectors.toCollection(TreeSet::new));
+            Set<String> known = tables.stream()
+                    .map(table -> word.contains(".") ? table.toString() : table.name())
+                    .collect(Collectors.toCollection(TreeSet::new));
             throw SchemaFault.TABLE_NOT_IN_PIPELINE.exception("Pipeline " + pipeline + " has no table \"" + word + "\""
-                    + Spelling.nearest(word, known).map(nearest -> "; the nearest is \"" + nearest + "\".").orElse("."));
+                    + Spelling.nearest(word, known)
+                            .map(nearest -> "; the nearest is \"" + nearest + "\".")
+                            .orElse("."));
         }
         return List.of(only(word, named));
     }
@@ -70,7 +81,9 @@ public final class TableChoice {
     private static TableName only(String word, List<TableName> found) {
         if (found.size() > 1) {
             throw ClientFault.WRONG_USAGE.exception(
-                    "\"" + word + "\" stands for " + found.size() + " tables.", "Name one, such as " + TablePattern.naming(found.get(0)) + " or " + TablePattern.naming(found.get(1)) + ".");
+                    "\"" + word + "\" stands for " + found.size() + " tables.",
+                    "Name one, such as " + TablePattern.naming(found.get(0)) + " or "
+                            + TablePattern.naming(found.get(1)) + ".");
         }
         return found.get(0);
     }

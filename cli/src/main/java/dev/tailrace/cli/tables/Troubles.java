@@ -27,7 +27,8 @@ public final class Troubles {
             if (review != null) {
                 lines.add("");
                 lines.addAll(describe(entry, review));
-                lines.add(INDENT + "Decide with: tailrace pipeline decide " + pipeline + " --table " + forShell(entry.table()) + " --run, --skip or --resync");
+                lines.add(INDENT + "Decide with: tailrace pipeline decide " + pipeline + " --table "
+                        + forShell(entry.table()) + " --run, --skip or --resync");
             } else if (progress != null && fault != null) {
                 lines.add("");
                 lines.add(entry.table() + " on " + entry.target() + " is " + Text.word(progress.state()) + ".");

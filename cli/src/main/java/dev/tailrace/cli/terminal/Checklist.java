@@ -33,7 +33,10 @@ public final class Checklist {
     }
 
     public static List<String> statements(List<String> statements, String indent) {
-        return statements.stream().flatMap(statement -> terminated(statement).lines()).map(indent::concat).toList();
+        return statements.stream()
+                .flatMap(statement -> terminated(statement).lines())
+                .map(indent::concat)
+                .toList();
     }
 
     private static String terminated(String statement) {

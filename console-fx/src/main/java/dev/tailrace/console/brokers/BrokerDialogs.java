@@ -1,13 +1,12 @@
 package dev.tailrace.console.brokers;
 
-import dev.tailrace.console.link.Appliance;
-
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.brokers.BrokerAddress;
 import dev.tailrace.api.brokers.BrokerApproval;
 import dev.tailrace.api.brokers.BrokerView;
 import dev.tailrace.api.brokers.DialRequest;
 import dev.tailrace.console.link.Activity;
+import dev.tailrace.console.link.Appliance;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
 import dev.tailrace.console.parts.Layout;

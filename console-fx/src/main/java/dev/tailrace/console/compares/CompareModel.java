@@ -43,7 +43,9 @@ public final class CompareModel {
     /** The schedule, and when the next is due, in words. */
     final ObservableValue<String> next;
 
-    final RowsModel<TableFinding> findings = new RowsModel<>(finding -> List.of(finding.target(), finding.table()), finding -> finding.table().toString());
+    final RowsModel<TableFinding> findings = new RowsModel<>(
+            finding -> List.of(finding.target(), finding.table()),
+            finding -> finding.table().toString());
     final RowsModel<CompareRun> earlier = new RowsModel<>(CompareRun::id, CompareRun::id);
     final KeysModel keys;
 
@@ -64,8 +66,10 @@ public final class CompareModel {
         activity = new Activity(link);
         keys = new KeysModel(link, pipeline);
         list = new Watched<>(link, client -> client.callFor(CompareRoutes.LIST, pipeline));
-        latest = list.value.map(all -> all.compares().isEmpty() ? null : all.compares().get(0));
-        verdict = list.value.flatMap(all -> now.map(time -> Verdicts.of(all.compares().isEmpty() ? null : all.compares().get(0), time)));
+        latest = list.value.map(
+                all -> all.compares().isEmpty() ? null : all.compares().get(0));
+        verdict = list.value.flatMap(all -> now.map(time ->
+                Verdicts.of(all.compares().isEmpty() ? null : all.compares().get(0), time)));
         obstacle = status.map(CompareModel::obstacle);
         next = list.value.flatMap(all -> status.flatMap(its -> now.map(time -> next(its, all.nextAt(), time))));
         list.value.subscribe(all -> earlier.show(all == null ? null : all.compares()));
@@ -84,7 +88,9 @@ public final class CompareModel {
     }
 
     void start() {
-        activity.call(client -> client.call(CompareRoutes.START, pipeline, new CompareRequest(List.of())), begun -> refresh());
+        activity.call(
+                client -> client.call(CompareRoutes.START, pipeline, new CompareRequest(List.of())),
+                begun -> refresh());
     }
 
     void cancel() {
@@ -105,7 +111,8 @@ public final class CompareModel {
     static boolean hasKeys(CompareRun run) {
         return run.state() != CompareRun.State.RUNNING
                 && run.repaired() < run.drift().total()
-                && (run.findings().size() >= CompareRun.MAX_FINDINGS || run.findings().stream().anyMatch(CompareModel::hasKeys));
+                && (run.findings().size() >= CompareRun.MAX_FINDINGS
+                        || run.findings().stream().anyMatch(CompareModel::hasKeys));
     }
 
     static boolean hasKeys(TableFinding finding) {
@@ -114,12 +121,16 @@ public final class CompareModel {
 
     private static @Nullable String obstacle(PipelineStatus status) {
         String why = switch (status.state()) {
-            case STREAMING, DEGRADED -> status.agentPresence() == AgentView.Presence.ONLINE ? null : "agent " + status.spec().agent() + " is not reporting";
+            case STREAMING, DEGRADED ->
+                status.agentPresence() == AgentView.Presence.ONLINE
+                        ? null
+                        : "agent " + status.spec().agent() + " is not reporting";
             case CREATED -> "the pipeline has not been started";
             case QUEUED -> "the pipeline is waiting for its agent";
             case LOADING -> "the pipeline is still loading";
             case FAILED -> "the pipeline has failed";
-            case RESTARTING, PAUSED, STOPPED, ARCHIVED -> "the pipeline is " + status.state().name().toLowerCase(Locale.ROOT);
+            case RESTARTING, PAUSED, STOPPED, ARCHIVED ->
+                "the pipeline is " + status.state().name().toLowerCase(Locale.ROOT);
         };
         return why == null ? null : "It cannot compare or repair now: both follow the stream, and " + why + ".";
     }
@@ -130,6 +141,7 @@ public final class CompareModel {
             return schedule;
         }
         long seconds = Duration.between(now, nextAt).toSeconds();
-        return schedule + " The next is due " + (seconds < 1 ? "now" : "in " + Figures.duration(Duration.ofSeconds(seconds))) + ".";
+        return schedule + " The next is due "
+                + (seconds < 1 ? "now" : "in " + Figures.duration(Duration.ofSeconds(seconds))) + ".";
     }
 }

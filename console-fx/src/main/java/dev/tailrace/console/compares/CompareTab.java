@@ -49,12 +49,14 @@ public final class CompareTab {
     public CompareTab(TableActions tables, CompareModel model, Runnable schedule) {
         this.tables = tables;
         this.model = model;
-        running = model.latest.map(run -> run.state() == CompareRun.State.RUNNING).orElse(false);
+        running =
+                model.latest.map(run -> run.state() == CompareRun.State.RUNNING).orElse(false);
         ready = model.obstacle.map(any -> false).orElse(true).flatMap(free -> running.map(busy -> free && !busy));
         Repairs repairs = new Repairs(tables.workspace(), model);
         Findings findings = new Findings(tables, model, repairs, ready);
         ObjectProperty<View> view = new SimpleObjectProperty<>();
-        ObservableValue<Boolean> found = model.latest.map(run -> !run.findings().isEmpty()).orElse(false);
+        ObservableValue<Boolean> found =
+                model.latest.map(run -> !run.findings().isEmpty()).orElse(false);
         found.subscribe(any -> view.set(any ? View.DIFFERENCES : View.ALL_COMPARES));
         Node tools = Layout.row(
                 Layout.when(found, Controls.segments(view, List.of(View.values()), Texts::words)),
@@ -62,20 +64,30 @@ public final class CompareTab {
                 Layout.showing(model.repaired, this::outcome),
                 Layout.spacer(),
                 Controls.button("Schedule…", Feather.CLOCK, schedule),
-                Controls.enabled(ready, Layout.row(
-                        Controls.button("Repair by key…", Feather.EDIT_3, () -> repairs.typed(findings.selected())),
-                        Layout.when(model.latest.map(CompareModel::hasKeys), Controls.primary("Repair all…", Feather.TOOL, repairs::all)))));
+                Controls.enabled(
+                        ready,
+                        Layout.row(
+                                Controls.button(
+                                        "Repair by key…", Feather.EDIT_3, () -> repairs.typed(findings.selected())),
+                                Layout.when(
+                                        model.latest.map(CompareModel::hasKeys),
+                                        Controls.primary("Repair all…", Feather.TOOL, repairs::all)))));
         StackPane lists = Layout.growing(new StackPane(
-                Layout.when(view.isEqualTo(View.DIFFERENCES), findings.root()), Layout.when(view.isEqualTo(View.ALL_COMPARES), earlier())));
+                Layout.when(view.isEqualTo(View.DIFFERENCES), findings.root()),
+                Layout.when(view.isEqualTo(View.ALL_COMPARES), earlier())));
         lists.setMinHeight(LIST_HEIGHT);
         lists.setPrefHeight(LIST_HEIGHT);
         root = Layout.scrolling(Layout.styled(
                 Layout.column(
                         Banners.faultOf(model.list),
-                        Layout.when(model.list.value.isNull().and(model.list.fault.isNull()), Banners.loading("Asking the appliance…")),
+                        Layout.when(
+                                model.list.value.isNull().and(model.list.fault.isNull()),
+                                Banners.loading("Asking the appliance…")),
                         verdict(),
                         Banners.faultOf(model.activity),
-                        Layout.showing(model.repaired.map(result -> result.problems().isEmpty() ? null : result.problems()), Banners::warnings),
+                        Layout.showing(
+                                model.repaired.map(result -> result.problems().isEmpty() ? null : result.problems()),
+                                Banners::warnings),
                         Layout.when(model.list.value.isNotNull(), Layout.growing(Layout.column(tools, lists)))),
                 "tab-body"));
         root.setFitToHeight(true);
@@ -89,8 +101,11 @@ public final class CompareTab {
         Label next = Texts.muted("");
         next.textProperty().bind(model.next.flatMap(model.obstacle::orElse));
         Node below = Layout.lines(
-                Layout.when(running, Controls.bar(model.latest.map(run -> 100 * run.tablesDone() / Math.max(1, run.tables())))),
-                Layout.when(running.flatMap(busy -> model.obstacle.map(any -> true).orElse(!busy)), next));
+                Layout.when(
+                        running,
+                        Controls.bar(model.latest.map(run -> 100 * run.tablesDone() / Math.max(1, run.tables())))),
+                Layout.when(
+                        running.flatMap(busy -> model.obstacle.map(any -> true).orElse(!busy)), next));
         // One button, so that the keyboard stays on it as the compare begins and ends.
         Button act = Controls.singleClick(Controls.button("", null, () -> {
             if (running.getValue()) {
@@ -100,7 +115,11 @@ public final class CompareTab {
             }
         }));
         act.textProperty().bind(running.map(busy -> busy ? "Cancel compare" : "Compare now"));
-        return Banners.live(model.verdict, below, Controls.busy(model.activity), Controls.enabled(running.flatMap(busy -> ready.map(free -> free || busy)), act));
+        return Banners.live(
+                model.verdict,
+                below,
+                Controls.busy(model.activity),
+                Controls.enabled(running.flatMap(busy -> ready.map(free -> free || busy)), act));
     }
 
     private Node outcome(RepairResult result) {
@@ -114,21 +133,49 @@ public final class CompareTab {
         Grid<CompareRun> grid = new Grid<>("Compares, newest first. Enter shows what one found.", model.earlier, none)
                 .text("Began", 165, run -> Texts.time(run.startedAt()))
                 .text("By", 100, run -> run.scheduled() ? "Schedule" : "Request")
-                .column("Result", 115, Comparator.comparing(Verdicts::state), run -> Texts.badge(run.map(Verdicts::state), run.map(now -> Verdicts.of(now, now.startedAt()).tone())))
-                .column("Tables", 80, Comparator.comparingInt(CompareRun::tables), run -> Texts.bound(run.map(now -> Figures.count(now.tables()))))
-                .column("Rows", 115, Comparator.comparingLong(CompareRun::rows), run -> Texts.bound(run.map(now -> Figures.count(now.rows()))))
-                .column("Differences", 270, Comparator.comparingLong(run -> run.drift().total()), run -> Texts.bound(run.map(Verdicts::found)))
-                .column("Took", 90, null, run -> Texts.bound(run.map(now -> now.finishedAt() == null ? "–" : Figures.duration(Verdicts.took(now, now.startedAt())))))
+                .column(
+                        "Result",
+                        115,
+                        Comparator.comparing(Verdicts::state),
+                        run -> Texts.badge(
+                                run.map(Verdicts::state),
+                                run.map(now -> Verdicts.of(now, now.startedAt()).tone())))
+                .column(
+                        "Tables",
+                        80,
+                        Comparator.comparingInt(CompareRun::tables),
+                        run -> Texts.bound(run.map(now -> Figures.count(now.tables()))))
+                .column(
+                        "Rows",
+                        115,
+                        Comparator.comparingLong(CompareRun::rows),
+                        run -> Texts.bound(run.map(now -> Figures.count(now.rows()))))
+                .column(
+                        "Differences",
+                        270,
+                        Comparator.comparingLong(run -> run.drift().total()),
+                        run -> Texts.bound(run.map(Verdicts::found)))
+                .column(
+                        "Took",
+                        90,
+                        null,
+                        run -> Texts.bound(run.map(now -> now.finishedAt() == null
+                                ? "–"
+                                : Figures.duration(Verdicts.took(now, now.startedAt())))))
                 .onOpen(this::tell);
         return Layout.styled(grid.table(), Styles.DENSE);
     }
 
     private void tell(CompareRun run) {
         VBox body = Layout.column(Banners.of(Verdicts.of(run, Instant.now())));
-        body.getChildren().add(Texts.facts(run.findings().stream()
-                .map(finding -> Map.entry(
-                        finding.table() + " on " + finding.target(), finding.fault() == null ? Verdicts.finding(finding) : finding.fault().message()))
-                .toList()));
+        body.getChildren()
+                .add(Texts.facts(run.findings().stream()
+                        .map(finding -> Map.entry(
+                                finding.table() + " on " + finding.target(),
+                                finding.fault() == null
+                                        ? Verdicts.finding(finding)
+                                        : finding.fault().message()))
+                        .toList()));
         tables.workspace().dialogs().tell("The compare of " + Texts.time(run.startedAt()), body);
     }
 }

@@ -1,24 +1,23 @@
 package dev.tailrace.console.compares;
 
-import javafx.beans.property.BooleanProperty;
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.SimpleBooleanProperty;
-import javafx.beans.property.SimpleObjectProperty;
-
 import dev.tailrace.api.CompareRoutes;
 import dev.tailrace.api.compares.Difference;
 import dev.tailrace.api.compares.DifferenceList;
 import dev.tailrace.api.compares.DifferencesRequest;
+import dev.tailrace.api.compares.RepairRequest;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.link.Link;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.compares.RepairRequest;
 import dev.tailrace.console.link.RowsModel;
-import java.util.stream.Stream;
-import dev.tailrace.console.tables.TableOnTarget;
 import dev.tailrace.console.parts.TickModel;
+import dev.tailrace.console.tables.TableOnTarget;
+import java.util.List;
+import java.util.stream.Stream;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleBooleanProperty;
+import javafx.beans.property.SimpleObjectProperty;
+import org.jspecify.annotations.Nullable;
 
 /** The keys that differ in one table, a page at a time. They are rows' data: asked for only on request, and held nowhere but here. */
 final class KeysModel {
@@ -47,7 +46,9 @@ final class KeysModel {
         }
 
         String place() {
-            return list.differences().isEmpty() ? "" : Figures.count(offset() + 1L) + "–" + Figures.count(end()) + " of " + Figures.count(list.total());
+            return list.differences().isEmpty()
+                    ? ""
+                    : Figures.count(offset() + 1L) + "–" + Figures.count(end()) + " of " + Figures.count(list.total());
         }
     }
 
@@ -80,7 +81,9 @@ final class KeysModel {
 
     void next() {
         Page now = page.get();
-        ask(now.table(), Stream.concat(now.starts().stream(), Stream.of(now.end())).toList());
+        ask(
+                now.table(),
+                Stream.concat(now.starts().stream(), Stream.of(now.end())).toList());
     }
 
     void previous() {
@@ -112,7 +115,8 @@ final class KeysModel {
     private void ask(TableOnTarget.Key table, List<Integer> starts) {
         int question = ++questions;
         asking.set(true);
-        DifferencesRequest request = new DifferencesRequest(table.target(), table.table(), starts.get(starts.size() - 1), PAGE);
+        DifferencesRequest request =
+                new DifferencesRequest(table.target(), table.table(), starts.get(starts.size() - 1), PAGE);
         link.call(
                 client -> client.call(CompareRoutes.DIFFERENCES, pipeline, request),
                 list -> answer(question, new Page(table, starts, list), null),

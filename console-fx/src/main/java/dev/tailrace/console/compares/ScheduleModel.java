@@ -30,7 +30,11 @@ public final class ScheduleModel {
         return new CompareSettings(
                 every.get().strip().equalsIgnoreCase(OFF)
                         ? Long.valueOf(0)
-                        : Typed.seconds("Compare every", every.get(), CompareSettings.MIN_EVERY_SECONDS, CompareSettings.MAX_EVERY_SECONDS),
+                        : Typed.seconds(
+                                "Compare every",
+                                every.get(),
+                                CompareSettings.MIN_EVERY_SECONDS,
+                                CompareSettings.MAX_EVERY_SECONDS),
                 timeOfDay(),
                 Typed.number("Rows a second", rowsPerSecond.get(), (long) CompareSettings.MAX_ROWS_PER_SECOND),
                 Typed.number("Keys repaired unasked", repairUpTo.get(), CompareSettings.MAX_KEYS));
@@ -40,11 +44,17 @@ public final class ScheduleModel {
     public static String describe(CompareSettings settings) {
         String when = settings.interval()
                 .map(every -> (settings.everySeconds() == null ? "daily" : "every " + Typed.spelling(every.toSeconds()))
-                        + (settings.at() == null ? "" : (settings.everySeconds() == null ? " at " : " from ") + settings.at() + " UTC"))
+                        + (settings.at() == null
+                                ? ""
+                                : (settings.everySeconds() == null ? " at " : " from ") + settings.at() + " UTC"))
                 .orElse("only on request");
         return when
-                + (settings.rowsPerSecond() == null ? "" : ", at up to " + Figures.count(settings.rowsPerSecond(), "row") + " a second")
-                + (settings.repairUpTo() == null ? "" : ", and repairs up to " + Figures.count(settings.repairUpTo(), "key"));
+                + (settings.rowsPerSecond() == null
+                        ? ""
+                        : ", at up to " + Figures.count(settings.rowsPerSecond(), "row") + " a second")
+                + (settings.repairUpTo() == null
+                        ? ""
+                        : ", and repairs up to " + Figures.count(settings.repairUpTo(), "key"));
     }
 
     private @Nullable String timeOfDay() {

@@ -4,18 +4,18 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-
-import java.util.ArrayList;
+import dev.tailrace.api.Json;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.api.Json;
-import java.util.List;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Keys as a user types them: JSON objects one after another, or in arrays. */
 final class TypedKeys {
-    private static final String REMEDY = "Write each as a JSON object that names every key column, such as {\"id\": 42}.";
+    private static final String REMEDY =
+            "Write each as a JSON object that names every key column, such as {\"id\": 42}.";
 
     private TypedKeys() {}
 
@@ -31,7 +31,9 @@ final class TypedKeys {
                 JsonLocation start = parser.currentTokenLocation();
                 if (token == JsonToken.START_OBJECT) {
                     parser.skipChildren();
-                    keys.add(typed.substring((int) start.getCharOffset(), (int) parser.currentTokenLocation().getCharOffset() + 1));
+                    keys.add(typed.substring(
+                            (int) start.getCharOffset(),
+                            (int) parser.currentTokenLocation().getCharOffset() + 1));
                 } else if (token != JsonToken.START_ARRAY && token != JsonToken.END_ARRAY) {
                     throw notAKey(start);
                 }
@@ -46,6 +48,7 @@ final class TypedKeys {
     }
 
     private static FaultException notAKey(@Nullable JsonLocation at) {
-        return ClientFault.FORM_INCOMPLETE.exception((at == null ? "This" : "Line " + at.getLineNr()) + " is not a key.", REMEDY);
+        return ClientFault.FORM_INCOMPLETE.exception(
+                (at == null ? "This" : "Line " + at.getLineNr()) + " is not a key.", REMEDY);
     }
 }

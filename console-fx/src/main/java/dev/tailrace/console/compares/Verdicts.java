@@ -23,24 +23,44 @@ final class Verdicts {
 
     static Notice of(@Nullable CompareRun run, Instant now) {
         if (run == null) {
-            return new Notice(Tone.NEUTRAL, "Not compared yet", "A compare reads every row on both sides while the pipeline streams, and changes none.");
+            return new Notice(
+                    Tone.NEUTRAL,
+                    "Not compared yet",
+                    "A compare reads every row on both sides while the pipeline streams, and changes none.");
         }
         String scope = Figures.count(run.rows(), "row") + " in " + Figures.count(run.tables(), "table");
         String read = "It read " + scope + ", and ended " + ago(run, now) + ".";
         String fault = run.fault() == null ? "" : " " + Banners.words(run.fault());
-        String reached = "It ended " + ago(run, now) + ", after " + Figures.count(run.tablesDone()) + " of " + Figures.count(run.tables(), "table") + ".";
+        String reached = "It ended " + ago(run, now) + ", after " + Figures.count(run.tablesDone()) + " of "
+                + Figures.count(run.tables(), "table") + ".";
         return switch (run.state()) {
-            case RUNNING -> new Notice(
-                    Tone.ACCENT,
-                    run.tables() > 0 && run.tablesDone() == run.tables() ? "Finishing the compare" : "Comparing",
-                    Figures.count(run.tablesDone()) + " of " + Figures.count(run.tables(), "table") + " · " + Figures.count(run.rows(), "row") + " · "
-                            + Figures.duration(Duration.ofSeconds(Math.max(1, took(run, now).toSeconds())))
-                            + (run.drift().total() == 0 ? "" : " · " + drift(run.drift()) + " so far"));
+            case RUNNING ->
+                new Notice(
+                        Tone.ACCENT,
+                        run.tables() > 0 && run.tablesDone() == run.tables() ? "Finishing the compare" : "Comparing",
+                        Figures.count(run.tablesDone()) + " of " + Figures.count(run.tables(), "table") + " · "
+                                + Figures.count(run.rows(), "row") + " · "
+                                + Figures.duration(Duration.ofSeconds(
+                                        Math.max(1, took(run, now).toSeconds())))
+                                + (run.drift().total() == 0 ? "" : " · " + drift(run.drift()) + " so far"));
             case EQUAL -> new Notice(Tone.SUCCESS, "Every row is equal", read);
-            case DIFFERENT -> isMended(run)
-                    ? new Notice(Tone.ACCENT, Figures.count(run.drift().total(), "row") + " differed, and " + (run.drift().total() == 1 ? "is" : "are") + " repaired", read + fault)
-                    : new Notice(Tone.DANGER, differing(run.drift()), drift(run.drift()) + (run.repaired() == 0 ? "" : "; " + Figures.count(run.repaired()) + " repaired since") + ". " + read + fault);
-            case INCOMPLETE -> new Notice(Tone.WARNING, "No difference found, but not every table was compared", read + fault);
+            case DIFFERENT ->
+                isMended(run)
+                        ? new Notice(
+                                Tone.ACCENT,
+                                Figures.count(run.drift().total(), "row") + " differed, and "
+                                        + (run.drift().total() == 1 ? "is" : "are") + " repaired",
+                                read + fault)
+                        : new Notice(
+                                Tone.DANGER,
+                                differing(run.drift()),
+                                drift(run.drift())
+                                        + (run.repaired() == 0
+                                                ? ""
+                                                : "; " + Figures.count(run.repaired()) + " repaired since")
+                                        + ". " + read + fault);
+            case INCOMPLETE ->
+                new Notice(Tone.WARNING, "No difference found, but not every table was compared", read + fault);
             case FAILED -> new Notice(Tone.DANGER, "The compare failed", reached + fault);
             case CANCELLED -> new Notice(Tone.NEUTRAL, "The compare was cancelled", reached);
         };
@@ -53,7 +73,10 @@ final class Verdicts {
 
     /** As "2 missing, 1 differing". */
     static String drift(Drift drift) {
-        String counts = Stream.of(Map.entry("missing", drift.missing()), Map.entry("extra", drift.extra()), Map.entry("differing", drift.differing()))
+        String counts = Stream.of(
+                        Map.entry("missing", drift.missing()),
+                        Map.entry("extra", drift.extra()),
+                        Map.entry("differing", drift.differing()))
                 .filter(kind -> kind.getValue() > 0)
                 .map(kind -> Figures.count(kind.getValue()) + " " + kind.getKey())
                 .collect(joining(", "));
@@ -82,18 +105,23 @@ final class Verdicts {
 
     /** Whether every row that it found has been repaired, and it found all that there were. */
     static boolean isMended(CompareRun run) {
-        return run.state() == CompareRun.State.DIFFERENT && !run.drift().more() && run.repaired() >= run.drift().total();
+        return run.state() == CompareRun.State.DIFFERENT
+                && !run.drift().more()
+                && run.repaired() >= run.drift().total();
     }
 
     private static String differing(Drift drift) {
         if (drift.total() == 0) {
             return "Rows differ";
         }
-        return (drift.more() ? "More than " : "") + Figures.count(drift.total(), "row") + (drift.total() == 1 ? " differs" : " differ");
+        return (drift.more() ? "More than " : "")
+                + Figures.count(drift.total(), "row")
+                + (drift.total() == 1 ? " differs" : " differ");
     }
 
     private static String ago(CompareRun run, Instant now) {
-        long seconds = Duration.between(Objects.requireNonNullElse(run.finishedAt(), run.startedAt()), now).toSeconds();
+        long seconds = Duration.between(Objects.requireNonNullElse(run.finishedAt(), run.startedAt()), now)
+                .toSeconds();
         return seconds < 1 ? "just now" : Figures.duration(Duration.ofSeconds(seconds)) + " ago";
     }
 }

@@ -41,8 +41,11 @@ public final class CutoverModel {
     public final ObservableValue<Cutover> cutover;
 
     final Watched<LastCutover> last;
-    final RowsModel<On<Gap>> gaps = new RowsModel<>(gap -> List.of(gap.target(), gap.it().item()), gap -> gap.it().kind().word() + " " + gap.it().name() + " " + gap.target());
-    final RowsModel<On<CounterMove>> counters = new RowsModel<>(move -> List.of(move.target(), move.it().name()), move -> move.it().name() + " " + move.target());
+    final RowsModel<On<Gap>> gaps = new RowsModel<>(
+            gap -> List.of(gap.target(), gap.it().item()),
+            gap -> gap.it().kind().word() + " " + gap.it().name() + " " + gap.target());
+    final RowsModel<On<CounterMove>> counters = new RowsModel<>(
+            move -> List.of(move.target(), move.it().name()), move -> move.it().name() + " " + move.target());
 
     /** The items of the gaps that the next cut-over lets pass. */
     final TickModel<String> accepted = new TickModel<>();
@@ -60,7 +63,8 @@ public final class CutoverModel {
         activity = new Activity(link);
         last = new Watched<>(link, client -> client.callFor(CutoverRoutes.LAST, pipeline));
         cutover = last.value.map(LastCutover::cutover);
-        cutover.map(Cutover::request).subscribe(request -> Optional.ofNullable(request).ifPresent(this::offerAgain));
+        cutover.map(Cutover::request)
+                .subscribe(request -> Optional.ofNullable(request).ifPresent(this::offerAgain));
         cutover.map(Cutover::targets).orElse(List.of()).subscribe(this::list);
     }
 
@@ -79,7 +83,9 @@ public final class CutoverModel {
             CutoverRequest request = new CutoverRequest(
                     dryRun,
                     createRemaining.get(),
-                    acceptAll.get() ? List.of(CutoverRequest.ACCEPT_ALL) : accepted.ticked.get().stream().sorted().toList(),
+                    acceptAll.get()
+                            ? List.of(CutoverRequest.ACCEPT_ALL)
+                            : accepted.ticked.get().stream().sorted().toList(),
                     quietSeconds == null ? null : quietSeconds.intValue(),
                     Typed.seconds("The time limit", timeout.get(), 1, CutoverRequest.MAX_TIMEOUT_SECONDS));
             starting.call(client -> client.call(CutoverRoutes.START, pipeline, request), started -> {
@@ -105,7 +111,10 @@ public final class CutoverModel {
 
     /** Whether it has ended with something lacking that was not accepted. */
     static boolean awaitsAcceptance(Cutover cutover) {
-        return cutover.state() == Cutover.State.NO_GO && cutover.targets().stream().flatMap(target -> target.gaps().stream()).anyMatch(gap -> !gap.accepted());
+        return cutover.state() == Cutover.State.NO_GO
+                && cutover.targets().stream()
+                        .flatMap(target -> target.gaps().stream())
+                        .anyMatch(gap -> !gap.accepted());
     }
 
     static Notice verdict(LastCutover last) {
@@ -119,11 +128,24 @@ public final class CutoverModel {
         boolean dry = cutover.request().dryRun();
         String began = "Begun by " + cutover.startedBy() + " at " + Texts.time(cutover.startedAt()) + ".";
         return switch (cutover.state()) {
-            case RUNNING -> new Notice(Tone.ACCENT, dry ? "Dry run under way" : "Cutting over", began + " It goes on if you close the console.");
-            case GO -> dry
-                    ? new Notice(Tone.SUCCESS, "Dry run: nothing stands in the way", "Nothing was changed, so do not move the application yet. " + began)
-                    : new Notice(Tone.SUCCESS, "Go: the application can move to the " + (cutover.targets().size() > 1 ? "targets" : "target"), "The cut-over stopped the pipeline. " + began);
-            case NO_GO -> new Notice(Tone.DANGER, dry ? "Dry run: no-go" : "No-go: keep the application on the source", began);
+            case RUNNING ->
+                new Notice(
+                        Tone.ACCENT,
+                        dry ? "Dry run under way" : "Cutting over",
+                        began + " It goes on if you close the console.");
+            case GO ->
+                dry
+                        ? new Notice(
+                                Tone.SUCCESS,
+                                "Dry run: nothing stands in the way",
+                                "Nothing was changed, so do not move the application yet. " + began)
+                        : new Notice(
+                                Tone.SUCCESS,
+                                "Go: the application can move to the "
+                                        + (cutover.targets().size() > 1 ? "targets" : "target"),
+                                "The cut-over stopped the pipeline. " + began);
+            case NO_GO ->
+                new Notice(Tone.DANGER, dry ? "Dry run: no-go" : "No-go: keep the application on the source", began);
         };
     }
 
@@ -142,6 +164,8 @@ public final class CutoverModel {
     }
 
     private static <T> List<On<T>> each(List<CutoverTarget> targets, Function<CutoverTarget, List<T>> part) {
-        return targets.stream().flatMap(target -> part.apply(target).stream().map(it -> new On<>(target.target(), it))).toList();
+        return targets.stream()
+                .flatMap(target -> part.apply(target).stream().map(it -> new On<>(target.target(), it)))
+                .toList();
     }
 }

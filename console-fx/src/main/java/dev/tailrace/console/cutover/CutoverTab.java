@@ -55,9 +55,18 @@ public final class CutoverTab {
                 Layout.when(
                         running.flatMap(busy -> possible.map(can -> can && !busy)),
                         Layout.whole(Layout.row(
-                                Controls.button("Script…", Feather.FILE_TEXT, () -> model.script(script -> CutoverDialogs.script(workspace, script))),
-                                Controls.primary("Cut over…", Feather.FLAG, () -> CutoverDialogs.options(workspace, pipeline, model))))));
-        ScrollPane account = Layout.scrolling(Layout.styled(Layout.showing(model.last.value, last -> last.cutover() == null ? stepsToCome() : account(last.cutover())), "inset"));
+                                Controls.button(
+                                        "Script…",
+                                        Feather.FILE_TEXT,
+                                        () -> model.script(script -> CutoverDialogs.script(workspace, script))),
+                                Controls.primary(
+                                        "Cut over…",
+                                        Feather.FLAG,
+                                        () -> CutoverDialogs.options(workspace, pipeline, model))))));
+        ScrollPane account = Layout.scrolling(Layout.styled(
+                Layout.showing(
+                        model.last.value, last -> last.cutover() == null ? stepsToCome() : account(last.cutover())),
+                "inset"));
         account.setFocusTraversable(true);
         account.setAccessibleText("The cut-over's steps");
         root = Layout.styled(
@@ -65,7 +74,10 @@ public final class CutoverTab {
                         Banners.faultOf(model.last),
                         verdict,
                         Banners.faultOf(model.activity),
-                        Layout.shrinking(Layout.growing(Layout.styled(Layout.evenly(account, Layout.when(model.cutover.map(CutoverTab::hasLists), lists(possible))), "apart")))),
+                        Layout.shrinking(Layout.growing(Layout.styled(
+                                Layout.evenly(
+                                        account, Layout.when(model.cutover.map(CutoverTab::hasLists), lists(possible))),
+                                "apart")))),
                 "tab-body");
     }
 
@@ -75,17 +87,24 @@ public final class CutoverTab {
 
     private static int percent(Cutover cutover) {
         long done = cutover.steps().stream()
-                .filter(step -> step.outcome() != CutoverStep.Outcome.PENDING && step.outcome() != CutoverStep.Outcome.RUNNING)
+                .filter(step ->
+                        step.outcome() != CutoverStep.Outcome.PENDING && step.outcome() != CutoverStep.Outcome.RUNNING)
                 .count();
         return (int) (100 * done / Math.max(1, cutover.steps().size()));
     }
 
     private static boolean hasLists(Cutover cutover) {
-        return cutover.targets().stream().anyMatch(target -> !target.gaps().isEmpty() || !target.counters().isEmpty());
+        return cutover.targets().stream()
+                .anyMatch(
+                        target -> !target.gaps().isEmpty() || !target.counters().isEmpty());
     }
 
     private static Node stepsToCome() {
-        return Layout.styled(new VBox(Stream.of(CutoverStep.Kind.values()).map(kind -> step(new CutoverStep(kind, CutoverStep.Outcome.PENDING, ""))).toArray(Node[]::new)), "checklist");
+        return Layout.styled(
+                new VBox(Stream.of(CutoverStep.Kind.values())
+                        .map(kind -> step(new CutoverStep(kind, CutoverStep.Outcome.PENDING, "")))
+                        .toArray(Node[]::new)),
+                "checklist");
     }
 
     private static Node account(Cutover cutover) {
@@ -95,7 +114,9 @@ public final class CutoverTab {
         for (CutoverTarget target : cutover.targets()) {
             target.notes().forEach(note -> list.getChildren().add(Texts.muted(target.target() + ": " + note)));
             if (target.unlisted() > 0) {
-                list.getChildren().add(Texts.muted(target.target() + ": " + Figures.count(target.unlisted()) + " more are not listed."));
+                list.getChildren()
+                        .add(Texts.muted(
+                                target.target() + ": " + Figures.count(target.unlisted()) + " more are not listed."));
             }
         }
         return list;
@@ -110,7 +131,8 @@ public final class CutoverTab {
             case SKIPPED -> mark(Feather.MINUS_CIRCLE, Tone.NEUTRAL);
         };
         VBox words = new VBox(Layout.row(
-                Texts.label(step.kind().title(), Styles.TEXT_BOLD), Texts.label(Texts.words(step.outcome()), Styles.TEXT_SMALL, Styles.TEXT_MUTED)));
+                Texts.label(step.kind().title(), Styles.TEXT_BOLD),
+                Texts.label(Texts.words(step.outcome()), Styles.TEXT_SMALL, Styles.TEXT_MUTED)));
         if (!step.summary().isEmpty()) {
             words.getChildren().add(Texts.paragraph(step.summary(), Styles.TEXT_SMALL));
         }
@@ -123,8 +145,22 @@ public final class CutoverTab {
 
     private Region lists(ObservableValue<Boolean> possible) {
         ObjectProperty<View> view = new SimpleObjectProperty<>(View.LACKING);
-        Grid<CutoverModel.On<Gap>> gaps = new Grid<>("What the targets lack. Space accepts the selected ones.", model.gaps, Texts.label("Nothing is listed as lacking.", Styles.TEXT_MUTED))
-                .column("Accept", 270, Comparator.comparing(gap -> gap.it().name()), gap -> Controls.enabled(possible, Layout.styled(Controls.tick(gap.map(now -> now.it().name()), gap.map(now -> now.it().item()), model.accepted), "legible")))
+        Grid<CutoverModel.On<Gap>> gaps = new Grid<>(
+                        "What the targets lack. Space accepts the selected ones.",
+                        model.gaps,
+                        Texts.label("Nothing is listed as lacking.", Styles.TEXT_MUTED))
+                .column(
+                        "Accept",
+                        270,
+                        Comparator.comparing(gap -> gap.it().name()),
+                        gap -> Controls.enabled(
+                                possible,
+                                Layout.styled(
+                                        Controls.tick(
+                                                gap.map(now -> now.it().name()),
+                                                gap.map(now -> now.it().item()),
+                                                model.accepted),
+                                        "legible")))
                 .text("Kind", 100, gap -> Texts.words(gap.it().kind()))
                 .text("Lacking on", 120, CutoverModel.On::target)
                 .onOpen(this::tell)
@@ -133,27 +169,45 @@ public final class CutoverTab {
                         model.accepted.toggle(CutoverModel.items(rows));
                     }
                 });
-        Grid<CutoverModel.On<CounterMove>> counters = new Grid<>("Sequences and auto-increments", model.counters, Texts.label("No counter is listed.", Styles.TEXT_MUTED))
+        Grid<CutoverModel.On<CounterMove>> counters = new Grid<>(
+                        "Sequences and auto-increments",
+                        model.counters,
+                        Texts.label("No counter is listed.", Styles.TEXT_MUTED))
                 .text("Counter", 220, move -> move.it().name())
                 .text("Target", 110, CutoverModel.On::target)
-                .column("Gives next", 160, null, move -> Texts.bound(move.map(now -> now.it().moved() ? now.it().was() + " → " + now.it().next() : now.it().next())));
+                .column(
+                        "Gives next",
+                        160,
+                        null,
+                        move -> Texts.bound(move.map(now -> now.it().moved()
+                                ? now.it().was() + " → " + now.it().next()
+                                : now.it().next())));
         model.counters.search.bind(model.gaps.search);
         ObservableValue<Boolean> lacking = view.isEqualTo(View.LACKING);
-        ObservableValue<Boolean> accepting = lacking.flatMap(shown -> possible.flatMap(can -> model.cutover.map(now -> shown && can && CutoverModel.awaitsAcceptance(now))));
+        ObservableValue<Boolean> accepting = lacking.flatMap(shown ->
+                possible.flatMap(can -> model.cutover.map(now -> shown && can && CutoverModel.awaitsAcceptance(now))));
         return Layout.column(
                 Layout.row(
                         Controls.segments(view, List.of(View.values()), Texts::words),
                         Controls.search(model.gaps.search, "Search the report"),
                         Layout.spacer(),
-                        Layout.when(accepting, Controls.button("Accept shown", null, () -> model.accepted.tick(CutoverModel.items(model.gaps.shown()), true)))),
+                        Layout.when(
+                                accepting,
+                                Controls.button(
+                                        "Accept shown",
+                                        null,
+                                        () -> model.accepted.tick(CutoverModel.items(model.gaps.shown()), true)))),
                 Layout.when(lacking, Layout.styled(gaps.table(), Styles.DENSE)),
                 Layout.when(accepting, Texts.muted("Tick what the targets may go without, and cut over again.")),
                 Layout.when(view.isEqualTo(View.COUNTERS), Layout.styled(counters.table(), Styles.DENSE)));
     }
 
     private void tell(CutoverModel.On<Gap> gap) {
-        workspace.dialogs().tell(
-                Texts.words(gap.it().kind()) + " " + gap.it().name(),
-                Texts.paragraph("The source has it, and " + gap.target() + " lacks it. " + Objects.toString(gap.it().detail(), "")));
+        workspace
+                .dialogs()
+                .tell(
+                        Texts.words(gap.it().kind()) + " " + gap.it().name(),
+                        Texts.paragraph("The source has it, and " + gap.target() + " lacks it. "
+                                + Objects.toString(gap.it().detail(), "")));
     }
 }

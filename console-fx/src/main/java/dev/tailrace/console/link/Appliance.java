@@ -1,10 +1,10 @@
 package dev.tailrace.console.link;
 
+import dev.tailrace.api.Empty;
+import dev.tailrace.api.Route;
 import dev.tailrace.client.ApplianceClient;
 import java.time.Duration;
-import dev.tailrace.api.Empty;
 import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.Route;
 
 /** The API as the pages call it. Every call blocks, and every failure is a {@link FaultException}. */
 public interface Appliance extends AutoCloseable {
@@ -40,7 +40,6 @@ public interface Appliance extends AutoCloseable {
             public String address() {
                 return client.address().toString();
             }
-
 
             @Override
             public <Q, R> R call(Route<Q, R> route, @Nullable String name, Q body, @Nullable Duration timeout) {

@@ -42,8 +42,6 @@ public final class Link implements AutoCloseable {
         expired.set(false);
     }
 
-    
-
     public String address() {
         return client == null ? "" : client.address();
     }

@@ -1,12 +1,11 @@
 package dev.tailrace.console.link;
 
-import javafx.beans.value.ObservableValue;
-
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
 import java.util.function.Function;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
+import javafx.beans.value.ObservableValue;
 
 /** Something on the appliance that is asked for again and again. Its last value stays when a call fails, unless it is gone. */
 public final class Watched<T> {

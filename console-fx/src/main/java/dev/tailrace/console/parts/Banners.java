@@ -1,7 +1,5 @@
 package dev.tailrace.console.parts;
 
-import javafx.beans.value.ObservableValue;
-
 import static java.util.stream.Collectors.joining;
 
 import atlantafx.base.theme.Styles;
@@ -15,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import javafx.beans.binding.Bindings;
+import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
@@ -86,7 +85,8 @@ public final class Banners {
                 Tone.WARNING,
                 Layout.column(warnings.stream()
                         .map(each -> words(each.message(), remedy(each)))
-                        .toArray(Node[]::new)), actions);
+                        .toArray(Node[]::new)),
+                actions);
     }
 
     /** A fault where a banner would take too much room. */

@@ -1,35 +1,34 @@
 package dev.tailrace.console.parts;
 
-import javafx.beans.property.BooleanProperty;
-import javafx.scene.control.CheckBox;
-import javafx.scene.layout.HBox;
-import javafx.scene.input.KeyCode;
-import javafx.scene.input.KeyEvent;
-import javafx.scene.input.MouseEvent;
-import javafx.geometry.Pos;
-import javafx.scene.control.ProgressBar;
-import javafx.scene.control.TextArea;
-import javafx.scene.control.ToggleButton;
-import javafx.scene.control.ToggleGroup;
-
 import atlantafx.base.theme.Styles;
 import dev.tailrace.console.link.Activity;
 import java.util.List;
 import java.util.function.Function;
+import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.collections.FXCollections;
+import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.Scene;
 import javafx.scene.control.Button;
+import javafx.scene.control.CheckBox;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Control;
 import javafx.scene.control.Label;
+import javafx.scene.control.ProgressBar;
 import javafx.scene.control.ProgressIndicator;
+import javafx.scene.control.TextArea;
 import javafx.scene.control.TextField;
 import javafx.scene.control.TextInputControl;
+import javafx.scene.control.ToggleButton;
+import javafx.scene.control.ToggleGroup;
 import javafx.scene.control.Tooltip;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseEvent;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
@@ -109,7 +108,9 @@ public final class Controls {
         HBox row = Layout.whole(new HBox());
         for (int index = 0; index < choices.size(); index++) {
             T choice = choices.get(index);
-            String place = index == 0 ? Styles.LEFT_PILL : index == choices.size() - 1 ? Styles.RIGHT_PILL : Styles.CENTER_PILL;
+            String place = index == 0
+                    ? Styles.LEFT_PILL
+                    : index == choices.size() - 1 ? Styles.RIGHT_PILL : Styles.CENTER_PILL;
             ToggleButton button = Layout.styled(new ToggleButton(name.apply(choice)), place, Styles.SMALL);
             button.setToggleGroup(group);
             value.subscribe(now -> button.setSelected(choice.equals(now)));
@@ -138,7 +139,8 @@ public final class Controls {
         area.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             if (event.getCode() == KeyCode.TAB && !event.isControlDown()) {
                 event.consume();
-                area.fireEvent(new KeyEvent(KeyEvent.KEY_PRESSED, "", "", KeyCode.TAB, event.isShiftDown(), true, false, false));
+                area.fireEvent(new KeyEvent(
+                        KeyEvent.KEY_PRESSED, "", "", KeyCode.TAB, event.isShiftDown(), true, false, false));
             }
         });
         return area;

@@ -1,11 +1,10 @@
 package dev.tailrace.console.parts;
 
-import dev.tailrace.console.link.Activity;
-import java.util.function.Consumer;
-
 import atlantafx.base.theme.Styles;
+import dev.tailrace.console.link.Activity;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import javafx.application.Platform;
 import javafx.beans.property.SimpleStringProperty;
@@ -129,7 +128,11 @@ public final class Dialogs {
             return List.of(
                     Controls.busy(activity),
                     leave,
-                    Controls.button(question.action(), null, () -> confirmed.accept(close), question.harm() == Harm.NONE ? Styles.ACCENT : Styles.DANGER));
+                    Controls.button(
+                            question.action(),
+                            null,
+                            () -> confirmed.accept(close),
+                            question.harm() == Harm.NONE ? Styles.ACCENT : Styles.DANGER));
         });
     }
 

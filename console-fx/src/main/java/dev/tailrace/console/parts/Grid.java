@@ -1,7 +1,5 @@
 package dev.tailrace.console.parts;
 
-import javafx.scene.control.SelectionMode;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.console.link.RowsModel;
@@ -21,6 +19,7 @@ import javafx.scene.control.Button;
 import javafx.scene.control.Labeled;
 import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
+import javafx.scene.control.SelectionMode;
 import javafx.scene.control.TableCell;
 import javafx.scene.control.TableColumn;
 import javafx.scene.control.TableRow;
@@ -146,14 +145,19 @@ public final class Grid<T> {
 
     /** Selects the first such row, and brings it into view. */
     public void select(Predicate<T> wanted) {
-        table.getItems().stream().filter(row -> wanted.test(row.get())).findFirst().ifPresent(row -> {
-            table.getSelectionModel().select(row);
-            table.scrollTo(row);
-        });
+        table.getItems().stream()
+                .filter(row -> wanted.test(row.get()))
+                .findFirst()
+                .ifPresent(row -> {
+                    table.getSelectionModel().select(row);
+                    table.scrollTo(row);
+                });
     }
 
     public List<T> allSelected() {
-        return table.getSelectionModel().getSelectedItems().stream().map(ObjectProperty::get).toList();
+        return table.getSelectionModel().getSelectedItems().stream()
+                .map(ObjectProperty::get)
+                .toList();
     }
 
     /** Sorts without a mouse. Choosing a column again reverses it. */

@@ -1,16 +1,13 @@
 package dev.tailrace.console.parts;
 
-import java.time.LocalDate;
-
-import java.time.format.DateTimeFormatter;
-import java.time.Instant;
-import javafx.scene.layout.VBox;
-import java.time.ZoneId;
-
 import static java.util.stream.Collectors.joining;
 
 import atlantafx.base.theme.Styles;
 import dev.tailrace.client.figures.Figures;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,6 +26,7 @@ import javafx.scene.input.ClipboardContent;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
@@ -39,7 +37,8 @@ public final class Texts {
     private static final int CODE_LINE_PIXELS = 18;
     private static final int MAX_AREA_CHARACTERS = 20_000;
 
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
 
     private Texts() {}
 

@@ -1,11 +1,10 @@
 package dev.tailrace.console.parts;
 
-import javafx.beans.property.ObjectProperty;
-import javafx.beans.property.SimpleObjectProperty;
-
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
+import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleObjectProperty;
 
 /** Which of many things are ticked. The set is replaced as a whole, so that ticking 10,000 is one change. */
 public final class TickModel<K> {

@@ -37,7 +37,10 @@ public final class Typed {
         }
         return Durations.parse(text)
                 .filter(time -> time.toMillisPart() == 0 && time.toSeconds() >= lowest && time.toSeconds() <= highest)
-                .orElseThrow(() -> refusal(field, text, "Give a time from " + spelling(lowest) + " to " + spelling(highest) + ", such as 30m"))
+                .orElseThrow(() -> refusal(
+                        field,
+                        text,
+                        "Give a time from " + spelling(lowest) + " to " + spelling(highest) + ", such as 30m"))
                 .toSeconds();
     }
 
@@ -49,6 +52,7 @@ public final class Typed {
 
     /** {@code remedy} is a sentence without its end. */
     public static FaultException refusal(String field, String text, String remedy) {
-        return ClientFault.FORM_INCOMPLETE.exception(field + " cannot be " + text + ".", remedy + ", or leave it empty.");
+        return ClientFault.FORM_INCOMPLETE.exception(
+                field + " cannot be " + text + ".", remedy + ", or leave it empty.");
     }
 }

@@ -1,11 +1,9 @@
 package dev.tailrace.console.pipelines;
 
-import dev.tailrace.api.faults.CompareFault;
-import dev.tailrace.api.faults.SchemaFault;
-import java.util.stream.Stream;
-
 import dev.tailrace.api.agents.AgentView;
+import dev.tailrace.api.faults.CompareFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.SchemaFault;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineSummary;
@@ -17,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a pipeline is doing, in the terms that every page uses. */

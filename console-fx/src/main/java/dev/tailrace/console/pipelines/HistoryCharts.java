@@ -1,13 +1,12 @@
 package dev.tailrace.console.pipelines;
 
-import dev.tailrace.console.parts.Controls;
-
 import static java.util.Objects.requireNonNull;
 
 import atlantafx.base.theme.Styles;
 import dev.tailrace.api.pipelines.PipelineHistory;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.parts.Banners;
+import dev.tailrace.console.parts.Controls;
 import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
@@ -27,8 +26,6 @@ import javafx.scene.chart.LineChart;
 import javafx.scene.chart.NumberAxis;
 import javafx.scene.chart.XYChart;
 import javafx.scene.control.Label;
-import javafx.scene.control.ToggleButton;
-import javafx.scene.control.ToggleGroup;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
@@ -64,7 +61,8 @@ final class HistoryCharts {
     private final VBox root;
 
     HistoryCharts(PipelineModel model) {
-        HBox spans = Controls.segments(span, List.of(Span.values()), each -> each == Span.HOUR ? "Last hour" : "Last day");
+        HBox spans =
+                Controls.segments(span, List.of(Span.values()), each -> each == Span.HOUR ? "Last hour" : "Last day");
         Label none = Texts.label("Nothing yet: the charts fill while the pipeline runs.", Styles.TEXT_MUTED);
         root = Layout.column(
                 Layout.row(

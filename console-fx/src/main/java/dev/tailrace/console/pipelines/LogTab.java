@@ -1,17 +1,16 @@
 package dev.tailrace.console.pipelines;
 
+import atlantafx.base.theme.Styles;
+import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Layout;
-import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
-
-import javafx.scene.layout.HBox;
-import javafx.scene.control.Label;
 import javafx.scene.Node;
-import javafx.scene.layout.Region;
+import javafx.scene.control.Label;
 import javafx.scene.control.ScrollPane;
-import atlantafx.base.theme.Styles;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
 /** The latest entries of a pipeline's log. */

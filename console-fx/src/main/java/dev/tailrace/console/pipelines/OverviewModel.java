@@ -1,12 +1,11 @@
 package dev.tailrace.console.pipelines;
 
-import java.util.function.Predicate;
-
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.link.RowsModel;
 import java.util.List;
+import java.util.function.Predicate;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.beans.value.ObservableValue;
@@ -15,8 +14,14 @@ import javafx.beans.value.ObservableValue;
 final class OverviewModel {
     final RowsModel<PipelineSummary> rows = new RowsModel<>(
             PipelineSummary::name,
-            status -> String.join(" ", status.name(), status.state().name(), status.agent(), Health.route(status),
-            Health.awaitsDecision(status) ? "decision" : "", Health.hasDrift(status) ? "drift" : ""));
+            status -> String.join(
+                    " ",
+                    status.name(),
+                    status.state().name(),
+                    status.agent(),
+                    Health.route(status),
+                    Health.awaitsDecision(status) ? "decision" : "",
+                    Health.hasDrift(status) ? "drift" : ""));
     final StringProperty summary = new SimpleStringProperty("");
 
     OverviewModel(ObservableValue<List<PipelineSummary>> pipelines) {

@@ -166,10 +166,16 @@ public final class OverviewPage {
                         status.map(now -> Health.concern(now).orElseGet(() -> Health.route(now))),
                         "toned",
                         Styles.TEXT_SMALL));
-        VBox cell = Layout.styled(new VBox(
-                Layout.row(name,
-                    Layout.when(status.map(Health::awaitsDecision), Texts.badge("Needs a decision", Tone.WARNING)),
-                    Layout.when(status.map(Health::hasDrift), Texts.badge("Drift", Tone.DANGER))), detail), "cell-lines");
+        VBox cell = Layout.styled(
+                new VBox(
+                        Layout.row(
+                                name,
+                                Layout.when(
+                                        status.map(Health::awaitsDecision),
+                                        Texts.badge("Needs a decision", Tone.WARNING)),
+                                Layout.when(status.map(Health::hasDrift), Texts.badge("Drift", Tone.DANGER))),
+                        detail),
+                "cell-lines");
         cell.accessibleTextProperty().bind(name.textProperty().concat(", ").concat(detail.textProperty()));
         return cell;
     }

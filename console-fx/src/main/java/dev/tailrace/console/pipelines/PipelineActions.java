@@ -1,7 +1,5 @@
 package dev.tailrace.console.pipelines;
 
-import dev.tailrace.console.tables.Plans;
-
 import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.agents.AgentView;
@@ -18,6 +16,7 @@ import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
+import dev.tailrace.console.tables.Plans;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -70,7 +69,7 @@ final class PipelineActions {
                                         plan -> showPlan("Prepare " + model.name, plan))),
                         item("Reload…", Feather.REFRESH_CW, state.map(PipelineModel::holdsLoad), this::reload),
                         item("Cut over", Feather.FLAG, state.map(Health::isRunning), cutOver),
- item("Move…", Feather.SHUFFLE, state.map(any -> true), () -> MoveDialog.open(workspace, model)),
+                        item("Move…", Feather.SHUFFLE, state.map(any -> true), () -> MoveDialog.open(workspace, model)),
                         item(
                                 "Export…",
                                 Feather.DOWNLOAD,

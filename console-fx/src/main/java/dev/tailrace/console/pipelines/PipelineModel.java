@@ -1,13 +1,5 @@
 package dev.tailrace.console.pipelines;
 
-import dev.tailrace.console.compares.CompareModel;
-import dev.tailrace.console.cutover.CutoverModel;
-import dev.tailrace.console.tables.Plans;
-import dev.tailrace.console.schemas.ReviewsModel;
-import dev.tailrace.console.tables.TablesModel;
-
-import java.time.Clock;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.Route;
@@ -25,9 +17,15 @@ import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
+import dev.tailrace.console.compares.CompareModel;
+import dev.tailrace.console.cutover.CutoverModel;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.link.Link;
 import dev.tailrace.console.link.Watched;
+import dev.tailrace.console.schemas.ReviewsModel;
+import dev.tailrace.console.tables.Plans;
+import dev.tailrace.console.tables.TablesModel;
+import java.time.Clock;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;

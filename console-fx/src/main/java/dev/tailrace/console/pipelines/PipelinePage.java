@@ -71,18 +71,36 @@ public final class PipelinePage {
         PipelineModel model = new PipelineModel(workspace.link(), name);
         status = model.status.value;
         brief = status.map(PipelineSummary::of);
-        Button back = Layout.styled(Controls.icon("Back to all pipelines", Feather.ARROW_LEFT, workspace.navigation()::overview), Styles.FLAT);
+        Button back = Layout.styled(
+                Controls.icon("Back to all pipelines", Feather.ARROW_LEFT, workspace.navigation()::overview),
+                Styles.FLAT);
         Node state = Layout.when(model.status.value.isNotNull(), OverviewPage.state(brief));
         TableActions actions = new TableActions(workspace, name, model.status::refresh);
-        
+
         Tab tables = new Tab("Tables");
         tables.setContent(TablesTab.of(actions, model.tables, status));
         status.when(tables.selectedProperty()).subscribe(model.tables::show);
         Tab settings = new Tab("Settings", Settings.tab(workspace, model));
         compare.setContent(new CompareTab(actions, model.compares, () -> open(settings)).root());
-        compare.graphicProperty().bind(brief.map(Health::hasDrift).orElse(false).map(drift -> drift ? Texts.badge("Drift", Tone.DANGER) : null));
-        tabs = Layout.tabs("Views of the pipeline", new Tab("Summary", summary(model)), tables, compare, new Tab("Log", LogTab.of(model)), settings);
-        Tab cutover = new Tab("Cut-over", new CutoverTab(workspace, name, model.cutover, status.map(now -> Health.isRunning(now.state())).orElse(false)).root());
+        compare.graphicProperty()
+                .bind(brief.map(Health::hasDrift)
+                        .orElse(false)
+                        .map(drift -> drift ? Texts.badge("Drift", Tone.DANGER) : null));
+        tabs = Layout.tabs(
+                "Views of the pipeline",
+                new Tab("Summary", summary(model)),
+                tables,
+                compare,
+                new Tab("Log", LogTab.of(model)),
+                settings);
+        Tab cutover = new Tab(
+                "Cut-over",
+                new CutoverTab(
+                                workspace,
+                                name,
+                                model.cutover,
+                                status.map(now -> Health.isRunning(now.state())).orElse(false))
+                        .root());
         // Most pipelines are not migrations, and never have this tab.
         Runnable offerCutover = () -> {
             if (!tabs.getTabs().contains(cutover)) {
@@ -96,16 +114,25 @@ public final class PipelinePage {
         };
         root = Layout.styled(
                 Layout.page(
-                        Layout.row(back, Texts.label(name, "page-title"), state, Layout.spacer(), new PipelineActions(workspace, model, cutOver).bar()),
+                        Layout.row(
+                                back,
+                                Texts.label(name, "page-title"),
+                                state,
+                                Layout.spacer(),
+                                new PipelineActions(workspace, model, cutOver).bar()),
                         Layout.showing(model.refusal(), fault -> Banners.of(Tone.DANGER, fault)),
                         Banners.faultOf(model.status),
                         Layout.showing(status.map(PipelinePage::trouble), trouble -> trouble.banner(settings)),
                         ReviewCard.across(actions, model.reviews),
-                        Layout.when(model.status.value.isNull().and(model.status.fault.isNull()), Layout.growing(Banners.loading("Asking the appliance…"))),
+                        Layout.when(
+                                model.status.value.isNull().and(model.status.fault.isNull()),
+                                Layout.growing(Banners.loading("Asking the appliance…"))),
                         Layout.when(model.status.value.isNotNull(), Layout.growing(tabs))),
                 "tight");
         Layout.everySecond(root, () -> model.refresh(compare.isSelected(), cutover.isSelected()));
-        tabs.getSelectionModel().selectedItemProperty().subscribe((was, now) -> model.refresh(compare.isSelected(), cutover.isSelected()));
+        tabs.getSelectionModel()
+                .selectedItemProperty()
+                .subscribe((was, now) -> model.refresh(compare.isSelected(), cutover.isSelected()));
     }
 
     /** Goes to the Compare tab. */
@@ -126,9 +153,18 @@ public final class PipelinePage {
     private Node summary(PipelineModel model) {
         Node warnings = Layout.showing(
                 brief.map(Health::warnings).map(all -> all.isEmpty() ? null : all),
-                all -> Banners.warnings(all, Layout.when(brief.map(Health::hasDrift), Controls.button("See the differences", null, this::atCompares))));
+                all -> Banners.warnings(
+                        all,
+                        Layout.when(
+                                brief.map(Health::hasDrift),
+                                Controls.button("See the differences", null, this::atCompares))));
         return Layout.scrolling(Layout.styled(
-                Layout.column(warnings, diagram(), figures(), Layout.showing(status.map(PipelinePage::loading), PipelinePage::load), new HistoryCharts(model).root()),
+                Layout.column(
+                        warnings,
+                        diagram(),
+                        figures(),
+                        Layout.showing(status.map(PipelinePage::loading), PipelinePage::load),
+                        new HistoryCharts(model).root()),
                 "tab-body"));
     }
 

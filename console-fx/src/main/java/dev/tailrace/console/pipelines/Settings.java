@@ -50,7 +50,10 @@ public final class Settings {
     }
 
     public static Node newTables(TuningModel tuning) {
-        return Controls.check("Pick up new tables", tuning.addNewTables, "A table that comes to match a pattern with a star is created on the targets and loaded, without being asked for.");
+        return Controls.check(
+                "Pick up new tables",
+                tuning.addNewTables,
+                "A table that comes to match a pattern with a star is created on the targets and loaded, without being asked for.");
     }
 
     /** {@code target} is the words for it in the heading. */
@@ -111,12 +114,15 @@ public final class Settings {
                         .map(name -> mappings(name, settings.mappings(name)))
                         .toArray(Node[]::new)));
         VBox form = Layout.column(
-                tuning(settings.tuning), targets, Texts.muted("Saving another mapping starts a failed pipeline again, from where it stopped."));
+                tuning(settings.tuning),
+                targets,
+                Texts.muted("Saving another mapping starts a failed pipeline again, from where it stopped."));
         // It is no longer true once the user is back in a field.
         save.focusedProperty().subscribe((was, now) -> outcome.set(""));
         VBox left = Layout.column(
                 Layout.showing(spec, now -> Texts.facts(facts(now))),
-                Texts.muted("Tables are added and removed under Tables, and Move, under More, changes the agent. To change the mode or the targets, stop the pipeline, and edit its file."),
+                Texts.muted(
+                        "Tables are added and removed under Tables, and Move, under More, changes the agent. To change the mode or the targets, stop the pipeline, and edit its file."),
                 newTables(settings.tuning),
                 Texts.label("Compare", Styles.TEXT_BOLD),
                 ScheduleForm.of(settings.tuning.schedule));
@@ -124,7 +130,8 @@ public final class Settings {
                 Layout.column(
                         Layout.scrolling(Layout.styled(Layout.evenly(left, form), "inset", "apart")),
                         Banners.faultOf(saving),
-                        Layout.row(Controls.help(), Texts.bound(outcome, Styles.TEXT_MUTED), Controls.busy(saving), save)),
+                        Layout.row(
+                                Controls.help(), Texts.bound(outcome, Styles.TEXT_MUTED), Controls.busy(saving), save)),
                 "tab-body");
     }
 

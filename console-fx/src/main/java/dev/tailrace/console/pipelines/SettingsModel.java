@@ -1,13 +1,12 @@
 package dev.tailrace.console.pipelines;
 
-import java.util.Arrays;
 import dev.tailrace.api.compares.CompareSettings;
-import java.util.List;
-
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.ValueMappings;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -20,7 +19,8 @@ final class SettingsModel {
 
     /** Adding a table changes the spec too, and must not undo what is being typed. */
     void show(PipelineSpec spec) {
-        List<?> stored = Arrays.asList(spec.loadWorkers(), spec.lagGoalSeconds(), spec.compare(), spec.addNewTables(), spec.targets());
+        List<?> stored = Arrays.asList(
+                spec.loadWorkers(), spec.lagGoalSeconds(), spec.compare(), spec.addNewTables(), spec.targets());
         if (stored.equals(shown)) {
             return;
         }
@@ -56,6 +56,9 @@ final class SettingsModel {
                                 target.schema(),
                                 values.getOrDefault(target.connection(), target.mappings())))
                         .toList(),
-                loadWorkers, lagGoal, compare, addNewTables);
+                loadWorkers,
+                lagGoal,
+                compare,
+                addNewTables);
     }
 }

@@ -1,16 +1,12 @@
 package dev.tailrace.console.pipelines;
 
-import dev.tailrace.console.compares.ScheduleModel;
-import dev.tailrace.console.parts.Typed;
-
-import javafx.beans.property.BooleanProperty;
-import javafx.beans.property.SimpleBooleanProperty;
-
-import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.PipelineSpec;
-import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.compares.ScheduleModel;
+import dev.tailrace.console.parts.Typed;
 import java.util.Objects;
+import javafx.beans.property.BooleanProperty;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import org.jspecify.annotations.Nullable;

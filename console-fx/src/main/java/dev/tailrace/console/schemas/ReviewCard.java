@@ -51,23 +51,37 @@ public final class ReviewCard {
         Node pager = Layout.when(
                 model.place.isNotEmpty(),
                 Layout.row(
-                        Layout.styled(Controls.icon("Previous table that waits", Feather.CHEVRON_LEFT, () -> model.turn(-1)), Styles.FLAT, Styles.SMALL),
+                        Layout.styled(
+                                Controls.icon("Previous table that waits", Feather.CHEVRON_LEFT, () -> model.turn(-1)),
+                                Styles.FLAT,
+                                Styles.SMALL),
                         Layout.whole(Texts.bound(model.place)),
-                        Layout.styled(Controls.icon("Next table that waits", Feather.CHEVRON_RIGHT, () -> model.turn(1)), Styles.FLAT, Styles.SMALL)));
+                        Layout.styled(
+                                Controls.icon("Next table that waits", Feather.CHEVRON_RIGHT, () -> model.turn(1)),
+                                Styles.FLAT,
+                                Styles.SMALL)));
         Node body = Layout.showing(model.current.map(ReviewCard::withoutFigures), table -> {
             ReviewCard card = new ReviewCard(actions, table);
             return Layout.evenly(card.account(3), card.remedies());
         });
         return Layout.when(
                 model.current.isNotNull(),
-                card(Layout.row(Banners.headline(Tone.WARNING, model.current.map(ReviewCard::title)), Layout.spacer(), pager, fold), Layout.when(open, new VBox(body))));
+                card(
+                        Layout.row(
+                                Banners.headline(Tone.WARNING, model.current.map(ReviewCard::title)),
+                                Layout.spacer(),
+                                pager,
+                                fold),
+                        Layout.when(open, new VBox(body))));
     }
 
     /** For a column beside a list. It takes no room while no table waits. */
     static Node beside(TableActions actions, ObservableValue<TableOnTarget> waiting) {
         return Layout.showing(waiting.map(ReviewCard::withoutFigures), table -> {
             ReviewCard card = new ReviewCard(actions, table);
-            return card(Banners.headline(Tone.WARNING, new SimpleStringProperty(title(table))), Layout.column(card.account(6), card.remedies()));
+            return card(
+                    Banners.headline(Tone.WARNING, new SimpleStringProperty(title(table))),
+                    Layout.column(card.account(6), card.remedies()));
         });
     }
 
@@ -80,30 +94,41 @@ public final class ReviewCard {
     /** The card is made anew when its table differs, which must not happen under the keyboard for a figure that it does not show. */
     private static TableOnTarget withoutFigures(TableOnTarget table) {
         TableProgress progress = requireNonNull(table.progress());
-        return new TableOnTarget(table.target(), table.table(), new TableProgress(table.table(), progress.state(), 0, 0, progress.fault(), progress.review()));
+        return new TableOnTarget(
+                table.target(),
+                table.table(),
+                new TableProgress(table.table(), progress.state(), 0, 0, progress.fault(), progress.review()));
     }
 
     private static String title(TableOnTarget table) {
-        return table.table() + " on " + table.target() + switch (table.standing()) {
-            case REVIEW -> " waits for a decision";
-            case HELD -> " is held";
-            default -> " may differ from its source";
-        };
+        return table.table() + " on " + table.target()
+                + switch (table.standing()) {
+                    case REVIEW -> " waits for a decision";
+                    case HELD -> " is held";
+                    default -> " may differ from its source";
+                };
     }
 
     private VBox account(int statementLines) {
         SchemaReview review = table.review();
         if (review == null) {
             VBox account = Layout.lines(Texts.muted(table.standing().meaning()));
-            Optional.ofNullable(table.fault()).ifPresent(fault -> account.getChildren().add(0, Texts.paragraph(Banners.words(fault))));
+            Optional.ofNullable(table.fault())
+                    .ifPresent(fault -> account.getChildren().add(0, Texts.paragraph(Banners.words(fault))));
             return account;
         }
-        VBox account = Layout.styled(new VBox(Layout.styled(Texts.facts(List.of(Map.entry("Change", review.summary()), Map.entry("Not carried", review.why()))), "close")), "checklist");
+        VBox account = Layout.styled(
+                new VBox(Layout.styled(
+                        Texts.facts(
+                                List.of(Map.entry("Change", review.summary()), Map.entry("Not carried", review.why()))),
+                        "close")),
+                "checklist");
         if (!review.statements().isEmpty()) {
             account.getChildren().add(statements(review, statementLines));
         }
         if (!review.changesKept()) {
-            account.getChildren().add(Texts.muted("Its changes since are no longer kept, so every choice ends in a resync."));
+            account.getChildren()
+                    .add(Texts.muted("Its changes since are no longer kept, so every choice ends in a resync."));
         }
         return account;
     }
@@ -120,9 +145,10 @@ public final class ReviewCard {
             button.setAccessibleHelp(remedy.effect());
             list.getChildren().add(Layout.row(button, Texts.paragraph(remedy.effect(), Styles.TEXT_SMALL)));
         }
-        list.getChildren().addAll(
-                Layout.showing(comparing.fault, fault -> Banners.note(Tone.DANGER, fault)),
-                Layout.showing(sent, words -> Texts.paragraph(words, Styles.TEXT_SMALL, Styles.TEXT_BOLD)));
+        list.getChildren()
+                .addAll(
+                        Layout.showing(comparing.fault, fault -> Banners.note(Tone.DANGER, fault)),
+                        Layout.showing(sent, words -> Texts.paragraph(words, Styles.TEXT_SMALL, Styles.TEXT_BOLD)));
         return list;
     }
 
@@ -147,17 +173,21 @@ public final class ReviewCard {
             case SKIP -> "Skip the change";
             case RESYNC -> "Resync the table";
         };
-        VBox body = Layout.column(Texts.paragraph(review.summary(), Styles.TEXT_BOLD), Texts.paragraph(remedy.effect()));
+        VBox body =
+                Layout.column(Texts.paragraph(review.summary(), Styles.TEXT_BOLD), Texts.paragraph(remedy.effect()));
         if (remedy.choice() == Decision.Choice.RUN) {
             body.getChildren().add(statements(review, 12));
         }
-        actions.workspace().attempt(
-                new Dialogs.Question("Decide for " + table.table() + " on " + table.target(), action, Dialogs.Harm.SOME, ""),
-                body,
-                client -> client.call(SchemaRoutes.DECIDE, actions.pipeline(), decision),
-                status -> {
-                    sent.set("You chose " + Texts.words(remedy.kind()) + ". The agent does that as soon as the pipeline runs.");
-                    actions.changed().run();
-                });
+        actions.workspace()
+                .attempt(
+                        new Dialogs.Question(
+                                "Decide for " + table.table() + " on " + table.target(), action, Dialogs.Harm.SOME, ""),
+                        body,
+                        client -> client.call(SchemaRoutes.DECIDE, actions.pipeline(), decision),
+                        status -> {
+                            sent.set("You chose " + Texts.words(remedy.kind())
+                                    + ". The agent does that as soon as the pipeline runs.");
+                            actions.changed().run();
+                        });
     }
 }

@@ -1,19 +1,18 @@
 package dev.tailrace.console.schemas;
 
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.pipelines.PipelineStatus;
+import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.tables.TableOnTarget;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
-
-import java.util.Comparator;
-import dev.tailrace.api.faults.Fault;
-import dev.tailrace.client.figures.Figures;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.pipelines.PipelineState;
-import dev.tailrace.api.pipelines.PipelineStatus;
-import java.util.stream.Stream;
-import dev.tailrace.console.tables.TableOnTarget;
 
 /** The tables of a pipeline that wait for an operator, one at a time: decisions first. */
 public final class ReviewsModel {
@@ -30,7 +29,9 @@ public final class ReviewsModel {
                 .filter(now -> takesOrders(now.state()))
                 .flatMap(TableOnTarget::in)
                 .filter(table -> table.standing().needsOperator())
-                .sorted(Comparator.comparing(TableOnTarget::standing).thenComparing(TableOnTarget::table).thenComparing(TableOnTarget::target))
+                .sorted(Comparator.comparing(TableOnTarget::standing)
+                        .thenComparing(TableOnTarget::table)
+                        .thenComparing(TableOnTarget::target))
                 .toList();
         turnTo(Math.max(0, index()));
     }
@@ -40,7 +41,8 @@ public final class ReviewsModel {
         Fault fault = status.fault();
         return fault != null
                 && status.state() == PipelineState.DEGRADED
-                && TableOnTarget.in(status).anyMatch(table -> table.standing().needsOperator() && fault.equals(table.fault()));
+                && TableOnTarget.in(status)
+                        .anyMatch(table -> table.standing().needsOperator() && fault.equals(table.fault()));
     }
 
     /** A stopped pipeline loads every table afresh, whatever its state was. */
@@ -54,7 +56,12 @@ public final class ReviewsModel {
     }
 
     private int index() {
-        return current.get() == null ? -1 : waiting.stream().map(TableOnTarget::key).toList().indexOf(current.get().key());
+        return current.get() == null
+                ? -1
+                : waiting.stream()
+                        .map(TableOnTarget::key)
+                        .toList()
+                        .indexOf(current.get().key());
     }
 
     private void turnTo(int index) {

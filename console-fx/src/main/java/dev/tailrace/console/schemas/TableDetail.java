@@ -1,25 +1,24 @@
 package dev.tailrace.console.schemas;
 
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.control.Label;
-import javafx.scene.Node;
-import javafx.beans.value.ObservableValue;
-import javafx.scene.layout.Region;
-import javafx.scene.control.ScrollPane;
 import atlantafx.base.theme.Styles;
-import javafx.scene.layout.VBox;
-
-import dev.tailrace.console.parts.Banners;
-import dev.tailrace.console.parts.Controls;
-import dev.tailrace.client.figures.Figures;
-import dev.tailrace.console.parts.Layout;
-import java.util.List;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.schemas.SchemaEvent;
-import dev.tailrace.console.tables.TableActions;
-import dev.tailrace.console.tables.TableOnTarget;
+import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.parts.Banners;
+import dev.tailrace.console.parts.Controls;
+import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
+import dev.tailrace.console.tables.TableActions;
+import dev.tailrace.console.tables.TableOnTarget;
+import java.util.List;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import javafx.scene.control.ScrollPane;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
 
 /** The selected table of the Schemas page: how it stands, what can be done, and its history. */
 final class TableDetail {
@@ -28,9 +27,11 @@ final class TableDetail {
 
     private final ScrollPane root;
 
-    TableDetail(TableActions actions, ObservableValue<SchemasModel.Row> selected, ObservableValue<PipelineState> state) {
+    TableDetail(
+            TableActions actions, ObservableValue<SchemasModel.Row> selected, ObservableValue<PipelineState> state) {
         ObservableValue<TableOnTarget> table = selected.map(SchemasModel.Row::table);
-        ObservableValue<TableOnTarget> waiting = state.flatMap(now -> table.map(its -> ReviewsModel.takesOrders(now) && its.standing().needsOperator() ? its : null));
+        ObservableValue<TableOnTarget> waiting = state.flatMap(now ->
+                table.map(its -> ReviewsModel.takesOrders(now) && its.standing().needsOperator() ? its : null));
         Label meaning = Texts.muted("");
         meaning.textProperty().bind(table.map(now -> now.standing().meaning()));
         Node calm = Layout.column(
@@ -38,8 +39,18 @@ final class TableDetail {
                 Layout.when(
                         state.map(now -> now != PipelineState.ARCHIVED),
                         Layout.row(
-                                Controls.enabled(table.map(now -> now.progress() != null), Controls.button("Resync…", Feather.REFRESH_CW, () -> actions.resync(List.of(table.getValue().key())))),
-                                Controls.button("Remove…", Feather.MINUS, () -> actions.remove(List.of(table.getValue().key()))))));
+                                Controls.enabled(
+                                        table.map(now -> now.progress() != null),
+                                        Controls.button(
+                                                "Resync…",
+                                                Feather.REFRESH_CW,
+                                                () -> actions.resync(
+                                                        List.of(table.getValue().key())))),
+                                Controls.button(
+                                        "Remove…",
+                                        Feather.MINUS,
+                                        () -> actions.remove(
+                                                List.of(table.getValue().key()))))));
         Node content = Layout.column(
                 ReviewCard.beside(actions, waiting),
                 Layout.when(waiting.map(any -> false).orElse(true), calm),
@@ -58,9 +69,12 @@ final class TableDetail {
         if (events.isEmpty()) {
             return Texts.muted("Nothing has been recorded for this table.");
         }
-        VBox list = Layout.column(events.stream().limit(SHOWN_EVENTS).map(TableDetail::event).toArray(Node[]::new));
+        VBox list = Layout.column(
+                events.stream().limit(SHOWN_EVENTS).map(TableDetail::event).toArray(Node[]::new));
         if (events.size() > SHOWN_EVENTS) {
-            list.getChildren().add(Texts.muted("And " + Figures.count(events.size() - SHOWN_EVENTS) + " earlier, which tailrace pipeline schemas lists."));
+            list.getChildren()
+                    .add(Texts.muted("And " + Figures.count(events.size() - SHOWN_EVENTS)
+                            + " earlier, which tailrace pipeline schemas lists."));
         }
         return list;
     }
@@ -75,10 +89,16 @@ final class TableDetail {
         VBox entry = Layout.lines(
                 Layout.row(
                         Texts.badge(kind, tone),
-                        Texts.label(Texts.time(event.at()) + (event.position().isEmpty() ? "" : " · at " + event.position()), Styles.TEXT_SMALL, Styles.TEXT_MUTED)),
+                        Texts.label(
+                                Texts.time(event.at())
+                                        + (event.position().isEmpty() ? "" : " · at " + event.position()),
+                                Styles.TEXT_SMALL,
+                                Styles.TEXT_MUTED)),
                 Texts.paragraph(event.summary()));
         if (!event.statements().isEmpty()) {
-            entry.getChildren().add(Texts.code("the statements of " + Texts.time(event.at()), Banners.script(event.statements()), 4));
+            entry.getChildren()
+                    .add(Texts.code(
+                            "the statements of " + Texts.time(event.at()), Banners.script(event.statements()), 4));
         }
         return entry;
     }

@@ -1,6 +1,5 @@
 package dev.tailrace.console.signin;
 
-import dev.tailrace.console.link.Appliance;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.Routes;
@@ -17,6 +16,7 @@ import dev.tailrace.client.Proxies;
 import dev.tailrace.client.session.SavedSession;
 import dev.tailrace.client.session.SessionFile;
 import dev.tailrace.console.link.Activity;
+import dev.tailrace.console.link.Appliance;
 import dev.tailrace.console.link.Link;
 import java.security.cert.X509Certificate;
 import java.time.Instant;

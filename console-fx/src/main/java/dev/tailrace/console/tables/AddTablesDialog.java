@@ -20,25 +20,53 @@ final class AddTablesDialog {
     static void open(Workspace workspace, PipelineSpec spec, Runnable added) {
         AddTablesModel model = new AddTablesModel(workspace.link(), spec);
         Node choice = Layout.styled(
-                new TableChoice(workspace.dialogs(), model.tables, model.activity, model::list, "None matches the search, or the pipeline has every table that the login sees.").root(),
+                new TableChoice(
+                                workspace.dialogs(),
+                                model.tables,
+                                model.activity,
+                                model::list,
+                                "None matches the search, or the pipeline has every table that the login sees.")
+                        .root(),
                 "table-choice");
         Node body = Layout.column(
                 Banners.faultOf(model.activity),
-                Layout.when(model.preview.isNull(), Layout.column(choice, Controls.field("Also every table that matches", Controls.text(model.pattern, "A pattern, such as sales.*"),
-                        "With Pick up new tables, under Settings, it also takes those that are created later."))),
+                Layout.when(
+                        model.preview.isNull(),
+                        Layout.column(
+                                choice,
+                                Controls.field(
+                                        "Also every table that matches",
+                                        Controls.text(model.pattern, "A pattern, such as sales.*"),
+                                        "With Pick up new tables, under Settings, it also takes those that are created later."))),
                 Layout.showing(model.preview, result -> plan(model, result)));
-        workspace.dialogs().openForm("Add tables to " + spec.name(), body, () -> !model.patterns().isEmpty(), close -> {
-            Button next = Controls.primary("", null, () -> model.next(() -> {
-                close.run();
-                added.run();
-            }));
-            next.textProperty().bind(model.preview.map(AddTablesDialog::action).orElse("Next"));
-            return List.of(
-                    Controls.busy(model.activity),
-                    Controls.button("Cancel", null, close),
-                    Layout.when(model.preview.isNotNull(), Controls.enabled(model.activity.busy.not(), Controls.button("Back", null, model::back))),
-                    Controls.singleClick(next));
-        });
+        workspace
+                .dialogs()
+                .openForm(
+                        "Add tables to " + spec.name(),
+                        body,
+                        () -> !model.patterns().isEmpty(),
+                        close -> {
+                            Button next = Controls.primary(
+                                    "",
+                                    null,
+                                    () -> model.next(() -> {
+                                        close.run();
+                                        added.run();
+                                    }));
+                            next.textProperty()
+                                    .bind(model.preview
+                                            .map(AddTablesDialog::action)
+                                            .orElse("Next"));
+                            return List.of(
+                                    Controls.busy(model.activity),
+                                    Controls.button("Cancel", null, close),
+                                    Layout.when(
+                                            model.preview.isNotNull(),
+                                            Controls.enabled(
+                                                    model.activity.busy.not(),
+                                                    Controls.button("Back", null, model::back))),
+                                    Controls.singleClick(next));
+                        });
         model.list();
     }
 
@@ -55,12 +83,16 @@ final class AddTablesDialog {
         }
         if (result.outcome() == TablesResult.Outcome.REFUSED) {
             return Layout.column(
-                    Banners.of(Tone.DANGER, "These tables cannot be added yet.", "Mend what is listed, or go back and leave a table out."),
+                    Banners.of(
+                            Tone.DANGER,
+                            "These tables cannot be added yet.",
+                            "Mend what is listed, or go back and leave a table out."),
                     Plans.details(result.plan(), action(result)));
         }
         VBox view = Layout.column(Banners.of(model.effect(result)));
         if (Plans.empties(result.plan())) {
-            view.getChildren().addAll(Plans.emptied(result.plan()), Controls.check("Empty these tables", model.mayEmpty));
+            view.getChildren()
+                    .addAll(Plans.emptied(result.plan()), Controls.check("Empty these tables", model.mayEmpty));
         }
         view.getChildren().add(Plans.details(result.plan(), action(result)));
         return view;

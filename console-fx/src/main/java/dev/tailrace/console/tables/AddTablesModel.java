@@ -60,7 +60,8 @@ final class AddTablesModel {
     }
 
     static boolean creates(TablesResult result) {
-        return result.plan().targets().stream().anyMatch(target -> !target.missing().isEmpty());
+        return result.plan().targets().stream()
+                .anyMatch(target -> !target.missing().isEmpty());
     }
 
     /** Those of the source that the pipeline lacks. */
@@ -71,8 +72,12 @@ final class AddTablesModel {
                             .map(SchemaList.Entry::table)
                             .collect(Collectors.toSet());
                     // One that holds no load has only its patterns.
-                    Predicate<TableName> has = present.isEmpty() ? new TablePatterns(spec.tables())::selects : present::contains;
-                    return client.call(Routes.LIST_TABLES, spec.source().connection(), new TablesRequest(spec.agent())).tables().stream()
+                    Predicate<TableName> has =
+                            present.isEmpty() ? new TablePatterns(spec.tables())::selects : present::contains;
+                    return client
+                            .call(Routes.LIST_TABLES, spec.source().connection(), new TablesRequest(spec.agent()))
+                            .tables()
+                            .stream()
                             .filter(table -> !has.test(table.table()))
                             .toList();
                 },
@@ -80,16 +85,25 @@ final class AddTablesModel {
     }
 
     List<String> patterns() {
-        return Stream.concat(tables.chosen.get().stream().sorted().map(TablePattern::naming), Stream.of(pattern.get().strip()).filter(text -> !text.isEmpty())).toList();
+        return Stream.concat(
+                        tables.chosen.get().stream().sorted().map(TablePattern::naming),
+                        Stream.of(pattern.get().strip()).filter(text -> !text.isEmpty()))
+                .toList();
     }
 
     /** What a feasible plan comes to. It names no table when the pipeline holds no load, or the pattern is for tables to come. */
     Notice effect(TablesResult result) {
         if (result.added().isEmpty()) {
-            return new Notice(Tone.ACCENT, "This adds " + Texts.some(patterns(), SHOWN_TABLES) + " to the pipeline's patterns.",
-                    "Nothing is loaded now. What they match is taken in by its next load" + (spec.addNewTables() == null ? "." : ", or as it appears."));
+            return new Notice(
+                    Tone.ACCENT,
+                    "This adds " + Texts.some(patterns(), SHOWN_TABLES) + " to the pipeline's patterns.",
+                    "Nothing is loaded now. What they match is taken in by its next load"
+                            + (spec.addNewTables() == null ? "." : ", or as it appears."));
         }
-        return new Notice(Tone.ACCENT, "This adds " + Texts.some(result.added(), SHOWN_TABLES) + ".", "Only what is added is loaded, as soon as the pipeline runs. Its other tables are not held up.");
+        return new Notice(
+                Tone.ACCENT,
+                "This adds " + Texts.some(result.added(), SHOWN_TABLES) + ".",
+                "Only what is added is loaded, as soon as the pipeline runs. Its other tables are not held up.");
     }
 
     void back() {
@@ -103,25 +117,32 @@ final class AddTablesModel {
         TablesResult shown = preview.get();
         if (patterns.isEmpty()) {
             activity.refuse("No table is chosen.", "Tick the tables to add, or give a pattern.");
-        } else if (!pattern.get().isBlank() && !TablePattern.isValid(pattern.get().strip())) {
+        } else if (!pattern.get().isBlank()
+                && !TablePattern.isValid(pattern.get().strip())) {
             activity.refuse(pattern.get().strip() + " is not a pattern of tables.", TablePattern.RULE);
         } else if (shown == null || !isFeasible(shown)) {
             activity.call(client -> plan(client, patterns), preview::set);
         } else if (Plans.empties(shown.plan()) && !mayEmpty.get()) {
             activity.refuse("The load would empty tables that hold rows.", "Tick the box if that is what you want.");
         } else {
-            activity.call(client -> addAsShown(client, patterns, shown), instead -> instead.ifPresentOrElse(this::showInstead, added));
+            activity.call(
+                    client -> addAsShown(client, patterns, shown),
+                    instead -> instead.ifPresentOrElse(this::showInstead, added));
         }
     }
 
     private TablesResult plan(Appliance client, List<String> patterns) {
-        return client.call(SchemaRoutes.CHANGE_TABLES, spec.name(), new TablesChange(patterns, List.of(), true, false, true));
+        return client.call(
+                SchemaRoutes.CHANGE_TABLES, spec.name(), new TablesChange(patterns, List.of(), true, false, true));
     }
 
     /** Empty once they are added. Nothing is run or emptied that the user has not seen: a plan that has changed is returned instead. */
     private Optional<TablesResult> addAsShown(Appliance client, List<String> patterns, TablesResult shown) {
         TablesResult now = plan(client, patterns);
-        if (!isFeasible(now) || !now.added().equals(shown.added()) || !Plans.createsTheSame(shown.plan(), now.plan()) || !Plans.emptiesTheSame(shown.plan(), now.plan())) {
+        if (!isFeasible(now)
+                || !now.added().equals(shown.added())
+                || !Plans.createsTheSame(shown.plan(), now.plan())
+                || !Plans.emptiesTheSame(shown.plan(), now.plan())) {
             return Optional.of(now);
         }
         TablesChange change = new TablesChange(patterns, List.of(), creates(now), Plans.empties(now.plan()), false);

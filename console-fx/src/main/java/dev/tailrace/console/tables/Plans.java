@@ -1,7 +1,5 @@
 package dev.tailrace.console.tables;
 
-import dev.tailrace.console.link.Appliance;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -15,6 +13,7 @@ import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.link.Appliance;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
@@ -63,10 +62,7 @@ public final class Plans {
      * Starts or reloads. Leave to empty tables is passed on only while they are still those of the plan that the user agreed to.
      */
     public static StartResult start(
-            Appliance client,
-            Route<StartRequest, StartResult> route,
-            String pipeline,
-            @Nullable PipelinePlan agreed) {
+            Appliance client, Route<StartRequest, StartResult> route, String pipeline, @Nullable PipelinePlan agreed) {
         StartResult result = client.call(route, pipeline, new StartRequest(false));
         boolean covered = result.outcome() == StartResult.Outcome.NEEDS_CONFIRMATION
                 && agreed != null
@@ -89,7 +85,8 @@ public final class Plans {
     }
 
     static boolean emptiesTheSame(PipelinePlan one, PipelinePlan other) {
-        return one.consequences().equals(other.consequences()) && same(one, other, PipelinePlan.TargetPlan::holdingRows);
+        return one.consequences().equals(other.consequences())
+                && same(one, other, PipelinePlan.TargetPlan::holdingRows);
     }
 
     private static boolean same(PipelinePlan one, PipelinePlan other, Function<PipelinePlan.TargetPlan, ?> part) {

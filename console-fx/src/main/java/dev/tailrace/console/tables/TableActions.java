@@ -35,18 +35,25 @@ public record TableActions(Workspace workspace, String pipeline, Runnable change
 
     public void resync(List<TableOnTarget.Key> tables) {
         Map<String, List<TableName>> byTarget = tables.stream()
-                .collect(Collectors.groupingBy(TableOnTarget.Key::target, TreeMap::new, Collectors.mapping(TableOnTarget.Key::table, Collectors.toList())));
+                .collect(Collectors.groupingBy(
+                        TableOnTarget.Key::target,
+                        TreeMap::new,
+                        Collectors.mapping(TableOnTarget.Key::table, Collectors.toList())));
         List<TableName> names = names(tables);
         workspace.attempt(
                 new Dialogs.Question("Resync " + subject(names) + "?", "Resync now", Dialogs.Harm.SOME, ""),
                 Layout.column(
                         Texts.facts(byTarget.entrySet().stream()
-                                .map(target -> Map.entry("On " + target.getKey(), Texts.some(target.getValue(), SHOWN_TABLES)))
+                                .map(target ->
+                                        Map.entry("On " + target.getKey(), Texts.some(target.getValue(), SHOWN_TABLES)))
                                 .toList()),
-                        Texts.paragraph("Every row there is replaced by a new copy from the source, while the other tables stream. Readers see the old rows until the copy is whole, where the target's engine allows."),
-                        Texts.muted("A pipeline that has failed starts again. One that is paused copies when it is resumed.")),
+                        Texts.paragraph(
+                                "Every row there is replaced by a new copy from the source, while the other tables stream. Readers see the old rows until the copy is whole, where the target's engine allows."),
+                        Texts.muted(
+                                "A pipeline that has failed starts again. One that is paused copies when it is resumed.")),
                 client -> {
-                    byTarget.forEach((target, its) -> client.call(SchemaRoutes.RESYNC, pipeline, new ResyncRequest(its, target)));
+                    byTarget.forEach((target, its) ->
+                            client.call(SchemaRoutes.RESYNC, pipeline, new ResyncRequest(its, target)));
                     return names;
                 },
                 ordered -> changed.run());
@@ -54,16 +61,26 @@ public record TableActions(Workspace workspace, String pipeline, Runnable change
 
     public void remove(List<TableOnTarget.Key> tables) {
         List<TableName> names = names(tables);
-        TablesChange change = new TablesChange(List.of(), names.stream().map(TablePattern::naming).toList(), false, false, false);
+        TablesChange change = new TablesChange(
+                List.of(), names.stream().map(TablePattern::naming).toList(), false, false, false);
         workspace.attempt(
-                new Dialogs.Question("Remove " + subject(names) + "?", "Remove from the pipeline", Dialogs.Harm.SOME, ""),
-                Texts.paragraph(pipeline + " stops replicating " + Texts.some(names, SHOWN_TABLES)
-                        + ", to every target. The rows stay there, and fall behind. Adding a table again loads it afresh."),
+                new Dialogs.Question(
+                        "Remove " + subject(names) + "?", "Remove from the pipeline", Dialogs.Harm.SOME, ""),
+                Texts.paragraph(
+                        pipeline + " stops replicating " + Texts.some(names, SHOWN_TABLES)
+                                + ", to every target. The rows stay there, and fall behind. Adding a table again loads it afresh."),
                 client -> client.call(SchemaRoutes.CHANGE_TABLES, pipeline, change),
                 result -> {
                     changed.run();
-                    if (result.outcome() != TablesResult.Outcome.CHANGED && result.outcome() != TablesResult.Outcome.UNCHANGED) {
-                        workspace.dialogs().tell("Nothing was removed", Layout.column(Banners.checklist(result.plan().problems()), Plans.emptied(result.plan())));
+                    if (result.outcome() != TablesResult.Outcome.CHANGED
+                            && result.outcome() != TablesResult.Outcome.UNCHANGED) {
+                        workspace
+                                .dialogs()
+                                .tell(
+                                        "Nothing was removed",
+                                        Layout.column(
+                                                Banners.checklist(result.plan().problems()),
+                                                Plans.emptied(result.plan())));
                     }
                 });
     }

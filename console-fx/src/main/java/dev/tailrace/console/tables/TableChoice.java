@@ -1,31 +1,30 @@
 package dev.tailrace.console.tables;
 
-import javafx.beans.binding.Bindings;
-import javafx.scene.control.Button;
-import javafx.scene.control.CheckBox;
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.control.Label;
-import javafx.scene.Node;
-import javafx.beans.value.ObservableValue;
-import javafx.css.PseudoClass;
-import javafx.scene.layout.Region;
-import javafx.scene.layout.StackPane;
 import atlantafx.base.theme.Styles;
-import javafx.scene.layout.VBox;
-
+import dev.tailrace.api.engines.Check;
+import dev.tailrace.api.tables.TableSummary;
+import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.parts.Banners;
-import dev.tailrace.api.engines.Check;
-import java.util.Comparator;
 import dev.tailrace.console.parts.Controls;
 import dev.tailrace.console.parts.Dialogs;
-import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.parts.Grid;
 import dev.tailrace.console.parts.Layout;
-import java.util.List;
-import dev.tailrace.api.tables.TableSummary;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
+import java.util.Comparator;
+import java.util.List;
+import javafx.beans.binding.Bindings;
+import javafx.beans.value.ObservableValue;
+import javafx.css.PseudoClass;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.CheckBox;
+import javafx.scene.control.Label;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.kordamp.ikonli.feather.Feather;
 
 /** The list in which tables of a source are ticked. */
 public final class TableChoice {
@@ -42,7 +41,8 @@ public final class TableChoice {
         Node placeholder = new StackPane(
                 Layout.when(listing.busy, Banners.loading("Listing the source's tables…")),
                 Layout.when(listing.busy.not(), Banners.empty(Feather.SEARCH, "No table to show", none)));
-        Grid<TableSummary> grid = new Grid<>("Tables of the source. Space chooses the selected ones.", choice.rows, placeholder)
+        Grid<TableSummary> grid = new Grid<>(
+                        "Tables of the source. Space chooses the selected ones.", choice.rows, placeholder)
                 .column("Table", 290, Comparator.comparing(TableSummary::table), this::tick)
                 .column(
                         "Rows, about",
@@ -51,13 +51,18 @@ public final class TableChoice {
                         table -> Texts.bound(
                                 table.map(now -> now.estimatedRows() <= 0 ? "–" : Figures.count(now.estimatedRows())),
                                 Styles.TEXT_MUTED))
-                .column("Why it cannot be used", 300, null, table -> Texts.bound(table.map(TableChoice::reason), "toned", Tone.WARNING.style()))
+                .column(
+                        "Why it cannot be used",
+                        300,
+                        null,
+                        table -> Texts.bound(table.map(TableChoice::reason), "toned", Tone.WARNING.style()))
                 .onOpen(this::explain)
                 .onSpace(choice::toggle);
         Button again = Controls.icon("List the tables again", Feather.REFRESH_CW, listAgain);
         Label count = Texts.bound(
                 Bindings.createStringBinding(
-                        () -> Figures.count(choice.chosen.get().size()) + " of " + Figures.count(choice.all.get().size()) + " chosen",
+                        () -> Figures.count(choice.chosen.get().size()) + " of "
+                                + Figures.count(choice.all.get().size()) + " chosen",
                         choice.chosen,
                         choice.all),
                 Styles.TEXT_MUTED);
@@ -71,7 +76,10 @@ public final class TableChoice {
                         Layout.spacer(),
                         again),
                 Layout.styled(grid.table(), Styles.DENSE),
-                Layout.row(count, Layout.spacer(), Texts.label("Open a table that is struck out for its remedy.", Styles.TEXT_MUTED)));
+                Layout.row(
+                        count,
+                        Layout.spacer(),
+                        Texts.label("Open a table that is struck out for its remedy.", Styles.TEXT_MUTED)));
     }
 
     public VBox root() {
@@ -79,7 +87,8 @@ public final class TableChoice {
     }
 
     private Node tick(ObservableValue<TableSummary> table) {
-        CheckBox box = Controls.tick(table.map(now -> now.table().toString()), table.map(TableSummary::table), choice.ticks);
+        CheckBox box =
+                Controls.tick(table.map(now -> now.table().toString()), table.map(TableSummary::table), choice.ticks);
         table.subscribe(now -> {
             box.setDisable(now.refusal() != null);
             box.pseudoClassStateChanged(UNUSABLE, now.refusal() != null);

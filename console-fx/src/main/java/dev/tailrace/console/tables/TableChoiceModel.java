@@ -53,7 +53,8 @@ public final class TableChoiceModel {
         List<String> patterns = new ArrayList<>();
         all.get().stream()
                 .map(TableSummary::table)
-                .collect(Collectors.groupingBy(TableName::schema, TreeMap::new, Collectors.partitioningBy(chosen.get()::contains)))
+                .collect(Collectors.groupingBy(
+                        TableName::schema, TreeMap::new, Collectors.partitioningBy(chosen.get()::contains)))
                 .forEach((schema, byChoice) -> {
                     List<TableName> taken = requireNonNull(byChoice.get(true));
                     List<TableName> others = requireNonNull(byChoice.get(false));

@@ -1,28 +1,32 @@
 package dev.tailrace.console.tables;
 
 import dev.tailrace.api.faults.Fault;
-import dev.tailrace.console.parts.Notice;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.api.pipelines.PipelineStatus;
+import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.schemas.SchemaList;
 import dev.tailrace.api.schemas.SchemaReview;
-import java.util.stream.Stream;
 import dev.tailrace.api.tables.TableName;
-import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.console.parts.Notice;
 import dev.tailrace.console.parts.Tone;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One of a pipeline's tables on one target, and how it stands there.
  *
  * @param progress absent while the agent has not reported it
  */
-public record TableOnTarget(String target, TableName table, @Nullable TableProgress progress) {
+public record TableOnTarget(
+        String target, TableName table, @Nullable TableProgress progress) {
     /** How a table stands, with what most needs attention first. */
     @SuppressWarnings("ImmutableEnumChecker") // A tone is an enum.
     public enum Standing {
         REVIEW("Needs a decision", Tone.WARNING, "Nothing is written to it until you decide. The other tables stream."),
         HELD("Held", Tone.WARNING, "Nothing is written to it until it is resynced. The other tables stream."),
-        DOUBTED("May differ", Tone.WARNING, "It streams, and may differ from its source until it is compared or resynced."),
+        DOUBTED(
+                "May differ",
+                Tone.WARNING,
+                "It streams, and may differ from its source until it is compared or resynced."),
         STALE("Resync due", Tone.ACCENT, "It is about to be copied again."),
         LOADING("Loading", Tone.ACCENT, "Its rows are being copied."),
         JOINING("Catching up", Tone.ACCENT, "It is copied, and is taking the changes made since."),
@@ -60,7 +64,8 @@ public record TableOnTarget(String target, TableName table, @Nullable TableProgr
     public static Stream<TableOnTarget> in(PipelineStatus status) {
         return Stream.ofNullable(status.progress())
                 .flatMap(progress -> progress.targets().stream())
-                .flatMap(target -> target.tables().stream().map(table -> new TableOnTarget(target.connection(), table.table(), table)));
+                .flatMap(target -> target.tables().stream()
+                        .map(table -> new TableOnTarget(target.connection(), table.table(), table)));
     }
 
     public static TableOnTarget of(SchemaList.Entry entry) {

@@ -1,15 +1,15 @@
 package dev.tailrace.console.tables;
 
-import dev.tailrace.console.link.Activity;
-import java.util.Comparator;
-import dev.tailrace.console.link.Link;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.tailrace.api.Routes;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
-import dev.tailrace.api.Routes;
+import dev.tailrace.console.link.Activity;
+import dev.tailrace.console.link.Link;
 import dev.tailrace.console.link.RowsModel;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A pipeline's tables in any state: as its agent reports them or, where it reports none, as its patterns match on the source. */
 public final class TablesModel {
@@ -35,7 +35,9 @@ public final class TablesModel {
         if (now == null) {
             return;
         }
-        List<TableOnTarget> reported = TableOnTarget.in(now).sorted(Comparator.comparing(row -> !row.standing().needsOperator())).toList();
+        List<TableOnTarget> reported = TableOnTarget.in(now)
+                .sorted(Comparator.comparing(row -> !row.standing().needsOperator()))
+                .toList();
         if (!reported.isEmpty()) {
             listed = null;
             listing.fault.set(null);
@@ -49,7 +51,8 @@ public final class TablesModel {
         listed = spec;
         listing.call(
                 client -> client.callFor(Routes.PLAN_PIPELINE, spec.name()).tables().stream()
-                        .flatMap(table -> spec.targets().stream().map(target -> new TableOnTarget(target.connection(), table, null)))
+                        .flatMap(table -> spec.targets().stream()
+                                .map(target -> new TableOnTarget(target.connection(), table, null)))
                         .toList(),
                 matching -> {
                     if (spec.equals(listed)) {

@@ -1,21 +1,20 @@
 package dev.tailrace.console.tables;
 
-import org.kordamp.ikonli.feather.Feather;
-import javafx.scene.control.Label;
-import javafx.scene.Node;
-import javafx.beans.value.ObservableValue;
-
-import dev.tailrace.console.parts.Banners;
-import java.util.Comparator;
-import dev.tailrace.console.parts.Controls;
-import dev.tailrace.client.figures.Figures;
-import dev.tailrace.console.parts.Grid;
-import dev.tailrace.console.parts.Layout;
-import java.util.List;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
+import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.parts.Banners;
+import dev.tailrace.console.parts.Controls;
+import dev.tailrace.console.parts.Grid;
+import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
+import java.util.Comparator;
+import java.util.List;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
+import javafx.scene.control.Label;
+import org.kordamp.ikonli.feather.Feather;
 
 /** The tables of a pipeline, and what can be done to them. */
 public final class TablesTab {
@@ -23,19 +22,37 @@ public final class TablesTab {
 
     /** {@code status} need not change while the tab is hidden. */
     public static Node of(TableActions actions, TablesModel model, ObservableValue<PipelineStatus> status) {
-        Node none = Banners.empty(Feather.GRID, "No tables to show", "None matches the search, or the pipeline's tables are not known yet.");
+        Node none = Banners.empty(
+                Feather.GRID,
+                "No tables to show",
+                "None matches the search, or the pipeline's tables are not known yet.");
         Grid<TableOnTarget> grid = new Grid<>("Tables", model.rows, none)
                 .text("Table", 330, row -> row.table().toString())
                 .text("Target", 170, TableOnTarget::target)
                 .column("State", 150, Comparator.comparing(TableOnTarget::standing), TablesTab::state)
-                .column("Load", 160, Comparator.comparingInt(TableOnTarget::percent), row -> Controls.bar(row.map(TableOnTarget::percent)))
-                .column("Rows copied", 130, Comparator.comparingLong(TableOnTarget::rowsCopied), row -> Texts.bound(row.map(now -> Figures.count(now.rowsCopied()))))
+                .column(
+                        "Load",
+                        160,
+                        Comparator.comparingInt(TableOnTarget::percent),
+                        row -> Controls.bar(row.map(TableOnTarget::percent)))
+                .column(
+                        "Rows copied",
+                        130,
+                        Comparator.comparingLong(TableOnTarget::rowsCopied),
+                        row -> Texts.bound(row.map(now -> Figures.count(now.rowsCopied()))))
                 .onOpen(row -> actions.workspace().navigation().schema(actions.pipeline(), row.target(), row.table()))
                 .multiple();
         Node tools = Layout.row(
-                grid.action("Resync…", Feather.REFRESH_CW, row -> row.progress() != null, any -> actions.resync(keys(grid))),
+                grid.action(
+                        "Resync…",
+                        Feather.REFRESH_CW,
+                        row -> row.progress() != null,
+                        any -> actions.resync(keys(grid))),
                 grid.action("Remove…", Feather.MINUS, any -> true, any -> actions.remove(keys(grid))),
-                Controls.button("Add tables…", Feather.PLUS, () -> actions.add(status.getValue().spec())));
+                Controls.button(
+                        "Add tables…",
+                        Feather.PLUS,
+                        () -> actions.add(status.getValue().spec())));
         return Layout.styled(
                 Layout.column(
                         Layout.row(
@@ -50,7 +67,9 @@ public final class TablesTab {
 
     public static Label state(ObservableValue<TableOnTarget> table) {
         ObservableValue<TableOnTarget.Standing> standing = table.map(TableOnTarget::standing);
-        return Texts.badge(standing.map(TableOnTarget.Standing::words), standing.map(TableOnTarget.Standing::tone).orElse(Tone.NEUTRAL));
+        return Texts.badge(
+                standing.map(TableOnTarget.Standing::words),
+                standing.map(TableOnTarget.Standing::tone).orElse(Tone.NEUTRAL));
     }
 
     private static List<TableOnTarget.Key> keys(Grid<TableOnTarget> grid) {

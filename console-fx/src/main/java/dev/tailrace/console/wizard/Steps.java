@@ -1,7 +1,5 @@
 package dev.tailrace.console.wizard;
 
-import dev.tailrace.console.compares.ScheduleModel;
-
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Field;
 import dev.tailrace.api.engines.Role;
@@ -9,6 +7,7 @@ import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.agents.AgentDialogs;
 import dev.tailrace.console.brokers.BrokerPanel;
+import dev.tailrace.console.compares.ScheduleModel;
 import dev.tailrace.console.connections.ConnectionForm;
 import dev.tailrace.console.connections.ConnectionModel;
 import dev.tailrace.console.parts.Banners;
@@ -17,15 +16,14 @@ import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
-import dev.tailrace.console.tables.Plans;
 import dev.tailrace.console.pipelines.Settings;
+import dev.tailrace.console.tables.Plans;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import javafx.scene.Node;
-import javafx.scene.control.CheckBox;
 import javafx.scene.control.ScrollPane;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
@@ -117,8 +115,12 @@ record Steps(Workspace workspace, WizardModel model, Runnable next) {
         List<Map.Entry<String, String>> facts = new ArrayList<>(Settings.facts(spec));
         facts.add(0, Map.entry("Name", spec.name()));
         if (spec.tables().stream().anyMatch(pattern -> pattern.endsWith(".*"))) {
-            facts.add(Map.entry("", "A star is the whole schema: "
-                    + (spec.addNewTables() == null ? "a reload also takes in tables that are added later." : "a table that is added later is created and loaded by itself.")));
+            facts.add(Map.entry(
+                    "",
+                    "A star is the whole schema: "
+                            + (spec.addNewTables() == null
+                                    ? "a reload also takes in tables that are added later."
+                                    : "a table that is added later is created and loaded by itself.")));
         }
         String mapped = Settings.mapped(spec.targets().get(0).mappings());
         if (!mapped.isEmpty()) {

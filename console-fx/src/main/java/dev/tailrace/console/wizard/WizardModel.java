@@ -1,7 +1,5 @@
 package dev.tailrace.console.wizard;
 
-import dev.tailrace.console.tables.TableChoiceModel;
-
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Routes;
@@ -21,8 +19,9 @@ import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.link.FleetModel;
 import dev.tailrace.console.link.Link;
 import dev.tailrace.console.pipelines.MappingsModel;
-import dev.tailrace.console.tables.Plans;
 import dev.tailrace.console.pipelines.TuningModel;
+import dev.tailrace.console.tables.Plans;
+import dev.tailrace.console.tables.TableChoiceModel;
 import java.util.List;
 import java.util.function.Consumer;
 import javafx.beans.property.BooleanProperty;
@@ -230,7 +229,9 @@ final class WizardModel {
                         tables.patterns(tuning.addNewTables.get()),
                         List.of(to),
                         tuning.loadWorkers(),
-                        tuning.lagGoalSeconds(), tuning.schedule.settings(), tuning.addNewTables.get());
+                        tuning.lagGoalSeconds(),
+                        tuning.schedule.settings(),
+                        tuning.addNewTables.get());
                 activity.call(
                         client -> client.call(
                                 Routes.APPLY, new ApplyRequest(new Configuration(List.of(), List.of(spec)), false)),

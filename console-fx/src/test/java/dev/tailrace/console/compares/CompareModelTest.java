@@ -31,8 +31,10 @@ class CompareModelTest {
     private static final Drift THREE = new Drift(2, 0, 1, false);
 
     private final ScriptedAppliance appliance = new ScriptedAppliance();
-    private final ObjectProperty<PipelineStatus> status = new SimpleObjectProperty<>(Statuses.status(PipelineState.STREAMING));
-    private final CompareModel model = new CompareModel(appliance.link(), Statuses.PIPELINE, status, Clock.fixed(NOW, ZoneOffset.UTC));
+    private final ObjectProperty<PipelineStatus> status =
+            new SimpleObjectProperty<>(Statuses.status(PipelineState.STREAMING));
+    private final CompareModel model =
+            new CompareModel(appliance.link(), Statuses.PIPELINE, status, Clock.fixed(NOW, ZoneOffset.UTC));
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -47,14 +49,23 @@ class CompareModelTest {
             DIFFERENT  | 3 | true  | 3 | DANGER  | More than 3 rows differ
             DIFFERENT  | 0 | true  | 0 | DANGER  | Rows differ
             """)
-    void onlyACompareThatFoundEveryRowEqualIsGreen(CompareRun.State state, int missing, boolean more, int repaired, Tone tone, String title) {
+    void onlyACompareThatFoundEveryRowEqualIsGreen(
+            CompareRun.State state, int missing, boolean more, int repaired, Tone tone, String title) {
         show(run("1", state, new Drift(missing, 0, 0, more), repaired, false));
 
-        assertThat(model.verdict.getValue()).extracting(Notice::tone, Notice::title).containsExactly(tone, title);
+        assertThat(model.verdict.getValue())
+                .extracting(Notice::tone, Notice::title)
+                .containsExactly(tone, title);
     }
 
     @ParameterizedTest
-    @CsvSource({"CREATED,has not been started", "LOADING,is still loading", "PAUSED,is paused", "FAILED,has failed", "STOPPED,is stopped"})
+    @CsvSource({
+        "CREATED,has not been started",
+        "LOADING,is still loading",
+        "PAUSED,is paused",
+        "FAILED,has failed",
+        "STOPPED,is stopped"
+    })
     void aPipelineThatIsNotStreamingSaysWhyItCannotCompare(PipelineState state, String why) {
         assertThat(model.obstacle.getValue()).isNull();
 
@@ -65,10 +76,14 @@ class CompareModelTest {
 
     @Test
     void aRepairIsOfferedOnlyWhileItHasKeysToMend() {
-        assertThat(CompareModel.hasKeys(run("1", CompareRun.State.DIFFERENT, THREE, 2, false))).isTrue();
-        assertThat(CompareModel.hasKeys(run("1", CompareRun.State.DIFFERENT, THREE, 3, false))).isFalse();
-        assertThat(CompareModel.hasKeys(run("1", CompareRun.State.DIFFERENT, THREE, 0, true))).isFalse();
-        assertThat(CompareModel.hasKeys(run("1", CompareRun.State.RUNNING, THREE, 0, false))).isFalse();
+        assertThat(CompareModel.hasKeys(run("1", CompareRun.State.DIFFERENT, THREE, 2, false)))
+                .isTrue();
+        assertThat(CompareModel.hasKeys(run("1", CompareRun.State.DIFFERENT, THREE, 3, false)))
+                .isFalse();
+        assertThat(CompareModel.hasKeys(run("1", CompareRun.State.DIFFERENT, THREE, 0, true)))
+                .isFalse();
+        assertThat(CompareModel.hasKeys(run("1", CompareRun.State.RUNNING, THREE, 0, false)))
+                .isFalse();
     }
 
     @Test
@@ -94,8 +109,20 @@ class CompareModelTest {
     }
 
     private static CompareRun run(String id, CompareRun.State state, Drift drift, long repaired, boolean needsResync) {
-        TableFinding finding = new TableFinding(Statuses.TARGET, Statuses.table("orders"), 10, 8, drift, List.of(), needsResync, null);
-        return new CompareRun(id, false, state, NOW.minusSeconds(60), state == CompareRun.State.RUNNING ? null : NOW, 1, 1, 10, drift, repaired,
-                drift.equals(Drift.NONE) ? List.of() : List.of(finding), null);
+        TableFinding finding =
+                new TableFinding(Statuses.TARGET, Statuses.table("orders"), 10, 8, drift, List.of(), needsResync, null);
+        return new CompareRun(
+                id,
+                false,
+                state,
+                NOW.minusSeconds(60),
+                state == CompareRun.State.RUNNING ? null : NOW,
+                1,
+                1,
+                10,
+                drift,
+                repaired,
+                drift.equals(Drift.NONE) ? List.of() : List.of(finding),
+                null);
     }
 }

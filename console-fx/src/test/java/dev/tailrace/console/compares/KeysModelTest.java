@@ -25,11 +25,15 @@ class KeysModelTest {
     /** As with long keys, each page ends before its limit. */
     @BeforeEach
     void answerThreeAtATime() {
-        appliance.on(CompareRoutes.DIFFERENCES, request -> new DifferenceList(
-                IntStream.range(request.offset(), TOTAL).limit(3)
-                        .mapToObj(id -> new Difference(request.target(), request.table(), Difference.Kind.MISSING, key(id), List.of()))
-                        .toList(),
-                TOTAL));
+        appliance.on(
+                CompareRoutes.DIFFERENCES,
+                request -> new DifferenceList(
+                        IntStream.range(request.offset(), TOTAL)
+                                .limit(3)
+                                .mapToObj(id -> new Difference(
+                                        request.target(), request.table(), Difference.Kind.MISSING, key(id), List.of()))
+                                .toList(),
+                        TOTAL));
     }
 
     @Test

@@ -20,7 +20,8 @@ class ScheduleModelTest {
             604800 | 23:00 |      |     | every 7d from 23:00 UTC
             21600  |       | 5000 | 100 | every 6h, at up to 5,000 rows a second, and repairs up to 100 keys
             """)
-    void whatIsStoredIsPutInWordsAndSavedUnchanged(Long every, String at, Long rowsPerSecond, Integer repairUpTo, String words) {
+    void whatIsStoredIsPutInWordsAndSavedUnchanged(
+            Long every, String at, Long rowsPerSecond, Integer repairUpTo, String words) {
         CompareSettings stored = new CompareSettings(every, at, rowsPerSecond, repairUpTo);
 
         model.show(stored);
@@ -45,7 +46,8 @@ class ScheduleModelTest {
             ''   | ''    | 0   | ''     | Rows a second cannot be 0
             ''   | ''    | ''  | 100001 | Keys repaired unasked cannot be 100001
             """)
-    void anUnfitSettingIsRefusedByName(String every, String at, String rowsPerSecond, String repairUpTo, String refusal) {
+    void anUnfitSettingIsRefusedByName(
+            String every, String at, String rowsPerSecond, String repairUpTo, String refusal) {
         type(every, at, rowsPerSecond, repairUpTo);
 
         assertThatThrownBy(model::settings).isInstanceOf(FaultException.class).hasMessageContaining(refusal);

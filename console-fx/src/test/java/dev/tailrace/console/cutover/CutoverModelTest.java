@@ -44,13 +44,17 @@ class CutoverModelTest {
 
     @Test
     void theNextHasTheOptionsOfTheLastAndAcceptsItemByItem() {
-        appliance.on(CutoverRoutes.LAST, none -> new LastCutover(cutover(Cutover.State.NO_GO, new CutoverRequest(true, true, List.of("view"), 30, 1800L), VIEW, TABLE)));
+        appliance.on(
+                CutoverRoutes.LAST,
+                none -> new LastCutover(cutover(
+                        Cutover.State.NO_GO, new CutoverRequest(true, true, List.of("view"), 30, 1800L), VIEW, TABLE)));
         appliance.on(CutoverRoutes.START, request -> cutover(Cutover.State.RUNNING, request));
         model.refresh();
 
         model.start(false, starting, () -> {});
 
-        assertThat(appliance.sent(CutoverRoutes.START)).containsExactly(new CutoverRequest(false, true, List.of(VIEW.item()), 30, 1800L));
+        assertThat(appliance.sent(CutoverRoutes.START))
+                .containsExactly(new CutoverRequest(false, true, List.of(VIEW.item()), 30, 1800L));
         assertThat(model.cutover.getValue().state()).isEqualTo(Cutover.State.RUNNING);
     }
 
@@ -65,7 +69,16 @@ class CutoverModelTest {
     }
 
     private static Cutover cutover(Cutover.State state, CutoverRequest request, Gap... gaps) {
-        return new Cutover("1", state, request, "admin@example.com", Instant.EPOCH, null, List.of(),
-                List.of(new CutoverTarget(Statuses.TARGET, 0, List.of(gaps), List.of(), 0, List.of())), null, List.of());
+        return new Cutover(
+                "1",
+                state,
+                request,
+                "admin@example.com",
+                Instant.EPOCH,
+                null,
+                List.of(),
+                List.of(new CutoverTarget(Statuses.TARGET, 0, List.of(gaps), List.of(), 0, List.of())),
+                null,
+                List.of());
     }
 }

@@ -27,7 +27,10 @@ public final class ScriptedAppliance implements Appliance {
     }
 
     public <Q> List<Q> sent(Route<Q, ?> route) {
-        return calls.stream().filter(call -> call.getKey().equals(route)).map(call -> route.request().cast(call.getValue())).toList();
+        return calls.stream()
+                .filter(call -> call.getKey().equals(route))
+                .map(call -> route.request().cast(call.getValue()))
+                .toList();
     }
 
     /** The calls that {@code action} makes, for the test to end when it likes. */

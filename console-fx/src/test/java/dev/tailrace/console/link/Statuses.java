@@ -25,7 +25,16 @@ public final class Statuses {
     private Statuses() {}
 
     public static PipelineSpec spec(CompareSettings compare) {
-        return new PipelineSpec(PIPELINE, "edge-1", new PipelineSpec.SourceSpec("store", null), List.of("public.*"), List.of(new PipelineSpec.TargetSpec(TARGET, null)), null, null, compare, null);
+        return new PipelineSpec(
+                PIPELINE,
+                "edge-1",
+                new PipelineSpec.SourceSpec("store", null),
+                List.of("public.*"),
+                List.of(new PipelineSpec.TargetSpec(TARGET, null)),
+                null,
+                null,
+                compare,
+                null);
     }
 
     public static TableName table(String name) {
@@ -37,13 +46,32 @@ public final class Statuses {
     }
 
     public static TableProgress waiting(String table, SchemaReview review) {
-        return new TableProgress(table(table), TableProgress.State.HELD, 100, 0, SchemaFault.DECISION_NEEDED.fault("Table " + table + " waits."), review);
+        return new TableProgress(
+                table(table),
+                TableProgress.State.HELD,
+                100,
+                0,
+                SchemaFault.DECISION_NEEDED.fault("Table " + table + " waits."),
+                review);
     }
 
     /** Its fault is that of the first table that has one. */
     public static PipelineStatus status(PipelineState state, TableProgress... tables) {
-        Fault fault = Stream.of(tables).map(TableProgress::fault).filter(Objects::nonNull).findFirst().orElse(null);
-        PipelineProgress progress = new PipelineProgress(null, null, 0, 0, null, List.of(new TargetProgress(TARGET, null, 0L, 0, 0, null, List.of(tables))), 0, List.of());
-        return new PipelineStatus(PIPELINE, state, fault, null, SPEC, AgentView.Presence.ONLINE, null, progress, List.of());
+        Fault fault = Stream.of(tables)
+                .map(TableProgress::fault)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        PipelineProgress progress = new PipelineProgress(
+                null,
+                null,
+                0,
+                0,
+                null,
+                List.of(new TargetProgress(TARGET, null, 0L, 0, 0, null, List.of(tables))),
+                0,
+                List.of());
+        return new PipelineStatus(
+                PIPELINE, state, fault, null, SPEC, AgentView.Presence.ONLINE, null, progress, List.of());
     }
 }

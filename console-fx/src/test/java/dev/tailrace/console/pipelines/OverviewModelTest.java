@@ -51,8 +51,19 @@ class OverviewModelTest {
     @Test
     void decisionsAndDriftAreCountedAndCanBeSearchedFor() {
         OverviewModel model = new OverviewModel(new SimpleObjectProperty<>(List.of(
-                status("a", PipelineState.DEGRADED, SchemaFault.DECISION_NEEDED.fault("It waits."), AgentView.Presence.ONLINE, 0L),
-                status("b", PipelineState.STREAMING, null, AgentView.Presence.ONLINE, 0L, CompareFault.DRIFT_FOUND.fault("Rows differ.")))));
+                status(
+                        "a",
+                        PipelineState.DEGRADED,
+                        SchemaFault.DECISION_NEEDED.fault("It waits."),
+                        AgentView.Presence.ONLINE,
+                        0L),
+                status(
+                        "b",
+                        PipelineState.STREAMING,
+                        null,
+                        AgentView.Presence.ONLINE,
+                        0L,
+                        CompareFault.DRIFT_FOUND.fault("Rows differ.")))));
         model.rows.search.set("drift");
 
         assertThat(model.summary.get()).endsWith("2 need attention · 1 waiting for a decision · 1 with drift");

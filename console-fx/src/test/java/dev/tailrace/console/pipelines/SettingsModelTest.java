@@ -61,6 +61,15 @@ class SettingsModelTest {
     }
 
     private static PipelineSpec spec(String tables, PipelineSpec.TargetSpec... targets) {
-        return new PipelineSpec("p", "edge-1", SOURCE, List.of(tables), List.of(targets), 3, 45, new CompareSettings(3600L, "02:30", 500L, 10), null);
+        return new PipelineSpec(
+                "p",
+                "edge-1",
+                SOURCE,
+                List.of(tables),
+                List.of(targets),
+                3,
+                45,
+                new CompareSettings(3600L, "02:30", 500L, 10),
+                null);
     }
 }

@@ -12,7 +12,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ReviewsModelTest {
-    private static final SchemaReview REVIEW = new SchemaReview("r1", "A column changed.", "It is unproven.", List.of("ALTER TABLE t"), true);
+    private static final SchemaReview REVIEW =
+            new SchemaReview("r1", "A column changed.", "It is unproven.", List.of("ALTER TABLE t"), true);
     private static final TableProgress DOUBTED = Statuses.progress("a", TableProgress.State.DOUBTED);
     private static final TableProgress WAITING = Statuses.waiting("m", REVIEW);
 
@@ -20,7 +21,8 @@ class ReviewsModelTest {
 
     @Test
     void decisionsComeFirstAndTurningGoesRound() {
-        model.show(Statuses.status(PipelineState.DEGRADED, DOUBTED, Statuses.progress("b", TableProgress.State.IN_STEP), WAITING));
+        model.show(Statuses.status(
+                PipelineState.DEGRADED, DOUBTED, Statuses.progress("b", TableProgress.State.IN_STEP), WAITING));
         assertShown("m", "1 of 2");
 
         model.turn(-1);
@@ -46,16 +48,22 @@ class ReviewsModelTest {
 
     @Test
     void theCardNeverStandsInForTheBannerOfAFailure() {
-        assertThat(ReviewsModel.explains(Statuses.status(PipelineState.DEGRADED, WAITING))).isTrue();
-        assertThat(ReviewsModel.explains(Statuses.status(PipelineState.FAILED, WAITING))).isFalse();
+        assertThat(ReviewsModel.explains(Statuses.status(PipelineState.DEGRADED, WAITING)))
+                .isTrue();
+        assertThat(ReviewsModel.explains(Statuses.status(PipelineState.FAILED, WAITING)))
+                .isFalse();
     }
 
     @Test
     void eachTableIsOfferedWhatCanMendIt() {
         assertThat(remedies(WAITING)).extracting(Remedy::choice).containsExactly(Decision.Choice.values());
-        assertThat(remedies(Statuses.waiting("m", new SchemaReview("r2", "", "", List.of(), true)))).extracting(Remedy::kind).containsExactly(Remedy.Kind.SKIP, Remedy.Kind.RESYNC);
+        assertThat(remedies(Statuses.waiting("m", new SchemaReview("r2", "", "", List.of(), true))))
+                .extracting(Remedy::kind)
+                .containsExactly(Remedy.Kind.SKIP, Remedy.Kind.RESYNC);
         assertThat(remedies(DOUBTED)).extracting(Remedy::kind).containsExactly(Remedy.Kind.COMPARE, Remedy.Kind.RESYNC);
-        assertThat(remedies(Statuses.progress("a", TableProgress.State.HELD))).extracting(Remedy::kind).containsExactly(Remedy.Kind.RESYNC, Remedy.Kind.REMOVE);
+        assertThat(remedies(Statuses.progress("a", TableProgress.State.HELD)))
+                .extracting(Remedy::kind)
+                .containsExactly(Remedy.Kind.RESYNC, Remedy.Kind.REMOVE);
         assertThat(remedies(Statuses.progress("a", TableProgress.State.STALE))).isEmpty();
     }
 

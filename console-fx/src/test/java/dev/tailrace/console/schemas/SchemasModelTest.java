@@ -21,9 +21,23 @@ class SchemasModelTest {
 
     @BeforeEach
     void list() {
-        appliance.on(SchemaRoutes.LIST, none -> new SchemaList(
-                List.of(entry("one", "a", TableProgress.State.IN_STEP), entry("one", "b", TableProgress.State.IN_STEP), entry("two", "b", TableProgress.State.IN_STEP), entry("one", "c", TableProgress.State.HELD)),
-                List.of(new SchemaEvent("1", "two", Statuses.table("b"), Instant.EPOCH, "", SchemaEvent.Kind.CARRIED, "Column note is new.", List.of()))));
+        appliance.on(
+                SchemaRoutes.LIST,
+                none -> new SchemaList(
+                        List.of(
+                                entry("one", "a", TableProgress.State.IN_STEP),
+                                entry("one", "b", TableProgress.State.IN_STEP),
+                                entry("two", "b", TableProgress.State.IN_STEP),
+                                entry("one", "c", TableProgress.State.HELD)),
+                        List.of(new SchemaEvent(
+                                "1",
+                                "two",
+                                Statuses.table("b"),
+                                Instant.EPOCH,
+                                "",
+                                SchemaEvent.Kind.CARRIED,
+                                "Column note is new.",
+                                List.of()))));
         model.tables.refresh();
     }
 
@@ -42,12 +56,17 @@ class SchemasModelTest {
 
     @Test
     void statesThatMayBeOldSaySo() {
-        assertThat(SchemasModel.caveat(PipelineSummary.of(Statuses.status(PipelineState.STREAMING)))).isNull();
-        assertThat(SchemasModel.caveat(PipelineSummary.of(Statuses.status(PipelineState.PAUSED))).title()).isEqualTo("shop is paused.");
+        assertThat(SchemasModel.caveat(PipelineSummary.of(Statuses.status(PipelineState.STREAMING))))
+                .isNull();
+        assertThat(SchemasModel.caveat(PipelineSummary.of(Statuses.status(PipelineState.PAUSED)))
+                        .title())
+                .isEqualTo("shop is paused.");
     }
 
     private List<String> shown() {
-        return model.rows.shown().stream().map(row -> row.table().table().name() + " on " + row.table().target()).toList();
+        return model.rows.shown().stream()
+                .map(row -> row.table().table().name() + " on " + row.table().target())
+                .toList();
     }
 
     private static SchemaList.Entry entry(String target, String table, TableProgress.State state) {

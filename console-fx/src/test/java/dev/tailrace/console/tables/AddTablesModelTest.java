@@ -28,8 +28,12 @@ class AddTablesModelTest {
 
     @BeforeEach
     void chooseAllThatIsOffered() {
-        appliance.on(SchemaRoutes.LIST, none -> new SchemaList(List.of(new SchemaList.Entry(Statuses.TARGET, PRESENT, null)), List.of()));
-        appliance.on(Routes.LIST_TABLES, request -> new TableList(List.of(new TableSummary(PRESENT, 0, null), new TableSummary(NEW, 0, null))));
+        appliance.on(
+                SchemaRoutes.LIST,
+                none -> new SchemaList(List.of(new SchemaList.Entry(Statuses.TARGET, PRESENT, null)), List.of()));
+        appliance.on(
+                Routes.LIST_TABLES,
+                request -> new TableList(List.of(new TableSummary(PRESENT, 0, null), new TableSummary(NEW, 0, null))));
         model.list();
         model.tables.toggle(model.tables.rows.shown());
     }
@@ -88,14 +92,20 @@ class AddTablesModelTest {
         model.pattern.set(" sales.* ");
         next();
         next();
-        assertThat(changes()).singleElement().extracting(TablesChange::add).isEqualTo(List.of(PATTERN.get(0), "sales.*"));
+        assertThat(changes())
+                .singleElement()
+                .extracting(TablesChange::add)
+                .isEqualTo(List.of(PATTERN.get(0), "sales.*"));
     }
 
     @Test
     void aPipelineWithNoLoadIsNotOfferedWhatItsPatternsMatch() {
         TableName other = new TableName("sales", "orders");
         appliance.on(SchemaRoutes.LIST, none -> new SchemaList(List.of(), List.of()));
-        appliance.on(Routes.LIST_TABLES, request -> new TableList(List.of(new TableSummary(PRESENT, 0, null), new TableSummary(other, 0, null))));
+        appliance.on(
+                Routes.LIST_TABLES,
+                request ->
+                        new TableList(List.of(new TableSummary(PRESENT, 0, null), new TableSummary(other, 0, null))));
 
         model.list();
 
@@ -107,13 +117,30 @@ class AddTablesModelTest {
     }
 
     private void plans(List<String> statements, List<TableName> holdingRows) {
-        PipelinePlan plan = new PipelinePlan(List.of(NEW), List.of(),
-                List.of(new PipelinePlan.TargetPlan(Statuses.TARGET, statements.isEmpty() ? List.of() : List.of(NEW), statements, holdingRows, 1, null)));
-        appliance.on(SchemaRoutes.CHANGE_TABLES, change -> new TablesResult(
-                holdingRows.isEmpty() || change.emptyTargets() ? TablesResult.Outcome.CHANGED : TablesResult.Outcome.NEEDS_CONFIRMATION, List.of(NEW), List.of(), plan));
+        PipelinePlan plan = new PipelinePlan(
+                List.of(NEW),
+                List.of(),
+                List.of(new PipelinePlan.TargetPlan(
+                        Statuses.TARGET,
+                        statements.isEmpty() ? List.of() : List.of(NEW),
+                        statements,
+                        holdingRows,
+                        1,
+                        null)));
+        appliance.on(
+                SchemaRoutes.CHANGE_TABLES,
+                change -> new TablesResult(
+                        holdingRows.isEmpty() || change.emptyTargets()
+                                ? TablesResult.Outcome.CHANGED
+                                : TablesResult.Outcome.NEEDS_CONFIRMATION,
+                        List.of(NEW),
+                        List.of(),
+                        plan));
     }
 
     private List<TablesChange> changes() {
-        return appliance.sent(SchemaRoutes.CHANGE_TABLES).stream().filter(change -> !change.dryRun()).toList();
+        return appliance.sent(SchemaRoutes.CHANGE_TABLES).stream()
+                .filter(change -> !change.dryRun())
+                .toList();
     }
 }

@@ -18,7 +18,8 @@ class TablesModelTest {
 
     @BeforeEach
     void matchOneTable() {
-        appliance.on(Routes.PLAN_PIPELINE, none -> new PipelinePlan(List.of(Statuses.table("a")), List.of(), List.of()));
+        appliance.on(
+                Routes.PLAN_PIPELINE, none -> new PipelinePlan(List.of(Statuses.table("a")), List.of(), List.of()));
     }
 
     @Test
@@ -26,17 +27,24 @@ class TablesModelTest {
         model.show(Statuses.status(PipelineState.CREATED));
         model.show(Statuses.status(PipelineState.CREATED));
 
-        assertThat(model.rows.shown()).extracting(TableOnTarget::standing).containsExactly(TableOnTarget.Standing.UNREPORTED);
+        assertThat(model.rows.shown())
+                .extracting(TableOnTarget::standing)
+                .containsExactly(TableOnTarget.Standing.UNREPORTED);
         assertThat(appliance.sent(Routes.PLAN_PIPELINE)).hasSize(1);
     }
 
     @Test
     void whatTheAgentReportsOutranksALateListAndPutsWhatWaitsFirst() {
         List<Runnable> late = appliance.hold(() -> model.show(Statuses.status(PipelineState.QUEUED)));
-        model.show(Statuses.status(PipelineState.DEGRADED, Statuses.progress("a", TableProgress.State.IN_STEP), Statuses.progress("b", TableProgress.State.DOUBTED)));
+        model.show(Statuses.status(
+                PipelineState.DEGRADED,
+                Statuses.progress("a", TableProgress.State.IN_STEP),
+                Statuses.progress("b", TableProgress.State.DOUBTED)));
 
         late.forEach(Runnable::run);
 
-        assertThat(model.rows.shown()).extracting(TableOnTarget::standing).containsExactly(TableOnTarget.Standing.DOUBTED, TableOnTarget.Standing.IN_STEP);
+        assertThat(model.rows.shown())
+                .extracting(TableOnTarget::standing)
+                .containsExactly(TableOnTarget.Standing.DOUBTED, TableOnTarget.Standing.IN_STEP);
     }
 }

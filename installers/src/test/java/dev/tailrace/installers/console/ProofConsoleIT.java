@@ -64,36 +64,68 @@ class ProofConsoleIT {
     }
 
     private void repairDrift(Screen screen) {
-        target.execute("UPDATE customers SET city = 'Bern ' WHERE id = 42; DELETE FROM customers WHERE id = 977; INSERT INTO customers VALUES (30000)");
+        target.execute(
+                "UPDATE customers SET city = 'Bern ' WHERE id = 42; DELETE FROM customers WHERE id = 977; INSERT INTO customers VALUES (30000)");
 
-        screen.click("Compare").click("Compare now").click("Show keys").sees("{\"id\":977}").shoot("compare");
+        screen.click("Compare")
+                .click("Compare now")
+                .click("Show keys")
+                .sees("{\"id\":977}")
+                .shoot("compare");
         screen.click("Repair all…").shoot("repair").click("Repair now").sees("Repaired 3 keys.");
 
         PostgresComparison.assertEqual(source, target, target.tables());
     }
 
     private void decideOnAChange(Screen screen) {
-        source.execute("ALTER TABLE customers ADD vip boolean DEFAULT false; UPDATE customers SET vip = true WHERE id = 1");
+        source.execute(
+                "ALTER TABLE customers ADD vip boolean DEFAULT false; UPDATE customers SET vip = true WHERE id = 1");
         screen.click("Summary");
-        Waiting.until("the new column", () -> target.rows("SELECT * FROM customers LIMIT 1").get(0).size() == 4);
-        source.execute("ALTER TABLE customers ALTER name TYPE varchar(40); UPDATE customers SET name = 'renamed' WHERE id = 1");
+        Waiting.until(
+                "the new column",
+                () -> target.rows("SELECT * FROM customers LIMIT 1").get(0).size() == 4);
+        source.execute(
+                "ALTER TABLE customers ALTER name TYPE varchar(40); UPDATE customers SET name = 'renamed' WHERE id = 1");
 
         screen.sees("waits for a decision").sees("character varying(40)").shoot("review");
-        screen.press(KeyCode.CONTROL, KeyCode.DIGIT4).sees("History").sees("vip").shoot("schemas");
-        screen.click("Run…").click("Run the SQL").sees("may differ from its source").click("Compare table");
+        screen.press(KeyCode.CONTROL, KeyCode.DIGIT4)
+                .sees("History")
+                .sees("vip")
+                .shoot("schemas");
+        screen.click("Run…")
+                .click("Run the SQL")
+                .sees("may differ from its source")
+                .click("Compare table");
         screen.stopsSeeing("may differ from its source");
 
         assertThat(target.text("SELECT name FROM customers WHERE id = 1")).isEqualTo("renamed");
     }
 
     private void addATable(Screen screen) {
-        screen.click("Tables").click("Add tables…").sees("invoices").click("Choose shown").click("Next").sees("CREATE TABLE").shoot("add-tables");
+        screen.click("Tables")
+                .click("Add tables…")
+                .sees("invoices")
+                .click("Choose shown")
+                .click("Next")
+                .sees("CREATE TABLE")
+                .shoot("add-tables");
         screen.click("Create and add").stopsSeeing("Add tables to").sees("public.invoices");
     }
 
     private void cutOver(Screen screen) {
-        screen.click("Cut-over").click("Cut over…").click("First create the remaining indexes, foreign keys, checks and defaults").type("Quiet time", "1s").shoot("cutover-options");
-        screen.click("Cut over now").sees("No-go: keep the application on the source").sees("public.cities").shoot("cutover-no-go");
-        screen.click("Accept shown").click("Cut over…").click("Cut over now").sees("Go: the application can move").shoot("cutover-go");
+        screen.click("Cut-over")
+                .click("Cut over…")
+                .click("First create the remaining indexes, foreign keys, checks and defaults")
+                .type("Quiet time", "1s")
+                .shoot("cutover-options");
+        screen.click("Cut over now")
+                .sees("No-go: keep the application on the source")
+                .sees("public.cities")
+                .shoot("cutover-no-go");
+        screen.click("Accept shown")
+                .click("Cut over…")
+                .click("Cut over now")
+                .sees("Go: the application can move")
+                .shoot("cutover-go");
     }
 }

@@ -1,6 +1,5 @@
 package dev.tailrace.samples.benchmark;
 
-import java.util.function.DoubleSupplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.CompareRoutes;
@@ -16,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
@@ -26,18 +26,30 @@ import picocli.CommandLine.Option;
         name = "compare-benchmark",
         sortOptions = false,
         showDefaultValues = true,
-        description = "Times the packaged Tailrace's compare of two PostgreSQL servers, beside a checksum of each side by plain SQL.")
+        description =
+                "Times the packaged Tailrace's compare of two PostgreSQL servers, beside a checksum of each side by plain SQL.")
 public final class CompareBenchmark implements Callable<Integer> {
     private static final String PIPELINE = "benchmark";
     private static final String CHECKSUM = "SELECT sum(hashtextextended(a::text, 0)) FROM pgbench_accounts a";
 
-    @Option(names = "--scale", paramLabel = "N", converter = Sample.Positive.class, description = "The size of the tables, in 100,000 rows.")
+    @Option(
+            names = "--scale",
+            paramLabel = "N",
+            converter = Sample.Positive.class,
+            description = "The size of the tables, in 100,000 rows.")
     private int scale = 30;
 
-    @Option(names = "--rounds", paramLabel = "N", converter = Sample.Positive.class, description = "Rounds that count, after one to warm up.")
+    @Option(
+            names = "--rounds",
+            paramLabel = "N",
+            converter = Sample.Positive.class,
+            description = "Rounds that count, after one to warm up.")
     private int rounds = 3;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     public static void main(String[] arguments) {
@@ -59,7 +71,12 @@ public final class CompareBenchmark implements Callable<Integer> {
         List<PostgresDatabase> sides = List.of(source, target);
         sides.forEach(side -> side.execute("VACUUM ANALYZE", "CHECKPOINT"));
         long rows = source.number("SELECT count(*) FROM pgbench_accounts");
-        System.out.printf(Locale.ROOT, "pgbench's schema at scale %d, PostgreSQL %d, %d processors, all on loopback%n%n", scale, binaries.version(), Runtime.getRuntime().availableProcessors());
+        System.out.printf(
+                Locale.ROOT,
+                "pgbench's schema at scale %d, PostgreSQL %d, %d processors, all on loopback%n%n",
+                scale,
+                binaries.version(),
+                Runtime.getRuntime().availableProcessors());
 
         double plain = median(() -> rows / seconds(() -> sides.parallelStream().forEach(side -> side.text(CHECKSUM))));
         print("a checksum by SQL", plain, plain);
@@ -80,17 +97,26 @@ public final class CompareBenchmark implements Callable<Integer> {
     /** In rows a second, by the compare's own times. */
     private static double compare(Installation tailrace, long differing) {
         CompareRun begun = tailrace.api().call(CompareRoutes.START, PIPELINE, new CompareRequest(List.of()));
-        Supplier<CompareRun> latest = () -> tailrace.api().callFor(CompareRoutes.LIST, PIPELINE).compares().get(0);
+        Supplier<CompareRun> latest = () ->
+                tailrace.api().callFor(CompareRoutes.LIST, PIPELINE).compares().get(0);
         Course.poll("compare " + begun.id(), () -> latest.get().finishedAt() != null, Course.SELDOM);
         CompareRun run = latest.get();
-        if (run.state() != (differing == 0 ? CompareRun.State.EQUAL : CompareRun.State.DIFFERENT) || run.drift().total() != differing) {
+        if (run.state() != (differing == 0 ? CompareRun.State.EQUAL : CompareRun.State.DIFFERENT)
+                || run.drift().total() != differing) {
             throw new IllegalStateException("The compare is wrong: " + run);
         }
-        return run.rows() * 1e9 / Duration.between(run.startedAt(), requireNonNull(run.finishedAt())).toNanos();
+        return run.rows()
+                * 1e9
+                / Duration.between(run.startedAt(), requireNonNull(run.finishedAt()))
+                        .toNanos();
     }
 
     private double median(DoubleSupplier round) {
-        return IntStream.rangeClosed(0, rounds).mapToDouble(any -> round.getAsDouble()).skip(1).sorted().toArray()[rounds / 2];
+        return IntStream.rangeClosed(0, rounds)
+                .mapToDouble(any -> round.getAsDouble())
+                .skip(1)
+                .sorted()
+                .toArray()[rounds / 2];
     }
 
     private static double seconds(Runnable work) {

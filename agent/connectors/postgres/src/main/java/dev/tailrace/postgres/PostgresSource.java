@@ -1,14 +1,9 @@
 package dev.tailrace.postgres;
 
-import java.util.function.BooleanSupplier;
-import dev.tailrace.postgres.log.Writers;
-import java.util.Optional;
-import dev.tailrace.postgres.cutover.PostgresSourceCutover;
-import dev.tailrace.spi.cutover.SourceCutover;
-
 import dev.tailrace.postgres.capture.SlotStream;
 import dev.tailrace.postgres.catalog.PostgresSourceCatalog;
 import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.postgres.cutover.PostgresSourceCutover;
 import dev.tailrace.postgres.hold.HoldName;
 import dev.tailrace.postgres.hold.PostgresHold;
 import dev.tailrace.postgres.load.ExportedSnapshot;
@@ -17,9 +12,11 @@ import dev.tailrace.postgres.load.Visibility;
 import dev.tailrace.postgres.log.Lineage;
 import dev.tailrace.postgres.log.Lsn;
 import dev.tailrace.postgres.log.Witness;
+import dev.tailrace.postgres.log.Writers;
 import dev.tailrace.spi.Endpoint;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.cutover.SourceCutover;
 import dev.tailrace.spi.source.ChangeStream;
 import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.source.Moment;
@@ -29,6 +26,8 @@ import dev.tailrace.spi.source.SourceCatalog;
 import dev.tailrace.spi.source.TableReader;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongPredicate;
 
 /** A PostgreSQL database that changes come from, on the one running server that it first reaches. */

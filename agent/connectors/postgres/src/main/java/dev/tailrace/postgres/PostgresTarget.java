@@ -1,19 +1,17 @@
 package dev.tailrace.postgres;
 
-import dev.tailrace.postgres.load.PostgresView;
-import java.util.Optional;
-import dev.tailrace.postgres.cutover.PostgresTargetCutover;
-import dev.tailrace.spi.cutover.TargetCutover;
-
-import dev.tailrace.spi.target.TargetView;
-
 import dev.tailrace.postgres.apply.PostgresSession;
 import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.postgres.cutover.PostgresTargetCutover;
+import dev.tailrace.postgres.load.PostgresView;
 import dev.tailrace.postgres.prepare.PostgresTargetCatalog;
 import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.cutover.TargetCutover;
 import dev.tailrace.spi.target.Target;
 import dev.tailrace.spi.target.TargetCatalog;
 import dev.tailrace.spi.target.TargetSession;
+import dev.tailrace.spi.target.TargetView;
+import java.util.Optional;
 
 /** A PostgreSQL database that changes go to. */
 record PostgresTarget(Connections connections) implements Target {

@@ -61,7 +61,12 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     }
 
     /** What an applier works with, whatever its track. */
-    public record Means(Function<Moment, LongPredicate> seenAt, Reshaper reshaper, ApplyMeter meter, Buffers buffers, Allowance allowance) {}
+    public record Means(
+            Function<Moment, LongPredicate> seenAt,
+            Reshaper reshaper,
+            ApplyMeter meter,
+            Buffers buffers,
+            Allowance allowance) {}
 
     private record Interlude(Position at, String table, Sign sign, boolean midway) {}
 
@@ -290,7 +295,9 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     /** Returns what to throw. */
     private RuntimeException afterRefusal(FaultException refusal) {
         Fault fault = refusal.fault();
-        if (fault.recovery() == Recovery.TRANSIENT || fault.is(PipelineFault.FENCED) || fault.is(PipelineFault.LEDGER_LOST)) {
+        if (fault.recovery() == Recovery.TRANSIENT
+                || fault.is(PipelineFault.FENCED)
+                || fault.is(PipelineFault.LEDGER_LOST)) {
             return refusal;
         }
         boolean careful = caution.refused(transactions);
@@ -299,7 +306,8 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         if (careful) {
             return new ReplayException();
         }
-        List<TableRecord> records = suspects.stream().map(track::table).filter(Objects::nonNull).toList();
+        List<TableRecord> records =
+                suspects.stream().map(track::table).filter(Objects::nonNull).toList();
         Optional<TableRecord> excused = Blame.isOnTable(fault) && !fault.is(ConnectionFault.PRIVILEGE_MISSING)
                 ? reshaper.excuse(session, records, fault, position)
                 : Optional.empty();
@@ -356,7 +364,8 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     private TableWriter writerOf(Table table) {
         inBatch.add(table);
         if (table.writer == null) {
-            table.writer = session.writer(table.layout(), requireNonNull(table.record).name());
+            table.writer =
+                    session.writer(table.layout(), requireNonNull(table.record).name());
         }
         return table.writer;
     }
@@ -368,7 +377,8 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
             return new NoFold(writer);
         }
         return layout.hasKey()
-                ? new KeyedFold(layout.key().stream().mapToInt(Integer::intValue).toArray(), writer, store)
+                ? new KeyedFold(
+                        layout.key().stream().mapToInt(Integer::intValue).toArray(), writer, store)
                 : new KeylessFold(layout.columns().size(), writer, store);
     }
 

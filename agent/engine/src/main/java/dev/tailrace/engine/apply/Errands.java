@@ -101,7 +101,8 @@ public final class Errands implements AutoCloseable {
                 throw e;
             } catch (RuntimeException e) {
                 finish(errand, e);
-                if (!(e instanceof CancellationException || (e instanceof FaultException known && Blame.isOnTable(known.fault())))) {
+                if (!(e instanceof CancellationException
+                        || (e instanceof FaultException known && Blame.isOnTable(known.fault())))) {
                     throw e;
                 }
             }

@@ -48,7 +48,8 @@ public final class Feed {
         Frame frame = new Frame();
         try (SpoolCursor cursor = spool.after(state.position());
                 FrameRing ring = new FrameRing(crew.name("apply"), crew.scheduler(), buffers, applier, spool::wake)) {
-            BooleanSupplier ready = () -> cursor.hasNext() || errands.isUnannounced() || ring.hasFailed() || crew.isStopping();
+            BooleanSupplier ready =
+                    () -> cursor.hasNext() || errands.isUnannounced() || ring.hasFailed() || crew.isStopping();
             Position end = state.position();
             while (spool.await(ready, Long.MAX_VALUE) && !crew.isStopping()) {
                 ring.check();

@@ -1,7 +1,5 @@
 package dev.tailrace.engine.apply;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
 import dev.tailrace.spi.changes.Position;
@@ -25,7 +23,9 @@ public record MainTrack(TargetState state) implements Track {
 
     @Override
     public List<TableRecord> joining() {
-        return state.isLoaded() ? List.of() : state.outOfStep().stream().filter(TableRecord::isInFirstLoad).toList();
+        return state.isLoaded()
+                ? List.of()
+                : state.outOfStep().stream().filter(TableRecord::isInFirstLoad).toList();
     }
 
     @Override

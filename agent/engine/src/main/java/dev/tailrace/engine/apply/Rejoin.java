@@ -41,7 +41,8 @@ public final class Rejoin {
             for (int round = 1; !track.isEmpty() && crew.rest(round == 1 ? 0 : 20); round++) {
                 long start = scheduler.nanos();
                 advance(applier);
-                if (track.joining().isEmpty() && (scheduler.millisSince(start) < SHORT_ROUND_MILLIS || round > MOST_ROUNDS)) {
+                if (track.joining().isEmpty()
+                        && (scheduler.millisSince(start) < SHORT_ROUND_MILLIS || round > MOST_ROUNDS)) {
                     stream.run(unused -> {
                         advance(applier);
                         // A spool that was filled again may have no commit just where the stream stands.

@@ -1,7 +1,6 @@
 package dev.tailrace.engine.apply;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
@@ -72,7 +71,9 @@ public final class SideTrack implements Track {
         session.commit();
         next.forEach(state::put);
         tables.clear();
-        next.stream().filter(TableRecord::isApart).forEach(table -> tables.put(table.layout().id(), table));
+        next.stream()
+                .filter(TableRecord::isApart)
+                .forEach(table -> tables.put(table.layout().id(), table));
         version++;
     }
 }

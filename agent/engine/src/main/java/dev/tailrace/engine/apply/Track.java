@@ -1,7 +1,5 @@
 package dev.tailrace.engine.apply;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.target.TargetSession;

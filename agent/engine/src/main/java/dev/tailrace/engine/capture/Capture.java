@@ -68,7 +68,12 @@ public final class Capture {
      * @param onReady is told whenever a stream has opened, or is not wanted
      * @param outdated says when the open stream is to give way to a new one
      */
-    public void run(Function<Position, ChangeStream> streams, Allowance allowance, Crew crew, Runnable onReady, BooleanSupplier outdated) {
+    public void run(
+            Function<Position, ChangeStream> streams,
+            Allowance allowance,
+            Crew crew,
+            Runnable onReady,
+            BooleanSupplier outdated) {
         while (!crew.isStopping()) {
             if (spool.isFull()) {
                 onReady.run();
@@ -192,7 +197,8 @@ public final class Capture {
         FrameRing ring = new FrameRing(crew.name("seal"), scheduler, buffers, this::seal, from::askPosition);
         FaultException ended = null;
         try (ring) {
-            FrameWriter writer = new FrameWriter(spool.end(), spool.segmentBytes(), ring::publish, position -> quietSince = position);
+            FrameWriter writer = new FrameWriter(
+                    spool.end(), spool.segmentBytes(), ring::publish, position -> quietSince = position);
             try {
                 read(from, writer, ring, crew, outdated);
             } catch (FaultException e) {

@@ -80,10 +80,12 @@ final class Alignment implements AutoCloseable {
     }
 
     /** Reads the spool up to where the target stands, and lets go of it. The parameters are those of a {@link Window}. */
-    <C extends Changes> Window<C> window(Position end, Function<TableLayout, C> opener, long budget, Allowance allowance) {
+    <C extends Changes> Window<C> window(
+            Position end, Function<TableLayout, C> opener, long budget, Allowance allowance) {
         Seen seen = Seen.at(snapshot().moment(), source::seenAt);
         if (end.isBefore(seen.end())) {
-            throw PipelineFault.LEDGER_LOST.exception("The ledger of target " + vantage.name() + " is behind what the pipeline has committed there.");
+            throw PipelineFault.LEDGER_LOST.exception(
+                    "The ledger of target " + vantage.name() + " is behind what the pipeline has committed there.");
         }
         Window<C> window = new Window<>(tables, opener, seen, pin.position(), end, budget);
         if (!window.isRead()) {
@@ -91,7 +93,10 @@ final class Alignment implements AutoCloseable {
             Frame frame = new Frame();
             try (SpoolCursor cursor = vantage.spool().after(pin.position())) {
                 while (!window.isRead()) {
-                    await(crew, "The spool has not caught up with the target", () -> vantage.spool().await(cursor::hasNext, GLANCE_MILLIS));
+                    await(
+                            crew,
+                            "The spool has not caught up with the target",
+                            () -> vantage.spool().await(cursor::hasNext, GLANCE_MILLIS));
                     cursor.next(frame);
                     reader.replay(frame, window);
                 }

@@ -34,7 +34,10 @@ record CompareFiles(Disk disk, Path folder, SecretKey key) {
     private static final int HEADER_BYTES = 1 + NONCE_BYTES;
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    record Summary(long load, @Nullable Timetable timetable, @Nullable CompareRun latest) {}
+    record Summary(
+            long load,
+            @Nullable Timetable timetable,
+            @Nullable CompareRun latest) {}
 
     private record Differences(List<Findings.Table> tables) {}
 
@@ -76,7 +79,8 @@ record CompareFiles(Disk disk, Path folder, SecretKey key) {
             return List.of();
         }
         try {
-            byte[] json = cipher(Cipher.DECRYPT_MODE, sealed, load).doFinal(sealed, HEADER_BYTES, sealed.length - HEADER_BYTES);
+            byte[] json = cipher(Cipher.DECRYPT_MODE, sealed, load)
+                    .doFinal(sealed, HEADER_BYTES, sealed.length - HEADER_BYTES);
             return Json.read(json, Differences.class).map(Differences::tables).orElse(List.of());
         } catch (AEADBadTagException e) {
             return List.of();
@@ -95,8 +99,14 @@ record CompareFiles(Disk disk, Path folder, SecretKey key) {
             byte[] header = new byte[HEADER_BYTES];
             RANDOM.nextBytes(header);
             header[0] = VERSION;
-            byte[] sealed = cipher(Cipher.ENCRYPT_MODE, header, load).doFinal(Json.MAPPER.writeValueAsBytes(new Differences(tables)));
-            disk.replace(differencesFile(), ByteBuffer.allocate(HEADER_BYTES + sealed.length).put(header).put(sealed).array());
+            byte[] sealed = cipher(Cipher.ENCRYPT_MODE, header, load)
+                    .doFinal(Json.MAPPER.writeValueAsBytes(new Differences(tables)));
+            disk.replace(
+                    differencesFile(),
+                    ByteBuffer.allocate(HEADER_BYTES + sealed.length)
+                            .put(header)
+                            .put(sealed)
+                            .array());
         } catch (IOException e) {
             throw Disk.failed(differencesFile(), e);
         } catch (GeneralSecurityException e) {
@@ -107,7 +117,8 @@ record CompareFiles(Disk disk, Path folder, SecretKey key) {
     private Cipher cipher(int mode, byte[] header, long load) throws GeneralSecurityException {
         Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
         cipher.init(mode, key, new GCMParameterSpec(TAG_BYTES * Byte.SIZE, header, 1, NONCE_BYTES));
-        cipher.updateAAD(ByteBuffer.allocate(1 + Long.BYTES).put(header[0]).putLong(load).array());
+        cipher.updateAAD(
+                ByteBuffer.allocate(1 + Long.BYTES).put(header[0]).putLong(load).array());
         return cipher;
     }
 

@@ -126,7 +126,9 @@ public final class Compares {
 
     /** It takes no time. */
     public @Nullable Instant nextAt() {
-        return opened().map(Logbook::timetable).map(timetable -> timetable.next(settings())).orElse(null);
+        return opened().map(Logbook::timetable)
+                .map(timetable -> timetable.next(settings()))
+                .orElse(null);
     }
 
     /** What is known to differ, and what the policy did not repair. It takes no time. */
@@ -157,7 +159,8 @@ public final class Compares {
     private CompareRun start(Logbook book, List<TableName> chosen, boolean scheduled) {
         List<String> targets = host.vantages().stream().map(Vantage::name).toList();
         List<TableName> all = host.assignment().tables();
-        List<TableName> tables = chosen.isEmpty() ? all : chosen.stream().distinct().toList();
+        List<TableName> tables =
+                chosen.isEmpty() ? all : chosen.stream().distinct().toList();
         Set<TableName> known = Set.copyOf(all);
         tables.stream().filter(table -> !known.contains(table)).findFirst().ifPresent(table -> {
             throw Visits.noTable(table);
@@ -194,19 +197,34 @@ public final class Compares {
         return begun;
     }
 
-    private void compare(Logbook book, Visits visits, Progress progress, List<String> targets, List<TableName> tables, boolean counts) {
+    private void compare(
+            Logbook book,
+            Visits visits,
+            Progress progress,
+            List<String> targets,
+            List<TableName> tables,
+            boolean counts) {
         CompareRun.State state = CompareRun.State.FAILED;
         Fault fault = null;
         try {
             save(book);
             host.changed();
             for (String target : targets) {
-                new Comparison(visits, target, () -> Objects.requireNonNullElse(settings().rowsPerSecond(), 0L), book.findings(), progress).run(tables);
+                new Comparison(
+                                visits,
+                                target,
+                                () -> Objects.requireNonNullElse(settings().rowsPerSecond(), 0L),
+                                book.findings(),
+                                progress)
+                        .run(tables);
             }
             state = progress.verdict();
             Integer upTo = settings().repairUpTo();
             if (state == CompareRun.State.DIFFERENT && upTo != null && upTo > 0) {
-                fault = repairing.get(() -> Optional.ofNullable(new Repairs(host, book, visits).byPolicy(requireNonNull(book.latest()), upTo))).orElse(null);
+                fault = repairing
+                        .get(() -> Optional.ofNullable(
+                                new Repairs(host, book, visits).byPolicy(requireNonNull(book.latest()), upTo)))
+                        .orElse(null);
             }
         } catch (CancellationException e) {
             state = isClosed() ? CompareRun.State.FAILED : CompareRun.State.CANCELLED;
@@ -228,8 +246,13 @@ public final class Compares {
         String read = String.format(Locale.ROOT, "Compared %,d rows", run.rows());
         switch (run.state()) {
             case EQUAL -> host.info(read + ", and all are equal.");
-            case DIFFERENT -> host.warning(CompareFault.DRIFT_FOUND.fault(read + ", and found " + Findings.words(run.drift()) + ".").toString());
-            case INCOMPLETE -> host.warning(read + ", which are equal, and left tables out. " + run.findings().get(0).fault());
+            case DIFFERENT ->
+                host.warning(CompareFault.DRIFT_FOUND
+                        .fault(read + ", and found " + Findings.words(run.drift()) + ".")
+                        .toString());
+            case INCOMPLETE ->
+                host.warning(read + ", which are equal, and left tables out. "
+                        + run.findings().get(0).fault());
             case CANCELLED -> host.info("The compare was cancelled.");
             case RUNNING, FAILED -> {}
         }
@@ -286,7 +309,8 @@ public final class Compares {
     }
 
     private Optional<Logbook> opened() {
-        return Optional.ofNullable(logbook).filter(book -> book.load() == host.assignment().load());
+        return Optional.ofNullable(logbook)
+                .filter(book -> book.load() == host.assignment().load());
     }
 
     private Logbook open() {

@@ -179,7 +179,10 @@ sealed interface Expectation extends Changes {
         private void count(long[] print, int copies) {
             Key identity = Key.ofRow(meaning.hash(print));
             bytesEach = identity.memory() + Expectation.memory(print);
-            growth.merge(identity, new Growth(print, copies), (old, more) -> old.copies() + copies == 0 ? null : new Growth(print, old.copies() + copies));
+            growth.merge(
+                    identity,
+                    new Growth(print, copies),
+                    (old, more) -> old.copies() + copies == 0 ? null : new Growth(print, old.copies() + copies));
         }
     }
 }

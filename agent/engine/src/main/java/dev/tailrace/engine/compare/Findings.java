@@ -77,7 +77,8 @@ final class Findings {
     /** With null for either, any. */
     synchronized List<Table> tables(@Nullable String target, @Nullable TableName table) {
         return tables.values().stream()
-                .filter(each -> (target == null || target.equals(each.target())) && (table == null || table.equals(each.table())))
+                .filter(each -> (target == null || target.equals(each.target()))
+                        && (table == null || table.equals(each.table())))
                 .toList();
     }
 
@@ -91,7 +92,13 @@ final class Findings {
         TableLayout layout = meaning.layout();
         Place place = new Place(target, layout.name());
         List<Listed> listed = layout.hasKey() ? list(meaning, verdict) : List.of();
-        List<String> columns = names(layout, verdict.mismatches().stream().flatMap(row -> row.columns().stream()).distinct().sorted().toList());
+        List<String> columns = names(
+                layout,
+                verdict.mismatches().stream()
+                        .flatMap(row -> row.columns().stream())
+                        .distinct()
+                        .sorted()
+                        .toList());
         synchronized (this) {
             if (!verdict.isEqual() && mendedAt.getOrDefault(place, 0L) > began) {
                 return Optional.empty();
@@ -104,7 +111,15 @@ final class Findings {
                 List<Listed> kept = List.copyOf(listed.subList(0, needsResync ? Math.min(fitting, SAMPLE) : fitting));
                 tables.put(place, new Table(run, target, layout.name(), verdict.drift(), needsResync, kept));
             }
-            return Optional.of(new TableFinding(target, layout.name(), verdict.sourceRows(), verdict.targetRows(), verdict.drift(), columns, needsResync, null));
+            return Optional.of(new TableFinding(
+                    target,
+                    layout.name(),
+                    verdict.sourceRows(),
+                    verdict.targetRows(),
+                    verdict.drift(),
+                    columns,
+                    needsResync,
+                    null));
         }
     }
 
@@ -116,14 +131,20 @@ final class Findings {
         if (table == null) {
             return 0;
         }
-        Map<Boolean, List<Listed>> parts = table.listed().stream().collect(Collectors.partitioningBy(listed -> keys.contains(listed.key())));
+        Map<Boolean, List<Listed>> parts =
+                table.listed().stream().collect(Collectors.partitioningBy(listed -> keys.contains(listed.key())));
         List<Listed> done = requireNonNull(parts.get(true));
         List<Listed> left = requireNonNull(parts.get(false));
         if (left.isEmpty() && !table.needsResync()) {
             tables.remove(place);
         } else {
-            Drift less = new Drift(-count(done, Difference.Kind.MISSING), -count(done, Difference.Kind.EXTRA), -count(done, Difference.Kind.DIFFERING), false);
-            tables.put(place, new Table(table.run(), target, name, table.drift().plus(less), table.needsResync(), left));
+            Drift less = new Drift(
+                    -count(done, Difference.Kind.MISSING),
+                    -count(done, Difference.Kind.EXTRA),
+                    -count(done, Difference.Kind.DIFFERING),
+                    false);
+            tables.put(
+                    place, new Table(table.run(), target, name, table.drift().plus(less), table.needsResync(), left));
         }
         edits++;
         return table.run().equals(run) ? done.size() : 0;
@@ -144,33 +165,46 @@ final class Findings {
         for (Table table : chosen) {
             for (Listed listed : table.listed()) {
                 if (skip-- <= 0 && page.size() < limit && text < PAGE_TEXT) {
-                    page.add(new Difference(table.target(), table.table(), listed.kind(), listed.key(), listed.columns()));
-                    text += listed.key().length() + listed.columns().stream().mapToInt(String::length).sum();
+                    page.add(new Difference(
+                            table.target(), table.table(), listed.kind(), listed.key(), listed.columns()));
+                    text += listed.key().length()
+                            + listed.columns().stream().mapToInt(String::length).sum();
                 }
             }
         }
-        return new DifferenceList(page, chosen.stream().mapToInt(table -> table.listed().size()).sum());
+        return new DifferenceList(
+                page, chosen.stream().mapToInt(table -> table.listed().size()).sum());
     }
 
     List<Fault> warnings() {
         List<Table> all = tables(null, null);
-        List<Fault> warnings = new ArrayList<>(all.stream().limit(MOST_WARNINGS).map(Findings::warning).toList());
+        List<Fault> warnings = new ArrayList<>(
+                all.stream().limit(MOST_WARNINGS).map(Findings::warning).toList());
         if (all.size() > MOST_WARNINGS) {
             int others = all.size() - MOST_WARNINGS;
-            warnings.add(CompareFault.DRIFT_FOUND.fault(others == 1 ? "One more table differs." : others + " more tables differ."));
+            warnings.add(CompareFault.DRIFT_FOUND.fault(
+                    others == 1 ? "One more table differs." : others + " more tables differ."));
         }
         return warnings;
     }
 
     /** Such as "1 missing, 0 extra, 2 differing". */
     static String words(Drift drift) {
-        return String.format(Locale.ROOT, "%,d missing, %,d extra, %,d differing%s", drift.missing(), drift.extra(), drift.differing(), drift.more() ? ", and more" : "");
+        return String.format(
+                Locale.ROOT,
+                "%,d missing, %,d extra, %,d differing%s",
+                drift.missing(),
+                drift.extra(),
+                drift.differing(),
+                drift.more() ? ", and more" : "");
     }
 
     private static Fault warning(Table table) {
-        String message = "Table " + table.table() + " has rows on target " + table.target() + " that are not as on the source: " + words(table.drift()) + ".";
+        String message = "Table " + table.table() + " has rows on target " + table.target()
+                + " that are not as on the source: " + words(table.drift()) + ".";
         return table.needsResync()
-                ? CompareFault.DRIFT_FOUND.fault(message, "Resync the table, and find out what else writes to the target.")
+                ? CompareFault.DRIFT_FOUND.fault(
+                        message, "Resync the table, and find out what else writes to the target.")
                 : CompareFault.DRIFT_FOUND.fault(message);
     }
 
@@ -178,7 +212,10 @@ final class Findings {
         Map<List<Integer>, List<String>> shared = new HashMap<>();
         return verdict.mismatches().stream()
                 .flatMap(row -> KeyText.write(meaning, row.key())
-                        .map(key -> new Listed(row.kind(), key, shared.computeIfAbsent(row.columns(), columns -> names(meaning.layout(), columns))))
+                        .map(key -> new Listed(
+                                row.kind(),
+                                key,
+                                shared.computeIfAbsent(row.columns(), columns -> names(meaning.layout(), columns))))
                         .stream())
                 .limit(CompareSettings.MAX_KEYS)
                 .toList();
@@ -186,8 +223,14 @@ final class Findings {
 
     /** How many of some keys there is room for. */
     private int fitting(List<Listed> listed) {
-        int room = CompareSettings.MAX_KEYS - tables.values().stream().mapToInt(table -> table.listed().size()).sum();
-        long text = tables.values().stream().flatMap(table -> table.listed().stream()).mapToLong(each -> each.key().length()).sum();
+        int room = CompareSettings.MAX_KEYS
+                - tables.values().stream()
+                        .mapToInt(table -> table.listed().size())
+                        .sum();
+        long text = tables.values().stream()
+                .flatMap(table -> table.listed().stream())
+                .mapToLong(each -> each.key().length())
+                .sum();
         int count = 0;
         for (; count < Math.min(room, listed.size()); count++) {
             text += listed.get(count).key().length();
@@ -199,7 +242,9 @@ final class Findings {
     }
 
     private static List<String> names(TableLayout layout, List<Integer> columns) {
-        return columns.stream().map(column -> layout.columns().get(column).name()).toList();
+        return columns.stream()
+                .map(column -> layout.columns().get(column).name())
+                .toList();
     }
 
     private static long count(List<Listed> listed, Difference.Kind kind) {

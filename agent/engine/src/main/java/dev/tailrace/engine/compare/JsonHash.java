@@ -30,8 +30,6 @@ record JsonHash(Hasher64 hasher) {
                     .build())
             .build();
 
-    
-
     /** Text that is not JSON is hashed as it stands. */
     long of(byte[] value, int offset, int length) {
         try (JsonParser json = JSON.createParser(value, offset, length)) {
@@ -53,7 +51,10 @@ record JsonHash(Hasher64 hasher) {
 
     private long scalar(JsonToken token, JsonParser json) throws IOException {
         if (token.isNumeric()) {
-            return tagged(JsonToken.VALUE_NUMBER_FLOAT, hasher.hashCharsToLong(json.getDecimalValue().stripTrailingZeros().toString()));
+            return tagged(
+                    JsonToken.VALUE_NUMBER_FLOAT,
+                    hasher.hashCharsToLong(
+                            json.getDecimalValue().stripTrailingZeros().toString()));
         }
         return tagged(token, hasher.hashCharsToLong(json.getText()));
     }
@@ -76,7 +77,13 @@ record JsonHash(Hasher64 hasher) {
         }
 
         long hash(JsonToken end) {
-            return tagged(end, end == JsonToken.END_ARRAY ? elements : members.values().stream().mapToLong(Long::longValue).sum());
+            return tagged(
+                    end,
+                    end == JsonToken.END_ARRAY
+                            ? elements
+                            : members.values().stream()
+                                    .mapToLong(Long::longValue)
+                                    .sum());
         }
     }
 }

@@ -32,7 +32,11 @@ final class Key implements Comparable<Key> {
 
     /** What stands for a whole row of a table with no key. */
     static Key ofRow(long rowHash) {
-        return new Key(ByteBuffer.allocate(Short.BYTES + Integer.BYTES + Long.BYTES).putShort((short) 1).putInt(Long.BYTES).putLong(rowHash).array());
+        return new Key(ByteBuffer.allocate(Short.BYTES + Integer.BYTES + Long.BYTES)
+                .putShort((short) 1)
+                .putInt(Long.BYTES)
+                .putLong(rowHash)
+                .array());
     }
 
     /** Hands keys over as readers and writers take them: a bounded number at a time, in rows whose other values are absent. */

@@ -41,7 +41,8 @@ final class KeyText {
                 }
                 Column column = layout.columns().get(layout.key().get(index));
                 json.writeFieldName(column.name());
-                JsonValues.write(column.type(), values.bytes(), values.valueOffset(index), values.valueLength(index), json);
+                JsonValues.write(
+                        column.type(), values.bytes(), values.valueOffset(index), values.valueLength(index), json);
             }
             json.writeEndObject();
         } catch (IOException e) {
@@ -60,10 +61,13 @@ final class KeyText {
      * @param number which of the given keys this is, since a fault may quote no part of it
      */
     static Row read(TableLayout layout, String text, int number) {
-        List<String> names = layout.key().stream().map(column -> layout.columns().get(column).name()).toList();
+        List<String> names = layout.key().stream()
+                .map(column -> layout.columns().get(column).name())
+                .toList();
         Function<String, FaultException> invalid = what -> CompareFault.KEY_INVALID.exception(
                 "Key " + number + " for table " + layout.name() + " " + what + ".",
-                "Write it as a compare lists it: a JSON object with exactly the members " + String.join(", ", names) + ".");
+                "Write it as a compare lists it: a JSON object with exactly the members " + String.join(", ", names)
+                        + ".");
         Map<String, Bytes> values = new HashMap<>();
         try (JsonParser json = JSON.createParser(text)) {
             if (json.nextToken() != JsonToken.START_OBJECT) {
@@ -73,7 +77,9 @@ final class KeyText {
                 if (!names.contains(name)) {
                     throw invalid.apply("has a member that is not a key column");
                 }
-                LogicalType type = layout.columns().get(layout.key().get(names.indexOf(name))).type();
+                LogicalType type = layout.columns()
+                        .get(layout.key().get(names.indexOf(name)))
+                        .type();
                 Bytes value = new Bytes(0);
                 if (!JsonScalars.read(type, json.nextToken(), json.getText(), value)) {
                     throw invalid.apply("has a value for column " + name + " that is not " + JsonScalars.form(type));

@@ -56,7 +56,11 @@ final class Listing {
         pairs.forEach((key, pair) -> {
             long surplus = pair.onTarget - pair.onSource;
             if (surplus != 0) {
-                found.add(new Mismatch(key, surplus < 0 ? Difference.Kind.MISSING : Difference.Kind.EXTRA, Math.abs(surplus), List.of()));
+                found.add(new Mismatch(
+                        key,
+                        surplus < 0 ? Difference.Kind.MISSING : Difference.Kind.EXTRA,
+                        Math.abs(surplus),
+                        List.of()));
             } else if (!pair.differing.isEmpty()) {
                 found.add(new Mismatch(key, Difference.Kind.DIFFERING, 1, pair.differing));
             }
@@ -79,7 +83,10 @@ final class Listing {
             pairs.put(identity, pair);
         } else if (pair.waiting != null) {
             long[] other = pair.waiting;
-            pair.differing = IntStream.range(0, print.length).filter(column -> print[column] != other[column]).boxed().toList();
+            pair.differing = IntStream.range(0, print.length)
+                    .filter(column -> print[column] != other[column])
+                    .boxed()
+                    .toList();
             pair.waiting = null;
         }
         pair.onSource += onSource;

@@ -22,6 +22,7 @@ final class Logbook {
     private @Nullable Timetable timetable;
     /** While one runs, as it began, and with what has been repaired since. */
     private @Nullable CompareRun latest;
+
     private @Nullable Progress running;
 
     // Of the thread that saves.
@@ -37,7 +38,8 @@ final class Logbook {
         // Keys are stored only after the compare that found them.
         findings = new Findings(latest == null ? List.of() : files.differences(load));
         if (latest != null && latest.state() == CompareRun.State.RUNNING) {
-            Fault fault = CompareFault.CANNOT_COMPARE.fault("The agent was restarted during the compare.", "Compare again.");
+            Fault fault =
+                    CompareFault.CANNOT_COMPARE.fault("The agent was restarted during the compare.", "Compare again.");
             latest = revised(latest, CompareRun.State.FAILED, now, latest.repaired(), fault);
         }
     }
@@ -59,12 +61,15 @@ final class Logbook {
     }
 
     synchronized @Nullable CompareRun latest() {
-        return running == null || latest == null ? latest : running.run(CompareRun.State.RUNNING, null, latest.repaired(), null);
+        return running == null || latest == null
+                ? latest
+                : running.run(CompareRun.State.RUNNING, null, latest.repaired(), null);
     }
 
     synchronized Progress begin(boolean scheduled, Instant now, int tables) {
         String id = load + "-" + now.toEpochMilli();
-        Progress progress = new Progress(latest != null && latest.id().startsWith(id) ? latest.id() + "0" : id, scheduled, now, tables);
+        Progress progress = new Progress(
+                latest != null && latest.id().startsWith(id) ? latest.id() + "0" : id, scheduled, now, tables);
         running = progress;
         latest = progress.run(CompareRun.State.RUNNING, null, 0, null);
         if (scheduled && timetable != null) {
@@ -90,8 +95,11 @@ final class Logbook {
     List<Fault> warnings() {
         List<Fault> warnings = new ArrayList<>(findings.warnings());
         CompareRun run = warnings.isEmpty() ? null : latest();
-        if (run != null && run.state() == CompareRun.State.DIFFERENT && run.fault() != null
-                && findings.tables(null, null).stream().anyMatch(table -> table.run().equals(run.id()))) {
+        if (run != null
+                && run.state() == CompareRun.State.DIFFERENT
+                && run.fault() != null
+                && findings.tables(null, null).stream()
+                        .anyMatch(table -> table.run().equals(run.id()))) {
             warnings.add(run.fault());
         }
         return warnings;
@@ -116,8 +124,24 @@ final class Logbook {
         }
     }
 
-    private static CompareRun revised(CompareRun run, CompareRun.State state, @Nullable Instant finishedAt, long repaired, @Nullable Fault fault) {
+    private static CompareRun revised(
+            CompareRun run,
+            CompareRun.State state,
+            @Nullable Instant finishedAt,
+            long repaired,
+            @Nullable Fault fault) {
         return new CompareRun(
-                run.id(), run.scheduled(), state, run.startedAt(), finishedAt, run.tablesDone(), run.tables(), run.rows(), run.drift(), repaired, run.findings(), fault);
+                run.id(),
+                run.scheduled(),
+                state,
+                run.startedAt(),
+                finishedAt,
+                run.tablesDone(),
+                run.tables(),
+                run.rows(),
+                run.drift(),
+                repaired,
+                run.findings(),
+                fault);
     }
 }

@@ -94,11 +94,15 @@ final class Overlay<V> implements Changes {
     }
 
     private long memory(Entry<V> entry) {
-        return ENTRY_BYTES + entry.key().memory() + (entry.row() == null ? 0 : keeping.memory(entry.row())) + (entry.base() == null ? 0 : entry.base().memory());
+        return ENTRY_BYTES
+                + entry.key().memory()
+                + (entry.row() == null ? 0 : keeping.memory(entry.row()))
+                + (entry.base() == null ? 0 : entry.base().memory());
     }
 
     static FaultException unfounded(TableLayout table) {
         return CompareFault.CANNOT_COMPARE.exception(
-                "The log changes a row of table " + table.name() + " that the source did not have.", "Try again. If it recurs, resync the table.");
+                "The log changes a row of table " + table.name() + " that the source did not have.",
+                "Try again. If it recurs, resync the table.");
     }
 }

@@ -60,8 +60,23 @@ final class Progress {
         return skipped.isEmpty() ? CompareRun.State.EQUAL : CompareRun.State.INCOMPLETE;
     }
 
-    synchronized CompareRun run(CompareRun.State state, @Nullable Instant finishedAt, long repaired, @Nullable Fault fault) {
-        List<TableFinding> findings = Stream.concat(differing.stream(), skipped.stream()).limit(CompareRun.MAX_FINDINGS).toList();
-        return new CompareRun(id, scheduled, state, startedAt, finishedAt, tablesDone, tables, rows + reading, drift, repaired, findings, fault);
+    synchronized CompareRun run(
+            CompareRun.State state, @Nullable Instant finishedAt, long repaired, @Nullable Fault fault) {
+        List<TableFinding> findings = Stream.concat(differing.stream(), skipped.stream())
+                .limit(CompareRun.MAX_FINDINGS)
+                .toList();
+        return new CompareRun(
+                id,
+                scheduled,
+                state,
+                startedAt,
+                finishedAt,
+                tablesDone,
+                tables,
+                rows + reading,
+                drift,
+                repaired,
+                findings,
+                fault);
     }
 }

@@ -47,7 +47,8 @@ final class Repair {
             throw new FaultException(Visits.notStreaming(vantage, table, found));
         }
         if (!found.layout().hasKey()) {
-            throw CompareFault.REPAIR_SKIPPED.exception("Table " + table + " has no key to repair its rows by.", "Resync the table.");
+            throw CompareFault.REPAIR_SKIPPED.exception(
+                    "Table " + table + " has no key to repair its rows by.", "Resync the table.");
         }
         for (int index = 0; index < keys.size(); index++) {
             KeyText.read(found.layout(), keys.get(index), index + 1);
@@ -76,7 +77,9 @@ final class Repair {
                 listener.repaired(batch.size(), spellings);
                 done += batch.size();
                 failures = 0;
-            } else if (++failures == Visits.ATTEMPTS || Alignment.isImpatience(fault) || fault.is(CompareFault.REPAIR_SKIPPED)) {
+            } else if (++failures == Visits.ATTEMPTS
+                    || Alignment.isImpatience(fault)
+                    || fault.is(CompareFault.REPAIR_SKIPPED)) {
                 return failure(fault);
             } else {
                 // A row of a later batch may have a unique value that one of these is to get.
@@ -101,18 +104,29 @@ final class Repair {
             reader.takeTurns(turn);
             view.takeTurns(turn);
             Snapshot snapshot = alignment.snapshot();
-            SourceScan from = new SourceScan(reader, snapshot, layout, snapshot.split(layout, 1).ranges());
+            SourceScan from = new SourceScan(
+                    reader, snapshot, layout, snapshot.split(layout, 1).ranges());
             if (!reader.findsKeys(snapshot, layout)) {
-                throw CompareFault.REPAIR_SKIPPED.exception("The source cannot look up the rows of table " + layout.name() + " by their key.", "Resync the table.");
+                throw CompareFault.REPAIR_SKIPPED.exception(
+                        "The source cannot look up the rows of table " + layout.name() + " by their key.",
+                        "Resync the table.");
             }
             vantage.between(session -> {
                 requireUnchanged(vantage);
                 Position position = view.begin();
                 TargetView.Scan to = view.scan(layout, record.name());
                 Meaning meaning = visits.meaning(vantage, layout, to);
-                Restoration restoration = new Restoration(meaning, from, to, batch.stream().map(key -> meaning.key(KeyText.read(layout, key, 1))).toList());
+                Restoration restoration = new Restoration(
+                        meaning,
+                        from,
+                        to,
+                        batch.stream()
+                                .map(key -> meaning.key(KeyText.read(layout, key, 1)))
+                                .toList());
                 view.end();
-                Fault spoiled = alignment.window(position, table -> restoration.changes(), Visits.BUDGET, turn).fault(layout);
+                Fault spoiled = alignment
+                        .window(position, table -> restoration.changes(), Visits.BUDGET, turn)
+                        .fault(layout);
                 if (spoiled != null) {
                     throw new FaultException(spoiled);
                 }
@@ -133,6 +147,7 @@ final class Repair {
     private Fault failure(Fault cause) {
         return cause.is(CompareFault.REPAIR_SKIPPED)
                 ? cause
-                : CompareFault.REPAIR_FAILED.fault("Table " + record.layout().name() + " was not repaired on target " + target + ". " + cause.message());
+                : CompareFault.REPAIR_FAILED.fault("Table " + record.layout().name() + " was not repaired on target "
+                        + target + ". " + cause.message());
     }
 }

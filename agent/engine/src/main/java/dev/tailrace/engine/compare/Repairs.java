@@ -54,9 +54,12 @@ final class Repairs {
             throw CompareFault.KEY_INVALID.exception("Keys were given without their table.", "Name the table.");
         } else if (keys.size() > CompareSettings.MAX_KEYS) {
             throw CompareFault.REPAIR_SKIPPED.exception(
-                    String.format(Locale.ROOT, "A repair takes at most %,d keys.", CompareSettings.MAX_KEYS), "Give fewer at a time, or resync the table.");
+                    String.format(Locale.ROOT, "A repair takes at most %,d keys.", CompareSettings.MAX_KEYS),
+                    "Give fewer at a time, or resync the table.");
         } else {
-            List<Repair> judged = targets.stream().map(target -> new Repair(visits, target, table, keys)).toList();
+            List<Repair> judged = targets.stream()
+                    .map(target -> new Repair(visits, target, table, keys))
+                    .toList();
             judged.forEach(repair -> run(table, () -> repair));
         }
         return new RepairResult(repaired, List.copyOf(problems));
@@ -67,17 +70,23 @@ final class Repairs {
     Fault byPolicy(CompareRun run, int upTo) {
         if (run.drift().more() || run.drift().total() > upTo) {
             return CompareFault.REPAIR_SKIPPED.fault(String.format(
-                    Locale.ROOT, "The compare found %s%,d rows that differ, and the pipeline repairs up to %,d by itself.",
-                    run.drift().more() ? "more than " : "", run.drift().total(), upTo));
+                    Locale.ROOT,
+                    "The compare found %s%,d rows that differ, and the pipeline repairs up to %,d by itself.",
+                    run.drift().more() ? "more than " : "",
+                    run.drift().total(),
+                    upTo));
         }
-        logbook.findings().tables(null, null).stream().filter(table -> table.run().equals(run.id())).forEach(this::repair);
+        logbook.findings().tables(null, null).stream()
+                .filter(table -> table.run().equals(run.id()))
+                .forEach(this::repair);
         return problems.isEmpty() ? null : problems.get(0);
     }
 
     private void repair(Findings.Table found) {
         if (found.needsResync()) {
             problem(CompareFault.REPAIR_SKIPPED.fault(
-                    "Table " + found.table() + " was not repaired on target " + found.target() + ": its rows have no key to name them by, or too many differ.",
+                    "Table " + found.table() + " was not repaired on target " + found.target()
+                            + ": its rows have no key to name them by, or too many differ.",
                     "Resync the table."));
             return;
         }
@@ -95,13 +104,20 @@ final class Repairs {
             Fault fault = repair.run((count, spellings) -> {
                 repaired += count;
                 logbook.repaired(repair.target(), table, spellings);
-                host.info(String.format(Locale.ROOT, "Repaired %,d %s of table %s on target %s.", count, count == 1 ? "key" : "keys", table, repair.target()));
+                host.info(String.format(
+                        Locale.ROOT,
+                        "Repaired %,d %s of table %s on target %s.",
+                        count,
+                        count == 1 ? "key" : "keys",
+                        table,
+                        repair.target()));
             });
             if (fault != null) {
                 problem(fault);
             }
         } catch (FaultException e) {
-            problem(CompareFault.REPAIR_FAILED.fault("Table " + table + " was not repaired. " + e.fault().message()));
+            problem(CompareFault.REPAIR_FAILED.fault(
+                    "Table " + table + " was not repaired. " + e.fault().message()));
         }
     }
 

@@ -74,11 +74,15 @@ final class Restoration implements Overlay.Keeping<byte[]> {
             }
             if (entry == null ? inSnapshot.contains(key) : entry.row() != null) {
                 // A delete would lose the values of the target's own columns.
-                (writer.hasOwnColumns() && onTarget.contains(key) && !doubled.contains(key) ? updated : inserted).add(key);
+                (writer.hasOwnColumns() && onTarget.contains(key) && !doubled.contains(key) ? updated : inserted)
+                        .add(key);
             }
         }
         // All go before any comes back, because a unique value may belong to another of them.
-        Key.inBatches(layout, onTarget.stream().filter(key -> !updated.contains(key)).toList(), (batch, keys) -> writer.deleteIfPresent(keys));
+        Key.inBatches(
+                layout,
+                onTarget.stream().filter(key -> !updated.contains(key)).toList(),
+                (batch, keys) -> writer.deleteIfPresent(keys));
         rows(updated, row -> writer.update(Rows.of(row)));
         if (!inserted.isEmpty()) {
             writer.load(sink -> rows(inserted, sink));
@@ -87,7 +91,9 @@ final class Restoration implements Overlay.Keeping<byte[]> {
 
     @Override
     public byte[] keep(Key key, Row row) {
-        return wanted.contains(key) ? Arrays.copyOfRange(row.bytes(), row.offset(), row.offset() + row.length()) : UNKEPT;
+        return wanted.contains(key)
+                ? Arrays.copyOfRange(row.bytes(), row.offset(), row.offset() + row.length())
+                : UNKEPT;
     }
 
     @Override
@@ -122,7 +128,11 @@ final class Restoration implements Overlay.Keeping<byte[]> {
                 awaited.put(entry.base(), row -> filled(requireNonNull(entry.row()), row));
             }
         }
-        read(source, awaited.keySet(), (key, row) -> sink.accept(requireNonNull(awaited.remove(key)).apply(row)), other -> {});
+        read(
+                source,
+                awaited.keySet(),
+                (key, row) -> sink.accept(requireNonNull(awaited.remove(key)).apply(row)),
+                other -> {});
         if (!awaited.isEmpty()) {
             throw Overlay.unfounded(layout);
         }

@@ -63,6 +63,7 @@ final class Round {
     private final Map<String, Table> opened = new HashMap<>();
     /** By id: the tables that the view has touched, whose locks it may hold, and those that the pipeline is changing. */
     private final Set<String> touched = ConcurrentHashMap.newKeySet();
+
     private final Set<String> altered = ConcurrentHashMap.newKeySet();
     private volatile @Nullable TableName madeWayFor;
     private @Nullable TableName current;
@@ -110,12 +111,20 @@ final class Round {
                 Source source = site.source();
                 TableReader reader = source.reader(vantage.maxRowBytes());
                 TargetView view = site.view();
-                Alignment alignment = Alignment.open(vantage, crew, source, records.stream().map(TableRecord::layout).toList())) {
+                Alignment alignment = Alignment.open(
+                        vantage,
+                        crew,
+                        source,
+                        records.stream().map(TableRecord::layout).toList())) {
             reader.takeTurns(sourceTurn);
             view.takeTurns(targetTurn);
-            Map<String, TableRecord> byId = records.stream().collect(Collectors.toMap(record -> record.layout().id(), record -> record));
+            Map<String, TableRecord> byId = records.stream()
+                    .collect(Collectors.toMap(record -> record.layout().id(), record -> record));
             Window<Expectation> window = alignment.window(
-                    view.begin(), layout -> expectation(view, requireNonNull(byId.get(layout.id()))), Visits.BUDGET, targetTurn);
+                    view.begin(),
+                    layout -> expectation(view, requireNonNull(byId.get(layout.id()))),
+                    Visits.BUDGET,
+                    targetTurn);
             Pace sourcePace = new Pace(crew, rowsPerSecond);
             Pace targetPace = new Pace(crew, rowsPerSecond);
             long began = crew.scheduler().nanos();
@@ -129,14 +138,22 @@ final class Round {
                 Expectation expectation = window.take(layout);
                 current = layout.name();
                 Table table = requireNonNull(opened.remove(layout.id()));
-                Split split = alignment.snapshot().split(layout, rowsPerSecond.getAsLong() > 0 ? CAPPED_WORKERS : UNCAPPED_WORKERS);
-                judge(crew, record, table.meaning(), new TableCompare(
+                Split split = alignment
+                        .snapshot()
+                        .split(layout, rowsPerSecond.getAsLong() > 0 ? CAPPED_WORKERS : UNCAPPED_WORKERS);
+                judge(
                         crew,
+                        record,
                         table.meaning(),
-                        expectation,
-                        new TableCompare.Side(new SourceScan(reader, alignment.snapshot(), layout, split.ranges()), sourcePace),
-                        new TableCompare.Side(table.target(), targetPace),
-                        outcomes::progress));
+                        new TableCompare(
+                                crew,
+                                table.meaning(),
+                                expectation,
+                                new TableCompare.Side(
+                                        new SourceScan(reader, alignment.snapshot(), layout, split.ranges()),
+                                        sourcePace),
+                                new TableCompare.Side(table.target(), targetPace),
+                                outcomes::progress));
                 current = null;
                 if (crew.scheduler().millisSince(began) > SHARED_MILLIS) {
                     return;
@@ -162,7 +179,8 @@ final class Round {
     private Expectation expectation(TargetView view, TableRecord record) {
         TableLayout layout = record.layout();
         current = layout.name();
-        // In this order, either this thread sees that the table is being altered or the listener sees that it was touched.
+        // In this order, either this thread sees that the table is being altered or the listener sees that it was
+        // touched.
         touched.add(layout.id());
         if (altered.contains(layout.id())) {
             throw new FaultException(changed(record));

@@ -13,7 +13,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A source's table in one snapshot, read as a target's is. */
-record SourceScan(TableReader reader, Snapshot snapshot, TableLayout table, List<Split.Range> ranges) implements TargetView.Scan {
+record SourceScan(TableReader reader, Snapshot snapshot, TableLayout table, List<Split.Range> ranges)
+        implements TargetView.Scan {
     @Override
     public void read(Split.Range range, Consumer<Row> sink) {
         reader.read(snapshot, table, range, sink);

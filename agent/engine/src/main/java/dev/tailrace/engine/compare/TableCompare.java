@@ -73,7 +73,10 @@ final class TableCompare {
         Set<Key> touched = expectation.touched();
         Digester ofSource = touched == null ? null : source.scan().digester();
         Digester ofTarget = ofSource == null ? null : target.scan().digester();
-        if (touched == null || ofSource == null || ofTarget == null || !ofSource.method().equals(ofTarget.method())) {
+        if (touched == null
+                || ofSource == null
+                || ofTarget == null
+                || !ofSource.method().equals(ofTarget.method())) {
             return Optional.empty();
         }
         Set<Key> apart = new LinkedHashSet<>(touched);
@@ -89,7 +92,9 @@ final class TableCompare {
                     quiet[1] = digest(target, ofTarget, apart, rows -> {});
                     target.readKeys(meaning.layout(), apart, printing(busy.target()));
                 });
-        return quiet[0].equals(quiet[1]) && busy.isClear() ? Optional.of(Verdict.equal(quiet[0].rows() + busy.source().rows())) : Optional.empty();
+        return quiet[0].equals(quiet[1]) && busy.isClear()
+                ? Optional.of(Verdict.equal(quiet[0].rows() + busy.source().rows()))
+                : Optional.empty();
     }
 
     /** Reads every row: once when the table is equal, and otherwise until the suspects fit into {@code budget} bytes. */
@@ -138,12 +143,14 @@ final class TableCompare {
     private void pass(Prints ofSource, Prints ofTarget) {
         long[] read = {0};
         both(
-                () -> expectation.roll(sink -> source.read(row -> {
-                    sink.accept(row);
-                    if (++read[0] % 1024 == 0) {
-                        progress.accept(read[0]);
-                    }
-                }), ofSource),
+                () -> expectation.roll(
+                        sink -> source.read(row -> {
+                            sink.accept(row);
+                            if (++read[0] % 1024 == 0) {
+                                progress.accept(read[0]);
+                            }
+                        }),
+                        ofSource),
                 () -> target.read(printing(ofTarget)));
     }
 

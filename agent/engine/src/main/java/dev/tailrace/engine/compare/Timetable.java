@@ -27,9 +27,12 @@ record Timetable(Instant since, @Nullable Instant triedAt) {
         }
         Instant due = since.plus(interval);
         if (settings.at() != null) {
-            Instant sameDay = since.atOffset(ZoneOffset.UTC).with(LocalTime.parse(settings.at())).toInstant();
+            Instant sameDay = since.atOffset(ZoneOffset.UTC)
+                    .with(LocalTime.parse(settings.at()))
+                    .toInstant();
             Instant origin = sameDay.isAfter(since) ? sameDay.minus(Duration.ofDays(1)) : sameDay;
-            due = origin.plus(interval.multipliedBy(Duration.between(origin, since).dividedBy(interval) + 1));
+            due = origin.plus(
+                    interval.multipliedBy(Duration.between(origin, since).dividedBy(interval) + 1));
         }
         Instant retry = triedAt == null ? due : triedAt.plus(interval.compareTo(RETRY) < 0 ? interval : RETRY);
         return retry.isAfter(due) ? retry : due;

@@ -19,10 +19,14 @@ record Verdict(long sourceRows, long targetRows, List<Listing.Mismatch> mismatch
     }
 
     Drift drift() {
-        return new Drift(count(Difference.Kind.MISSING), count(Difference.Kind.EXTRA), count(Difference.Kind.DIFFERING), more);
+        return new Drift(
+                count(Difference.Kind.MISSING), count(Difference.Kind.EXTRA), count(Difference.Kind.DIFFERING), more);
     }
 
     private long count(Difference.Kind kind) {
-        return mismatches.stream().filter(row -> row.kind() == kind).mapToLong(Listing.Mismatch::copies).sum();
+        return mismatches.stream()
+                .filter(row -> row.kind() == kind)
+                .mapToLong(Listing.Mismatch::copies)
+                .sum();
     }
 }

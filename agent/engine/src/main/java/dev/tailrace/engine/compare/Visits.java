@@ -55,7 +55,8 @@ final class Visits {
     Meaning meaning(Vantage vantage, TableLayout layout, TargetView.Scan scan) {
         ResolvedPipeline pipeline = host.assignment().pipeline();
         boolean foreign = pipeline.targets().stream()
-                .anyMatch(target -> target.name().equals(vantage.name()) && !target.engine().equals(pipeline.source().engine()));
+                .anyMatch(target -> target.name().equals(vantage.name())
+                        && !target.engine().equals(pipeline.source().engine()));
         // Another seed each time, so that no two rows go on hiding each other.
         return new Meaning(layout, scan, foreign, scheduler.nanos());
     }
@@ -81,7 +82,9 @@ final class Visits {
             return null;
         }
         requireWanted();
-        return fault != null ? fault : CompareFault.CANNOT_COMPARE.fault("The stream to target " + vantage.name() + " was interrupted.");
+        return fault != null
+                ? fault
+                : CompareFault.CANNOT_COMPARE.fault("The stream to target " + vantage.name() + " was interrupted.");
     }
 
     /** Waits before another attempt, the longer the more have failed. */
@@ -123,10 +126,12 @@ final class Visits {
     }
 
     static FaultException noTarget(String target) {
-        return CompareFault.CANNOT_COMPARE.exception("The pipeline has no target " + target + ".", "Name one of its targets' connections.");
+        return CompareFault.CANNOT_COMPARE.exception(
+                "The pipeline has no target " + target + ".", "Name one of its targets' connections.");
     }
 
     static FaultException noTable(TableName table) {
-        return CompareFault.CANNOT_COMPARE.exception("The pipeline has no table " + table + ".", "Name one of its tables as the source does.");
+        return CompareFault.CANNOT_COMPARE.exception(
+                "The pipeline has no table " + table + ".", "Name one of its tables as the source does.");
     }
 }

@@ -45,7 +45,13 @@ final class Window<C extends Changes> implements ChangeSink {
      * @param opener is asked once for each table that has changes
      * @param budget the bytes that all tables' changes may take
      */
-    Window(List<TableLayout> tables, Function<TableLayout, C> opener, Seen seen, Position start, Position end, long budget) {
+    Window(
+            List<TableLayout> tables,
+            Function<TableLayout, C> opener,
+            Seen seen,
+            Position start,
+            Position end,
+            long budget) {
         this.tables = tables.stream().collect(Collectors.toMap(TableLayout::id, table -> table));
         this.opener = opener;
         this.seen = seen;
@@ -106,7 +112,10 @@ final class Window<C extends Changes> implements ChangeSink {
 
     @Override
     public void truncate(List<Integer> truncated) {
-        truncated.stream().map(this::watched).filter(Objects::nonNull).forEach(table -> spoil(table.id(), "was truncated"));
+        truncated.stream()
+                .map(this::watched)
+                .filter(Objects::nonNull)
+                .forEach(table -> spoil(table.id(), "was truncated"));
     }
 
     @Override
@@ -147,7 +156,10 @@ final class Window<C extends Changes> implements ChangeSink {
         change.accept(into);
         memory += into.memory() - before;
         if (memory > budget) {
-            String largest = Collections.max(changes.entrySet(), Comparator.comparingLong(entry -> entry.getValue().memory())).getKey();
+            String largest = Collections.max(
+                            changes.entrySet(),
+                            Comparator.comparingLong(entry -> entry.getValue().memory()))
+                    .getKey();
             spoil(largest, "changed more than the agent can follow in memory");
         }
     }
@@ -158,9 +170,8 @@ final class Window<C extends Changes> implements ChangeSink {
         memory -= dropped == null ? 0 : dropped.memory();
     }
 
-    
-
     static Fault disturbed(TableName table, String what) {
-        return CompareFault.CANNOT_COMPARE.fault("Table " + table + " " + what + " while it was read.", "Try again when the table is quieter.");
+        return CompareFault.CANNOT_COMPARE.fault(
+                "Table " + table + " " + what + " while it was read.", "Try again when the table is quieter.");
     }
 }

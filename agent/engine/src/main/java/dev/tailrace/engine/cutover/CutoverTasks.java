@@ -1,16 +1,16 @@
 package dev.tailrace.engine.cutover;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.tailrace.engine.threads.Crew;
-import dev.tailrace.engine.plan.Databases;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
+import dev.tailrace.engine.plan.Databases;
+import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.engine.threads.Scheduler;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.tailrace.engine.threads.Scheduler;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs each task on a thread of its own, so that building an index can take far longer than the jobs that ask after it. A task

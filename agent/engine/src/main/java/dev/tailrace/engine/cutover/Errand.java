@@ -1,30 +1,30 @@
 package dev.tailrace.engine.cutover;
 
-import java.util.ArrayList;
 import dev.tailrace.api.connections.ConnectionSpec;
-import dev.tailrace.api.faults.CutoverFault;
 import dev.tailrace.api.cutover.CutoverTask;
-import dev.tailrace.engine.plan.Databases;
+import dev.tailrace.api.cutover.TargetFindings;
+import dev.tailrace.api.faults.CutoverFault;
 import dev.tailrace.api.faults.FaultException;
-import java.util.function.Function;
-import dev.tailrace.api.work.JobResult;
-import java.util.List;
-import java.util.Map;
-import dev.tailrace.spi.target.Naming;
-import java.util.Optional;
 import dev.tailrace.api.pipelines.PipelineSpec;
-import dev.tailrace.engine.plan.Placements;
-import dev.tailrace.spi.cutover.Places;
-import dev.tailrace.api.work.ResolvedPipeline;
-import java.util.Set;
-import dev.tailrace.spi.source.Source;
-import dev.tailrace.spi.cutover.SourceCutover;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.tables.TableSummary;
-import dev.tailrace.spi.target.Target;
+import dev.tailrace.api.work.JobResult;
+import dev.tailrace.api.work.ResolvedPipeline;
+import dev.tailrace.engine.plan.Databases;
+import dev.tailrace.engine.plan.Placements;
+import dev.tailrace.spi.cutover.Places;
+import dev.tailrace.spi.cutover.SourceCutover;
 import dev.tailrace.spi.cutover.TargetCutover;
-import dev.tailrace.api.cutover.TargetFindings;
+import dev.tailrace.spi.source.Source;
+import dev.tailrace.spi.target.Naming;
+import dev.tailrace.spi.target.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** One task's way through a pipeline's source and its targets. Any thread may close it, which cuts its connections. */
 final class Errand implements AutoCloseable {
@@ -51,8 +51,9 @@ final class Errand implements AutoCloseable {
     JobResult run(CutoverTask task) {
         Source source = databases.source(pipeline);
         own(source::close);
-        SourceCutover origin = source.cutover().orElseThrow(() -> CutoverFault.CUTOVER_UNSUPPORTED.exception(
-                "A pipeline from " + pipeline.source().engine() + " cannot be cut over."));
+        SourceCutover origin = source.cutover()
+                .orElseThrow(() -> CutoverFault.CUTOVER_UNSUPPORTED.exception(
+                        "A pipeline from " + pipeline.source().engine() + " cannot be cut over."));
         doing = "Reading the catalog of " + pipeline.source().name() + ".";
         return switch (task) {
             case LISTEN -> listen(origin);
@@ -87,7 +88,10 @@ final class Errand implements AutoCloseable {
 
     private List<TableName> leftOut(Source source) {
         Set<TableName> carried = Set.copyOf(tables);
-        return source.catalog().tables().stream().map(TableSummary::table).filter(table -> !carried.contains(table)).toList();
+        return source.catalog().tables().stream()
+                .map(TableSummary::table)
+                .filter(table -> !carried.contains(table))
+                .toList();
     }
 
     private JobResult onEachTarget(Function<Site, TargetFindings> work) {
@@ -104,18 +108,33 @@ final class Errand implements AutoCloseable {
         return new JobResult.CutoverFound(findings);
     }
 
-    private TargetFindings on(ConnectionSpec connection, PipelineSpec.TargetSpec spec, Function<Site, TargetFindings> work) {
+    private TargetFindings on(
+            ConnectionSpec connection, PipelineSpec.TargetSpec spec, Function<Site, TargetFindings> work) {
         Target target = databases.target(connection);
         own(target::close);
         Optional<TargetCutover> offered = target.cutover();
         if (offered.isEmpty()) {
-            return new TargetFindings(connection.name(), 0, List.of(), List.of(), List.of(), List.of(),
-                    List.of("A target of " + connection.engine() + " has rows alone. Nothing else is judged or moved there."), Map.of(), null);
+            return new TargetFindings(
+                    connection.name(),
+                    0,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of("A target of " + connection.engine()
+                            + " has rows alone. Nothing else is judged or moved there."),
+                    Map.of(),
+                    null);
         }
         try (TargetCutover cutover = offered.get()) {
             Naming naming = target.catalog().naming();
             Places places = name -> Placements.name(name, spec, naming);
-            return work.apply(new Site(connection.name(), cutover, places, tables.stream().map(places::of).toList(), words -> doing = words));
+            return work.apply(new Site(
+                    connection.name(),
+                    cutover,
+                    places,
+                    tables.stream().map(places::of).toList(),
+                    words -> doing = words));
         }
     }
 

@@ -20,8 +20,9 @@ import java.util.stream.Collectors;
 
 /** What targets lack of a source, besides rows. */
 final class Shortfall {
-    private static final String ACROSS_ENGINES = "It is of another engine than the source, so nothing is created on it. Indexes and foreign keys are judged by their columns, "
-            + "defaults by being there, and checks, views, routines and triggers by their names. What any of them does is not judged.";
+    private static final String ACROSS_ENGINES =
+            "It is of another engine than the source, so nothing is created on it. Indexes and foreign keys are judged by their columns, "
+                    + "defaults by being there, and checks, views, routines and triggers by their names. What any of them does is not judged.";
 
     private final Survey source;
     private final List<TableName> leftOut;
@@ -30,7 +31,10 @@ final class Shortfall {
     private record Likeness(Gap.Kind kind, String subject, String likeness) {
         static Optional<Likeness> of(Fixture fixture, TableName subject) {
             return Optional.ofNullable(fixture.likeness())
-                    .map(likeness -> new Likeness(fixture.kind(), subject.toString().toLowerCase(Locale.ROOT), likeness.toLowerCase(Locale.ROOT)));
+                    .map(likeness -> new Likeness(
+                            fixture.kind(),
+                            subject.toString().toLowerCase(Locale.ROOT),
+                            likeness.toLowerCase(Locale.ROOT)));
         }
     }
 
@@ -45,17 +49,29 @@ final class Shortfall {
 
     /** A refusal keeps nothing else from being created. What is reported is what a second look finds. */
     TargetFindings mend(Site site) {
-        List<Lack> lacks = site.target().lacks(source, site.target().survey(site.tables()), site.places()).orElse(List.of())
-                .stream().filter(lack -> !lack.statements().isEmpty()).toList();
+        List<Lack> lacks =
+                site
+                        .target()
+                        .lacks(source, site.target().survey(site.tables()), site.places())
+                        .orElse(List.of())
+                        .stream()
+                        .filter(lack -> !lack.statements().isEmpty())
+                        .toList();
         Map<String, Fault> refusals = new LinkedHashMap<>();
         int created = 0;
         for (int index = 0; index < lacks.size(); index++) {
             Lack lack = lacks.get(index);
-            String what = lack.gap().kind().word().replace('_', ' ') + " " + lack.gap().name();
-            site.progress().accept("Creating " + what + " on " + site.name() + ", " + (index + 1) + " of " + lacks.size() + ".");
+            String what = lack.gap().kind().word().replace('_', ' ') + " "
+                    + lack.gap().name();
+            site.progress()
+                    .accept("Creating " + what + " on " + site.name() + ", " + (index + 1) + " of " + lacks.size()
+                            + ".");
             Optional<Fault> refusal = site.attempt(() -> site.target().create(lack.statements()));
             if (refusal.isPresent()) {
-                refusals.put(lack.gap().item(), CutoverFault.CUTOVER_STATEMENT_REFUSED.fault("The " + what + " was not created. " + refusal.get().message()));
+                refusals.put(
+                        lack.gap().item(),
+                        CutoverFault.CUTOVER_STATEMENT_REFUSED.fault("The " + what + " was not created. "
+                                + refusal.get().message()));
             } else {
                 created++;
             }
@@ -78,17 +94,37 @@ final class Shortfall {
                 notes.add("On the target: " + spot);
             }
         });
-        return new TargetFindings(site.name(), created,
-                lacks.stream().filter(lack -> !lack.statements().isEmpty()).map(Lack::gap).toList(),
-                lacks.stream().flatMap(lack -> lack.statements().stream()).distinct().toList(),
-                gaps, List.of(), notes, refusals, null);
+        return new TargetFindings(
+                site.name(),
+                created,
+                lacks.stream()
+                        .filter(lack -> !lack.statements().isEmpty())
+                        .map(Lack::gap)
+                        .toList(),
+                lacks.stream()
+                        .flatMap(lack -> lack.statements().stream())
+                        .distinct()
+                        .toList(),
+                gaps,
+                List.of(),
+                notes,
+                refusals,
+                null);
     }
 
     private List<Lack> byLikeness(Survey own, Places places) {
-        Set<Likeness> present = own.fixtures().stream().flatMap(fixture -> Likeness.of(fixture, fixture.subject()).stream()).collect(Collectors.toSet());
+        Set<Likeness> present = own.fixtures().stream()
+                .flatMap(fixture -> Likeness.of(fixture, fixture.subject()).stream())
+                .collect(Collectors.toSet());
         return source.fixtures().stream()
-                .filter(fixture -> Likeness.of(fixture, places.of(fixture.subject())).filter(present::contains).isEmpty())
-                .map(fixture -> Lack.listed(fixture, fixture.likeness() == null ? "Whether the target has its like cannot be judged across engines." : null))
+                .filter(fixture -> Likeness.of(fixture, places.of(fixture.subject()))
+                        .filter(present::contains)
+                        .isEmpty())
+                .map(fixture -> Lack.listed(
+                        fixture,
+                        fixture.likeness() == null
+                                ? "Whether the target has its like cannot be judged across engines."
+                                : null))
                 .toList();
     }
 }

@@ -1,15 +1,15 @@
 package dev.tailrace.engine.cutover;
 
 import dev.tailrace.api.faults.ConnectionFault;
-import java.util.function.Consumer;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import java.util.List;
-import java.util.Optional;
-import dev.tailrace.spi.cutover.Places;
 import dev.tailrace.api.faults.Recovery;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.cutover.Places;
 import dev.tailrace.spi.cutover.TargetCutover;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * One target, while a task works on it.

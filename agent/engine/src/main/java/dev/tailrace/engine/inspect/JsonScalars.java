@@ -1,26 +1,27 @@
 package dev.tailrace.engine.inspect;
 
-import java.math.BigDecimal;
-import dev.tailrace.spi.changes.Bytes;
-import dev.tailrace.spi.values.DateFields;
-import dev.tailrace.spi.values.Decimals;
-import java.util.HexFormat;
-import java.time.LocalDate;
-import dev.tailrace.spi.tables.LogicalType;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.time.ZoneOffset;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonToken;
+import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.tables.LogicalType;
+import dev.tailrace.spi.values.DateFields;
+import dev.tailrace.spi.values.Decimals;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.HexFormat;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads what {@link JsonValues} writes. Nothing is rounded but a float, and a number may also be given in quotes. */
 public final class JsonScalars {
     /** Of the largest decimal that any engine has. */
     private static final int MAX_INTEGER_DIGITS = 131_072;
+
     private static final int MAX_SCALE = 16_383;
     private static final int MICROSECONDS = 6;
 
@@ -34,7 +35,8 @@ public final class JsonScalars {
     private static final Pattern DATE = Pattern.compile(DAY + ERA);
     private static final Pattern TIMESTAMP = Pattern.compile(DAY + "[ T]" + CLOCK + ERA);
     private static final Pattern INSTANT = Pattern.compile(DAY + "[ T]" + CLOCK + ZONE + ERA);
-    private static final Pattern INTERVAL = Pattern.compile("(?:(?<months>-?\\d+) months )?(?:(?<days>-?\\d+) days )?(?<minus>-)?" + CLOCK);
+    private static final Pattern INTERVAL =
+            Pattern.compile("(?:(?<months>-?\\d+) months )?(?:(?<days>-?\\d+) days )?(?<minus>-)?" + CLOCK);
     private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(?:\\.\\d+)?(?:[eE][-+]?\\d{1,9})?");
     private static final Set<String> SPECIAL = Set.of("NaN", "Infinity", "-Infinity");
@@ -113,7 +115,10 @@ public final class JsonScalars {
             }
             case INTERVAL -> {
                 Matcher parts = match(INTERVAL, text);
-                out.putLong((parts.group("minus") == null ? micros(parts) : micros(parts).negate()).longValueExact())
+                out.putLong((parts.group("minus") == null
+                                        ? micros(parts)
+                                        : micros(parts).negate())
+                                .longValueExact())
                         .putInt(count(parts, "days"))
                         .putInt(count(parts, "months"));
             }
@@ -189,7 +194,9 @@ public final class JsonScalars {
 
     private static BigDecimal micros(Matcher parts) {
         long minutes = Long.parseLong(parts.group("hours")) * 60 + count(parts, "minutes");
-        return BigDecimal.valueOf(minutes * 60).add(new BigDecimal(parts.group("seconds"))).movePointRight(MICROSECONDS);
+        return BigDecimal.valueOf(minutes * 60)
+                .add(new BigDecimal(parts.group("seconds")))
+                .movePointRight(MICROSECONDS);
     }
 
     private static int secondsEast(Matcher parts) {

@@ -23,7 +23,8 @@ import java.util.stream.IntStream;
 public final class JsonValues {
     private JsonValues() {}
 
-    public static void write(LogicalType type, byte[] bytes, int offset, int length, JsonGenerator json) throws IOException {
+    public static void write(LogicalType type, byte[] bytes, int offset, int length, JsonGenerator json)
+            throws IOException {
         ByteBuffer in = ByteBuffer.wrap(bytes, offset, length);
         switch (type) {
             case BOOLEAN -> json.writeBoolean(in.get() != 0);
@@ -85,8 +86,10 @@ public final class JsonValues {
         DateFields date = DateFields.read(bytes, offset, length);
         // The year 0 of a date that no calendar has is not the year before 1.
         boolean early = date.year() < 1 && length != DateFields.OFF_CALENDAR_BYTES;
-        String day = String.format(Locale.ROOT, "%04d-%02d-%02d", early ? 1 - date.year() : date.year(), date.month(), date.day());
-        String time = type == LogicalType.DATE ? "" : " " + clock(date.micros()) + (type == LogicalType.INSTANT ? "Z" : "");
+        String day = String.format(
+                Locale.ROOT, "%04d-%02d-%02d", early ? 1 - date.year() : date.year(), date.month(), date.day());
+        String time =
+                type == LogicalType.DATE ? "" : " " + clock(date.micros()) + (type == LogicalType.INSTANT ? "Z" : "");
         return day + time + (early ? " BC" : "");
     }
 

@@ -13,7 +13,8 @@ public record Hold(Fault fault, @Nullable Review review) {
      *
      * @param statements what it would take on the target
      */
-    public record Review(String id, Reshape reshape, Evolution.Proof proof, String summary, String why, List<String> statements) {}
+    public record Review(
+            String id, Reshape reshape, Evolution.Proof proof, String summary, String why, List<String> statements) {}
 
     public static Hold on(Fault fault) {
         return new Hold(fault, null);

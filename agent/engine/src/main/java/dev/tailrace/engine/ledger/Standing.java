@@ -62,7 +62,9 @@ public record Standing(
     }
 
     public Standing noting(SchemaEvent event) {
-        List<SchemaEvent> kept = Stream.concat(history.stream().skip(Math.max(0, history.size() + 1 - EVENTS_KEPT)), Stream.of(event)).toList();
+        List<SchemaEvent> kept = Stream.concat(
+                        history.stream().skip(Math.max(0, history.size() + 1 - EVENTS_KEPT)), Stream.of(event))
+                .toList();
         return new Standing(obeyed, heard, doubts, doubt, hold, recopy, alteredAt, kept);
     }
 

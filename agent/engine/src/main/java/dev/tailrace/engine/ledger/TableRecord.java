@@ -41,7 +41,13 @@ public record TableRecord(
         @Nullable Position position,
         Standing standing) {
 
-    private record Detail(Shape shape, @Nullable Moment moment, @Nullable Split split, long rows, @Nullable Position position, Standing standing) {}
+    private record Detail(
+            Shape shape,
+            @Nullable Moment moment,
+            @Nullable Split split,
+            long rows,
+            @Nullable Position position,
+            Standing standing) {}
 
     /** A new one, for which the orders up to a serial are done with. */
     public static TableRecord waiting(TableName name, Shape shape, long obeyed) {
@@ -51,7 +57,15 @@ public record TableRecord(
     public static TableRecord of(Ledger.Entry entry) {
         try {
             Detail detail = Stored.read(entry.detail(), Detail.class);
-            return new TableRecord(entry.table(), entry.state(), detail.shape, detail.moment, detail.split, detail.rows, detail.position, detail.standing);
+            return new TableRecord(
+                    entry.table(),
+                    entry.state(),
+                    detail.shape,
+                    detail.moment,
+                    detail.split,
+                    detail.rows,
+                    detail.position,
+                    detail.standing);
         } catch (IllegalArgumentException e) {
             throw PipelineFault.LEDGER_LOST.exception("The ledger's record of " + entry.table() + " is damaged.");
         }
@@ -92,16 +106,26 @@ public record TableRecord(
 
     /** Waiting for an operator. With no position, it can go on only by being copied again. */
     public TableRecord held(Hold hold, @Nullable Position at) {
-        return new TableRecord(name, State.HELD, shape, at == null ? null : moment, null, rows, at, standing.holding(hold));
+        return new TableRecord(
+                name, State.HELD, shape, at == null ? null : moment, null, rows, at, standing.holding(hold));
     }
 
     /** No longer held, and about to catch up from where it was. */
     public TableRecord released() {
-        return new TableRecord(name, State.JOINING, shape, moment, null, rows, requireNonNull(position), standing.holding(null));
+        return new TableRecord(
+                name, State.JOINING, shape, moment, null, rows, requireNonNull(position), standing.holding(null));
     }
 
     public TableRecord stale(Standing.Recopy recopy) {
-        return new TableRecord(name, State.STALE, shape, null, null, 0, null, standing.holding(null).recopying(recopy));
+        return new TableRecord(
+                name,
+                State.STALE,
+                shape,
+                null,
+                null,
+                0,
+                null,
+                standing.holding(null).recopying(recopy));
     }
 
     public TableRecord doubted(Fault doubt) {

@@ -42,14 +42,16 @@ public final class Load {
             Source source,
             Supplier<TargetSession> sessions,
             TargetState state,
- Predicate<TableRecord> covers, Map<TableName, Map<Integer, Long>> copiedRanges,
+            Predicate<TableRecord> covers,
+            Map<TableName, Map<Integer, Long>> copiedRanges,
             Mend mend,
             LoadMeter meter,
             int workers,
             int maxRowBytes,
             Supplier<LargeRows.Turn> turns,
             Consumer<Moment> moments,
-            Consumer<String> log, Consumer<TableRecord> onFailure) {
+            Consumer<String> log,
+            Consumer<TableRecord> onFailure) {
         List<TableRecord> tables() {
             return state.tables().stream().filter(covers).toList();
         }
@@ -85,8 +87,8 @@ public final class Load {
             List<TableRecord> tables = weigh();
             synchronized (this) {
                 tablesLeft = tables.size();
-                tables.forEach(
-                        table -> tasks.add(of(table, (reader, session, allowance) -> begin(table, reader, session, allowance))));
+                tables.forEach(table ->
+                        tasks.add(of(table, (reader, session, allowance) -> begin(table, reader, session, allowance))));
                 startWorkers();
                 await(() -> tablesLeft == 0);
                 return tablesLeft == 0;
@@ -95,7 +97,9 @@ public final class Load {
     }
 
     private Snapshot openSnapshot() {
-        List<TableLayout> tables = scope.tables().stream().filter(TableRecord::awaitsCopy).map(TableRecord::layout)
+        List<TableLayout> tables = scope.tables().stream()
+                .filter(TableRecord::awaitsCopy)
+                .map(TableRecord::layout)
                 .toList();
         Snapshot snapshot = scope.source().snapshot(tables, scope.workers());
         scope.moments().accept(snapshot.moment());
@@ -176,8 +180,8 @@ public final class Load {
                 tasks.addFirst(of(table, (rangeReader, rangeSession, unused) -> {
                     if (copy.copy(range, rangeReader, rangeSession)) {
                         finish(copy, rangeSession);
-}
-}));
+                    }
+                }));
             }
             startWorkers();
         }

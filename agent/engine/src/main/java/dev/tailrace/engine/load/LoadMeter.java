@@ -67,7 +67,8 @@ public final class LoadMeter {
     }
 
     private TableProgress progress(TableRecord table) {
-        int percent = table.awaitsCopy() ? of(table).read().percent() : table.state() == TableProgress.State.STALE ? 0 : 100;
+        int percent =
+                table.awaitsCopy() ? of(table).read().percent() : table.state() == TableProgress.State.STALE ? 0 : 100;
         Hold hold = table.standing().hold();
         Hold.Review review = hold == null ? null : hold.review();
         return new TableProgress(
@@ -78,7 +79,12 @@ public final class LoadMeter {
                 table.fault(),
                 review == null
                         ? null
-                        : new SchemaReview(review.id(), review.summary(), review.why(), review.statements(), table.position() != null));
+                        : new SchemaReview(
+                                review.id(),
+                                review.summary(),
+                                review.why(),
+                                review.statements(),
+                                table.position() != null));
     }
 
     private long rows(TableRecord table) {

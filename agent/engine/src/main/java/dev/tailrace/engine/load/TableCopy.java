@@ -54,11 +54,17 @@ final class TableCopy {
             Allowance allowance) {
         Split split = snapshot.split(was.layout(), load.workers());
         Split earlier = was.split();
-        Map<Integer, Long> copied = earlier == null ? Map.of() : load.copiedRanges().getOrDefault(was.name(), Map.of());
+        Map<Integer, Long> copied =
+                earlier == null ? Map.of() : load.copiedRanges().getOrDefault(was.name(), Map.of());
         if (earlier != null && !copied.isEmpty()) {
             List<Split.Range> ranges =
                     copied.keySet().stream().sorted().map(earlier.ranges()::get).toList();
-            Mend.Job job = new Mend.Job(was, Objects.requireNonNullElse(was.position(), load.state().position()), ranges, snapshot, allowance);
+            Mend.Job job = new Mend.Job(
+                    was,
+                    Objects.requireNonNullElse(was.position(), load.state().position()),
+                    ranges,
+                    snapshot,
+                    allowance);
             if (earlier.basis().equals(split.basis())
                     && load.mend().run(job, reader, session.writer(was.layout(), was.name()))) {
                 load.log()

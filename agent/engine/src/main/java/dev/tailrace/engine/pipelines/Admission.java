@@ -63,7 +63,9 @@ final class Admission {
     List<TableName> due() {
         Orders orders = holding.orders().get();
         Roster roster = holding.watch().roster();
-        return orders.tables().stream().filter(name -> isDue(name, orders) && roster.isEnrolled(name, orders)).toList();
+        return orders.tables().stream()
+                .filter(name -> isDue(name, orders) && roster.isEnrolled(name, orders))
+                .toList();
     }
 
     /** The tables of the pipeline that the ledger lacks. */
@@ -75,7 +77,13 @@ final class Admission {
             if (state.table(name) == null) {
                 Refusal own = refusal(name, orders);
                 Fault fault = own == null ? roster.refusals().get(name) : own.fault;
-                outside.add(new TableProgress(name, fault == null ? TableProgress.State.WAITING : TableProgress.State.HELD, 0, 0, fault, null));
+                outside.add(new TableProgress(
+                        name,
+                        fault == null ? TableProgress.State.WAITING : TableProgress.State.HELD,
+                        0,
+                        0,
+                        fault,
+                        null));
             }
         }
         return outside;
@@ -92,23 +100,25 @@ final class Admission {
                 throw new CancellationException();
             }
         }
-        List<TableName> enrolled = tables.stream().filter(name -> roster.isEnrolled(name, orders)).toList();
-        Historian.describe(source.catalog(), enrolled, (name, fault) -> refuse(session, name, fault, orders)).forEach((name, today) -> {
-            TableRecord ready;
-            try {
-                ready = prepare(target.catalog(), session, today, requireNonNull(roster.table(name)), orders);
-            } catch (FaultException e) {
-                if (!Blame.isOnTable(e.fault())) {
-                    throw e;
-                }
-                session.rollback();
-                refuse(session, name, e.fault(), orders);
-                return;
-            }
-            station.errands().run(stream -> enter(stream, ready));
-            refusals.remove(name);
-            holding.compares().forget(station.name(), name);
-        });
+        List<TableName> enrolled =
+                tables.stream().filter(name -> roster.isEnrolled(name, orders)).toList();
+        Historian.describe(source.catalog(), enrolled, (name, fault) -> refuse(session, name, fault, orders))
+                .forEach((name, today) -> {
+                    TableRecord ready;
+                    try {
+                        ready = prepare(target.catalog(), session, today, requireNonNull(roster.table(name)), orders);
+                    } catch (FaultException e) {
+                        if (!Blame.isOnTable(e.fault())) {
+                            throw e;
+                        }
+                        session.rollback();
+                        refuse(session, name, e.fault(), orders);
+                        return;
+                    }
+                    station.errands().run(stream -> enter(stream, ready));
+                    refusals.remove(name);
+                    holding.compares().forget(station.name(), name);
+                });
     }
 
     private boolean isDue(TableName name, Orders orders) {
@@ -126,22 +136,29 @@ final class Admission {
     }
 
     /** Makes the target's table fit, and returns its record with all but its position. */
-    private TableRecord prepare(TargetCatalog catalog, TargetSession session, TableDefinition today, Watched watched, Orders orders) {
+    private TableRecord prepare(
+            TargetCatalog catalog, TargetSession session, TableDefinition today, Watched watched, Orders orders) {
         TableName source = today.layout().name();
         if (watched.detached() || !watched.layout().id().equals(today.layout().id())) {
             throw TableFault.TABLE_REPLACED.exception("Table " + source + " was replaced before it could be copied.");
         }
-        TargetCatalog.Placement placement = Placements.of(List.of(today), station.spec(), catalog.naming()).get(0);
+        TargetCatalog.Placement placement =
+                Placements.of(List.of(today), station.spec(), catalog.naming()).get(0);
         List<TableName> written = state.tables().stream().map(TableRecord::name).toList();
         TableRecord table = state.table(source);
         boolean mayReplace = table != null;
         if (table == null) {
             if (written.contains(placement.target())) {
-                throw PipelineFault.TARGET_NAME_CLASH.exception("Another table is written to " + placement.target() + " on " + station.name() + ".");
+                throw PipelineFault.TARGET_NAME_CLASH.exception(
+                        "Another table is written to " + placement.target() + " on " + station.name() + ".");
             }
             Optional<TableOrder> order = orders.copy(source, station.name(), 0);
-            mayReplace = order.filter(last -> last.action() == TableOrder.Action.RESYNC).isPresent();
-            table = TableRecord.waiting(placement.target(), Shape.of(today), order.map(TableOrder::serial).orElse(0L));
+            mayReplace = order.filter(last -> last.action() == TableOrder.Action.RESYNC)
+                    .isPresent();
+            table = TableRecord.waiting(
+                    placement.target(),
+                    Shape.of(today),
+                    order.map(TableOrder::serial).orElse(0L));
         } else {
             requireUnreferred(catalog, table.name(), written);
             table = station.reshaper().fit(session, table, today, state.position());
@@ -149,9 +166,15 @@ final class Admission {
         }
         boolean holdsRows = review(catalog, placement, mayReplace);
         if (holdsRows && state.table(source) == null) {
-            requireUnreferred(catalog, table.name(), Stream.concat(written.stream(), Stream.of(table.name())).toList());
+            requireUnreferred(
+                    catalog,
+                    table.name(),
+                    Stream.concat(written.stream(), Stream.of(table.name())).toList());
         }
-        return table.with(table.standing().withoutDoubt().hearing(watched.doubted()).recopying(holdsRows ? Standing.Recopy.REPLACING : null));
+        return table.with(table.standing()
+                .withoutDoubt()
+                .hearing(watched.doubted())
+                .recopying(holdsRows ? Standing.Recopy.REPLACING : null));
     }
 
     private static void requireUnreferred(TargetCatalog catalog, TableName table, List<TableName> written) {
@@ -163,7 +186,8 @@ final class Admission {
     /** Returns whether the table holds rows. */
     private boolean review(TargetCatalog catalog, TargetCatalog.Placement placement, boolean mayReplace) {
         ResolvedPipeline pipeline = station.attempt().assignment().pipeline();
-        TargetCatalog.Review review = TargetReview.withMissing(catalog.review(pipeline.id(), List.of(placement)), pipeline, station.name());
+        TargetCatalog.Review review =
+                TargetReview.withMissing(catalog.review(pipeline.id(), List.of(placement)), pipeline, station.name());
         TargetReview.admit(review, station.name(), mayReplace);
         return !review.holdingRows().isEmpty();
     }
@@ -172,11 +196,12 @@ final class Admission {
     private void enter(TargetSession session, TableRecord ready) {
         Position at = state.position();
         boolean added = state.table(ready.source()) == null;
-        TableRecord table = station.chronicle().note(
-                ready.waitingAt(at),
-                added ? SchemaEvent.Kind.ADDED : SchemaEvent.Kind.RESYNCED,
-                at,
-                added ? "It joined the pipeline, and is copied." : "It is copied again.");
+        TableRecord table = station.chronicle()
+                .note(
+                        ready.waitingAt(at),
+                        added ? SchemaEvent.Kind.ADDED : SchemaEvent.Kind.RESYNCED,
+                        at,
+                        added ? "It joined the pipeline, and is copied." : "It is copied again.");
         if (added) {
             session.ledger().add(table.entry());
         }

@@ -58,15 +58,19 @@ final class Chores {
 
     /** The tables that would go on from before a position. */
     List<TableRecord> behind(Position kept) {
-        return state.outOfStep().stream().filter(table -> table.position() != null && table.position().isBefore(kept)).toList();
+        return state.outOfStep().stream()
+                .filter(table -> table.position() != null && table.position().isBefore(kept))
+                .toList();
     }
 
     /** Gives up the changes that were kept for a table, which can then go on only by being copied again. */
     void lapse(TargetSession session, TableRecord table) {
         Hold hold = table.standing().hold();
         state.commit(session, hold == null ? table.stale(Standing.Recopy.AT_ONCE) : table.held(hold, null));
-        station.holding().journal().info("The spool no longer keeps the changes of " + table.source() + " for " + station.name()
-                + (hold == null ? ", so it is copied again." : ", so any decision ends in a resync."));
+        station.holding()
+                .journal()
+                .info("The spool no longer keeps the changes of " + table.source() + " for " + station.name()
+                        + (hold == null ? ", so it is copied again." : ", so any decision ends in a resync."));
     }
 
     private void perform(TargetSession session, TableRecord table, Chore chore) {
@@ -81,7 +85,9 @@ final class Chores {
             TableRecord heard = table.with(standing.hearing(hear.stamp()));
             state.commit(session, table.keepsRows() ? chronicle.doubt(heard, hear.doubt(), at) : heard);
         } else if (chore instanceof Chore.Decide decide) {
-            state.commit(session, decide(session, table.with(standing.obeying(decide.order().serial())), decide.order()));
+            state.commit(
+                    session,
+                    decide(session, table.with(standing.obeying(decide.order().serial())), decide.order()));
         } else {
             remove(session, table);
         }
@@ -92,7 +98,8 @@ final class Chores {
         Hold.Review review = hold == null ? null : hold.review();
         return review == null || !review.id().equals(order.review())
                 ? table
-                : station.reshaper().decide(session, table, review, order.action() == TableOrder.Action.RUN, state.position());
+                : station.reshaper()
+                        .decide(session, table, review, order.action() == TableOrder.Action.RUN, state.position());
     }
 
     private void remove(TargetSession session, TableRecord table) {
@@ -101,6 +108,8 @@ final class Chores {
         session.commit();
         state.remove(table);
         station.holding().compares().forget(station.name(), table.source());
-        station.holding().journal().info("Table " + table.source() + " has left the pipeline. Its rows stay on " + station.name() + ".");
+        station.holding()
+                .journal()
+                .info("Table " + table.source() + " has left the pipeline. Its rows stay on " + station.name() + ".");
     }
 }

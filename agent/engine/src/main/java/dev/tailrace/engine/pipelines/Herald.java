@@ -34,7 +34,9 @@ final class Herald {
                 holding.watch().follow(table.layout());
             }
             List<SchemaEvent> known = was == null ? List.of() : was.standing().history();
-            table.standing().history().stream().filter(event -> !known.contains(event)).forEach(event -> holding.journal().event(event, news));
+            table.standing().history().stream()
+                    .filter(event -> !known.contains(event))
+                    .forEach(event -> holding.journal().event(event, news));
         }
     }
 }

@@ -34,11 +34,14 @@ record Holding(
         AtomicReference<Orders> orders = new AtomicReference<>(new Orders(assignment));
         Marks marks = new Marks(assignment, folder, surroundings.scheduler());
         LogGuard guard = new LogGuard(marks, folder, journal, surroundings);
-        return new Holding(assignment, 
+        return new Holding(
+                assignment,
                 surroundings,
                 folder,
                 journal,
- compares, orders,                marks,
+                compares,
+                orders,
+                marks,
                 new Watch(assignment, orders::get, surroundings, folder, journal, meter, guard),
                 guard,
                 new Refill(),

@@ -114,7 +114,8 @@ final class Intake {
             capture.run(
                     from -> {
                         covered = holding.watch().enrolments();
-                        return opened.stream(attempt.tenure(), from, holding.watch().roster().layouts(), maxRowBytes);
+                        return opened.stream(
+                                attempt.tenure(), from, holding.watch().roster().layouts(), maxRowBytes);
                     },
                     turn,
                     attempt.crew(),
@@ -124,7 +125,8 @@ final class Intake {
                             leg.recovered();
                             run.crew().nudge();
                         }
-                    }, () -> covered != holding.watch().enrolments());
+                    },
+                    () -> covered != holding.watch().enrolments());
         } finally {
             source = null;
             listening = null;

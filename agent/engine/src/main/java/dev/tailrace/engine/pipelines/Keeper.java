@@ -128,7 +128,9 @@ final class Keeper {
         Orders orders = station.holding().orders().get();
         Roster roster = station.holding().watch().roster();
         return isStreaming()
-                && orders.tables().stream().allMatch(name -> roster.isEnrolled(name, orders) || roster.refusals().containsKey(name))
+                && orders.tables().stream()
+                        .allMatch(name -> roster.isEnrolled(name, orders)
+                                || roster.refusals().containsKey(name))
                 && !hasChores()
                 && sighting.due().isEmpty()
                 && outside().stream().allMatch(table -> table.fault() != null)
@@ -143,7 +145,9 @@ final class Keeper {
         // What a job has changed by its end must be read after that end.
         Map<Job, Set<TableName>> jobs = Map.copyOf(running);
         Map<TableName, Chore> due = chores.due();
-        Predicate<TableName> underWay = name -> !streaming || Stream.of(Job.COPY, Job.JOIN).anyMatch(job -> jobs.getOrDefault(job, Set.of()).contains(name));
+        Predicate<TableName> underWay = name -> !streaming
+                || Stream.of(Job.COPY, Job.JOIN)
+                        .anyMatch(job -> jobs.getOrDefault(job, Set.of()).contains(name));
         if (due.entrySet().stream().anyMatch(chore -> chore.getValue().isUrgent() && underWay.test(chore.getKey()))) {
             restart();
             return;
@@ -153,15 +157,24 @@ final class Keeper {
         }
         Set<TableName> taken = new HashSet<>();
         jobs.forEach((job, tables) -> taken.addAll(job == Job.SIGHT ? Set.of() : tables));
-        start(Job.CHORES, due.keySet(), taken, tables -> station.errands().run(session -> chores.perform(session, tables)));
+        start(
+                Job.CHORES,
+                due.keySet(),
+                taken,
+                tables -> station.errands().run(session -> chores.perform(session, tables)));
         taken.addAll(due.keySet());
         start(Job.LAPSE, names(crowding().stream()), taken, this::lapse);
         start(Job.JOIN, joinable(taken), taken, this::join);
         // Only a stream proves that this is still the same log, so nothing is read without one.
         if (station.shared().intake().source() != null) {
             start(Job.SIGHT, sighting.due(), new HashSet<>(), this::sight);
-            List<TableName> resumed = names(state.outOfStep().stream().filter(table -> table.isApart() && table.awaitsCopy()));
-            start(Job.COPY, Stream.concat(resumed.stream(), admission.due().stream()).toList(), taken, this::copy);
+            List<TableName> resumed =
+                    names(state.outOfStep().stream().filter(table -> table.isApart() && table.awaitsCopy()));
+            start(
+                    Job.COPY,
+                    Stream.concat(resumed.stream(), admission.due().stream()).toList(),
+                    taken,
+                    this::copy);
         }
     }
 
@@ -184,12 +197,17 @@ final class Keeper {
     private List<TableRecord> crowding() {
         Spool spool = station.shared().spool();
         return spool.isFull() || spool.bytes() >= spool.limitBytes() / 2
-                ? chores.behind(station.holding().marks().floor()).stream().filter(table -> !table.isApart()).toList()
+                ? chores.behind(station.holding().marks().floor()).stream()
+                        .filter(table -> !table.isApart())
+                        .toList()
                 : List.of();
     }
 
     private void lapse(Set<TableName> tables) {
-        station.errands().run(session -> crowding().stream().filter(table -> tables.contains(table.source())).forEach(table -> chores.lapse(session, table)));
+        station.errands()
+                .run(session -> crowding().stream()
+                        .filter(table -> tables.contains(table.source()))
+                        .forEach(table -> chores.lapse(session, table)));
     }
 
     private void sight(Set<TableName> tables) {
@@ -206,8 +224,16 @@ final class Keeper {
             Source source = station.sourceFor(part);
             Target target = part.ends().target(station.index());
             TargetSession session = target.open(part.tenure());
-            admission.admit(part, source, target, session, admission.due().stream().filter(tables::contains).toList());
-            List<TableLayout> layouts = state.outOfStep().stream().filter(covers).map(TableRecord::layout).toList();
+            admission.admit(
+                    part,
+                    source,
+                    target,
+                    session,
+                    admission.due().stream().filter(tables::contains).toList());
+            List<TableLayout> layouts = state.outOfStep().stream()
+                    .filter(covers)
+                    .map(TableRecord::layout)
+                    .toList();
             if (layouts.isEmpty()) {
                 return;
             }
@@ -249,17 +275,21 @@ final class Keeper {
         if (copied.isEmpty() || setbacks.isSuspect(copied.get(0).source())) {
             return names(copied.stream().limit(1));
         }
-        return names(copied.stream().filter(table -> Objects.equals(table.position(), copied.get(0).position())));
+        return names(copied.stream()
+                .filter(table -> Objects.equals(table.position(), copied.get(0).position())));
     }
 
     private void join(Set<TableName> tables) {
         Lane.Shared shared = station.shared();
         station.moments().forEach(shared.capture()::want);
-        SideTrack track = new SideTrack(state, tables.stream().map(name -> requireNonNull(state.table(name))).toList());
+        SideTrack track = new SideTrack(
+                state,
+                tables.stream().map(name -> requireNonNull(state.table(name))).toList());
         Fault fault = station.attempt().apart(part -> {
             TargetSession session = part.ends().target(station.index()).open(part.tenure());
             try (LargeRows.Turn turn = part.turn("join-" + station.index())) {
-                new Rejoin(shared.spool(), state, track, session, part.crew()).run(station.means(new ApplyMeter(), turn), station.errands());
+                new Rejoin(shared.spool(), state, track, session, part.crew())
+                        .run(station.means(new ApplyMeter(), turn), station.errands());
             }
         });
         if (fault == null) {

@@ -98,7 +98,9 @@ final class Lane {
 
     Marks.Mark mark() {
         Claim known = claim;
-        Position kept = known == null ? shared.holding.marks().kept(index) : known.state().floor();
+        Position kept = known == null
+                ? shared.holding.marks().kept(index)
+                : known.state().floor();
         Position position = position();
         return new Marks.Mark(position, Collections.min(List.of(kept, position)), 0);
     }
@@ -189,7 +191,10 @@ final class Lane {
     /** With those that the ledger lacks as yet. */
     List<TableProgress> tables() {
         Claim known = claim;
-        return known == null ? List.of() : Stream.concat(known.station.meter().tables().stream(), known.keeper.outside().stream()).toList();
+        return known == null
+                ? List.of()
+                : Stream.concat(known.station.meter().tables().stream(), known.keeper.outside().stream())
+                        .toList();
     }
 
     /** Why tables need an operator, the held ones first. */
@@ -198,8 +203,10 @@ final class Lane {
         if (known == null) {
             return Stream.empty();
         }
-        Stream<TableRecord> tables = known.state().outOfStep().stream().sorted(Comparator.comparing(TableRecord::isStreaming));
-        return Stream.concat(known.keeper.outside().stream().map(TableProgress::fault), tables.map(TableRecord::fault)).filter(Objects::nonNull);
+        Stream<TableRecord> tables =
+                known.state().outOfStep().stream().sorted(Comparator.comparing(TableRecord::isStreaming));
+        return Stream.concat(known.keeper.outside().stream().map(TableProgress::fault), tables.map(TableRecord::fault))
+                .filter(Objects::nonNull);
     }
 
     /**
@@ -214,7 +221,9 @@ final class Lane {
         }
         Fault trouble = trouble();
         throw CompareFault.CANNOT_COMPARE.exception("Target " + name
-                + (trouble != null ? " is not streaming. " + trouble.message() : isLoading() ? " is still loading." : " is not streaming yet."));
+                + (trouble != null
+                        ? " is not streaming. " + trouble.message()
+                        : isLoading() ? " is still loading." : " is not streaming yet."));
     }
 
     private void connect(Attempt attempt) {
@@ -281,9 +290,17 @@ final class Lane {
         shared.spool.await(() -> !shared.spool.end().isBefore(state.position()) || crew.isStopping(), Long.MAX_VALUE);
         if (!crew.isStopping()) {
             try (LargeRows.Turn turn = attempt.turn("target-" + index);
-                    Applier applier = new Applier(session, new MainTrack(state), station.errands(), station.means(applyMeter, turn))) {
+                    Applier applier = new Applier(
+                            session, new MainTrack(state), station.errands(), station.means(applyMeter, turn))) {
                 keeper.stream();
-                new Feed(shared.spool, state, applier, station.errands(), shared.holding.surroundings().memory().buffers(), crew).run();
+                new Feed(
+                                shared.spool,
+                                state,
+                                applier,
+                                station.errands(),
+                                shared.holding.surroundings().memory().buffers(),
+                                crew)
+                        .run();
             }
         }
     }
@@ -293,11 +310,14 @@ final class Lane {
      * only the source can say that its log still leads through them.
      */
     private boolean isVouchedFor(TargetState state) {
-        return state.isLoaded() ? shared.intake.hasTried() : shared.intake.source() != null || shared.capture.stoppedBy() != null;
+        return state.isLoaded()
+                ? shared.intake.hasTried()
+                : shared.intake.source() != null || shared.capture.stoppedBy() != null;
     }
 
     private static boolean awaitsFirstCopy(TargetState state) {
-        return !state.isLoaded() && state.outOfStep().stream().anyMatch(table -> table.isInFirstLoad() && table.awaitsCopy());
+        return !state.isLoaded()
+                && state.outOfStep().stream().anyMatch(table -> table.isInFirstLoad() && table.awaitsCopy());
     }
 
     private Ledger.Contents claim(Ledger ledger) {
@@ -334,7 +354,9 @@ final class Lane {
         boolean done = station.load(attempt, source, session, TableRecord::isInFirstLoad, table -> {});
         if (done) {
             setbacks.copied();
-            long rows = station.state().tables().stream().mapToLong(TableRecord::rows).sum();
+            long rows = station.state().tables().stream()
+                    .mapToLong(TableRecord::rows)
+                    .sum();
             shared.holding.journal().info("Copied " + rows + " rows to " + name + ".");
         }
         return done;

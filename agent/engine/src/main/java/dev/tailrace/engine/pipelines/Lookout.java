@@ -32,7 +32,11 @@ record Lookout(Station station, Keeper keeper) implements Vantage {
 
         @Override
         public TargetView view() {
-            return part.ends().target(station.index()).view(part.tenure(), station.holding().surroundings().limits().maxRowBytes());
+            return part.ends()
+                    .target(station.index())
+                    .view(
+                            part.tenure(),
+                            station.holding().surroundings().limits().maxRowBytes());
         }
 
         @Override
@@ -105,9 +109,17 @@ record Lookout(Station station, Keeper keeper) implements Vantage {
         }
         between(session -> {
             TableRecord table = state().table(compared.source());
-            if (table != null && table.state() == TableProgress.State.DOUBTED && table.standing().doubts() == compared.standing().doubts()) {
-                state().commit(session, station.chronicle().note(
-                        table.with(table.standing().withoutDoubt()), SchemaEvent.Kind.VOUCHED, state().position(), "A compare found it equal."));
+            if (table != null
+                    && table.state() == TableProgress.State.DOUBTED
+                    && table.standing().doubts() == compared.standing().doubts()) {
+                state().commit(
+                                session,
+                                station.chronicle()
+                                        .note(
+                                                table.with(table.standing().withoutDoubt()),
+                                                SchemaEvent.Kind.VOUCHED,
+                                                state().position(),
+                                                "A compare found it equal."));
             }
         });
     }

@@ -150,7 +150,10 @@ final class Marks {
                 assignment.epoch(),
                 IntStream.range(0, targets.size())
                         .mapToObj(index -> targets.get(index).position.equals(was.targets.get(index).position)
-                                ? new Mark(targets.get(index).position, targets.get(index).kept, was.targets.get(index).behindIn)
+                                ? new Mark(
+                                        targets.get(index).position,
+                                        targets.get(index).kept,
+                                        was.targets.get(index).behindIn)
                                 : targets.get(index))
                         .toList(),
                 spooled,

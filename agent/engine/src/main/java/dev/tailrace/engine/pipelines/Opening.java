@@ -107,7 +107,9 @@ final class Opening {
             Map<Integer, Ledger.Contents> ledgers) {
         // A hold that has been taken is of the tables of that time. Those added since are copied beside the stream.
         List<Watched> held = watched(ledgers.values());
-        long obeyed = ledgers.isEmpty() ? new Orders(assignment).lastSerial() : held.stream().mapToLong(Watched::enrolled).min().orElse(0);
+        long obeyed = ledgers.isEmpty()
+                ? new Orders(assignment).lastSerial()
+                : held.stream().mapToLong(Watched::enrolled).min().orElse(0);
         List<TableName> names = new ArrayList<>(assignment.tables());
         if (!ledgers.isEmpty()) {
             names.retainAll(held.stream().map(table -> table.layout().name()).collect(Collectors.toSet()));
@@ -127,7 +129,9 @@ final class Opening {
             watch.keep(
                     PipelineFolder.Stage.TAKING,
                     identity,
-                    tables.stream().map(table -> Watched.of(table.layout(), obeyed)).toList(),
+                    tables.stream()
+                            .map(table -> Watched.of(table.layout(), obeyed))
+                            .toList(),
                     null);
             LogHold.Taken taken = source.hold(attempt.tenure()).take(assignment.tables());
             start = taken.start();
@@ -146,8 +150,7 @@ final class Opening {
                     assignment.pipeline().spec().targets().get(index),
                     targets.get(index).catalog().naming());
             List<Ledger.Entry> entries = placements.stream()
-                    .map(table -> TableRecord.waiting(
-                                    table.target(), Shape.of(table.source()), obeyed)
+                    .map(table -> TableRecord.waiting(table.target(), Shape.of(table.source()), obeyed)
                             .entry())
                     .toList();
             Ledger.Contents contents = new Ledger.Contents(identity, start, entries, Map.of());
@@ -176,10 +179,13 @@ final class Opening {
     /** Every table that a ledger has, as the one that has obeyed the latest order for it knows it. */
     private static List<Watched> watched(Collection<Ledger.Contents> ledgers) {
         Map<TableName, Watched> tables = new LinkedHashMap<>();
-        ledgers.stream().flatMap(ledger -> ledger.tables().stream()).map(TableRecord::of).forEach(table -> tables.merge(
-                table.source(),
-                Watched.of(table.layout(), table.standing().obeyed()),
-                BinaryOperator.maxBy(Comparator.comparingLong(Watched::enrolled))));
+        ledgers.stream()
+                .flatMap(ledger -> ledger.tables().stream())
+                .map(TableRecord::of)
+                .forEach(table -> tables.merge(
+                        table.source(),
+                        Watched.of(table.layout(), table.standing().obeyed()),
+                        BinaryOperator.maxBy(Comparator.comparingLong(Watched::enrolled))));
         return List.copyOf(tables.values());
     }
 

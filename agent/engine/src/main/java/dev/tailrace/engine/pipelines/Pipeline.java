@@ -96,7 +96,8 @@ public final class Pipeline {
         if (assignment.load() != wanted.load()) {
             lastProgress = null;
         }
-        boolean reordered = !assignment.tables().equals(wanted.tables()) || !assignment.orders().equals(wanted.orders());
+        boolean reordered = !assignment.tables().equals(wanted.tables())
+                || !assignment.orders().equals(wanted.orders());
         wanted = assignment;
         if (superseded) {
             interrupt();
@@ -138,7 +139,10 @@ public final class Pipeline {
                 fault,
                 Objects.equals(shown.firstFault(), fault) ? null : shown.firstFault(),
                 run == null ? atRest() : run.progress(meter.perSecond()),
-                journal.take(), journal.takeEvents(), compares.latest(), compares.nextAt());
+                journal.take(),
+                journal.takeEvents(),
+                compares.latest(),
+                compares.nextAt());
     }
 
     /** Takes any of the jobs about compares and repairs. */
@@ -165,7 +169,9 @@ public final class Pipeline {
                 job.waitMillis() - scheduler.millisSince(start));
         if (result.reached() || result.obstacle() != null) {
             // Whoever is told of this next asks for the state, which must not lag behind.
-            display.await(shown -> shown.state() == (result.reached() ? PipelineState.STREAMING : PipelineState.DEGRADED), 1000);
+            display.await(
+                    shown -> shown.state() == (result.reached() ? PipelineState.STREAMING : PipelineState.DEGRADED),
+                    1000);
         }
         return result;
     }
@@ -393,7 +399,10 @@ public final class Pipeline {
     /** Rates and lag mean nothing once the pipeline has halted. The watch still queries the source. */
     private @Nullable PipelineProgress atRest() {
         SourceLog log = holding == null ? null : holding.guard().log();
-        List<Fault> warnings = Stream.concat(compares.warnings().stream(), holding == null ? Stream.empty() : holding.guard().warnings().stream()).toList();
+        List<Fault> warnings = Stream.concat(
+                        compares.warnings().stream(),
+                        holding == null ? Stream.empty() : holding.guard().warnings().stream())
+                .toList();
         PipelineProgress last = lastProgress;
         if (last == null) {
             return log == null
@@ -438,8 +447,9 @@ public final class Pipeline {
             }
             Display.Shown shown = display.shown();
             Fault fault = shown.fault();
-            throw CompareFault.CANNOT_COMPARE.exception("The pipeline is " + shown.state().name().toLowerCase(Locale.ROOT)
-                    + ", not streaming." + (fault == null ? "" : " " + fault.message()));
+            throw CompareFault.CANNOT_COMPARE.exception(
+                    "The pipeline is " + shown.state().name().toLowerCase(Locale.ROOT) + ", not streaming."
+                            + (fault == null ? "" : " " + fault.message()));
         }
 
         @Override

@@ -31,7 +31,12 @@ public final class PipelineFolder {
      * @param source the identity of the database that it is on
      * @param baseline what the hold is inspected against
      */
-    record Note(long load, Stage stage, String source, List<Watched> tables, @Nullable String baseline) {
+    record Note(
+            long load,
+            Stage stage,
+            String source,
+            List<Watched> tables,
+            @Nullable String baseline) {
         static Note released(long load) {
             return new Note(load, Stage.RELEASED, "", List.of(), null);
         }

@@ -156,7 +156,11 @@ final class Run {
         }
         crew.nudge();
         Fault obstacle = reached ? obstacles().findFirst().orElse(null) : null;
-        return new JobResult.Awaited(reached && obstacle == null && !crew.isStopping(), mark == null ? null : mark.toString(), obstacle, capture.quietSince().toString());
+        return new JobResult.Awaited(
+                reached && obstacle == null && !crew.isStopping(),
+                mark == null ? null : mark.toString(),
+                obstacle,
+                capture.quietSince().toString());
     }
 
     /** Has it take up new orders at once. */
@@ -168,7 +172,8 @@ final class Run {
     List<Vantage> vantages() {
         if (intake.source() == null) {
             Fault why = intake.trouble() == null ? capture.stoppedBy() : intake.trouble();
-            throw CompareFault.CANNOT_COMPARE.exception("The source's log is not being read." + (why == null ? "" : " " + why.message()));
+            throw CompareFault.CANNOT_COMPARE.exception(
+                    "The source's log is not being read." + (why == null ? "" : " " + why.message()));
         }
         return lanes.stream().map(Lane::vantage).toList();
     }
@@ -254,7 +259,8 @@ final class Run {
     private void letGo() {
         if (crew.scheduler().millisSince(recordedAt) >= TICK_MILLIS - QUICK_TICK_MILLIS) {
             recordedAt = crew.scheduler().nanos();
-            Position needed = Collections.min(laneMarks().stream().map(Marks.Mark::kept).toList());
+            Position needed =
+                    Collections.min(laneMarks().stream().map(Marks.Mark::kept).toList());
             record();
             spool.release(needed);
             spool.lookAtVolume();
@@ -326,7 +332,10 @@ final class Run {
         return holding.turn().whyWaiting() == null
                 && lanes.stream()
                         .anyMatch(lane -> lane.isConnected()
-                                && (lane.isLoading() || lane.isTending() || lane.trouble() != null || capture.stoppedBy() != null));
+                                && (lane.isLoading()
+                                        || lane.isTending()
+                                        || lane.trouble() != null
+                                        || capture.stoppedBy() != null));
     }
 
     private List<Marks.Mark> laneMarks() {

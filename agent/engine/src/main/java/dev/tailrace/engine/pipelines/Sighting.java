@@ -40,7 +40,9 @@ final class Sighting {
     List<TableName> due() {
         Roster roster = station.holding().watch().roster();
         return state.tables().stream()
-                .filter(table -> table.isFollowing() || (table.isStreaming() && stamp(roster, table.source()) != sighted.getOrDefault(table.source(), 0L)))
+                .filter(table -> table.isFollowing()
+                        || (table.isStreaming()
+                                && stamp(roster, table.source()) != sighted.getOrDefault(table.source(), 0L)))
                 .map(TableRecord::source)
                 .toList();
     }
@@ -48,10 +50,12 @@ final class Sighting {
     /** A table that changes again meanwhile stays due. */
     void run(Attempt part, Collection<TableName> names) {
         Roster roster = station.holding().watch().roster();
-        List<TableRecord> tables = names.stream().map(state::table).filter(Objects::nonNull).toList();
+        List<TableRecord> tables =
+                names.stream().map(state::table).filter(Objects::nonNull).toList();
         Source source = station.sourceFor(part);
         // Of a table that cannot be replicated as it is, the stream or an inspection will tell.
-        Map<TableName, TableDefinition> today = Historian.describe(source.catalog(), List.copyOf(names), (name, fault) -> {});
+        Map<TableName, TableDefinition> today =
+                Historian.describe(source.catalog(), List.copyOf(names), (name, fault) -> {});
         Position described = source.endOfLog();
         while (!station.reach(described, GLANCE_MILLIS)) {
             if (part.crew().isStopping()) {
@@ -74,8 +78,11 @@ final class Sighting {
     /** Returns false when the table is no longer as it was described, since the stream may have passed that state. */
     private boolean carry(TargetSession session, TableRecord table, @Nullable TableDefinition today) {
         TableRecord next = table;
-        if (today != null && today.layout().id().equals(table.layout().id()) && !Shape.of(today).equals(table.shape())) {
-            if (!today.equals(station.describe(List.of(table.source()), (name, fault) -> {}).get(table.source()))) {
+        if (today != null
+                && today.layout().id().equals(table.layout().id())
+                && !Shape.of(today).equals(table.shape())) {
+            if (!today.equals(station.describe(List.of(table.source()), (name, fault) -> {})
+                    .get(table.source()))) {
                 return false;
             }
             next = station.reshaper().sighted(session, table, today, state.position());

@@ -40,7 +40,8 @@ import java.util.stream.Stream;
 
 /** One target for as long as it stays connected: what its applier, and all that works beside that, have in common. */
 final class Station implements Historian {
-    private static final int DEFAULT_WORKERS = Math.max(2, Math.min(8, Runtime.getRuntime().availableProcessors()));
+    private static final int DEFAULT_WORKERS =
+            Math.max(2, Math.min(8, Runtime.getRuntime().availableProcessors()));
 
     private final int index;
     private final Lane.Shared shared;
@@ -61,7 +62,8 @@ final class Station implements Historian {
         this.chronicle = chronicle;
         Scheduler scheduler = attempt.crew().scheduler();
         source = attempt.ends().source();
-        state = new TargetState(ledger.position(), ledger.tables().stream().map(TableRecord::of).toList());
+        state = new TargetState(
+                ledger.position(), ledger.tables().stream().map(TableRecord::of).toList());
         rangesAtClaim = ledger.ranges();
         meter = new LoadMeter(state, scheduler);
         errands = new Errands(scheduler, shared.spool()::wake);
@@ -119,7 +121,12 @@ final class Station implements Historian {
     }
 
     Applier.Means means(ApplyMeter applyMeter, Allowance allowance) {
-        return new Applier.Means(source::seenAt, reshaper, applyMeter, holding().surroundings().memory().buffers(), allowance);
+        return new Applier.Means(
+                source::seenAt,
+                reshaper,
+                applyMeter,
+                holding().surroundings().memory().buffers(),
+                allowance);
     }
 
     @Override
@@ -152,12 +159,21 @@ final class Station implements Historian {
 
     /** Tells the intake of every position that the target relies on. */
     void expect(Stream<Position> more) {
-        shared.intake().expect(index, Stream.of(Stream.of(state.position()), moments(), more).flatMap(each -> each).toList());
+        shared.intake()
+                .expect(
+                        index,
+                        Stream.of(Stream.of(state.position()), moments(), more)
+                                .flatMap(each -> each)
+                                .toList());
     }
 
     /** Where the copies that are not yet in step end. */
     Stream<Position> moments() {
-        return state.outOfStep().stream().map(TableRecord::moment).filter(Objects::nonNull).map(Moment::end).distinct();
+        return state.outOfStep().stream()
+                .map(TableRecord::moment)
+                .filter(Objects::nonNull)
+                .map(Moment::end)
+                .distinct();
     }
 
     /**
@@ -166,13 +182,21 @@ final class Station implements Historian {
      *
      * @param onFailure is told of the table that a worker had when it failed
      */
-    boolean load(Attempt part, Source from, TargetSession session, Predicate<TableRecord> covers, Consumer<TableRecord> onFailure) {
-        List<TableRecord> tables = state.outOfStep().stream().filter(covers.and(TableRecord::awaitsCopy)).toList();
-        Map<TableName, TableDefinition> today = Historian.describe(from.catalog(), tables.stream().map(TableRecord::source).toList(), (name, fault) -> {
-            if (!state.isLoaded()) {
-                throw new FaultException(fault);
-            }
-        });
+    boolean load(
+            Attempt part,
+            Source from,
+            TargetSession session,
+            Predicate<TableRecord> covers,
+            Consumer<TableRecord> onFailure) {
+        List<TableRecord> tables = state.outOfStep().stream()
+                .filter(covers.and(TableRecord::awaitsCopy))
+                .toList();
+        Map<TableName, TableDefinition> today = Historian.describe(
+                from.catalog(), tables.stream().map(TableRecord::source).toList(), (name, fault) -> {
+                    if (!state.isLoaded()) {
+                        throw new FaultException(fault);
+                    }
+                });
         for (TableRecord table : tables) {
             TableDefinition now = today.get(table.source());
             if (now == null || !table.shape().takes(now)) {
@@ -188,7 +212,8 @@ final class Station implements Historian {
                 rangesAtClaim,
                 new Mend(from, position -> shared.capture().awaitSpooled(position, part.crew()), shared.spool()),
                 meter,
-                Objects.requireNonNullElse(attempt.assignment().pipeline().spec().loadWorkers(), DEFAULT_WORKERS),
+                Objects.requireNonNullElse(
+                        attempt.assignment().pipeline().spec().loadWorkers(), DEFAULT_WORKERS),
                 holding().surroundings().limits().maxRowBytes(),
                 () -> part.turn("load-" + index),
                 moment -> expect(Stream.of(moment.end())),

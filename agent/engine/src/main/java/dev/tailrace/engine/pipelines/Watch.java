@@ -253,14 +253,20 @@ final class Watch implements AutoCloseable {
     private @Nullable Fault look(PipelineFolder.Note current, Orders wanted) {
         Map<TableName, TableLayout> later = Map.copyOf(followed);
         Roster before = roster.following(later.values());
-        List<TableLayout> tables = before.layouts().stream().filter(table -> wanted.tables().contains(table.name())).toList();
+        List<TableLayout> tables = before.layouts().stream()
+                .filter(table -> wanted.tables().contains(table.name()))
+                .toList();
         LogHold.Inspection found = hold(current).inspect(tables, before.baseline());
         if (!found.faults().isEmpty()) {
             return found.faults().get(0);
         }
         keep(current, before.after(found, clock()));
         later.forEach(followed::remove);
-        found.doubts().stream().map(LogHold.Doubt::fault).distinct().limit(DOUBTS_LOGGED).forEach(each -> journal.warning("Found on the source: " + each));
+        found.doubts().stream()
+                .map(LogHold.Doubt::fault)
+                .distinct()
+                .limit(DOUBTS_LOGGED)
+                .forEach(each -> journal.warning("Found on the source: " + each));
         if (doubt == null && before.baseline() != null && !found.doubts().isEmpty()) {
             doubt = found.doubts().get(0).fault();
         }
@@ -290,7 +296,12 @@ final class Watch implements AutoCloseable {
 
     private void keep(PipelineFolder.Note of, Roster next) {
         if (!next.tables().equals(roster.tables()) || !Objects.equals(next.baseline(), roster.baseline())) {
-            save(new PipelineFolder.Note(of.load(), of.stage(), of.source(), List.copyOf(next.tables().values()), next.baseline()));
+            save(new PipelineFolder.Note(
+                    of.load(),
+                    of.stage(),
+                    of.source(),
+                    List.copyOf(next.tables().values()),
+                    next.baseline()));
         }
         roster = next;
     }

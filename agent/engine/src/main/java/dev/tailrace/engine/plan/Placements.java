@@ -1,7 +1,5 @@
 package dev.tailrace.engine.plan;
 
-import java.util.stream.IntStream;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.faults.FaultException;
@@ -17,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Where source tables go on a target. */
 public final class Placements {
@@ -29,7 +28,8 @@ public final class Placements {
      */
     public static List<TargetCatalog.Placement> of(
             List<TableDefinition> tables, PipelineSpec.TargetSpec target, Naming naming) {
-        List<TableName> names = names(tables.stream().map(table -> table.layout().name()).toList(), target, naming);
+        List<TableName> names =
+                names(tables.stream().map(table -> table.layout().name()).toList(), target, naming);
         return IntStream.range(0, tables.size())
                 .mapToObj(index -> MappedTarget.place(tables.get(index), names.get(index), target.values()))
                 .toList();
@@ -59,7 +59,8 @@ public final class Placements {
 
     /** Where one table, or another object, belongs on the target. */
     public static TableName name(TableName source, PipelineSpec.TargetSpec target, Naming naming) {
-        return naming.spell(new TableName(Objects.requireNonNullElse(target.schema(), naming.schemaFor(source)), source.name()));
+        return naming.spell(
+                new TableName(Objects.requireNonNullElse(target.schema(), naming.schemaFor(source)), source.name()));
     }
 
     /** A few names for a message, and how many more there are. */

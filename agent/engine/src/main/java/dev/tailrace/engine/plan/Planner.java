@@ -1,13 +1,5 @@
 package dev.tailrace.engine.plan;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import dev.tailrace.spi.target.Naming;
-import java.util.Optional;
-import dev.tailrace.api.faults.SchemaFault;
-import java.util.stream.Stream;
-import dev.tailrace.api.tables.TablePatterns;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.brokers.BrokerLink;
@@ -18,10 +10,12 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCatalogue;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.SchemaFault;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.tables.TablePatterns;
 import dev.tailrace.api.tables.TableSummary;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
@@ -30,6 +24,7 @@ import dev.tailrace.spi.source.LogFiles;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.SourceCatalog;
 import dev.tailrace.spi.tables.TableDefinition;
+import dev.tailrace.spi.target.Naming;
 import dev.tailrace.spi.target.Target;
 import dev.tailrace.spi.target.TargetCatalog;
 import java.util.ArrayList;
@@ -38,11 +33,14 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The jobs that look at databases before a pipeline runs, gains a table or copies one again. Each finds every problem that it can, not only the first. */
@@ -139,13 +137,16 @@ public final class Planner {
             review = new TargetReview(pipeline, catalog.identity(), catalog.describe(job.added()), job.held());
         }
         Problems problems = new Problems();
-        List<PipelinePlan.TargetPlan> targets = planTargets(pipeline, job.held().size() + job.added().size(), review, problems);
+        List<PipelinePlan.TargetPlan> targets =
+                planTargets(pipeline, job.held().size() + job.added().size(), review, problems);
         // A table that holds rows joins by a resync.
-        List<TableName> all = Stream.concat(job.held().stream(), job.added().stream()).toList();
+        List<TableName> all =
+                Stream.concat(job.held().stream(), job.added().stream()).toList();
         for (int index = 0; index < targets.size(); index++) {
             List<TableName> filled = targets.get(index).holdingRows();
             if (!filled.isEmpty()) {
-                brokenKeys(pipeline, index, all, naming -> filled).forEach(fault -> problems.add(Check.failed("Foreign keys", fault)));
+                brokenKeys(pipeline, index, all, naming -> filled)
+                        .forEach(fault -> problems.add(Check.failed("Foreign keys", fault)));
             }
         }
         var plan = new PipelinePlan(job.added(), besidesMissing(problems.all()), targets);
@@ -159,7 +160,11 @@ public final class Planner {
         for (int index = 0; index < pipeline.targets().size(); index++) {
             PipelineSpec.TargetSpec spec = pipeline.spec().targets().get(index);
             if (only == null || only.equals(spec.connection())) {
-                List<Fault> broken = brokenKeys(pipeline, index, job.held(), naming -> Placements.names(job.request().tables(), spec, naming));
+                List<Fault> broken = brokenKeys(
+                        pipeline,
+                        index,
+                        job.held(),
+                        naming -> Placements.names(job.request().tables(), spec, naming));
                 if (!broken.isEmpty()) {
                     throw new FaultException(broken.get(0));
                 }
@@ -168,18 +173,27 @@ public final class Planner {
     }
 
     /** {@code resynced} gives tables by their names on the target. */
-    private List<Fault> brokenKeys(ResolvedPipeline pipeline, int index, List<TableName> all, Function<Naming, List<TableName>> resynced) {
+    private List<Fault> brokenKeys(
+            ResolvedPipeline pipeline, int index, List<TableName> all, Function<Naming, List<TableName>> resynced) {
         try (Target target = databases.target(pipeline.targets().get(index))) {
             TargetCatalog catalog = target.catalog();
             Naming naming = catalog.naming();
-            Set<TableName> written = Set.copyOf(Placements.names(all, pipeline.spec().targets().get(index), naming));
-            return resynced.apply(naming).stream().flatMap(table -> refusal(catalog, table, written).stream()).toList();
+            Set<TableName> written =
+                    Set.copyOf(Placements.names(all, pipeline.spec().targets().get(index), naming));
+            return resynced.apply(naming).stream()
+                    .flatMap(table -> refusal(catalog, table, written).stream())
+                    .toList();
         }
     }
 
     private static Optional<Fault> refusal(TargetCatalog catalog, TableName table, Set<TableName> written) {
-        List<TableName> others = catalog.referrers(table).stream().filter(other -> !written.contains(other)).toList();
-        return others.isEmpty() ? Optional.empty() : Optional.of(SchemaFault.RESYNC_BREAKS_FOREIGN_KEY.fault("Rows of " + Placements.list(others) + " refer to " + table + "."));
+        List<TableName> others = catalog.referrers(table).stream()
+                .filter(other -> !written.contains(other))
+                .toList();
+        return others.isEmpty()
+                ? Optional.empty()
+                : Optional.of(SchemaFault.RESYNC_BREAKS_FOREIGN_KEY.fault(
+                        "Rows of " + Placements.list(others) + " refer to " + table + "."));
     }
 
     private static List<Check> besidesMissing(List<Check> problems) {
@@ -227,7 +241,8 @@ public final class Planner {
         }
     }
 
-    private List<PipelinePlan.TargetPlan> planTargets(ResolvedPipeline pipeline, int tables, @Nullable TargetReview review, Problems problems) {
+    private List<PipelinePlan.TargetPlan> planTargets(
+            ResolvedPipeline pipeline, int tables, @Nullable TargetReview review, Problems problems) {
         refusals.apply(pipeline, tables).forEach(fault -> problems.add(Check.failed("Agent", fault)));
         List<PipelinePlan.TargetPlan> targets = new ArrayList<>();
         for (int index = 0; index < pipeline.targets().size(); index++) {
@@ -277,10 +292,14 @@ public final class Planner {
         }
         // A misspelt exclusion lets a table through, and one whose table was dropped must not stand in the way.
         for (String text : TablePatterns.unmatched(patterns.exclusions(), names)) {
-            problems.add(Check.warning("Tables", PipelineFault.NO_TABLE_MATCHES.fault("!" + text + " leaves out no table of the source.")));
+            problems.add(Check.warning(
+                    "Tables",
+                    PipelineFault.NO_TABLE_MATCHES.fault("!" + text + " leaves out no table of the source.")));
         }
         if (chosen.isEmpty() && unmatched.isEmpty()) {
-            problems.add(Check.failed("Tables", PipelineFault.NO_TABLE_MATCHES.fault("The exclusions leave no table.", "Remove one of them.")));
+            problems.add(Check.failed(
+                    "Tables",
+                    PipelineFault.NO_TABLE_MATCHES.fault("The exclusions leave no table.", "Remove one of them.")));
         }
         List<TableName> usable = new ArrayList<>();
         for (TableSummary table : chosen) {

@@ -24,7 +24,7 @@ public final class Referrers {
                 .toList();
         return others.isEmpty()
                 ? Optional.empty()
-                : Optional.of(SchemaFault.RESYNC_BREAKS_FOREIGN_KEY.fault(
-                        "On the target, " + table + " is referred to by " + Placements.list(others) + ", which the pipeline does not write."));
+                : Optional.of(SchemaFault.RESYNC_BREAKS_FOREIGN_KEY.fault("On the target, " + table
+                        + " is referred to by " + Placements.list(others) + ", which the pipeline does not write."));
     }
 }

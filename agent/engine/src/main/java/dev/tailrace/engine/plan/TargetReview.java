@@ -25,6 +25,7 @@ public final class TargetReview {
     private final List<TableDefinition> tables;
     /** Those that the pipeline has already, and then those under review. */
     private final List<TableName> all;
+
     private final Map<String, Use> databases = new LinkedHashMap<>();
 
     private final Map<Integer, PipelinePlan.Written> written = new HashMap<>();
@@ -38,14 +39,13 @@ public final class TargetReview {
 
     /** For tables that join others, of which only the names are judged. */
     TargetReview(ResolvedPipeline pipeline, String sourceIdentity, List<TableDefinition> tables, List<TableName> held) {
-        this.all = Stream.concat(held.stream(), tables.stream().map(table -> table.layout().name())).toList();
+        this.all = Stream.concat(
+                        held.stream(),
+                        tables.stream().map(table -> table.layout().name()))
+                .toList();
         this.pipeline = pipeline;
         this.tables = tables;
-        databases.put(
-                sourceIdentity,
-                new Use(
-                        "the source " + pipeline.source().name(),
-                        all));
+        databases.put(sourceIdentity, new Use("the source " + pipeline.source().name(), all));
     }
 
     /**
@@ -63,8 +63,7 @@ public final class TargetReview {
         }
         Naming naming = catalog.naming();
         List<TargetCatalog.Placement> placements = Placements.of(tables, target, naming);
-        List<TableName> names =
-                Placements.names(all, target, naming);
+        List<TableName> names = Placements.names(all, target, naming);
         databases.forEach((other, use) -> {
             List<TableName> shared = naming.sharesTablesWith(other)
                     ? use.tables().stream()
@@ -80,12 +79,17 @@ public final class TargetReview {
             }
         });
         databases.put(identity, new Use("the target " + target.connection(), names));
-        written.put(index, new PipelinePlan.Written(naming.scope(identity), placements.stream().map(TargetCatalog.Placement::target).toList()));
+        written.put(
+                index,
+                new PipelinePlan.Written(
+                        naming.scope(identity),
+                        placements.stream().map(TargetCatalog.Placement::target).toList()));
         return withMissing(catalog.review(pipeline.id(), placements), pipeline, target.connection());
     }
 
     /** The same review, with its missing tables among the problems. */
-    public static TargetCatalog.Review withMissing(TargetCatalog.Review review, ResolvedPipeline pipeline, String target) {
+    public static TargetCatalog.Review withMissing(
+            TargetCatalog.Review review, ResolvedPipeline pipeline, String target) {
         List<Check> problems = new ArrayList<>(review.problems());
         if (!review.missing().isEmpty()) {
             problems.add(Check.failed(

@@ -44,7 +44,9 @@ public sealed interface Chore {
         Fault refusal = roster.refusals().get(name);
         if (refusal != null && (copy.isPresent() || stale)) {
             // The order stands, and is obeyed once the table is fit.
-            return hold != null && hold.fault().code().equals(refusal.code()) ? Optional.empty() : Optional.of(new Halt(refusal));
+            return hold != null && hold.fault().code().equals(refusal.code())
+                    ? Optional.empty()
+                    : Optional.of(new Halt(refusal));
         }
         Watched watched = roster.table(name);
         if (watched == null) {
@@ -52,13 +54,19 @@ public sealed interface Chore {
         }
         Fault doubt = watched.doubt();
         // The resync of another target has had the hold take up the table that has the name now.
-        boolean superseded = !stale && !watched.layout().id().equals(table.layout().id());
+        boolean superseded =
+                !stale && !watched.layout().id().equals(table.layout().id());
         if (!halted && (watched.detached() || superseded)) {
-            return Optional.of(new Halt(doubt != null ? doubt : TableFault.TABLE_REPLACED.fault("Another table has taken the name " + name + ".")));
+            return Optional.of(new Halt(
+                    doubt != null
+                            ? doubt
+                            : TableFault.TABLE_REPLACED.fault("Another table has taken the name " + name + ".")));
         }
         if (doubt != null && watched.doubted() != table.standing().heard()) {
             return Optional.of(new Hear(watched.doubted(), doubt));
         }
-        return copy.isPresent() ? Optional.empty() : orders.pending(name, target, obeyed).findFirst().map(Decide::new);
+        return copy.isPresent()
+                ? Optional.empty()
+                : orders.pending(name, target, obeyed).findFirst().map(Decide::new);
     }
 }

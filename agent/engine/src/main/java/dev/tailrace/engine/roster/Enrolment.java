@@ -24,7 +24,9 @@ public final class Enrolment {
     public Enrolment(Roster was, Orders orders) {
         this.was = was;
         this.orders = orders;
-        fresh = orders.tables().stream().filter(table -> !was.isEnrolled(table, orders)).toList();
+        fresh = orders.tables().stream()
+                .filter(table -> !was.isEnrolled(table, orders))
+                .toList();
     }
 
     public boolean isDue() {
@@ -40,13 +42,15 @@ public final class Enrolment {
      */
     public Roster run(LogHold hold, SourceCatalog catalog, @Nullable Fault finding, long clock) {
         Map<TableName, Fault> refusals = new LinkedHashMap<>();
-        Collection<TableDefinition> described = Historian.describe(catalog, fresh, refusals::put).values();
+        Collection<TableDefinition> described =
+                Historian.describe(catalog, fresh, refusals::put).values();
         if (described.isEmpty() && !hasLeavers()) {
             return new Roster(was.tables(), was.baseline(), refusals);
         }
         Map<TableName, Watched> next = new LinkedHashMap<>(was.tables());
         next.keySet().retainAll(orders.tables());
-        List<TableLayout> layouts = described.stream().map(TableDefinition::layout).toList();
+        List<TableLayout> layouts =
+                described.stream().map(TableDefinition::layout).toList();
         for (TableLayout layout : layouts) {
             long serial = orders.lastCopy(layout.name());
             Watched old = next.get(layout.name());
@@ -54,7 +58,10 @@ public final class Enrolment {
             next.put(layout.name(), doubted == null ? Watched.of(layout, serial) : doubted.enrolling(layout, serial));
         }
         try {
-            return new Roster(next, hold.cover(next.values().stream().map(Watched::layout).toList(), layouts, was.baseline()), refusals);
+            return new Roster(
+                    next,
+                    hold.cover(next.values().stream().map(Watched::layout).toList(), layouts, was.baseline()),
+                    refusals);
         } catch (FaultException e) {
             if (layouts.isEmpty() || !Blame.isOnTable(e.fault())) {
                 throw e;

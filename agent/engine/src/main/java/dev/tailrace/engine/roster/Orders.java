@@ -19,8 +19,11 @@ public final class Orders {
 
     public Orders(Assignment assignment) {
         assignment.tables().forEach(table -> byTable.put(table, List.of()));
-        assignment.orders().stream().collect(Collectors.groupingBy(TableOrder::table)).forEach(byTable::replace);
-        lastSerial = assignment.orders().stream().mapToLong(TableOrder::serial).max().orElse(0);
+        assignment.orders().stream()
+                .collect(Collectors.groupingBy(TableOrder::table))
+                .forEach(byTable::replace);
+        lastSerial =
+                assignment.orders().stream().mapToLong(TableOrder::serial).max().orElse(0);
     }
 
     public Set<TableName> tables() {
@@ -33,7 +36,11 @@ public final class Orders {
 
     /** The serial of the last order to copy a table, on whatever target, or 0. */
     public long lastCopy(TableName table) {
-        return of(table).filter(TableOrder::copies).mapToLong(TableOrder::serial).max().orElse(0);
+        return of(table)
+                .filter(TableOrder::copies)
+                .mapToLong(TableOrder::serial)
+                .max()
+                .orElse(0);
     }
 
     /** The last order to copy a table that a target has yet to obey. */
@@ -42,7 +49,8 @@ public final class Orders {
     }
 
     Stream<TableOrder> pending(TableName table, String target, long obeyed) {
-        return of(table).filter(order -> order.serial() > obeyed && (order.target() == null || target.equals(order.target())));
+        return of(table)
+                .filter(order -> order.serial() > obeyed && (order.target() == null || target.equals(order.target())));
     }
 
     private Stream<TableOrder> of(TableName table) {

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param baseline what the hold is inspected against; null when that was lost
  * @param refusals why tables could not be enrolled at the last try
  */
-public record Roster(Map<TableName, Watched> tables, @Nullable String baseline, Map<TableName, Fault> refusals) {
+public record Roster(
+        Map<TableName, Watched> tables, @Nullable String baseline, Map<TableName, Fault> refusals) {
     public static Roster of(List<Watched> tables, @Nullable String baseline) {
         Map<TableName, Watched> byName = new LinkedHashMap<>();
         tables.forEach(table -> byName.put(table.layout().name(), table));
@@ -60,7 +61,8 @@ public record Roster(Map<TableName, Watched> tables, @Nullable String baseline, 
         found.altered().forEach(altered -> next.computeIfPresent(altered, (name, table) -> table.altering(clock)));
         found.doubts().stream()
                 .filter(doubt -> baseline != null || doubt.detached())
-                .forEach(doubt -> next.computeIfPresent(doubt.table(), (name, table) -> table.doubting(doubt.fault(), doubt.detached(), clock)));
+                .forEach(doubt -> next.computeIfPresent(
+                        doubt.table(), (name, table) -> table.doubting(doubt.fault(), doubt.detached(), clock)));
         return new Roster(next, found.baseline(), refusals);
     }
 }

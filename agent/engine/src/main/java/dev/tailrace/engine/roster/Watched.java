@@ -14,7 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param doubted the stamp of the doubt
  * @param detached whether the log has stopped carrying it since it was enrolled
  */
-public record Watched(TableLayout layout, long enrolled, long altered, long doubted, @Nullable Fault doubt, boolean detached) {
+public record Watched(
+        TableLayout layout,
+        long enrolled,
+        long altered,
+        long doubted,
+        @Nullable Fault doubt,
+        boolean detached) {
     public static Watched of(TableLayout layout, long enrolled) {
         return new Watched(layout, enrolled, 0, 0, null, false);
     }

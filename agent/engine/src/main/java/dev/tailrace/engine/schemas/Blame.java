@@ -23,6 +23,7 @@ public final class Blame {
     private Blame() {}
 
     public static boolean isOnTable(Fault fault) {
-        return fault.recovery() != Recovery.TRANSIENT && OF_THE_PIPELINE.stream().noneMatch(fault::is);
+        return fault.recovery() != Recovery.TRANSIENT
+                && OF_THE_PIPELINE.stream().noneMatch(fault::is);
     }
 }

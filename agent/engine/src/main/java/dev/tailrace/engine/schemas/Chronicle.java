@@ -29,8 +29,10 @@ public final class Chronicle {
         return note(table, kind, at, summary, List.of());
     }
 
-    public TableRecord note(TableRecord table, SchemaEvent.Kind kind, Position at, String summary, List<String> statements) {
-        SchemaEvent event = new SchemaEvent(newId(), target, table.source(), scheduler.now(), notation.apply(at), kind, summary, statements);
+    public TableRecord note(
+            TableRecord table, SchemaEvent.Kind kind, Position at, String summary, List<String> statements) {
+        SchemaEvent event = new SchemaEvent(
+                newId(), target, table.source(), scheduler.now(), notation.apply(at), kind, summary, statements);
         return table.with(table.standing().noting(event));
     }
 
@@ -52,6 +54,7 @@ public final class Chronicle {
     }
 
     String newId() {
-        return epoch + "-" + Long.toString(scheduler.now().toEpochMilli(), Character.MAX_RADIX) + "-" + count.incrementAndGet();
+        return epoch + "-" + Long.toString(scheduler.now().toEpochMilli(), Character.MAX_RADIX) + "-"
+                + count.incrementAndGet();
     }
 }

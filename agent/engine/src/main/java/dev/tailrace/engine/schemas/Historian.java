@@ -23,7 +23,8 @@ public interface Historian {
     Map<TableName, TableDefinition> describe(List<TableName> tables, BiConsumer<TableName, Fault> onRefusal);
 
     /** Describes tables together, or one by one where that fails. */
-    static Map<TableName, TableDefinition> describe(SourceCatalog catalog, List<TableName> tables, BiConsumer<TableName, Fault> onRefusal) {
+    static Map<TableName, TableDefinition> describe(
+            SourceCatalog catalog, List<TableName> tables, BiConsumer<TableName, Fault> onRefusal) {
         Map<TableName, TableDefinition> described = new LinkedHashMap<>();
         try {
             List<TableDefinition> found = tables.isEmpty() ? List.of() : catalog.describe(tables);

@@ -74,7 +74,8 @@ public final class Reshaper {
         }
         String doubt = doubtOf(change, midway);
         try {
-            TableRecord altered = alter(session, table, change.reshape(), Kind.CARRIED, at, table.isFollowing() ? null : doubt);
+            TableRecord altered =
+                    alter(session, table, change.reshape(), Kind.CARRIED, at, table.isFollowing() ? null : doubt);
             return doubt == null ? altered : altered.stale(Recopy.AFTER_FOLLOWING);
         } catch (FaultException e) {
             return refused(session, e, table, change, at, resumesAt);
@@ -90,7 +91,8 @@ public final class Reshaper {
         try {
             return explain(table, sign) instanceof Evolution.Reshaped change
                             && change.proof() == Proof.EXACT
-                            && (session.altersInTransaction() || change.reshape().changes().isEmpty())
+                            && (session.altersInTransaction()
+                                    || change.reshape().changes().isEmpty())
                     ? alter(session, table, change.reshape(), Kind.CARRIED, at, null)
                     : null;
         } catch (FaultException e) {
@@ -102,15 +104,26 @@ public final class Reshaper {
     }
 
     /** Does what an operator has decided about the review that a table is held for. */
-    public TableRecord decide(TargetSession session, TableRecord table, Hold.Review review, boolean runs, Position now) {
+    public TableRecord decide(
+            TargetSession session, TableRecord table, Hold.Review review, boolean runs, Position now) {
         Position at = Objects.requireNonNullElse(table.position(), now);
         TableRecord decided;
         try {
             decided = runs
                     ? alter(session, table, review.reshape(), Kind.DECIDED, at, null)
-                    : chronicle.note(table.with(Reshapes.after(table.shape(), review.reshape())), Kind.DECIDED, at, "Skipped. " + review.summary());
+                    : chronicle.note(
+                            table.with(Reshapes.after(table.shape(), review.reshape())),
+                            Kind.DECIDED,
+                            at,
+                            "Skipped. " + review.summary());
         } catch (FaultException e) {
-            return refused(session, e, table, new Evolution.Reshaped(review.reshape(), review.proof(), review.why()), at, table.position());
+            return refused(
+                    session,
+                    e,
+                    table,
+                    new Evolution.Reshaped(review.reshape(), review.proof(), review.why()),
+                    at,
+                    table.position());
         }
         if (table.position() == null || (runs && review.proof() == Proof.COLUMNS_ONLY)) {
             return decided.stale(Recopy.AT_ONCE);
@@ -119,8 +132,9 @@ public final class Reshaper {
                 ? decided.released()
                 : decided.released()
                         .doubted(TableFault.TABLE_MAY_DIFFER.fault(
-                                "Table " + table.source() + " went on after a change of schema that was " + (runs ? "run" : "skipped")
-                                        + " by decision, so its older rows may differ on " + chronicle.target() + ".",
+                                "Table " + table.source() + " went on after a change of schema that was "
+                                        + (runs ? "run" : "skipped") + " by decision, so its older rows may differ on "
+                                        + chronicle.target() + ".",
                                 "Compare the table, or resync it."));
     }
 
@@ -149,7 +163,14 @@ public final class Reshaper {
         if (changes.isEmpty()) {
             return table;
         }
-        TableDefinition now = new TableDefinition(today.engine(), table.layout(), today.attributes(), List.of(), List.of(), List.of(), table.shape().lineage());
+        TableDefinition now = new TableDefinition(
+                today.engine(),
+                table.layout(),
+                today.attributes(),
+                List.of(),
+                List.of(),
+                List.of(),
+                table.shape().lineage());
         Reshape reshape = new Reshape(table.layout(), now, changes);
         try {
             return alter(session, table, reshape, Kind.CARRIED, at, null);
@@ -166,14 +187,20 @@ public final class Reshaper {
         for (TableRecord table : tables) {
             Fault doubt = table.standing().doubt();
             if (doubt != null) {
-                return Optional.of(chronicle.hold(table, new Fault(doubt.code(), doubt.message() + " " + refusal.message(), "Resync the table."), at));
+                return Optional.of(chronicle.hold(
+                        table,
+                        new Fault(doubt.code(), doubt.message() + " " + refusal.message(), "Resync the table."),
+                        at));
             }
         }
         if (refusal.is(PipelineFault.ROW_MISSING)) {
             return Optional.empty();
         }
         Map<TableName, TableDefinition> today = historian.describe(
-                tables.stream().filter(table -> !table.shape().required().isEmpty()).map(TableRecord::source).toList(),
+                tables.stream()
+                        .filter(table -> !table.shape().required().isEmpty())
+                        .map(TableRecord::source)
+                        .toList(),
                 (name, fault) -> {});
         for (TableRecord table : tables) {
             TableDefinition definition = today.get(table.source());
@@ -219,7 +246,8 @@ public final class Reshaper {
     }
 
     private static boolean differs(TableRecord table, TableDefinition today) {
-        return !table.layout().equals(today.layout()) || !table.shape().lineage().equals(today.lineage());
+        return !table.layout().equals(today.layout())
+                || !table.shape().lineage().equals(today.lineage());
     }
 
     private List<TableChange> guess(TableRecord table, TableDefinition today) {
@@ -228,7 +256,8 @@ public final class Reshaper {
             return List.of();
         }
         try {
-            if (table.layout().id().equals(now.id()) && explain(table, Sign.Layout.of(today)) instanceof Evolution.Reshaped change) {
+            if (table.layout().id().equals(now.id())
+                    && explain(table, Sign.Layout.of(today)) instanceof Evolution.Reshaped change) {
                 return change.reshape().changes();
             }
         } catch (FaultException e) {
@@ -252,16 +281,31 @@ public final class Reshaper {
             return evolution;
         }
         if (!shown.layout().name().equals(table.source())) {
-            return new Evolution.Detached(TableFault.TABLE_REPLACED.fault("Table " + table.source() + " was renamed to " + shown.layout().name() + "."));
+            return new Evolution.Detached(TableFault.TABLE_REPLACED.fault("Table " + table.source() + " was renamed to "
+                    + shown.layout().name() + "."));
         }
         TableDefinition said = change.reshape().now();
         TableLayout layout = said.layout().reads(shown.layout()) ? said.layout() : shown.layout();
-        TableDefinition now = new TableDefinition(said.engine(), layout, said.attributes(), said.uniqueKeys(), said.parents(), said.prerequisites(), said.lineage());
-        return new Evolution.Reshaped(new Reshape(table.layout(), now, change.reshape().changes()), change.proof(), change.why());
+        TableDefinition now = new TableDefinition(
+                said.engine(),
+                layout,
+                said.attributes(),
+                said.uniqueKeys(),
+                said.parents(),
+                said.prerequisites(),
+                said.lineage());
+        return new Evolution.Reshaped(
+                new Reshape(table.layout(), now, change.reshape().changes()), change.proof(), change.why());
     }
 
     /** {@code recopyReason} is for the history, where the table is about to be copied again. */
-    private TableRecord alter(TargetSession session, TableRecord table, Reshape reshape, Kind kind, Position at, @Nullable String recopyReason) {
+    private TableRecord alter(
+            TargetSession session,
+            TableRecord table,
+            Reshape reshape,
+            Kind kind,
+            Position at,
+            @Nullable String recopyReason) {
         TableRecord altered = table.with(Reshapes.after(table.shape(), reshape));
         List<String> statements = List.of();
         if (!reshape.changes().isEmpty()) {
@@ -275,11 +319,18 @@ public final class Reshaper {
         } else if (recopyReason == null && kind == Kind.CARRIED) {
             return altered;
         }
-        String summary = Reshapes.summary(reshape) + (recopyReason == null ? "" : " " + recopyReason + " The table is copied again.");
+        String summary = Reshapes.summary(reshape)
+                + (recopyReason == null ? "" : " " + recopyReason + " The table is copied again.");
         return chronicle.note(altered, kind, at, summary, statements);
     }
 
-    private TableRecord refused(TargetSession session, FaultException refusal, TableRecord table, Evolution.Reshaped change, Position at, @Nullable Position resumesAt) {
+    private TableRecord refused(
+            TargetSession session,
+            FaultException refusal,
+            TableRecord table,
+            Evolution.Reshaped change,
+            Position at,
+            @Nullable Position resumesAt) {
         if (!Blame.isOnTable(refusal.fault())) {
             throw refusal;
         }
@@ -288,7 +339,12 @@ public final class Reshaper {
         return review(session, table, new Evolution.Reshaped(change.reshape(), change.proof(), why), at, resumesAt);
     }
 
-    private TableRecord review(TargetSession session, TableRecord table, Evolution.Reshaped change, Position at, @Nullable Position resumesAt) {
+    private TableRecord review(
+            TargetSession session,
+            TableRecord table,
+            Evolution.Reshaped change,
+            Position at,
+            @Nullable Position resumesAt) {
         String summary = Reshapes.summary(change.reshape());
         String why = change.why();
         List<String> statements = List.of();
@@ -299,11 +355,15 @@ public final class Reshaper {
                 throw e;
             }
             session.rollback();
-            why = why.contains(e.fault().message()) ? why : why + " " + e.fault().message();
+            why = why.contains(e.fault().message())
+                    ? why
+                    : why + " " + e.fault().message();
         }
         Fault fault = SchemaFault.DECISION_NEEDED.fault(
-                "Table " + table.source() + " changed on the source, and waits for a decision on " + chronicle.target() + ". " + summary + " " + why);
-        Hold hold = new Hold(fault, new Hold.Review(chronicle.newId(), change.reshape(), change.proof(), summary, why, statements));
+                "Table " + table.source() + " changed on the source, and waits for a decision on " + chronicle.target()
+                        + ". " + summary + " " + why);
+        Hold hold = new Hold(
+                fault, new Hold.Review(chronicle.newId(), change.reshape(), change.proof(), summary, why, statements));
         return chronicle.note(table.held(hold, resumesAt), Kind.HELD, at, summary + " " + why);
     }
 }

@@ -38,7 +38,8 @@ final class Reshapes {
                 required.remove(loosened.column());
             }
         }
-        return new Shape(reshape.now().layout(), List.copyOf(required), reshape.now().lineage());
+        return new Shape(
+                reshape.now().layout(), List.copyOf(required), reshape.now().lineage());
     }
 
     /** Whether doing it twice is the same as doing it once. */
@@ -59,10 +60,16 @@ final class Reshapes {
         List<TableChange> changes = new ArrayList<>();
         List<String> old = names(was);
         List<String> current = names(now);
-        old.stream().filter(name -> !current.contains(name)).forEach(name -> changes.add(new TableChange.Dropped(name)));
-        current.stream().filter(name -> !old.contains(name)).forEach(name -> changes.add(new TableChange.Added(name, null)));
+        old.stream()
+                .filter(name -> !current.contains(name))
+                .forEach(name -> changes.add(new TableChange.Dropped(name)));
+        current.stream()
+                .filter(name -> !old.contains(name))
+                .forEach(name -> changes.add(new TableChange.Added(name, null)));
         for (Column column : now.columns()) {
-            if (declaration(was, column.name()).filter(before -> !before.equals(column.declaration())).isPresent()) {
+            if (declaration(was, column.name())
+                    .filter(before -> !before.equals(column.declaration()))
+                    .isPresent()) {
                 changes.add(new TableChange.Retyped(column.name()));
             }
         }
@@ -74,14 +81,21 @@ final class Reshapes {
 
     /** As a sentence. */
     static String summary(Reshape reshape) {
-        String clauses = reshape.changes().stream().map(change -> clause(change, reshape)).collect(joining(", "));
-        return clauses.isEmpty() ? "Its definition changed." : Character.toUpperCase(clauses.charAt(0)) + clauses.substring(1) + ".";
+        String clauses = reshape.changes().stream()
+                .map(change -> clause(change, reshape))
+                .collect(joining(", "));
+        return clauses.isEmpty()
+                ? "Its definition changed."
+                : Character.toUpperCase(clauses.charAt(0)) + clauses.substring(1) + ".";
     }
 
     private static String clause(TableChange change, Reshape reshape) {
         TableLayout now = reshape.now().layout();
         if (change instanceof TableChange.Added added) {
-            return "column " + added.column() + declaration(now, added.column()).map(type -> " (" + type + ")").orElse("") + " is new";
+            return "column " + added.column()
+                    + declaration(now, added.column())
+                            .map(type -> " (" + type + ")")
+                            .orElse("") + " is new";
         }
         if (change instanceof TableChange.Dropped dropped) {
             return "column " + dropped.column() + " is gone";
@@ -90,7 +104,8 @@ final class Reshapes {
             return "column " + renamed.from() + " is now named " + renamed.to();
         }
         if (change instanceof TableChange.Retyped retyped) {
-            return "column " + retyped.column() + " is now " + declaration(now, retyped.column()).orElse("of another type");
+            return "column " + retyped.column() + " is now "
+                    + declaration(now, retyped.column()).orElse("of another type");
         }
         if (change instanceof TableChange.Loosened loosened) {
             return "column " + loosened.column() + " takes NULL";
@@ -111,18 +126,25 @@ final class Reshapes {
     }
 
     private static boolean isNullable(TableDefinition table, String column) {
-        return table.attributes().stream().anyMatch(attribute -> attribute.name().equals(column) && attribute.nullable());
+        return table.attributes().stream()
+                .anyMatch(attribute -> attribute.name().equals(column) && attribute.nullable());
     }
 
     private static Optional<String> declaration(TableLayout layout, String name) {
-        return layout.columns().stream().filter(column -> column.name().equals(name)).map(Column::declaration).findFirst();
+        return layout.columns().stream()
+                .filter(column -> column.name().equals(name))
+                .map(Column::declaration)
+                .findFirst();
     }
 
     private static List<String> names(TableLayout layout) {
-        return Stream.concat(layout.columns().stream().map(Column::name), layout.generated().stream()).toList();
+        return Stream.concat(layout.columns().stream().map(Column::name), layout.generated().stream())
+                .toList();
     }
 
     private static Set<String> key(TableLayout layout) {
-        return layout.key().stream().map(index -> layout.columns().get(index).name()).collect(Collectors.toCollection(LinkedHashSet::new));
+        return layout.key().stream()
+                .map(index -> layout.columns().get(index).name())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 }

@@ -339,7 +339,9 @@ public final class Spool implements AutoCloseable {
 
     private synchronized @Nullable Segment takeBefore(Position position) {
         Segment next = segments.getFirst().next;
-        if (next == null || position.isBefore(next.start) || pins.stream().anyMatch(pin -> pin.position.isBefore(next.start))) {
+        if (next == null
+                || position.isBefore(next.start)
+                || pins.stream().anyMatch(pin -> pin.position.isBefore(next.start))) {
             return null;
         }
         Segment done = segments.removeFirst();

@@ -1,12 +1,10 @@
 package dev.tailrace.engine.values;
 
-import dev.tailrace.spi.tables.Reshape;
-import dev.tailrace.spi.tables.TableChange;
-import dev.tailrace.spi.target.TargetView;
-
 import dev.tailrace.api.pipelines.ValueMappings;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.tables.Reshape;
+import dev.tailrace.spi.tables.TableChange;
 import dev.tailrace.spi.tables.TableDefinition;
 import dev.tailrace.spi.tables.TableDefinition.Attribute;
 import dev.tailrace.spi.tables.TableDefinition.UniqueKey;
@@ -16,6 +14,7 @@ import dev.tailrace.spi.target.TableWriter;
 import dev.tailrace.spi.target.Target;
 import dev.tailrace.spi.target.TargetCatalog;
 import dev.tailrace.spi.target.TargetSession;
+import dev.tailrace.spi.target.TargetView;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -58,7 +57,13 @@ public final class MappedTarget implements Target {
                 .map(column -> nulled.contains(column.name()) ? nullable(column) : column)
                 .toList();
         TableDefinition loosened = new TableDefinition(
-                table.engine(), table.layout(), attributes, table.uniqueKeys(), table.parents(), table.prerequisites(), table.lineage());
+                table.engine(),
+                table.layout(),
+                attributes,
+                table.uniqueKeys(),
+                table.parents(),
+                table.prerequisites(),
+                table.lineage());
         return new TargetCatalog.Placement(loosened, name, Set.copyOf(nulled));
     }
 
@@ -136,7 +141,8 @@ public final class MappedTarget implements Target {
             List<TableChange> changes = reshape.changes().stream()
                     .map(change -> change instanceof TableChange.Added added ? mapper.map(added) : change)
                     .toList();
-            return new Reshape(reshape.was(), place(reshape.now(), table, mappings).source(), changes);
+            return new Reshape(
+                    reshape.was(), place(reshape.now(), table, mappings).source(), changes);
         }
 
         @Override

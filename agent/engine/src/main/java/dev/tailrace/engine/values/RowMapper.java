@@ -1,16 +1,15 @@
 package dev.tailrace.engine.values;
 
-import java.util.HexFormat;
-import java.util.List;
-import dev.tailrace.spi.tables.TableChange;
-
 import dev.tailrace.api.pipelines.ValueMappings;
 import dev.tailrace.api.pipelines.ValueMappings.Mapping;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.Column;
 import dev.tailrace.spi.tables.LogicalType;
+import dev.tailrace.spi.tables.TableChange;
 import dev.tailrace.spi.tables.TableLayout;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Maps the values of one table's rows, outside its key. A row with nothing to map is not copied. */
@@ -83,7 +82,8 @@ public final class RowMapper {
         Row mapped = map(new Row().wrap(row.array(), 0, row.size()));
         int from = mapped.valueOffset(column);
         int length = mapped.valueLength(column);
-        return new TableChange.Added(added.column(), length < 0 ? null : HexFormat.of().formatHex(mapped.bytes(), from, from + length));
+        return new TableChange.Added(
+                added.column(), length < 0 ? null : HexFormat.of().formatHex(mapped.bytes(), from, from + length));
     }
 
     /** Lets go of the last copy, which may be large. */

@@ -193,8 +193,7 @@ class ApplierTest {
         });
         MemoryTarget target = new MemoryTarget(true, false);
 
-        assertThatThrownBy(() -> apply(target, inStep(KEYED)))
-                .hasMessageContaining("Table s.t cannot be followed.");
+        assertThatThrownBy(() -> apply(target, inStep(KEYED))).hasMessageContaining("Table s.t cannot be followed.");
         assertThat(target.committedRows()).containsExactly("[1, a, ]");
     }
 
@@ -264,7 +263,8 @@ class ApplierTest {
     }
 
     private static TableRecord inStep(TableLayout layout) {
-        return TableRecord.waiting(layout.name(), new Shape(layout, List.of(), ""), 0).joined();
+        return TableRecord.waiting(layout.name(), new Shape(layout, List.of(), ""), 0)
+                .joined();
     }
 
     /** Feeds the log as a feed does, with no thread. A moment's token lists the ids that it saw. */
@@ -274,12 +274,17 @@ class ApplierTest {
         TargetState state = new TargetState(Position.of(0), List.of(table));
         Applier applier = new Applier(
                 target,
-                new MainTrack(state), new Errands(Scheduler.SYSTEM, () -> {}), new Applier.Means(
-                moment -> id -> moment.token().contains("" + id),
-                new Reshaper(new Unchanging(), new Chronicle("target", 1, Position::toString, Scheduler.SYSTEM), id -> {}),
-                new ApplyMeter(),
-                buffers,
-                Allowance.UNSHARED));
+                new MainTrack(state),
+                new Errands(Scheduler.SYSTEM, () -> {}),
+                new Applier.Means(
+                        moment -> id -> moment.token().contains("" + id),
+                        new Reshaper(
+                                new Unchanging(),
+                                new Chronicle("target", 1, Position::toString, Scheduler.SYSTEM),
+                                id -> {}),
+                        new ApplyMeter(),
+                        buffers,
+                        Allowance.UNSHARED));
         while (true) {
             try {
                 Position after = state.position();
@@ -303,7 +308,8 @@ class ApplierTest {
         }
 
         @Override
-        public Map<TableName, TableDefinition> describe(List<TableName> tables, BiConsumer<TableName, Fault> onRefusal) {
+        public Map<TableName, TableDefinition> describe(
+                List<TableName> tables, BiConsumer<TableName, Fault> onRefusal) {
             return Map.of();
         }
     }

@@ -1,7 +1,5 @@
 package dev.tailrace.engine.apply;
 
-import dev.tailrace.spi.tables.Reshape;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.faults.PipelineFault;
@@ -11,6 +9,7 @@ import dev.tailrace.engine.TextRows;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
+import dev.tailrace.spi.tables.Reshape;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.TableWriter;

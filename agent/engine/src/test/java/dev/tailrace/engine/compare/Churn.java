@@ -72,7 +72,8 @@ final class Churn {
             logged.set(column, unchanged ? TextRows.ABSENT : row.get(column));
         }
         after.add(row);
-        log.add(changes -> changes.update(keyed && row.get(0).equals(old.get(0)) ? null : identity(old), TextRows.row(logged)));
+        log.add(changes ->
+                changes.update(keyed && row.get(0).equals(old.get(0)) ? null : identity(old), TextRows.row(logged)));
     }
 
     private Row identity(List<String> row) {

@@ -62,7 +62,8 @@ class KeyTextTest {
 
         Row row = KeyText.read(layout, "{\"k\":" + json + "}", 1);
 
-        assertThat(HexFormat.of().formatHex(row.bytes(), row.valueOffset(0), row.valueOffset(0) + row.valueLength(0))).isEqualTo(hex);
+        assertThat(HexFormat.of().formatHex(row.bytes(), row.valueOffset(0), row.valueOffset(0) + row.valueLength(0)))
+                .isEqualTo(hex);
         assertThat(KeyText.write(meaning, meaning.key(row))).isPresent();
     }
 
@@ -78,7 +79,9 @@ class KeyTextTest {
                 case INT32 -> value.putInt(random.nextInt());
                 // PostgreSQL's first day is in 4714 BC.
                 case DATE -> value.putInt(random.nextInt(-2_451_545, 2_000_000_000) >> random.nextInt(20));
-                case TIMESTAMP, INSTANT -> value.putLong(random.nextLong(-211_813_488_000_000_000L, 9_000_000_000_000_000_000L) >> random.nextInt(20));
+                case TIMESTAMP, INSTANT ->
+                    value.putLong(random.nextLong(-211_813_488_000_000_000L, 9_000_000_000_000_000_000L)
+                            >> random.nextInt(20));
                 case INT64 -> value.putLong(random.nextLong());
                 default -> value.putLong(random.nextLong()).putLong(random.nextLong());
             }
@@ -126,8 +129,10 @@ class KeyTextTest {
     void aKeyThatNoSourceCouldHaveIsNotListed() {
         Meaning meaning = meaning(Churn.KEYED);
 
-        assertThat(KeyText.write(meaning, meaning.key(TextRows.row(null, "", "")))).isEmpty();
-        assertThat(KeyText.write(meaning, meaning.key(TextRows.row(TextRows.ABSENT, "", "")))).isEmpty();
+        assertThat(KeyText.write(meaning, meaning.key(TextRows.row(null, "", ""))))
+                .isEmpty();
+        assertThat(KeyText.write(meaning, meaning.key(TextRows.row(TextRows.ABSENT, "", ""))))
+                .isEmpty();
     }
 
     @ParameterizedTest
@@ -140,7 +145,9 @@ class KeyTextTest {
     void aDamagedKeyIsReadOrRefused(LogicalType type, String json) {
         TableLayout layout = MeaningTest.layout(type);
 
-        Mutations.ofText("{\"k\":" + json + "}").feed(text -> assertThat(KeyText.read(layout, text, 1).isComplete()).isTrue());
+        Mutations.ofText("{\"k\":" + json + "}")
+                .feed(text ->
+                        assertThat(KeyText.read(layout, text, 1).isComplete()).isTrue());
     }
 
     private static Meaning meaning(TableLayout layout) {

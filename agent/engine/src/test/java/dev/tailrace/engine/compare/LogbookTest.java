@@ -84,7 +84,10 @@ class LogbookTest {
         Logbook book = found("1", "2");
 
         book.repaired("copy", ITEM, Set.of("{\"id\":\"1\"}", "{\"id\":\"never found\"}"));
-        assertThat(book.warnings()).singleElement().asString().contains("DRIFT_FOUND", "1 missing, 0 extra, 0 differing");
+        assertThat(book.warnings())
+                .singleElement()
+                .asString()
+                .contains("DRIFT_FOUND", "1 missing, 0 extra, 0 differing");
         assertThat(book.latest().repaired()).isEqualTo(1);
 
         book.repaired("copy", ITEM, Set.of("{\"id\":\"2\"}"));
@@ -108,13 +111,20 @@ class LogbookTest {
     void pastTheMostKeysASampleIsKeptAndTheTableNeedsAResync() {
         Findings findings = open(1).findings();
 
-        TableFinding finding = record(findings, "run", 0, IntStream.rangeClosed(0, CompareSettings.MAX_KEYS).mapToObj(Integer::toString)).orElseThrow();
+        TableFinding finding = record(
+                        findings,
+                        "run",
+                        0,
+                        IntStream.rangeClosed(0, CompareSettings.MAX_KEYS).mapToObj(Integer::toString))
+                .orElseThrow();
 
         assertThat(finding.needsResync()).isTrue();
         assertThat(finding.drift().missing()).isEqualTo(CompareSettings.MAX_KEYS + 1);
         DifferenceList page = findings.page(new DifferencesRequest("copy", ITEM, 998, 10));
         assertThat(page.total()).isEqualTo(1000);
-        assertThat(page.differences()).extracting(Difference::key).containsExactly("{\"id\":\"998\"}", "{\"id\":\"999\"}");
+        assertThat(page.differences())
+                .extracting(Difference::key)
+                .containsExactly("{\"id\":\"998\"}", "{\"id\":\"999\"}");
     }
 
     private Logbook open(long load) {
@@ -124,7 +134,8 @@ class LogbookTest {
     private Logbook found(String... missing) {
         Logbook book = open(1);
         Progress progress = book.begin(false, NOW, 1);
-        progress.add(record(book.findings(), progress.id(), 0, Stream.of(missing)).orElseThrow());
+        progress.add(
+                record(book.findings(), progress.id(), 0, Stream.of(missing)).orElseThrow());
         book.finish(progress.verdict(), NOW, null);
         book.save();
         return book;
@@ -132,13 +143,15 @@ class LogbookTest {
 
     private static Optional<TableFinding> record(Findings findings, String run, long began, Stream<String> missing) {
         Meaning meaning = new Meaning(Churn.KEYED, new MemoryTable(List.of()), false, 1);
-        List<Listing.Mismatch> mismatches = missing
-                .map(key -> new Listing.Mismatch(meaning.key(TextRows.row(key, "", "")), Difference.Kind.MISSING, 1, List.of()))
+        List<Listing.Mismatch> mismatches = missing.map(key -> new Listing.Mismatch(
+                        meaning.key(TextRows.row(key, "", "")), Difference.Kind.MISSING, 1, List.of()))
                 .toList();
         return findings.record(run, "copy", meaning, new Verdict(mismatches.size(), 0, mismatches, false), began);
     }
 
     private static List<String> keys(Logbook book) {
-        return book.findings().page(new DifferencesRequest(null, null, 0, 10)).differences().stream().map(Difference::key).toList();
+        return book.findings().page(new DifferencesRequest(null, null, 0, 10)).differences().stream()
+                .map(Difference::key)
+                .toList();
     }
 }

@@ -27,8 +27,10 @@ class MeaningTest {
             "\\u00e9\\/"            | "é/"
             """)
     void jsonMayBeRespelledOnlyByAnotherEngine(String one, String other) {
-        assertThat(same(LogicalType.JSON, true, TextRows.row(one), TextRows.row(other))).isTrue();
-        assertThat(same(LogicalType.JSON, false, TextRows.row(one), TextRows.row(other))).isFalse();
+        assertThat(same(LogicalType.JSON, true, TextRows.row(one), TextRows.row(other)))
+                .isTrue();
+        assertThat(same(LogicalType.JSON, false, TextRows.row(one), TextRows.row(other)))
+                .isFalse();
     }
 
     @ParameterizedTest
@@ -47,14 +49,16 @@ class MeaningTest {
             {"a":              | {"a" :
             """)
     void jsonThatSaysSomethingElseDiffers(String one, String other) {
-        assertThat(same(LogicalType.JSON, true, TextRows.row(one), TextRows.row(other))).isFalse();
+        assertThat(same(LogicalType.JSON, true, TextRows.row(one), TextRows.row(other)))
+                .isFalse();
     }
 
     @Test
     void jsonOfAnyDepthIsHashed() {
         String deep = "[".repeat(100_000) + "%s" + "]".repeat(100_000);
 
-        assertThat(same(LogicalType.JSON, true, TextRows.row(deep.formatted("1")), TextRows.row(deep.formatted("1.0")))).isTrue();
+        assertThat(same(LogicalType.JSON, true, TextRows.row(deep.formatted("1")), TextRows.row(deep.formatted("1.0"))))
+                .isTrue();
     }
 
     @Test
@@ -62,16 +66,22 @@ class MeaningTest {
         JsonHash hash = new JsonHash(Hashing.komihash5_0());
 
         Mutations.of("{\"a\":[1.5e300,\"\\u00e9é\",null],\"b\":{\"c\":true}}".getBytes(UTF_8))
-                .feed(json -> assertThat(hash.of(json, 0, json.length)).isEqualTo(hash.of(json.clone(), 0, json.length)));
+                .feed(json ->
+                        assertThat(hash.of(json, 0, json.length)).isEqualTo(hash.of(json.clone(), 0, json.length)));
     }
 
     @Test
     void theScaleOfADecimalCountsOnlyWithinOneEngine() {
-        assertThat(same(LogicalType.DECIMAL, true, decimal("1.5"), decimal("1.5000"))).isTrue();
-        assertThat(same(LogicalType.DECIMAL, true, decimal("0"), decimal("0.00"))).isTrue();
-        assertThat(same(LogicalType.DECIMAL, true, decimal("1.5"), decimal("1.5001"))).isFalse();
-        assertThat(same(LogicalType.DECIMAL, true, decimal("10"), decimal("100"))).isFalse();
-        assertThat(same(LogicalType.DECIMAL, false, decimal("1.5"), decimal("1.5000"))).isFalse();
+        assertThat(same(LogicalType.DECIMAL, true, decimal("1.5"), decimal("1.5000")))
+                .isTrue();
+        assertThat(same(LogicalType.DECIMAL, true, decimal("0"), decimal("0.00")))
+                .isTrue();
+        assertThat(same(LogicalType.DECIMAL, true, decimal("1.5"), decimal("1.5001")))
+                .isFalse();
+        assertThat(same(LogicalType.DECIMAL, true, decimal("10"), decimal("100")))
+                .isFalse();
+        assertThat(same(LogicalType.DECIMAL, false, decimal("1.5"), decimal("1.5000")))
+                .isFalse();
     }
 
     @Test
@@ -80,18 +90,22 @@ class MeaningTest {
         target.retyped = true;
         Meaning meaning = new Meaning(layout(LogicalType.DECIMAL), target, false, 1);
 
-        assertThat(meaning.key(decimal("1.5"))).isEqualTo(meaning.key(decimal("1.5000"))).isNotEqualTo(meaning.key(decimal("15")));
+        assertThat(meaning.key(decimal("1.5")))
+                .isEqualTo(meaning.key(decimal("1.5000")))
+                .isNotEqualTo(meaning.key(decimal("15")));
     }
 
     @Test
     void nullEmptyBlankAndUnreadableAreFourThings() {
         Meaning meaning = new Meaning(layout(LogicalType.TEXT), new MemoryTable(List.of()), true, 1);
 
-        assertThat(Stream.of(null, "", " ", TextRows.ABSENT).map(value -> meaning.print(TextRows.row(value))[0])).doesNotHaveDuplicates();
+        assertThat(Stream.of(null, "", " ", TextRows.ABSENT).map(value -> meaning.print(TextRows.row(value))[0]))
+                .doesNotHaveDuplicates();
     }
 
     static TableLayout layout(LogicalType type) {
-        return new TableLayout(new TableName("s", "t"), "t", List.of(new Column("k", type, "any", "any")), List.of(0), List.of());
+        return new TableLayout(
+                new TableName("s", "t"), "t", List.of(new Column("k", type, "any", "any")), List.of(0), List.of());
     }
 
     private static boolean same(LogicalType type, boolean foreign, Row one, Row other) {

@@ -50,7 +50,9 @@ final class MemoryTable implements TargetView.Scan, TableWriter {
 
     @Override
     public List<Split.Range> ranges() {
-        return IntStream.range(0, RANGES).mapToObj(range -> new Split.Range(Integer.toString(range), 1)).toList();
+        return IntStream.range(0, RANGES)
+                .mapToObj(range -> new Split.Range(Integer.toString(range), 1))
+                .toList();
     }
 
     @Override
@@ -65,22 +67,24 @@ final class MemoryTable implements TargetView.Scan, TableWriter {
 
     @Override
     public Digester digester() {
-        return digestMethod == null ? null : new Digester() {
-            @Override
-            public String method() {
-                return digestMethod;
-            }
+        return digestMethod == null
+                ? null
+                : new Digester() {
+                    @Override
+                    public String method() {
+                        return digestMethod;
+                    }
 
-            @Override
-            public Digest of(Split.Range range) {
-                return digest(in(range));
-            }
+                    @Override
+                    public Digest of(Split.Range range) {
+                        return digest(in(range));
+                    }
 
-            @Override
-            public Digest ofKeys(Rows keys) {
-                return digest(with(keys));
-            }
-        };
+                    @Override
+                    public Digest ofKeys(Rows keys) {
+                        return digest(with(keys));
+                    }
+                };
     }
 
     @Override
@@ -96,7 +100,9 @@ final class MemoryTable implements TargetView.Scan, TableWriter {
     @Override
     public void load(Consumer<Consumer<Row>> producer) {
         producer.accept(row -> {
-            assertThat(with(Rows.of(row))).as("rows that have the key of a new one").isEmpty();
+            assertThat(with(Rows.of(row)))
+                    .as("rows that have the key of a new one")
+                    .isEmpty();
             rows.add(TextRows.values(row));
         });
     }
@@ -133,13 +139,17 @@ final class MemoryTable implements TargetView.Scan, TableWriter {
 
     private List<List<String>> in(Split.Range range) {
         int remainder = Integer.parseInt(range.bounds());
-        return IntStream.range(0, rows.size()).filter(index -> index % RANGES == remainder).mapToObj(rows::get).toList();
+        return IntStream.range(0, rows.size())
+                .filter(index -> index % RANGES == remainder)
+                .mapToObj(rows::get)
+                .toList();
     }
 
     private List<List<String>> with(Rows keys) {
         assertThat(keys.size()).isLessThanOrEqualTo(TableReader.MAX_KEYS);
         Set<String> wanted = new TreeSet<>(collation);
-        IntStream.range(0, keys.size()).forEach(index -> wanted.add(TextRows.values(keys.get(index)).get(0)));
+        IntStream.range(0, keys.size())
+                .forEach(index -> wanted.add(TextRows.values(keys.get(index)).get(0)));
         return rows.stream().filter(row -> wanted.contains(row.get(0))).toList();
     }
 
@@ -149,6 +159,10 @@ final class MemoryTable implements TargetView.Scan, TableWriter {
     }
 
     private static Digest digest(List<List<String>> rows) {
-        return new Digest(rows.size(), rows.stream().mapToLong(row -> Hashing.komihash5_0().hashCharsToLong(row.toString())).sum());
+        return new Digest(
+                rows.size(),
+                rows.stream()
+                        .mapToLong(row -> Hashing.komihash5_0().hashCharsToLong(row.toString()))
+                        .sum());
     }
 }

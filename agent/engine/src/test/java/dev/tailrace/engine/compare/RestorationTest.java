@@ -21,7 +21,9 @@ class RestorationTest {
             SplittableRandom random = new SplittableRandom(seed);
             Churn churn = new Churn(Churn.KEYED, random);
             List<String> keys = someKeys(random);
-            List<List<String>> drifted = someKeys(random).stream().map(key -> List.of(key, "drifted", "")).toList();
+            List<List<String>> drifted = someKeys(random).stream()
+                    .map(key -> List.of(key, "drifted", ""))
+                    .toList();
             MemoryTable target = new MemoryTable(drifted);
             target.ownColumns = ownColumns;
             Restoration restoration = restoration(new MemoryTable(churn.before), target, keys);
@@ -51,7 +53,8 @@ class RestorationTest {
         MemoryTable target = new MemoryTable(List.of(List.of("1", "drifted", ""), List.of("2", "extra", "")));
         target.ownColumns = true;
 
-        restoration(new MemoryTable(List.of(List.of("1", "right", ""))), target, List.of("1", "2")).write(target);
+        restoration(new MemoryTable(List.of(List.of("1", "right", ""))), target, List.of("1", "2"))
+                .write(target);
 
         assertThat(target.rows).containsExactly(List.of("1", "right", ""));
         assertThat(target.deleted).containsExactly(List.of("2", "extra", ""));
@@ -80,11 +83,18 @@ class RestorationTest {
     }
 
     private static List<String> someKeys(SplittableRandom random) {
-        return IntStream.range(0, Churn.KEYS).filter(key -> random.nextInt(3) > 0).mapToObj(Integer::toString).toList();
+        return IntStream.range(0, Churn.KEYS)
+                .filter(key -> random.nextInt(3) > 0)
+                .mapToObj(Integer::toString)
+                .toList();
     }
 
     private static Restoration restoration(MemoryTable source, MemoryTable target, List<String> keys) {
         Meaning meaning = new Meaning(Churn.KEYED, target, false, 1);
-        return new Restoration(meaning, source, target, keys.stream().map(key -> meaning.key(TextRows.row(key, "", ""))).toList());
+        return new Restoration(
+                meaning,
+                source,
+                target,
+                keys.stream().map(key -> meaning.key(TextRows.row(key, "", ""))).toList());
     }
 }

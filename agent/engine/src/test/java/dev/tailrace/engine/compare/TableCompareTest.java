@@ -49,7 +49,8 @@ class TableCompareTest {
             if (rows.isEmpty() || seed % 3 == 0) {
                 String key = IntStream.iterate(0, id -> id + 1)
                         .mapToObj(Integer::toString)
-                        .filter(id -> churn.after.stream().noneMatch(row -> row.get(0).equals(id)))
+                        .filter(id ->
+                                churn.after.stream().noneMatch(row -> row.get(0).equals(id)))
                         .findFirst()
                         .orElseThrow();
                 rows.add(List.of(key, "", ""));
@@ -72,10 +73,13 @@ class TableCompareTest {
     void withDigestsOnlyTheBusyRowsLeaveTheDatabases() {
         MemoryTable source = digesting(numbered(5000));
         MemoryTable target = digesting(numbered(5000));
-        List<List<String>> busy = IntStream.range(0, 1500).mapToObj(id -> List.of(Integer.toString(id), "new", "")).toList();
+        List<List<String>> busy = IntStream.range(0, 1500)
+                .mapToObj(id -> List.of(Integer.toString(id), "new", ""))
+                .toList();
         IntStream.range(0, busy.size()).forEach(id -> target.rows.set(id, busy.get(id)));
 
-        TableCompare compare = compare(Churn.KEYED, source, target, changes -> busy.forEach(row -> changes.update(null, TextRows.row(row))));
+        TableCompare compare = compare(
+                Churn.KEYED, source, target, changes -> busy.forEach(row -> changes.update(null, TextRows.row(row))));
 
         assertThat(compare.byDigests()).contains(Verdict.equal(5000));
         assertThat(List.of(source.sent, target.sent)).containsOnly(1500L);
@@ -86,13 +90,17 @@ class TableCompareTest {
         MemoryTable target = digesting(numbered(3));
         target.digestMethod = "another";
 
-        assertThat(compare(Churn.KEYED, digesting(numbered(3)), target, changes -> {}).byDigests()).isEmpty();
+        assertThat(compare(Churn.KEYED, digesting(numbered(3)), target, changes -> {})
+                        .byDigests())
+                .isEmpty();
     }
 
     @Test
     void valuesThatTradeRowsOrColumnsDiffer() {
-        MemoryTable source = new MemoryTable(List.of(List.of("1", "a", "x"), List.of("2", "b", "x"), List.of("3", "c", "d")));
-        MemoryTable target = new MemoryTable(List.of(List.of("1", "b", "x"), List.of("2", "a", "x"), List.of("3", "d", "c")));
+        MemoryTable source =
+                new MemoryTable(List.of(List.of("1", "a", "x"), List.of("2", "b", "x"), List.of("3", "c", "d")));
+        MemoryTable target =
+                new MemoryTable(List.of(List.of("1", "b", "x"), List.of("2", "a", "x"), List.of("3", "d", "c")));
 
         assertThat(words(compare(Churn.KEYED, source, target, changes -> {}).byRows(PLENTY)))
                 .containsExactly("DIFFERING 1 [1]", "DIFFERING 2 [1]", "DIFFERING 3 [1, 2]");
@@ -105,7 +113,10 @@ class TableCompareTest {
         MemoryTable source = new MemoryTable(List.of(twin, twin, twin, other));
         MemoryTable target = new MemoryTable(List.of(twin, other, other, other));
 
-        assertThat(compare(Churn.KEYLESS, source, target, changes -> {}).byRows(PLENTY).drift()).isEqualTo(new Drift(2, 2, 0, false));
+        assertThat(compare(Churn.KEYLESS, source, target, changes -> {})
+                        .byRows(PLENTY)
+                        .drift())
+                .isEqualTo(new Drift(2, 2, 0, false));
     }
 
     @Test
@@ -113,7 +124,8 @@ class TableCompareTest {
         MemoryTable target = new MemoryTable(numbered(3));
         target.rows.add(target.rows.get(1));
 
-        assertThat(words(compare(Churn.KEYED, new MemoryTable(numbered(3)), target, changes -> {}).byRows(PLENTY)))
+        assertThat(words(compare(Churn.KEYED, new MemoryTable(numbered(3)), target, changes -> {})
+                        .byRows(PLENTY)))
                 .containsExactly("EXTRA 1 []");
     }
 
@@ -121,7 +133,8 @@ class TableCompareTest {
     void aFewKeysAreAllListedFromATableFarLargerThanTheBudget() {
         MemoryTable source = new MemoryTable(numbered(100_000));
         MemoryTable target = new MemoryTable(source.rows);
-        IntStream.range(0, 200).forEach(id -> target.rows.set(id * 500, List.of(Integer.toString(id * 500), "drifted", "")));
+        IntStream.range(0, 200)
+                .forEach(id -> target.rows.set(id * 500, List.of(Integer.toString(id * 500), "drifted", "")));
 
         Verdict verdict = compare(Churn.KEYED, source, target, changes -> {}).byRows(64 << 10);
 
@@ -133,11 +146,15 @@ class TableCompareTest {
     void whenEveryRowDiffersItListsWhatFitsAndSaysThatThereIsMore() {
         int budget = 64 << 10;
 
-        Verdict verdict = compare(Churn.KEYED, new MemoryTable(numbered(20_000)), new MemoryTable(List.of()), changes -> {}).byRows(budget);
+        Verdict verdict = compare(
+                        Churn.KEYED, new MemoryTable(numbered(20_000)), new MemoryTable(List.of()), changes -> {})
+                .byRows(budget);
 
         assertThat(verdict.more()).isTrue();
         assertThat(verdict.sourceRows()).isEqualTo(20_000);
-        assertThat(verdict.mismatches().stream().mapToLong(row -> Listing.memory(row.key(), new long[3])).sum())
+        assertThat(verdict.mismatches().stream()
+                        .mapToLong(row -> Listing.memory(row.key(), new long[3]))
+                        .sum())
                 .isBetween(budget / 2L, (long) budget);
     }
 
@@ -145,17 +162,23 @@ class TableCompareTest {
     void anUpdateOfARowThatTheSnapshotLacksIsAFaultAndNotDrift() {
         Crew crew = new Crew("test", Scheduler.SYSTEM);
         TableCompare compare = compare(
-                crew, Churn.KEYED, new MemoryTable(List.of()), new MemoryTable(numbered(1)), changes -> changes.update(null, TextRows.row("0", TextRows.ABSENT, "")));
+                crew,
+                Churn.KEYED,
+                new MemoryTable(List.of()),
+                new MemoryTable(numbered(1)),
+                changes -> changes.update(null, TextRows.row("0", TextRows.ABSENT, "")));
 
         assertThatThrownBy(() -> compare.byRows(PLENTY)).isInstanceOf(CancellationException.class);
         assertThat(crew.join().message()).contains("that the source did not have");
     }
 
-    private static TableCompare compare(TableLayout layout, MemoryTable source, MemoryTable target, Consumer<Changes> log) {
+    private static TableCompare compare(
+            TableLayout layout, MemoryTable source, MemoryTable target, Consumer<Changes> log) {
         return compare(new Crew("test", Scheduler.SYSTEM), layout, source, target, log);
     }
 
-    private static TableCompare compare(Crew crew, TableLayout layout, MemoryTable source, MemoryTable target, Consumer<Changes> log) {
+    private static TableCompare compare(
+            Crew crew, TableLayout layout, MemoryTable source, MemoryTable target, Consumer<Changes> log) {
         Meaning meaning = new Meaning(layout, target, false, 1);
         Expectation expectation = Expectation.of(meaning, row -> row);
         log.accept(expectation);
@@ -175,12 +198,15 @@ class TableCompareTest {
     }
 
     private static List<List<String>> numbered(int rows) {
-        return IntStream.range(0, rows).mapToObj(id -> List.of(Integer.toString(id), "name", "")).toList();
+        return IntStream.range(0, rows)
+                .mapToObj(id -> List.of(Integer.toString(id), "name", ""))
+                .toList();
     }
 
     private static List<String> words(Verdict verdict) {
         return verdict.mismatches().stream()
-                .map(row -> row.kind() + " " + TextRows.values(row.key().values()).get(0) + " " + row.columns())
+                .map(row ->
+                        row.kind() + " " + TextRows.values(row.key().values()).get(0) + " " + row.columns())
                 .toList();
     }
 }

@@ -24,7 +24,8 @@ class TimetableTest {
             0     , 02:30,
             """)
     void theNextIsCountedFromTheLastOrFromATimeOfDay(Long everySeconds, String at, Instant next) {
-        assertThat(new Timetable(SINCE, null).next(new CompareSettings(everySeconds, at, null, null))).isEqualTo(next);
+        assertThat(new Timetable(SINCE, null).next(new CompareSettings(everySeconds, at, null, null)))
+                .isEqualTo(next);
     }
 
     @Test

@@ -61,7 +61,8 @@ class WindowTest {
         insert(5, 60, "not yet on the target");
 
         assertThat(window.isRead()).isTrue();
-        assertThat(window.take(ITEM).keys()).containsExactly("logged first, and not yet visible", "after the snapshot, whatever its id");
+        assertThat(window.take(ITEM).keys())
+                .containsExactly("logged first, and not yet visible", "after the snapshot, whatever its id");
         assertThat(window.take(OTHER).keys()).isEmpty();
     }
 
@@ -80,7 +81,8 @@ class WindowTest {
         window.layout(0, TextRows.layout("item", true, "id", "added"));
         transaction(3, 30, () -> window.insert(0, TextRows.row("1", "x")));
 
-        assertThat(List.of(window.fault(ITEM), window.fault(OTHER))).allMatch(fault -> fault.message().contains("was altered"));
+        assertThat(List.of(window.fault(ITEM), window.fault(OTHER)))
+                .allMatch(fault -> fault.message().contains("was altered"));
     }
 
     @Test

@@ -26,7 +26,8 @@ class TableRecordTest {
 
     @Test
     void formatOneIsWrittenAndRead() {
-        TableRecord table = TableRecord.waiting(NAME, new Shape(TextRows.layout("t", true, "id"), List.of("id"), "1:2"), 3)
+        TableRecord table = TableRecord.waiting(
+                        NAME, new Shape(TextRows.layout("t", true, "id"), List.of("id"), "1:2"), 3)
                 .loading(new Moment(Position.of(255), "7:9:8"), new Split("b", List.of(new Split.Range("0 4", 32))));
 
         assertThat(table.entry().detail()).isEqualTo(FORMAT_1);

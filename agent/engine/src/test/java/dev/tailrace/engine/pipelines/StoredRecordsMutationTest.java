@@ -40,7 +40,11 @@ class StoredRecordsMutationTest {
     @Test
     void theNote() {
         var note = new PipelineFolder.Note(
-                3, PipelineFolder.Stage.BEGUN, "db", List.of(new Watched(TABLE, 1, 2, 3, new Fault("A", "b", "c"), true)), "1:AAAA");
+                3,
+                PipelineFolder.Stage.BEGUN,
+                "db",
+                List.of(new Watched(TABLE, 1, 2, 3, new Fault("A", "b", "c"), true)),
+                "1:AAAA");
 
         Mutations.ofText(Stored.write(note))
                 .declaring(IllegalArgumentException.class)

@@ -1,18 +1,15 @@
 package dev.tailrace.engine.plan;
 
-import java.util.HashSet;
-import java.util.Set;
-import java.util.stream.Stream;
-import dev.tailrace.api.tables.TablePatterns;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.tables.TablePattern;
-import dev.tailrace.api.tables.TableSummary;
-import java.util.AbstractList;
+import dev.tailrace.api.tables.TablePatterns;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,7 +57,8 @@ class TablePatternTest {
             }
         };
 
-        assertThat(TablePatterns.unmatched(List.of("p.a", "p.b", "p.c", "p.*"), offered)).containsExactly("p.c");
+        assertThat(TablePatterns.unmatched(List.of("p.a", "p.b", "p.c", "p.*"), offered))
+                .containsExactly("p.c");
         assertThat(walks).hasValue(1);
     }
 
@@ -73,7 +71,8 @@ class TablePatternTest {
             p.audit p.o* !p.audit  | orders
             """)
     void anExclusionGoesFirstUnlessTheTableIsNamed(String patterns, String selected) {
-        assertThat(KNOWN.stream().filter(patterns(patterns)::selects).map(TableName::name)).containsExactly(selected.split(" "));
+        assertThat(KNOWN.stream().filter(patterns(patterns)::selects).map(TableName::name))
+                .containsExactly(selected.split(" "));
     }
 
     @ParameterizedTest

@@ -111,7 +111,12 @@ public final class SimulatedPipeline {
     /** With no target, on all of them. */
     public void resync(String table, SimulatedTarget target) {
         timeline.log(name + " is to resync " + table + " on " + (target == null ? "all" : target.name()));
-        orders.add(new TableOrder(++serial, TableOrder.Action.RESYNC, SimulatedSource.tableName(table), target == null ? null : target.name(), null));
+        orders.add(new TableOrder(
+                ++serial,
+                TableOrder.Action.RESYNC,
+                SimulatedSource.tableName(table),
+                target == null ? null : target.name(),
+                null));
         assign();
     }
 
@@ -170,7 +175,8 @@ public final class SimulatedPipeline {
     }
 
     public boolean isEqual(SimulatedTarget target) {
-        return target.position(id, load).isPresent() && target.isInStep(id, orders)
+        return target.position(id, load).isPresent()
+                && target.isInStep(id, orders)
                 && SimulatedSource.TABLES.stream()
                         .allMatch(table -> rows(target, table).equals(source.rows(table)));
     }

@@ -51,7 +51,11 @@ public final class Jobs implements AutoCloseable {
 
     void submit(JobOrder order) {
         try {
-            (order.job() instanceof Job.AwaitMark || order.job() instanceof Job.Cutover || order.job() instanceof Job.Repair ? waiters : workers)
+            (order.job() instanceof Job.AwaitMark
+                                    || order.job() instanceof Job.Cutover
+                                    || order.job() instanceof Job.Repair
+                            ? waiters
+                            : workers)
                     .execute(() -> deliver(new JobOutcome(order.id(), engine.apply(order.job())), DELIVERY_ATTEMPTS));
         } catch (RejectedExecutionException e) {
             Fault busy = AgentFault.AGENT_BUSY.fault("The agent has " + QUEUED + " jobs waiting already.");

@@ -1,8 +1,7 @@
 package dev.tailrace.agent.work;
 
-import dev.tailrace.api.schemas.SchemaEvent;
-
 import dev.tailrace.api.pipelines.LogEntry;
+import dev.tailrace.api.schemas.SchemaEvent;
 import dev.tailrace.api.work.PipelineReport;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -84,7 +83,10 @@ final class LogBacklog {
                     report.fault(),
                     report.firstFault(),
                     report.progress(),
- log, events, report.compare(), report.nextCompareAt()));
+                    log,
+                    events,
+                    report.compare(),
+                    report.nextCompareAt()));
         }
         return filled;
     }
@@ -94,6 +96,7 @@ final class LogBacklog {
     }
 
     private static long characters(SchemaEvent event) {
-        return event.summary().length() + event.statements().stream().mapToLong(String::length).sum();
+        return event.summary().length()
+                + event.statements().stream().mapToLong(String::length).sum();
     }
 }

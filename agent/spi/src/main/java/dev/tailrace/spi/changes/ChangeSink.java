@@ -1,7 +1,7 @@
 package dev.tailrace.spi.changes;
 
-import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.source.LogHold;
+import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;

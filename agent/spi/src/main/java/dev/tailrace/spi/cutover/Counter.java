@@ -1,9 +1,9 @@
 package dev.tailrace.spi.cutover;
 
+import dev.tailrace.api.tables.TableName;
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.tables.TableName;
 
 /**
  * A sequence, an identity or an auto-increment.
@@ -15,7 +15,14 @@ import dev.tailrace.api.tables.TableName;
  * @param limit the last number that it can give
  * @param cycles whether it begins again after that, so that old rows say nothing of where it should stand
  */
-public record Counter(TableName name, boolean sequence, List<Numbered> columns, @Nullable BigInteger next, BigInteger step, BigInteger limit, boolean cycles) {
+public record Counter(
+        TableName name,
+        boolean sequence,
+        List<Numbered> columns,
+        @Nullable BigInteger next,
+        BigInteger step,
+        BigInteger limit,
+        boolean cycles) {
     /**
      * A column that takes its default from a counter.
      *

@@ -1,9 +1,9 @@
 package dev.tailrace.spi.cutover;
 
 import dev.tailrace.api.cutover.Gap;
+import dev.tailrace.api.tables.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.tables.TableName;
 
 /**
  * An index, a view, a grant or the like, in terms that mean the same on every engine.
@@ -12,7 +12,11 @@ import dev.tailrace.api.tables.TableName;
  * @param name for people to read
  * @param likeness what it shares with its counterpart on another engine, beside kind and subject; absent when nothing shows that
  */
-public record Fixture(Gap.Kind kind, TableName subject, String name, @Nullable String likeness) {
+public record Fixture(
+        Gap.Kind kind,
+        TableName subject,
+        String name,
+        @Nullable String likeness) {
     /** One that is known by its name alone, such as a view. */
     public static Fixture named(Gap.Kind kind, TableName name) {
         return new Fixture(kind, name, name.toString(), "");

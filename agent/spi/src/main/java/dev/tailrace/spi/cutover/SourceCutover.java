@@ -1,8 +1,8 @@
 package dev.tailrace.spi.cutover;
 
+import dev.tailrace.api.tables.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.tables.TableName;
 
 /** What a source can tell a cut-over. Nothing here changes it. Each list of tables is a pipeline's. */
 public interface SourceCutover {

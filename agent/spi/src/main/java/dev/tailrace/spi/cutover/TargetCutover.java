@@ -1,9 +1,9 @@
 package dev.tailrace.spi.cutover;
 
+import dev.tailrace.api.tables.TableName;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
-import dev.tailrace.api.tables.TableName;
 
 /** A target's part in a cut-over. It connects on first use and belongs to one thread. Closing its target cuts a statement short. */
 public interface TargetCutover extends AutoCloseable {

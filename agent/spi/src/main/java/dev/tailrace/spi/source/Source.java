@@ -1,15 +1,13 @@
 package dev.tailrace.spi.source;
 
-import java.util.Optional;
-import dev.tailrace.spi.cutover.SourceCutover;
-
-import java.util.function.BooleanSupplier;
-
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.cutover.SourceCutover;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongPredicate;
 
 /** A database that changes come from. It is safe for use by many threads. */

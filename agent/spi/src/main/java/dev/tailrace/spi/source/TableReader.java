@@ -1,12 +1,11 @@
 package dev.tailrace.spi.source;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads rows as a snapshot sees them. It belongs to one thread. */
 public interface TableReader extends AutoCloseable {

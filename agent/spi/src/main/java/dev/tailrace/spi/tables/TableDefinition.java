@@ -22,7 +22,13 @@ public record TableDefinition(
         List<Prerequisite> prerequisites,
         String lineage) {
 
-    public TableDefinition(String engine, TableLayout layout, List<Attribute> attributes, List<UniqueKey> uniqueKeys, List<TableName> parents, List<Prerequisite> prerequisites) {
+    public TableDefinition(
+            String engine,
+            TableLayout layout,
+            List<Attribute> attributes,
+            List<UniqueKey> uniqueKeys,
+            List<TableName> parents,
+            List<Prerequisite> prerequisites) {
         this(engine, layout, attributes, uniqueKeys, parents, prerequisites, "");
     }
 

@@ -31,6 +31,9 @@ public record TableLayout(TableName name, String id, List<Column> columns, List<
      * has whole old rows it need not know the key.
      */
     public boolean reads(TableLayout logged) {
-        return name.equals(logged.name) && id.equals(logged.id) && columns.equals(logged.columns) && (key.equals(logged.key) || !logged.hasKey());
+        return name.equals(logged.name)
+                && id.equals(logged.id)
+                && columns.equals(logged.columns)
+                && (key.equals(logged.key) || !logged.hasKey());
     }
 }

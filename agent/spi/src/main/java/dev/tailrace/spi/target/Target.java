@@ -1,9 +1,8 @@
 package dev.tailrace.spi.target;
 
-import java.util.Optional;
-import dev.tailrace.spi.cutover.TargetCutover;
-
 import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.cutover.TargetCutover;
+import java.util.Optional;
 
 /** A database that changes go to. It is safe for use by many threads. */
 public interface Target extends AutoCloseable {

@@ -1,8 +1,7 @@
 package dev.tailrace.spi.target;
 
-import dev.tailrace.spi.tables.Reshape;
-
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.tables.Reshape;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
 

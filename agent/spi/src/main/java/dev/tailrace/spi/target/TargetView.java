@@ -1,16 +1,16 @@
 package dev.tailrace.spi.target;
 
-import dev.tailrace.spi.source.Allowance;
-import java.util.function.Consumer;
-import dev.tailrace.spi.source.Digester;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
+import dev.tailrace.spi.source.Allowance;
+import dev.tailrace.spi.source.Digester;
 import dev.tailrace.spi.source.Split;
 import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a target back, one state after another, and holds up no writer of rows. It belongs to one thread. */
 public interface TargetView extends AutoCloseable {

@@ -115,7 +115,9 @@ public final class Decimals {
 
     /** Appends NaN or an infinity. */
     public static void fromSpecial(double special, Bytes out) {
-        out.putInt(0).putShort(Double.isNaN(special) ? NAN : special < 0 ? NEGATIVE_INFINITY : INFINITY).putShort(0);
+        out.putInt(0)
+                .putShort(Double.isNaN(special) ? NAN : special < 0 ? NEGATIVE_INFINITY : INFINITY)
+                .putShort(0);
     }
 
     /** Gives a value, in place, the least scale that holds it. */

@@ -18,10 +18,12 @@ final class Bustle {
     Bustle(Rig rig) {
         this.rig = rig;
         EngineFixture engine = rig.sourceEngine();
-        rig.source().execute(
-                "CREATE TABLE page (id INT PRIMARY KEY, title VARCHAR(40), hits INT, body " + engine.longText() + ")",
-                "CREATE TABLE visit (page INT, hits INT)",
-                "INSERT INTO page SELECT n, CONCAT('page ', n), 0, '' FROM " + engine.series(LAST_QUIET));
+        rig.source()
+                .execute(
+                        "CREATE TABLE page (id INT PRIMARY KEY, title VARCHAR(40), hits INT, body " + engine.longText()
+                                + ")",
+                        "CREATE TABLE visit (page INT, hits INT)",
+                        "INSERT INTO page SELECT n, CONCAT('page ', n), 0, '' FROM " + engine.series(LAST_QUIET));
         engine.logWholeRows(rig.source(), "visit");
         for (int id = 1; id <= PAGES; id += 4) {
             rig.source().execute("UPDATE page SET body = '" + noise(id) + "' WHERE id = " + id);
@@ -36,12 +38,18 @@ final class Bustle {
             long spare = -1 - writer - step / 2 % 50 * writers;
             session.execute(
                     "START TRANSACTION",
-                    "UPDATE page SET hits = hits + 1" + (step % 11 == 0 && id % 8 == 5 ? ", id = " + (2 * id + MOVED) + " - id" : "") + row,
-                    step % 2 == 0 ? "INSERT INTO page VALUES (" + spare + ", NULL, 0, NULL)" : "DELETE FROM page WHERE id = " + spare,
+                    "UPDATE page SET hits = hits + 1"
+                            + (step % 11 == 0 && id % 8 == 5 ? ", id = " + (2 * id + MOVED) + " - id" : "") + row,
+                    step % 2 == 0
+                            ? "INSERT INTO page VALUES (" + spare + ", NULL, 0, NULL)"
+                            : "DELETE FROM page WHERE id = " + spare,
                     "INSERT INTO visit VALUES (" + id + ", " + step % 3 + ")",
                     "COMMIT");
             if (writer == 0 && step % 13 == 0) {
-                session.execute(step % 2 == 0 ? "DELETE FROM visit WHERE page = " + id : "UPDATE visit SET hits = 7 WHERE page = " + id);
+                session.execute(
+                        step % 2 == 0
+                                ? "DELETE FROM visit WHERE page = " + id
+                                : "UPDATE visit SET hits = 7 WHERE page = " + id);
             }
         });
     }

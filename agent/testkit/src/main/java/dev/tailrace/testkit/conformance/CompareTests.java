@@ -43,26 +43,28 @@ interface CompareTests extends Suite {
         Bustle bustle = new Bustle(rig());
         rig().source().execute("UPDATE page SET title = NULL WHERE id = 102");
         TestPipeline pipeline = rig().pipeline().run();
-        rig().target().execute(
-                "UPDATE page SET title = 'pagE 101' WHERE id = 101",
-                "UPDATE page SET title = '' WHERE id = 102",
-                "UPDATE page SET body = NULL WHERE id = 103",
-                "UPDATE page SET title = 'page 104 ', hits = 1 WHERE id = 104",
-                "DELETE FROM page WHERE id = 105",
-                "INSERT INTO page VALUES (5000, 'stray', 0, '')");
+        rig().target()
+                .execute(
+                        "UPDATE page SET title = 'pagE 101' WHERE id = 101",
+                        "UPDATE page SET title = '' WHERE id = 102",
+                        "UPDATE page SET body = NULL WHERE id = 103",
+                        "UPDATE page SET title = 'page 104 ', hits = 1 WHERE id = 104",
+                        "DELETE FROM page WHERE id = 105",
+                        "INSERT INTO page VALUES (5000, 'stray', 0, '')");
         try (Traffic traffic = bustle.writer(0, 1)) {
             traffic.awaitSteps(20);
 
             CompareRun run = pipeline.compare();
 
             assertThat(run.drift()).as("%s", run).isEqualTo(new Drift(1, 1, 4, false));
-            assertThat(listed(pipeline)).containsExactlyInAnyOrder(
-                    "DIFFERING {\"id\":101} [title]",
-                    "DIFFERING {\"id\":102} [title]",
-                    "DIFFERING {\"id\":103} [body]",
-                    "DIFFERING {\"id\":104} [title, hits]",
-                    "MISSING {\"id\":105} []",
-                    "EXTRA {\"id\":5000} []");
+            assertThat(listed(pipeline))
+                    .containsExactlyInAnyOrder(
+                            "DIFFERING {\"id\":101} [title]",
+                            "DIFFERING {\"id\":102} [title]",
+                            "DIFFERING {\"id\":103} [body]",
+                            "DIFFERING {\"id\":104} [title, hits]",
+                            "MISSING {\"id\":105} []",
+                            "EXTRA {\"id\":5000} []");
             pipeline.await("an alert", report -> hasWarning(report, CompareFault.DRIFT_FOUND));
 
             assertThat(pipeline.repair(RepairRequest.ALL_FOUND)).isEqualTo(new RepairResult(6, List.of()));
@@ -78,10 +80,12 @@ interface CompareTests extends Suite {
     default void aRowThatChangesAllTheTimeIsCountedAndCanBeRepaired() {
         rig().createItems(100);
         TestPipeline pipeline = rig().pipeline().run();
-        try (Traffic traffic = new Traffic(rig().source(), (session, step) -> session.execute("UPDATE item SET stock = stock + 1 WHERE id = 7"))) {
+        try (Traffic traffic = new Traffic(
+                rig().source(), (session, step) -> session.execute("UPDATE item SET stock = stock + 1 WHERE id = 7"))) {
             traffic.awaitSteps(20);
             for (int count = 0; count < 3; count++) {
-                assertThat(pipeline.repair(keys("item", "{\"id\":7}")).repaired()).isEqualTo(1);
+                assertThat(pipeline.repair(keys("item", "{\"id\":7}")).repaired())
+                        .isEqualTo(1);
                 assertThat(pipeline.compare().rows()).isEqualTo(100);
                 assertThat(listed(pipeline)).isEmpty();
             }
@@ -92,16 +96,21 @@ interface CompareTests extends Suite {
 
     @ConcurrentTest
     default void chosenKeysAreRepairedAloneAndMustNameEveryKeyColumn() {
-        rig().source().execute(
-                "CREATE TABLE line (book VARCHAR(20), n INT, words VARCHAR(20), PRIMARY KEY (book, n))",
-                "INSERT INTO line VALUES ('it''s', 1, 'one'), ('it''s', 2, 'two')");
+        rig().source()
+                .execute(
+                        "CREATE TABLE line (book VARCHAR(20), n INT, words VARCHAR(20), PRIMARY KEY (book, n))",
+                        "INSERT INTO line VALUES ('it''s', 1, 'one'), ('it''s', 2, 'two')");
         TestPipeline pipeline = rig().pipeline().run();
         rig().target().execute("UPDATE line SET words = 'wrong'");
 
-        assertThat(Rig.faultOf(() -> pipeline.repair(keys("line", "{\"n\":2,\"book\":\"it's\"}", "{\"n\":1}"))).message()).contains("Key 2", "lacks column book");
-        assertThat(pipeline.repair(keys("line", "{\"n\":1,\"book\":\"it's\"}")).repaired()).isEqualTo(1);
+        assertThat(Rig.faultOf(() -> pipeline.repair(keys("line", "{\"n\":2,\"book\":\"it's\"}", "{\"n\":1}")))
+                        .message())
+                .contains("Key 2", "lacks column book");
+        assertThat(pipeline.repair(keys("line", "{\"n\":1,\"book\":\"it's\"}")).repaired())
+                .isEqualTo(1);
 
-        assertThat(Rig.contents(rig().target(), "line")).containsExactlyInAnyOrder("[it's, 1, one]", "[it's, 2, wrong]");
+        assertThat(Rig.contents(rig().target(), "line"))
+                .containsExactlyInAnyOrder("[it's, 1, one]", "[it's, 2, wrong]");
         pipeline.compare();
         rig().agent().restart();
         assertThat(listed(pipeline)).containsExactly("DIFFERING {\"book\":\"it's\",\"n\":2} [words]");
@@ -118,7 +127,9 @@ interface CompareTests extends Suite {
 
         assertThat(finding.drift()).isEqualTo(new Drift(1, 1, 0, false));
         assertThat(finding.needsResync()).isTrue();
-        assertThat(pipeline.repair(RepairRequest.ALL_FOUND).problems()).extracting(Fault::code).containsExactly("REPAIR_SKIPPED");
+        assertThat(pipeline.repair(RepairRequest.ALL_FOUND).problems())
+                .extracting(Fault::code)
+                .containsExactly("REPAIR_SKIPPED");
         pipeline.resync(rig().sourceTable("tally")).awaitCaughtUp();
         rig().assertEqual("tally");
         pipeline.await("the alert's end", report -> !hasWarning(report, CompareFault.DRIFT_FOUND));
@@ -127,7 +138,9 @@ interface CompareTests extends Suite {
     @ConcurrentTest
     default void thePolicyRepairsUpToItsNumberAndAlertsBeyondIt() {
         rig().createItems(10);
-        TestPipeline pipeline = rig().pipeline().compareSettings(new CompareSettings(null, null, null, 2)).run();
+        TestPipeline pipeline = rig().pipeline()
+                .compareSettings(new CompareSettings(null, null, null, 2))
+                .run();
         rig().target().execute("DELETE FROM item WHERE id <= 2");
 
         assertThat(pipeline.compare().repaired()).isEqualTo(2);
@@ -156,10 +169,13 @@ interface CompareTests extends Suite {
     }
 
     private static List<String> listed(TestPipeline pipeline) {
-        return pipeline.differences().stream().map(row -> row.kind() + " " + row.key() + " " + row.columns()).toList();
+        return pipeline.differences().stream()
+                .map(row -> row.kind() + " " + row.key() + " " + row.columns())
+                .toList();
     }
 
     private static boolean hasWarning(PipelineReport report, FaultCode code) {
-        return report.progress() != null && report.progress().warnings().stream().anyMatch(warning -> warning.is(code));
+        return report.progress() != null
+                && report.progress().warnings().stream().anyMatch(warning -> warning.is(code));
     }
 }

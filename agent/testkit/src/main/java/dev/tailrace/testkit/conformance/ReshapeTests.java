@@ -1,29 +1,28 @@
 package dev.tailrace.testkit.conformance;
 
-import dev.tailrace.api.faults.Fault;
-import java.util.HexFormat;
-import java.util.List;
-import dev.tailrace.api.faults.Recovery;
-import dev.tailrace.spi.tables.Reshape;
-import dev.tailrace.spi.changes.Rows;
-import dev.tailrace.testkit.sql.SqlFailure;
-import dev.tailrace.spi.tables.TableChange;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.spi.target.TableWriter;
-import dev.tailrace.spi.target.TargetSession;
+import static dev.tailrace.testkit.conformance.Values.row;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import static dev.tailrace.testkit.conformance.Values.row;
-
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.Recovery;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.changes.Rows;
+import dev.tailrace.spi.tables.Reshape;
+import dev.tailrace.spi.tables.TableChange;
 import dev.tailrace.spi.tables.TableChange.Added;
 import dev.tailrace.spi.tables.TableChange.Dropped;
 import dev.tailrace.spi.tables.TableChange.Loosened;
 import dev.tailrace.spi.tables.TableChange.Rekeyed;
 import dev.tailrace.spi.tables.TableChange.Renamed;
 import dev.tailrace.spi.tables.TableChange.Retyped;
+import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.spi.target.TableWriter;
+import dev.tailrace.spi.target.TargetSession;
+import dev.tailrace.testkit.sql.SqlFailure;
+import java.util.HexFormat;
+import java.util.List;
 
 /** {@link TargetSession#alter}. */
 interface ReshapeTests extends Suite {
@@ -59,12 +58,14 @@ interface ReshapeTests extends Suite {
     default void columnsTradeNamesAndANewOneTakesTheNameOfOneThatGoes() {
         Desk desk = open("id INT PRIMARY KEY, a INT, b INT, c INT", "(1, 2, 3, 4)");
 
-        alter(desk, reshape(
-                "id INT PRIMARY KEY, b INT, a INT, c VARCHAR(9)",
-                new Renamed("a", "b"),
-                new Renamed("b", "a"),
-                new Dropped("c"),
-                new Added("c", hex("new"))));
+        alter(
+                desk,
+                reshape(
+                        "id INT PRIMARY KEY, b INT, a INT, c VARCHAR(9)",
+                        new Renamed("a", "b"),
+                        new Renamed("b", "a"),
+                        new Dropped("c"),
+                        new Added("c", hex("new"))));
 
         assertThat(rig().target().rows("SELECT a, b, c FROM part")).containsExactly(List.of("3", "2", "new"));
     }

@@ -1,20 +1,20 @@
 package dev.tailrace.testkit.conformance;
 
+import static dev.tailrace.testkit.conformance.Values.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tailrace.api.faults.Fault;
-import dev.tailrace.spi.target.Ledger;
-import java.util.List;
-import java.util.Map;
+import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Rows;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.TableWriter;
 import dev.tailrace.spi.target.TargetCatalog;
 import dev.tailrace.spi.target.TargetSession;
-import dev.tailrace.spi.Tenure;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.tailrace.testkit.conformance.Values.row;
+import java.util.List;
+import java.util.Map;
 
 /** What it takes to add, remove and resync a table while others stream. */
 interface ResyncTests extends Suite {
@@ -48,7 +48,8 @@ interface ResyncTests extends Suite {
         assertThat(Rig.contents(rig().target(), "item")).containsExactly("[2, ours, 0]");
         desk.load(Rig.newTenure(), item);
         assertThat(desk.at(1, 3).ledger().claim())
-                .contains(new Ledger.Contents("a source", Desk.START, List.of(kept), Map.of(kept.table(), Map.of(0, 7L))));
+                .contains(new Ledger.Contents(
+                        "a source", Desk.START, List.of(kept), Map.of(kept.table(), Map.of(0, 7L))));
     }
 
     @ConcurrentTest
@@ -115,7 +116,8 @@ interface ResyncTests extends Suite {
 
     @ConcurrentTest
     default void aReferrerHasAForeignKeyOntoTheTableAndRows() {
-        String child = "CREATE TABLE %s (a INT, b INT, FOREIGN KEY (a) REFERENCES item (id), FOREIGN KEY (b) REFERENCES item (id))";
+        String child =
+                "CREATE TABLE %s (a INT, b INT, FOREIGN KEY (a) REFERENCES item (id), FOREIGN KEY (b) REFERENCES item (id))";
         rig().target()
                 .execute(
                         Rig.ITEM,

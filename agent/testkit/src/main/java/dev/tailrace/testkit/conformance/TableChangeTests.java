@@ -1,7 +1,7 @@
 package dev.tailrace.testkit.conformance;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.tables.TableName;
@@ -14,14 +14,25 @@ interface TableChangeTests extends Suite {
     default void onlyAnAddedTableLoadsAndARemovedOneKeepsItsRows() {
         Bank bank = new Bank(rig(), 3000);
         rig().createItems(3);
-        TestPipeline pipeline = rig().pipeline().tables(rig().sourceTable("item").toString(), rig().sourceTable("journal").toString()).run();
+        TestPipeline pipeline = rig().pipeline()
+                .tables(
+                        rig().sourceTable("item").toString(),
+                        rig().sourceTable("journal").toString())
+                .run();
         rig().target().execute("UPDATE item SET name = 'not loaded again' WHERE id = 1");
         try (Traffic payments = bank.payments()) {
             payments.awaitSteps(20);
             pipeline.add(rig().sourceTable("account")).awaitCaughtUp();
             try (Traffic audits = bank.audits()) {
                 pipeline.remove(rig().sourceTable("item"));
-                pipeline.await("the removal", report -> requireNonNull(report.progress()).targets().get(0).tables().size() == 2);
+                pipeline.await(
+                        "the removal",
+                        report -> requireNonNull(report.progress())
+                                        .targets()
+                                        .get(0)
+                                        .tables()
+                                        .size()
+                                == 2);
                 rig().source().execute("DELETE FROM item");
                 payments.awaitSteps(20);
                 audits.awaitSteps(5);
@@ -41,7 +52,10 @@ interface TableChangeTests extends Suite {
         TestPipeline pipeline = rig().pipeline().run();
         rig().target().execute("UPDATE account SET owner = 'drifted'");
         try (Traffic payments = bank.payments();
-                Traffic readers = new Traffic(rig().target(), (session, step) -> assertThat(session.number("SELECT COUNT(*) FROM account")).isEqualTo(accounts))) {
+                Traffic readers = new Traffic(
+                        rig().target(),
+                        (session, step) -> assertThat(session.number("SELECT COUNT(*) FROM account"))
+                                .isEqualTo(accounts))) {
             payments.awaitSteps(20);
 
             pipeline.resync(rig().sourceTable("account")).awaitCaughtUp();
@@ -59,7 +73,10 @@ interface TableChangeTests extends Suite {
         TestPipeline pipeline = rig().pipeline().run();
         TableName item = rig().sourceTable("item");
         pipeline.checkResync(item);
-        rig().target().execute("CREATE TABLE note (item INT, FOREIGN KEY (item) REFERENCES item (id))", "INSERT INTO note VALUES (1)");
+        rig().target()
+                .execute(
+                        "CREATE TABLE note (item INT, FOREIGN KEY (item) REFERENCES item (id))",
+                        "INSERT INTO note VALUES (1)");
 
         Fault fault = Rig.faultOf(() -> pipeline.checkResync(item));
 

@@ -1,13 +1,10 @@
 package dev.tailrace.testkit.pipelines;
 
-import java.util.LinkedHashSet;
-import dev.tailrace.api.schemas.SchemaEvent;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.pipelines.LogEntry;
+import dev.tailrace.api.schemas.SchemaEvent;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
@@ -26,9 +23,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;

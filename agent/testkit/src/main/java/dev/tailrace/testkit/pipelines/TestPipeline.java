@@ -155,7 +155,11 @@ public final class TestPipeline {
 
     /** Waits for a table of the first target to need a decision, and gives that. */
     public TestPipeline decide(TableName table, TableOrder.Action action) {
-        return order(action, table, requireNonNull(awaitTable(table, TableProgress.State.HELD).review()).id());
+        return order(
+                action,
+                table,
+                requireNonNull(awaitTable(table, TableProgress.State.HELD).review())
+                        .id());
     }
 
     /** Waits for a table of the first target to be in a state. */
@@ -165,12 +169,17 @@ public final class TestPipeline {
                 .flatMap(target -> target.tables().stream())
                 .filter(found -> found.table().equals(table) && found.state() == state)
                 .findFirst();
-        return find.apply(await(table + " to be " + state, report -> find.apply(report).isPresent())).orElseThrow();
+        return find.apply(await(
+                        table + " to be " + state, report -> find.apply(report).isPresent()))
+                .orElseThrow();
     }
 
     /** Of the first target, as they are reported now. */
     public List<TableProgress> tableStates() {
-        return requireNonNull(report().orElseThrow().progress()).targets().get(0).tables();
+        return requireNonNull(report().orElseThrow().progress())
+                .targets()
+                .get(0)
+                .tables();
     }
 
     /** Everything that has happened to its tables, oldest first. */
@@ -181,10 +190,14 @@ public final class TestPipeline {
 
     /** Compares some tables, or all, and waits for the end. */
     public CompareRun compare(TableName... tables) {
-        String begun = ((JobResult.Comparing) done(new Job.Compare(id, new CompareRequest(List.of(tables))))).run().id();
-        return requireNonNull(await("the compare to end", report -> report.compare() != null
-                        && report.compare().id().equals(begun)
-                        && report.compare().state() != CompareRun.State.RUNNING)
+        String begun = ((JobResult.Comparing) done(new Job.Compare(id, new CompareRequest(List.of(tables)))))
+                .run()
+                .id();
+        return requireNonNull(await(
+                        "the compare to end",
+                        report -> report.compare() != null
+                                && report.compare().id().equals(begun)
+                                && report.compare().state() != CompareRun.State.RUNNING)
                 .compare());
     }
 
@@ -199,7 +212,9 @@ public final class TestPipeline {
     /** The first page of what the last compare found. */
     public List<Difference> differences() {
         DifferencesRequest request = new DifferencesRequest(null, null, 0, DifferencesRequest.MAX_LIMIT);
-        return ((JobResult.Differences) done(new Job.ListDifferences(id, request))).list().differences();
+        return ((JobResult.Differences) done(new Job.ListDifferences(id, request)))
+                .list()
+                .differences();
     }
 
     public RepairResult repair(RepairRequest request) {
@@ -233,7 +248,8 @@ public final class TestPipeline {
 
     /** What such a task finds on the first target. */
     public TargetFindings findings(CutoverTask task) {
-        TargetFindings findings = ((JobResult.CutoverFound) cutover(task)).targets().get(0);
+        TargetFindings findings =
+                ((JobResult.CutoverFound) cutover(task)).targets().get(0);
         if (findings.fault() != null) {
             throw new FaultException(findings.fault());
         }
@@ -423,7 +439,10 @@ public final class TestPipeline {
                 connections.stream()
                         .map(target -> new PipelineSpec.TargetSpec(target.name(), targetSchema, values))
                         .toList(),
-                loadWorkers, null, compare, null);
+                loadWorkers,
+                null,
+                compare,
+                null);
         return new ResolvedPipeline(id, spec, source.connectionSpec("source"), connections, broker);
     }
 }

@@ -9,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nextAt when the schedule has the next, as the agent last said
  */
-public record CompareList(List<CompareRun> compares, @Nullable Instant nextAt) {}
+public record CompareList(
+        List<CompareRun> compares, @Nullable Instant nextAt) {}

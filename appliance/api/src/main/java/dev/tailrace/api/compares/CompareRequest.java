@@ -1,7 +1,7 @@
 package dev.tailrace.api.compares;
 
-import java.util.List;
 import dev.tailrace.api.tables.TableName;
+import java.util.List;
 
 /**
  * Asks for a compare. While one is running, the answer is that one.

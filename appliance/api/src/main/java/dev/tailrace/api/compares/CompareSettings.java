@@ -1,12 +1,11 @@
 package dev.tailrace.api.compares;
 
 import dev.tailrace.api.Durations;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * When and how a pipeline compares. The agent keeps the schedule, so it holds while the appliance is away.
@@ -17,7 +16,10 @@ import java.util.Optional;
  * @param repairUpTo a compare that finds at most this many keys repairs them, up to {@link #MAX_KEYS}; none does when absent
  */
 public record CompareSettings(
-        @Nullable Long everySeconds, @Nullable String at, @Nullable Long rowsPerSecond, @Nullable Integer repairUpTo) {
+        @Nullable Long everySeconds,
+        @Nullable String at,
+        @Nullable Long rowsPerSecond,
+        @Nullable Integer repairUpTo) {
     public static final CompareSettings DEFAULT = new CompareSettings(null, null, null, null);
 
     public static final long DAILY_SECONDS = 86_400;
@@ -37,7 +39,8 @@ public record CompareSettings(
     /** Those that are not the default, in a pipeline file's words. */
     public Map<String, Object> settings() {
         Map<String, Object> settings = new LinkedHashMap<>();
-        Optional.ofNullable(everySeconds).ifPresent(seconds -> settings.put("every", seconds == 0 ? "off" : Durations.ofSeconds(seconds)));
+        Optional.ofNullable(everySeconds)
+                .ifPresent(seconds -> settings.put("every", seconds == 0 ? "off" : Durations.ofSeconds(seconds)));
         Optional.ofNullable(at).ifPresent(time -> settings.put("at", time));
         Optional.ofNullable(rowsPerSecond).ifPresent(rate -> settings.put("rows-per-second", rate));
         Optional.ofNullable(repairUpTo).ifPresent(keys -> settings.put("repair-up-to", keys));

@@ -1,7 +1,7 @@
 package dev.tailrace.api.compares;
 
-import java.util.List;
 import dev.tailrace.api.tables.TableName;
+import java.util.List;
 
 /**
  * One row that is not as the source has it.

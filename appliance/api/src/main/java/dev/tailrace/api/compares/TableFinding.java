@@ -1,9 +1,9 @@
 package dev.tailrace.api.compares;
 
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.tables.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.tables.TableName;
 
 /**
  * A table that differs on one target, or could not be compared there.

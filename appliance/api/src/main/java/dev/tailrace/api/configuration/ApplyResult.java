@@ -1,8 +1,7 @@
 package dev.tailrace.api.configuration;
 
-import dev.tailrace.api.schemas.TablesResult;
-
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.schemas.TablesResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,12 @@ public record ApplyResult(List<Item> items, List<Fault> consequences) {
      * @param tables what changed patterns add to a pipeline that holds a load, and remove from it. An added table that a target lacks
      *     waits until it has been created, as by a prepare
      */
-    public record Item(Kind kind, String name, Action action, List<Difference> differences, @Nullable TablesResult tables) {
+    public record Item(
+            Kind kind,
+            String name,
+            Action action,
+            List<Difference> differences,
+            @Nullable TablesResult tables) {
         public Item(Kind kind, String name, Action action, List<Difference> differences) {
             this(kind, name, action, differences, null);
         }

@@ -15,8 +15,17 @@ import org.jspecify.annotations.Nullable;
  * @param compare its compare, once that has begun
  * @param reasons why it is a no-go, each with its remedy
  */
-public record Cutover(String id, State state, CutoverRequest request, String startedBy, Instant startedAt, @Nullable Instant finishedAt,
-        List<CutoverStep> steps, List<CutoverTarget> targets, @Nullable CompareRun compare, List<Fault> reasons) {
+public record Cutover(
+        String id,
+        State state,
+        CutoverRequest request,
+        String startedBy,
+        Instant startedAt,
+        @Nullable Instant finishedAt,
+        List<CutoverStep> steps,
+        List<CutoverTarget> targets,
+        @Nullable CompareRun compare,
+        List<Fault> reasons) {
     public enum State {
         RUNNING,
         /** The application can move to the targets, and the pipeline is stopped. Of a dry run: nothing stands in the way. */

@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param quietSeconds how long the source must go without a change, from 1 to {@link #MAX_QUIET_SECONDS}; {@link #DEFAULT_QUIET_SECONDS} when absent
  * @param timeoutSeconds after which it ends as a no-go, from 1 to {@link #MAX_TIMEOUT_SECONDS}; no limit when absent
  */
-public record CutoverRequest(boolean dryRun, boolean createRemaining, List<String> accept, @Nullable Integer quietSeconds, @Nullable Long timeoutSeconds) {
+public record CutoverRequest(
+        boolean dryRun,
+        boolean createRemaining,
+        List<String> accept,
+        @Nullable Integer quietSeconds,
+        @Nullable Long timeoutSeconds) {
     public static final String ACCEPT_ALL = "all";
     public static final int DEFAULT_QUIET_SECONDS = 5;
     public static final int MAX_QUIET_SECONDS = 3600;

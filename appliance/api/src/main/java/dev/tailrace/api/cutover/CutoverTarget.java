@@ -11,6 +11,7 @@ import java.util.List;
  * @param unlisted how many more gaps and counters there are
  * @param notes sentences on what could not be judged, and the like
  */
-public record CutoverTarget(String target, int created, List<Gap> gaps, List<CounterMove> counters, int unlisted, List<String> notes) {
+public record CutoverTarget(
+        String target, int created, List<Gap> gaps, List<CounterMove> counters, int unlisted, List<String> notes) {
     public static final int MAX_LISTED = 2000;
 }

@@ -95,7 +95,9 @@ public enum ApplianceFault implements FaultCode {
             "The source had released log that a target still needs. Only the former agent's spool had those changes.",
             "Start the pipeline, which loads afresh. To avoid that, let it catch up before it moves."),
     PIPELINE_NOT_RUNNING(
-            OPERATOR, "Only a pipeline that has been started can be paused, or told what to do with a table.", "Start it with tailrace pipeline start."),
+            OPERATOR,
+            "Only a pipeline that has been started can be paused, or told what to do with a table.",
+            "Start it with tailrace pipeline start."),
     PIPELINE_ARCHIVED(
             OPERATOR,
             "An archived pipeline is a record, and does not run again.",

@@ -99,7 +99,10 @@ public enum ClientFault implements FaultCode {
             OPERATOR,
             "The pipeline has not been started, or was paused, stopped or archived, so it will not catch up.",
             "Start it with tailrace pipeline start."),
-    COMPARE_UNFINISHED(OPERATOR, "A compare ended without a result, so nothing is known of the rows that it did not read.", "Compare again."),
+    COMPARE_UNFINISHED(
+            OPERATOR,
+            "A compare ended without a result, so nothing is known of the rows that it did not read.",
+            "Compare again."),
     WAIT_TIMED_OUT(
             TRANSIENT,
             "The pipeline had not caught up, or the compare had not ended, when the time ran out. It goes on running.",

@@ -14,7 +14,9 @@ public final class FaultCatalogue {
                     AgentFault.values(),
                     BrokerFault.values(),
                     ConnectionFault.values(),
-                    TableFault.values(), SchemaFault.values(), CompareFault.values(),
+                    TableFault.values(),
+                    SchemaFault.values(),
+                    CompareFault.values(),
                     CutoverFault.values(),
                     PipelineFault.values(),
                     PipelineWarning.values())

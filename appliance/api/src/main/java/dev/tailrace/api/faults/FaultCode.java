@@ -8,7 +8,9 @@ public sealed interface FaultCode
                 AgentFault,
                 BrokerFault,
                 ConnectionFault,
-                TableFault, SchemaFault, CompareFault,
+                TableFault,
+                SchemaFault,
+                CompareFault,
                 CutoverFault,
                 PipelineFault,
                 PipelineWarning {

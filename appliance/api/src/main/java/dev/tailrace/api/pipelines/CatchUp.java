@@ -1,7 +1,6 @@
 package dev.tailrace.api.pipelines;
 
 import dev.tailrace.api.faults.Fault;
-
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param mark absent while the agent or the source cannot be asked
  * @param obstacle why it will not catch up until an operator acts, although it runs
  */
-public record CatchUp(boolean reached, @Nullable String mark, PipelineStatus status, @Nullable Fault obstacle) {
+public record CatchUp(
+        boolean reached,
+        @Nullable String mark,
+        PipelineStatus status,
+        @Nullable Fault obstacle) {
     public CatchUp(boolean reached, @Nullable String mark, PipelineStatus status) {
         this(reached, mark, status, null);
     }

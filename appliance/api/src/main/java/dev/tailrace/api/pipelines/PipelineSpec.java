@@ -1,7 +1,6 @@
 package dev.tailrace.api.pipelines;
 
 import dev.tailrace.api.compares.CompareSettings;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +21,9 @@ public record PipelineSpec(
         List<String> tables,
         List<TargetSpec> targets,
         @Nullable Integer loadWorkers,
-        @Nullable Integer lagGoalSeconds, @Nullable CompareSettings compare, @Nullable Boolean addNewTables) {
+        @Nullable Integer lagGoalSeconds,
+        @Nullable CompareSettings compare,
+        @Nullable Boolean addNewTables) {
     public static final int MAX_LOAD_WORKERS = 64;
     public static final int DEFAULT_LAG_GOAL_SECONDS = 10;
     public static final int MAX_LAG_GOAL_SECONDS = 86_400;
@@ -33,7 +34,14 @@ public record PipelineSpec(
         addNewTables = Boolean.TRUE.equals(addNewTables) ? true : null;
     }
 
-    public PipelineSpec(String name, String agent, SourceSpec source, List<String> tables, List<TargetSpec> targets, @Nullable Integer loadWorkers, @Nullable Integer lagGoalSeconds) {
+    public PipelineSpec(
+            String name,
+            String agent,
+            SourceSpec source,
+            List<String> tables,
+            List<TargetSpec> targets,
+            @Nullable Integer loadWorkers,
+            @Nullable Integer lagGoalSeconds) {
         this(name, agent, source, tables, targets, loadWorkers, lagGoalSeconds, null, null);
     }
 
@@ -44,12 +52,14 @@ public record PipelineSpec(
 
     /** The same on another agent. */
     public PipelineSpec on(String otherAgent) {
-        return new PipelineSpec(name, otherAgent, source, tables, targets, loadWorkers, lagGoalSeconds, compare, addNewTables);
+        return new PipelineSpec(
+                name, otherAgent, source, tables, targets, loadWorkers, lagGoalSeconds, compare, addNewTables);
     }
 
     /** The same with other patterns. */
     public PipelineSpec withTables(List<String> patterns) {
-        return new PipelineSpec(name, agent, source, patterns, targets, loadWorkers, lagGoalSeconds, compare, addNewTables);
+        return new PipelineSpec(
+                name, agent, source, patterns, targets, loadWorkers, lagGoalSeconds, compare, addNewTables);
     }
 
     /** The goal that is in force, given or not. */

@@ -1,8 +1,7 @@
 package dev.tailrace.api.pipelines;
 
-import dev.tailrace.api.compares.CompareRun;
-
 import dev.tailrace.api.agents.AgentView;
+import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.faults.Fault;
 import java.time.Instant;
 import java.util.List;
@@ -24,8 +23,18 @@ public record PipelineStatus(
         AgentView.Presence agentPresence,
         @Nullable Instant reportedAt,
         @Nullable PipelineProgress progress,
-        List<Long> recentRates, @Nullable CompareRun lastCompare) {
-    public PipelineStatus(String name, PipelineState state, @Nullable Fault fault, @Nullable Fault firstFault, PipelineSpec spec, AgentView.Presence agentPresence, @Nullable Instant reportedAt, @Nullable PipelineProgress progress, List<Long> recentRates) {
+        List<Long> recentRates,
+        @Nullable CompareRun lastCompare) {
+    public PipelineStatus(
+            String name,
+            PipelineState state,
+            @Nullable Fault fault,
+            @Nullable Fault firstFault,
+            PipelineSpec spec,
+            AgentView.Presence agentPresence,
+            @Nullable Instant reportedAt,
+            @Nullable PipelineProgress progress,
+            List<Long> recentRates) {
         this(name, state, fault, firstFault, spec, agentPresence, reportedAt, progress, recentRates, null);
     }
 }

@@ -1,10 +1,9 @@
 package dev.tailrace.api.pipelines;
 
 import dev.tailrace.api.faults.Fault;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.api.schemas.SchemaReview;
-
 import dev.tailrace.api.tables.TableName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One table on one target, under its name on the source.
@@ -12,7 +11,13 @@ import dev.tailrace.api.tables.TableName;
  * @param fault why it is doubted or held
  * @param review what it waits for a decision on
  */
-public record TableProgress(TableName table, State state, int percent, long rowsCopied, @Nullable Fault fault, @Nullable SchemaReview review) {
+public record TableProgress(
+        TableName table,
+        State state,
+        int percent,
+        long rowsCopied,
+        @Nullable Fault fault,
+        @Nullable SchemaReview review) {
     public TableProgress(TableName table, State state, int percent, long rowsCopied) {
         this(table, state, percent, rowsCopied, null, null);
     }

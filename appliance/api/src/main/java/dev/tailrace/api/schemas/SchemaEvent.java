@@ -1,8 +1,8 @@
 package dev.tailrace.api.schemas;
 
+import dev.tailrace.api.tables.TableName;
 import java.time.Instant;
 import java.util.List;
-import dev.tailrace.api.tables.TableName;
 
 /**
  * Something that happened to one table on one target.

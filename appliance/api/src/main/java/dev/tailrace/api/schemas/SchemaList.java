@@ -1,9 +1,9 @@
 package dev.tailrace.api.schemas;
 
+import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.api.tables.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.api.pipelines.TableProgress;
 
 /**
  * A pipeline's tables on each target: those that are out of step first, then those with a history, then by name.
@@ -16,5 +16,6 @@ public record SchemaList(List<Entry> tables, List<SchemaEvent> history) {
      *
      * @param progress as the agent last reported it; absent when it has not
      */
-    public record Entry(String target, TableName table, @Nullable TableProgress progress) {}
+    public record Entry(
+            String target, TableName table, @Nullable TableProgress progress) {}
 }

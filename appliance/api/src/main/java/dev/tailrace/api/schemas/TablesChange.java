@@ -11,4 +11,5 @@ import java.util.List;
  * @param create whether to create the added tables that a target lacks
  * @param emptyTargets confirms that added tables which hold rows on a target may be emptied
  */
-public record TablesChange(List<String> add, List<String> remove, boolean create, boolean emptyTargets, boolean dryRun) {}
+public record TablesChange(
+        List<String> add, List<String> remove, boolean create, boolean emptyTargets, boolean dryRun) {}

@@ -1,8 +1,8 @@
 package dev.tailrace.api.schemas;
 
-import java.util.List;
 import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.api.tables.TableName;
+import java.util.List;
 
 /**
  * What became, or would become, of a change of tables.

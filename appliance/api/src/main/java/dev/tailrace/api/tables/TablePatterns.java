@@ -58,11 +58,15 @@ public final class TablePatterns {
 
     /** Without their marks. */
     public List<String> exclusions() {
-        return texts.stream().filter(TablePatterns::isExclusion).map(text -> text.substring(NOT.length())).toList();
+        return texts.stream()
+                .filter(TablePatterns::isExclusion)
+                .map(text -> text.substring(NOT.length()))
+                .toList();
     }
 
     public boolean selects(TableName table) {
-        return !out.names.contains(table) && (in.names.contains(table) || (in.coversByStar(table) && !out.coversByStar(table)));
+        return !out.names.contains(table)
+                && (in.names.contains(table) || (in.coversByStar(table) && !out.coversByStar(table)));
     }
 
     /** The patterns under which these may select a table that the earlier ones did not. */
@@ -81,8 +85,11 @@ public final class TablePatterns {
         var kept = new TablePatterns(texts.stream()
                 .filter(text -> !isExclusion(text) || !spellings.contains(spelling(text.substring(NOT.length()))))
                 .toList());
-        Stream<String> needed = added.stream().filter(text -> new TablePattern(text).onlyName().filter(kept::selects).isEmpty());
-        return new TablePatterns(Stream.concat(kept.texts.stream(), needed).distinct().toList());
+        Stream<String> needed = added.stream()
+                .filter(text ->
+                        new TablePattern(text).onlyName().filter(kept::selects).isEmpty());
+        return new TablePatterns(
+                Stream.concat(kept.texts.stream(), needed).distinct().toList());
     }
 
     /**
@@ -96,7 +103,11 @@ public final class TablePatterns {
         var matching = new TablePatterns(removed);
         var kept = new TablePatterns(texts.stream()
                 .filter(text -> isExclusion(text)
-                        || (!leaving.contains(text) && new TablePattern(text).onlyName().filter(matching::selects).isEmpty()))
+                        || (!leaving.contains(text)
+                                && new TablePattern(text)
+                                        .onlyName()
+                                        .filter(matching::selects)
+                                        .isEmpty()))
                 .toList());
         Stream<String> needed = removed.stream().filter(text -> {
             var pattern = new TablePattern(text);
@@ -106,7 +117,9 @@ public final class TablePatterns {
                             ? !listed.contains(text) && !kept.in.starred.isEmpty()
                             : known.stream().anyMatch(table -> pattern.matches(table) && kept.selects(table)));
         });
-        return new TablePatterns(Stream.concat(kept.texts.stream(), needed.map(NOT::concat)).distinct().toList());
+        return new TablePatterns(Stream.concat(kept.texts.stream(), needed.map(NOT::concat))
+                .distinct()
+                .toList());
     }
 
     /** Those among some patterns that match none of these tables. */
@@ -114,7 +127,9 @@ public final class TablePatterns {
         return patterns.stream()
                 .filter(text -> {
                     var pattern = new TablePattern(text);
-                    return !pattern.onlyName().map(tables::contains).orElseGet(() -> tables.stream().anyMatch(pattern::matches));
+                    return !pattern.onlyName()
+                            .map(tables::contains)
+                            .orElseGet(() -> tables.stream().anyMatch(pattern::matches));
                 })
                 .toList();
     }

@@ -21,11 +21,20 @@ public record Assignment(
         long epoch,
         long load,
         List<TableName> tables,
-        boolean emptyTargets, List<TableOrder> orders) {
+        boolean emptyTargets,
+        List<TableOrder> orders) {
 
-    public Assignment(ResolvedPipeline pipeline, Goal goal, long command, long epoch, long load, List<TableName> tables, boolean emptyTargets) {
+    public Assignment(
+            ResolvedPipeline pipeline,
+            Goal goal,
+            long command,
+            long epoch,
+            long load,
+            List<TableName> tables,
+            boolean emptyTargets) {
         this(pipeline, goal, command, epoch, load, tables, emptyTargets, List.of());
     }
+
     public enum Goal {
         RUN,
         PAUSE,

@@ -80,7 +80,8 @@ public sealed interface Job {
      * @param held the tables that they join
      * @param create whether to run the statements, if no problem blocks
      */
-    record PlanTables(ResolvedPipeline pipeline, List<TableName> held, List<TableName> added, boolean create) implements Job {}
+    record PlanTables(ResolvedPipeline pipeline, List<TableName> held, List<TableName> added, boolean create)
+            implements Job {}
 
     /**
      * Ends in {@link JobResult.Done}, or fails with what a resync would break.
@@ -95,7 +96,8 @@ public sealed interface Job {
      * @param id the task's
      * @param tables the pipeline's, by their names on the source
      */
-    record Cutover(String id, CutoverTask task, ResolvedPipeline pipeline, List<TableName> tables, long waitMillis) implements Job {}
+    record Cutover(String id, CutoverTask task, ResolvedPipeline pipeline, List<TableName> tables, long waitMillis)
+            implements Job {}
 
     /** Cuts a cut-over's task short, and ends in {@link JobResult.Done}. */
     record DropCutover(String id) implements Job {}

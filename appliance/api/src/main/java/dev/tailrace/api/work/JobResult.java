@@ -52,7 +52,11 @@ public sealed interface JobResult {
      * @param obstacle that of a table which will not be in step until an operator acts
      * @param quietSince a position after which nothing has changed in the pipeline's tables. Two that are equal had no change between them
      */
-    record Awaited(boolean reached, @Nullable String mark, @Nullable Fault obstacle, @Nullable String quietSince) implements JobResult {
+    record Awaited(
+            boolean reached,
+            @Nullable String mark,
+            @Nullable Fault obstacle,
+            @Nullable String quietSince) implements JobResult {
         public Awaited(boolean reached, @Nullable String mark, @Nullable Fault obstacle) {
             this(reached, mark, obstacle, null);
         }
@@ -78,7 +82,8 @@ public sealed interface JobResult {
      * @param unseen a sentence on why there may be others
      * @param counters each one's next number, by its name
      */
-    record CutoverHeard(List<String> writers, @Nullable String unseen, Map<String, String> counters) implements JobResult {}
+    record CutoverHeard(List<String> writers, @Nullable String unseen, Map<String, String> counters)
+            implements JobResult {}
 
     /** In the order of the pipeline's targets. */
     record CutoverFound(List<TargetFindings> targets) implements JobResult {}

@@ -1,13 +1,12 @@
 package dev.tailrace.api.work;
 
 import dev.tailrace.api.compares.CompareRun;
-import java.time.Instant;
-import dev.tailrace.api.schemas.SchemaEvent;
-
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.schemas.SchemaEvent;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +27,18 @@ public record PipelineReport(
         @Nullable Fault fault,
         @Nullable Fault firstFault,
         @Nullable PipelineProgress progress,
-        List<LogEntry> log, List<SchemaEvent> events, @Nullable CompareRun compare, @Nullable Instant nextCompareAt) {
-    public PipelineReport(String id, long command, PipelineState state, @Nullable Fault fault, @Nullable Fault firstFault, @Nullable PipelineProgress progress, List<LogEntry> log) {
+        List<LogEntry> log,
+        List<SchemaEvent> events,
+        @Nullable CompareRun compare,
+        @Nullable Instant nextCompareAt) {
+    public PipelineReport(
+            String id,
+            long command,
+            PipelineState state,
+            @Nullable Fault fault,
+            @Nullable Fault firstFault,
+            @Nullable PipelineProgress progress,
+            List<LogEntry> log) {
         this(id, command, state, fault, firstFault, progress, log, List.of(), null, null);
     }
 }

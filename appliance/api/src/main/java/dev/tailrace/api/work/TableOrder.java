@@ -1,7 +1,7 @@
 package dev.tailrace.api.work;
 
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.api.tables.TableName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something to be done once to one table. Each target's ledger remembers the last order that it obeyed.
@@ -11,7 +11,12 @@ import dev.tailrace.api.tables.TableName;
  * @param target a connection's name; all of them when absent
  * @param review for running or skipping, the id of the review
  */
-public record TableOrder(long serial, Action action, TableName table, @Nullable String target, @Nullable String review) {
+public record TableOrder(
+        long serial,
+        Action action,
+        TableName table,
+        @Nullable String target,
+        @Nullable String review) {
     public enum Action {
         /** Load a table that has joined the pipeline, unless it holds rows on the target. */
         ADD,

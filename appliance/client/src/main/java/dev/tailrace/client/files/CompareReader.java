@@ -1,8 +1,8 @@
 package dev.tailrace.client.files;
 
+import dev.tailrace.api.Durations;
 import dev.tailrace.api.compares.CompareSettings;
 import java.time.Duration;
-import dev.tailrace.api.Durations;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,16 +17,19 @@ final class CompareReader {
     private CompareReader() {}
 
     static CompareSettings read(Value value) {
-        Section section = new Section("a pipeline's \"compare\"", value, "\"compare: {every: 24h}\" or \"compare: {every: off}\"")
+        Section section = new Section(
+                        "a pipeline's \"compare\"", value, "\"compare: {every: 24h}\" or \"compare: {every: off}\"")
                 .allowing(List.of("every", "at", "rows-per-second", "repair-up-to"));
         return new CompareSettings(
                 section.optional("every").map(CompareReader::everySeconds).orElse(null),
                 section.optional("at").map(CompareReader::timeOfDay).orElse(null),
                 section.optional("rows-per-second")
-                        .map(rate -> (long) Section.number("rows-per-second", rate, CompareSettings.MAX_ROWS_PER_SECOND))
+                        .map(rate ->
+                                (long) Section.number("rows-per-second", rate, CompareSettings.MAX_ROWS_PER_SECOND))
                         .orElse(null),
                 section.optional("repair-up-to")
-                        .filter(keys -> !Section.text("repair-up-to", keys).strip().equals("0"))
+                        .filter(keys ->
+                                !Section.text("repair-up-to", keys).strip().equals("0"))
                         .map(keys -> Section.number("repair-up-to", keys, CompareSettings.MAX_KEYS))
                         .orElse(null));
     }
@@ -40,14 +43,21 @@ final class CompareReader {
         return Durations.parse(text)
                 .filter(every -> !text.matches("[\\d.]+") && every.toMillisPart() == 0)
                 .map(Duration::toSeconds)
-                .filter(seconds -> seconds >= CompareSettings.MIN_EVERY_SECONDS && seconds <= CompareSettings.MAX_EVERY_SECONDS)
-                .orElseThrow(() -> new Mistake(value.line(), "\"every\" is neither off nor a time from 10s to 366d", "Write it with its unit, as 30m, 24h or 7d."));
+                .filter(seconds ->
+                        seconds >= CompareSettings.MIN_EVERY_SECONDS && seconds <= CompareSettings.MAX_EVERY_SECONDS)
+                .orElseThrow(() -> new Mistake(
+                        value.line(),
+                        "\"every\" is neither off nor a time from 10s to 366d",
+                        "Write it with its unit, as 30m, 24h or 7d."));
     }
 
     private static String timeOfDay(Value value) {
         Matcher time = TIME_OF_DAY.matcher(Section.text("at", value).strip());
         if (!time.matches()) {
-            throw new Mistake(value.line(), "\"at\" is not a time of day", "Write it in UTC and in quotes, from \"00:00\" to \"23:59\".");
+            throw new Mistake(
+                    value.line(),
+                    "\"at\" is not a time of day",
+                    "Write it in UTC and in quotes, from \"00:00\" to \"23:59\".");
         }
         return (time.group(1).length() == 1 ? "0" : "") + time.group(1) + ":" + time.group(2);
     }

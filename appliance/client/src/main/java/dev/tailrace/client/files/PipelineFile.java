@@ -123,7 +123,16 @@ public final class PipelineFile {
 
     private static PipelineSpec pipeline(Value value) {
         Section pipeline = new Section("a pipeline", value, "\"- name: shop\", with its other keys beneath")
-                .allowing(List.of("name", "agent", "source", "tables", "targets", "load-workers", "lag-goal", "compare", "add-new-tables"));
+                .allowing(List.of(
+                        "name",
+                        "agent",
+                        "source",
+                        "tables",
+                        "targets",
+                        "load-workers",
+                        "lag-goal",
+                        "compare",
+                        "add-new-tables"));
         Section source = new Section("a source", pipeline.required("source"), "\"source: {connection: NAME}\"")
                 .allowing(List.of("connection", "mode", "broker", "log-path"));
         return new PipelineSpec(
@@ -143,7 +152,9 @@ public final class PipelineFile {
                         .orElse(null),
                 pipeline.optional("lag-goal").map(PipelineFile::lagGoalSeconds).orElse(null),
                 pipeline.optional("compare").map(CompareReader::read).orElse(null),
-                pipeline.optional("add-new-tables").map(adds -> Section.truth("add-new-tables", adds)).orElse(null));
+                pipeline.optional("add-new-tables")
+                        .map(adds -> Section.truth("add-new-tables", adds))
+                        .orElse(null));
     }
 
     private static int lagGoalSeconds(Value value) {

@@ -87,7 +87,11 @@ public final class PipelineFileWriter {
                                 .toList())
                 .with("load-workers", pipeline.loadWorkers())
                 .with("lag-goal", lagGoal == null ? null : Durations.ofSeconds(lagGoal))
-                .with("compare", pipeline.compare() == null ? null : pipeline.compareSettings().settings())
+                .with(
+                        "compare",
+                        pipeline.compare() == null
+                                ? null
+                                : pipeline.compareSettings().settings())
                 .with("add-new-tables", pipeline.addNewTables())
                 .map;
     }

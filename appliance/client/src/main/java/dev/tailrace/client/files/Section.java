@@ -1,7 +1,5 @@
 package dev.tailrace.client.files;
 
-import dev.tailrace.client.enrolment.Member;
-
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;

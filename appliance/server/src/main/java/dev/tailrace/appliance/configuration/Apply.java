@@ -1,11 +1,5 @@
 package dev.tailrace.appliance.configuration;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.HashSet;
-import dev.tailrace.appliance.pipelines.TableChanges;
-import dev.tailrace.appliance.pipelines.TableSurvey;
-
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.configuration.ApplyRequest;
 import dev.tailrace.api.configuration.ApplyResult;
@@ -21,11 +15,16 @@ import dev.tailrace.appliance.http.Call;
 import dev.tailrace.appliance.http.Router;
 import dev.tailrace.appliance.names.Names;
 import dev.tailrace.appliance.pipelines.Pipelines;
+import dev.tailrace.appliance.pipelines.TableChanges;
+import dev.tailrace.appliance.pipelines.TableSurvey;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +44,13 @@ public final class Apply {
 
     private record Applied(ApplyResult result, Set<String> agents) {}
 
-    public Apply(Store store, Engines engines, Connections connections, Pipelines pipelines, TableChanges tables, AgentWatch watch) {
+    public Apply(
+            Store store,
+            Engines engines,
+            Connections connections,
+            Pipelines pipelines,
+            TableChanges tables,
+            AgentWatch watch) {
         this.store = store;
         this.engines = engines;
         this.connections = connections;
@@ -72,14 +77,22 @@ public final class Apply {
         }
         return surveyed.thenApply(surveys -> call.body().dryRun()
                 ? store.read(sql -> check(sql, configuration).result(surveys))
-                : save(sql -> configuration, surveys, call.body().confirmed(), call.caller().name()));
+                : save(
+                        sql -> configuration,
+                        surveys,
+                        call.body().confirmed(),
+                        call.caller().name()));
     }
 
     private ApplyResult move(Call<MoveRequest> call) {
         if (call.body().dryRun()) {
             return store.read(sql -> check(sql, moved(sql, call)).result(List.of()));
         }
-        return save(sql -> moved(sql, call), List.of(), call.body().confirmed(), call.caller().name());
+        return save(
+                sql -> moved(sql, call),
+                List.of(),
+                call.body().confirmed(),
+                call.caller().name());
     }
 
     private Configuration moved(Sql sql, Call<MoveRequest> call) {
@@ -87,7 +100,11 @@ public final class Apply {
         return new Configuration(List.of(), List.of(spec.on(call.body().agent())));
     }
 
-    private ApplyResult save(Function<Sql, Configuration> configuration, List<TableSurvey> surveys, @Nullable Boolean confirmed, String user) {
+    private ApplyResult save(
+            Function<Sql, Configuration> configuration,
+            List<TableSurvey> surveys,
+            @Nullable Boolean confirmed,
+            String user) {
         Applied applied = store.write(sql -> {
             Proposal proposal = check(sql, configuration.apply(sql));
             for (TableSurvey needed : proposal.surveys(tables)) {

@@ -1,7 +1,5 @@
 package dev.tailrace.appliance.configuration;
 
-import dev.tailrace.api.schemas.TablesResult;
-
 import dev.tailrace.api.Durations;
 import dev.tailrace.api.configuration.ApplyResult;
 import dev.tailrace.api.configuration.ApplyResult.Difference;
@@ -10,6 +8,7 @@ import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Field;
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.schemas.TablesResult;
 import dev.tailrace.appliance.sessions.Tokens;
 import dev.tailrace.appliance.store.Sql;
 import java.util.ArrayList;
@@ -89,7 +88,9 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
 
     /** Whether the agent must start the pipeline again to take it up. */
     boolean needsNewCommand() {
-        return differences.stream().map(Difference::setting).anyMatch(setting -> !setting.equals(LAG_GOAL) && !isTakenUpLive(setting));
+        return differences.stream()
+                .map(Difference::setting)
+                .anyMatch(setting -> !setting.equals(LAG_GOAL) && !isTakenUpLive(setting));
     }
 
     boolean changes(String setting) {

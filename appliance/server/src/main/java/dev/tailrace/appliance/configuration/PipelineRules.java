@@ -1,9 +1,6 @@
 package dev.tailrace.appliance.configuration;
 
 import dev.tailrace.api.compares.CompareSettings;
-import dev.tailrace.api.tables.TablePattern;
-import dev.tailrace.api.tables.TablePatterns;
-
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Mode;
@@ -12,6 +9,8 @@ import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineSpec.SourceSpec;
 import dev.tailrace.api.pipelines.PipelineSpec.TargetSpec;
 import dev.tailrace.api.pipelines.ValueMappings;
+import dev.tailrace.api.tables.TablePattern;
+import dev.tailrace.api.tables.TablePatterns;
 import dev.tailrace.appliance.names.Names;
 import java.util.HashSet;
 import java.util.List;
@@ -55,17 +54,31 @@ final class PipelineRules {
                 "a lag goal of " + lagGoal + " seconds is out of range",
                 "Give from 1 to " + PipelineSpec.MAX_LAG_GOAL_SECONDS + " seconds.");
         checkCompare(subject, spec.compareSettings());
-        return new PipelineSpec(spec.name(), spec.agent(), source, spec.tables(), spec.targets(), workers, lagGoal, spec.compare(), spec.addNewTables());
+        return new PipelineSpec(
+                spec.name(),
+                spec.agent(),
+                source,
+                spec.tables(),
+                spec.targets(),
+                workers,
+                lagGoal,
+                spec.compare(),
+                spec.addNewTables());
     }
 
     private static void checkCompare(Subject subject, CompareSettings compare) {
         Long every = compare.everySeconds();
         subject.require(
-                every == null || every == 0 || (every >= CompareSettings.MIN_EVERY_SECONDS && every <= CompareSettings.MAX_EVERY_SECONDS),
+                every == null
+                        || every == 0
+                        || (every >= CompareSettings.MIN_EVERY_SECONDS && every <= CompareSettings.MAX_EVERY_SECONDS),
                 "a compare every " + every + " seconds is out of range",
                 "Give from 10 seconds to 366 days, or 0 for never.");
         String at = compare.at();
-        subject.require(at == null || TIME_OF_DAY.matcher(at).matches(), Names.quote(String.valueOf(at)) + " is not a time of day", "Write it as 02:30, in UTC.");
+        subject.require(
+                at == null || TIME_OF_DAY.matcher(at).matches(),
+                Names.quote(String.valueOf(at)) + " is not a time of day",
+                "Write it as 02:30, in UTC.");
         Long rate = compare.rowsPerSecond();
         subject.require(
                 rate == null || (rate >= 1 && rate <= CompareSettings.MAX_ROWS_PER_SECOND),
@@ -105,7 +118,10 @@ final class PipelineRules {
     }
 
     private static void checkTables(Subject subject, List<String> patterns) {
-        subject.require(!patterns.stream().allMatch(TablePatterns::isExclusion), "it names no tables", "Add a pattern such as public.*.");
+        subject.require(
+                !patterns.stream().allMatch(TablePatterns::isExclusion),
+                "it names no tables",
+                "Add a pattern such as public.*.");
         for (String pattern : patterns) {
             subject.require(
                     TablePattern.isValid(TablePatterns.isExclusion(pattern) ? pattern.substring(1) : pattern),

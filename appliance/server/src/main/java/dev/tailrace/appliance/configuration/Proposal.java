@@ -1,11 +1,5 @@
 package dev.tailrace.appliance.configuration;
 
-import java.util.HashMap;
-import java.util.stream.Stream;
-import dev.tailrace.appliance.pipelines.TableChanges;
-import dev.tailrace.appliance.pipelines.TableSurvey;
-import dev.tailrace.api.schemas.TablesResult;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.configuration.ApplyResult;
@@ -16,10 +10,14 @@ import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.schemas.TablesResult;
 import dev.tailrace.appliance.connections.Connections;
 import dev.tailrace.appliance.pipelines.Pipelines;
+import dev.tailrace.appliance.pipelines.TableChanges;
+import dev.tailrace.appliance.pipelines.TableSurvey;
 import dev.tailrace.appliance.store.Sql;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -27,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A configuration that has passed every check against the store, within the transaction that may go on to save it. */
 final class Proposal {
@@ -74,7 +73,13 @@ final class Proposal {
     List<TableSurvey> surveys(TableChanges tables) {
         return pipelineChanges.values().stream()
                 .filter(change -> !change.isNew() && change.changes(Change.TABLES))
-                .flatMap(change -> tables.begin(sql, change.spec(), name -> Optional.ofNullable(connectionChanges.get(name)).map(Change::spec)).stream())
+                .flatMap(change -> tables
+                        .begin(
+                                sql,
+                                change.spec(),
+                                name -> Optional.ofNullable(connectionChanges.get(name))
+                                        .map(Change::spec))
+                        .stream())
                 .toList();
     }
 
@@ -83,10 +88,13 @@ final class Proposal {
         surveys.forEach(survey -> tables.put(survey.pipeline(), survey.result(false, true)));
         List<ApplyResult.Item> items = new ArrayList<>();
         connectionChanges.forEach((name, change) -> items.add(change.item(ApplyResult.Kind.CONNECTION, name, null)));
-        pipelineChanges.forEach((name, change) -> items.add(change.item(ApplyResult.Kind.PIPELINE, name, tables.get(name))));
+        pipelineChanges.forEach(
+                (name, change) -> items.add(change.item(ApplyResult.Kind.PIPELINE, name, tables.get(name))));
         return new ApplyResult(
                 items,
-                Stream.concat(consequences.values().stream(), surveys.stream().map(TableSurvey::consequences)).flatMap(List::stream).toList());
+                Stream.concat(consequences.values().stream(), surveys.stream().map(TableSurvey::consequences))
+                        .flatMap(List::stream)
+                        .toList());
     }
 
     /** Returns the agents whose assignments may have changed. */

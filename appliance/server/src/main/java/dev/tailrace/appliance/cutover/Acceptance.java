@@ -16,17 +16,21 @@ final class Acceptance {
     Acceptance(List<String> words) {
         List<String> kinds = Stream.of(Gap.Kind.values()).map(Gap.Kind::word).toList();
         for (String word : words) {
-            if (!word.equals(CutoverRequest.ACCEPT_ALL) && kinds.stream().noneMatch(kind -> word.equals(kind) || word.startsWith(kind + ":"))) {
+            if (!word.equals(CutoverRequest.ACCEPT_ALL)
+                    && kinds.stream().noneMatch(kind -> word.equals(kind) || word.startsWith(kind + ":"))) {
                 throw ApplianceFault.REQUEST_MALFORMED.exception(
                         Names.quote(word) + " is nothing that a cut-over can accept.",
-                        "Give all, a kind, or KIND:NAME as the report spells it. The kinds are " + String.join(", ", kinds) + ".");
+                        "Give all, a kind, or KIND:NAME as the report spells it. The kinds are "
+                                + String.join(", ", kinds) + ".");
             }
         }
         this.words = Set.copyOf(words);
     }
 
     Gap judge(Gap gap) {
-        boolean accepted = words.contains(CutoverRequest.ACCEPT_ALL) || words.contains(gap.kind().word()) || words.contains(gap.item());
+        boolean accepted = words.contains(CutoverRequest.ACCEPT_ALL)
+                || words.contains(gap.kind().word())
+                || words.contains(gap.item());
         return new Gap(gap.kind(), gap.name(), gap.detail(), accepted);
     }
 }

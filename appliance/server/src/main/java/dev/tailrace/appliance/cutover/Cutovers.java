@@ -66,9 +66,13 @@ public final class Cutovers implements AutoCloseable {
     private Cutover start(Engagements.Engagement pipeline, CutoverRequest request) {
         requireWithin("quiet time", request.quietSeconds(), CutoverRequest.MAX_QUIET_SECONDS);
         requireWithin("time limit", request.timeoutSeconds(), CutoverRequest.MAX_TIMEOUT_SECONDS);
-        var run = new Running(new Procedure(pipeline, request, clock, soFar -> save(pipeline, soFar, null)), new CompletableFuture<>());
+        var run = new Running(
+                new Procedure(pipeline, request, clock, soFar -> save(pipeline, soFar, null)),
+                new CompletableFuture<>());
         if (!pipeline.wasRunning()) {
-            throw CutoverFault.CUTOVER_NOT_IN_STEP.exception("Pipeline " + pipeline.name() + " is not running, so its targets cannot be shown to be right.", "Start it, and cut over again.");
+            throw CutoverFault.CUTOVER_NOT_IN_STEP.exception(
+                    "Pipeline " + pipeline.name() + " is not running, so its targets cannot be shown to be right.",
+                    "Start it, and cut over again.");
         }
         if (running.putIfAbsent(pipeline.id(), run) != null) {
             throw CutoverFault.CUTOVER_RUNNING.exception("Pipeline " + pipeline.name() + " is being cut over already.");
@@ -96,7 +100,14 @@ public final class Cutovers implements AutoCloseable {
         }
         Cutover ended = Report.conclude(run.procedure().soFar(), cause, clock.instant());
         try {
-            save(pipeline, ended, title(ended) + ended.reasons().stream().findFirst().map(reason -> ": no-go. " + reason).orElse(": go."));
+            save(
+                    pipeline,
+                    ended,
+                    title(ended)
+                            + ended.reasons().stream()
+                                    .findFirst()
+                                    .map(reason -> ": no-go. " + reason)
+                                    .orElse(": go."));
         } finally {
             running.remove(pipeline.id());
             run.ended().complete(ended);
@@ -107,11 +118,18 @@ public final class Cutovers implements AutoCloseable {
     private LastCutover last(Engagements.Engagement pipeline) {
         return store.read(sql -> {
             Running run = running.get(pipeline.id());
-            return new LastCutover(run != null
-                    ? run.procedure().soFar()
-                    : sql.first("SELECT cutover_json FROM cutovers WHERE pipeline_id = ?", row -> row.json("cutover_json", Cutover.class), pipeline.id())
-                            .map(stored -> stored.state() == Cutover.State.RUNNING ? Report.conclude(stored, Envoy.shutDown().fault(), null) : stored)
-                            .orElse(null));
+            return new LastCutover(
+                    run != null
+                            ? run.procedure().soFar()
+                            : sql.first(
+                                            "SELECT cutover_json FROM cutovers WHERE pipeline_id = ?",
+                                            row -> row.json("cutover_json", Cutover.class),
+                                            pipeline.id())
+                                    .map(stored -> stored.state() == Cutover.State.RUNNING
+                                            ? Report.conclude(
+                                                    stored, Envoy.shutDown().fault(), null)
+                                            : stored)
+                                    .orElse(null));
         });
     }
 
@@ -126,23 +144,33 @@ public final class Cutovers implements AutoCloseable {
 
     private CompletableFuture<CutoverScript> script(Engagements.Engagement pipeline) {
         if (!pipeline.hasTables()) {
-            throw CutoverFault.CUTOVER_NOT_IN_STEP.exception("Pipeline " + pipeline.name() + " has not been started, so it has no tables yet.", "Start it first.");
+            throw CutoverFault.CUTOVER_NOT_IN_STEP.exception(
+                    "Pipeline " + pipeline.name() + " has not been started, so it has no tables yet.",
+                    "Start it first.");
         }
         Instant until = clock.instant().plus(Jobs.USUAL_LIMIT);
         var envoy = new Envoy(pipeline, () -> {
             if (clock.instant().isAfter(until)) {
-                throw ApplianceFault.AGENT_TIMED_OUT.exception("The catalogs had not been read after " + Jobs.USUAL_LIMIT.toSeconds() + " seconds.");
+                throw ApplianceFault.AGENT_TIMED_OUT.exception(
+                        "The catalogs had not been read after " + Jobs.USUAL_LIMIT.toSeconds() + " seconds.");
             }
         });
         return CompletableFuture.supplyAsync(
-                () -> new CutoverScript(envoy.run(CutoverTask.SURVEY, JobResult.CutoverFound.class, doing -> {}).targets().stream().map(Cutovers::scripted).toList()), threads);
+                () -> new CutoverScript(
+                        envoy.run(CutoverTask.SURVEY, JobResult.CutoverFound.class, doing -> {}).targets().stream()
+                                .map(Cutovers::scripted)
+                                .toList()),
+                threads);
     }
 
     private static CutoverScript.Target scripted(TargetFindings found) {
         if (found.fault() != null) {
             throw new FaultException(found.fault());
         }
-        return new CutoverScript.Target(found.target(), found.statements(), found.gaps().stream().filter(gap -> gap.kind().isPartOfTable()).toList());
+        return new CutoverScript.Target(
+                found.target(),
+                found.statements(),
+                found.gaps().stream().filter(gap -> gap.kind().isPartOfTable()).toList());
     }
 
     private void save(Engagements.Engagement pipeline, Cutover cutover, @Nullable String news) {
@@ -150,9 +178,15 @@ public final class Cutovers implements AutoCloseable {
             if (!pipeline.exists(sql)) {
                 return;
             }
-            sql.update("MERGE INTO cutovers (pipeline_id, cutover_json) KEY (pipeline_id) VALUES (?, ?)", pipeline.id(), Sql.json(cutover));
+            sql.update(
+                    "MERGE INTO cutovers (pipeline_id, cutover_json) KEY (pipeline_id) VALUES (?, ?)",
+                    pipeline.id(),
+                    Sql.json(cutover));
             if (news != null) {
-                pipeline.note(sql, cutover.state() == Cutover.State.NO_GO ? LogEntry.Level.WARNING : LogEntry.Level.INFO, news);
+                pipeline.note(
+                        sql,
+                        cutover.state() == Cutover.State.NO_GO ? LogEntry.Level.WARNING : LogEntry.Level.INFO,
+                        news);
             }
         });
     }
@@ -163,7 +197,8 @@ public final class Cutovers implements AutoCloseable {
 
     private static void requireWithin(String what, @Nullable Number seconds, long most) {
         if (seconds != null && (seconds.longValue() < 1 || seconds.longValue() > most)) {
-            throw ApplianceFault.REQUEST_MALFORMED.exception("A cut-over's " + what + " cannot be " + seconds + " seconds.", "Give from 1 to " + most + ".");
+            throw ApplianceFault.REQUEST_MALFORMED.exception(
+                    "A cut-over's " + what + " cannot be " + seconds + " seconds.", "Give from 1 to " + most + ".");
         }
     }
 

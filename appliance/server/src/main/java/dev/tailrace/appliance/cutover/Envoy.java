@@ -68,7 +68,9 @@ final class Envoy {
             while (run.state() == CompareRun.State.RUNNING) {
                 progress.accept(run);
                 rest();
-                run = pipeline.findCompare(run.id()).orElseThrow(() -> CutoverFault.CUTOVER_NOT_COMPARED.exception("The appliance no longer has the compare."));
+                run = pipeline.findCompare(run.id())
+                        .orElseThrow(() -> CutoverFault.CUTOVER_NOT_COMPARED.exception(
+                                "The appliance no longer has the compare."));
             }
             progress.accept(run);
             return run;
@@ -96,7 +98,8 @@ final class Envoy {
         try {
             return answer.get();
         } catch (ExecutionException e) {
-            throw new FaultException(Jobs.faultOf(requireNonNull(e.getCause())).orElseThrow(() -> new CompletionException(e.getCause())));
+            throw new FaultException(Jobs.faultOf(requireNonNull(e.getCause()))
+                    .orElseThrow(() -> new CompletionException(e.getCause())));
         } catch (InterruptedException e) {
             throw shutDown();
         }

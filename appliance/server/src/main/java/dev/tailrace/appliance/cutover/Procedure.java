@@ -107,7 +107,8 @@ final class Procedure {
             throw CutoverFault.CUTOVER_INTERRUPTED.exception("The cut-over was cancelled by " + cancelledBy + ".");
         }
         if (limit != null && !clock.instant().isBefore(began.plusSeconds(limit))) {
-            throw CutoverFault.CUTOVER_TIMED_OUT.exception("The cut-over had not ended after " + count(limit, "second") + ".");
+            throw CutoverFault.CUTOVER_TIMED_OUT.exception(
+                    "The cut-over had not ended after " + count(limit, "second") + ".");
         }
         pipeline.upset().ifPresent(upset -> {
             throw CutoverFault.CUTOVER_INTERRUPTED.exception(upset);
@@ -130,11 +131,25 @@ final class Procedure {
 
     private void survey() {
         boolean create = request.createRemaining() && !request.dryRun();
-        gather(CutoverStep.Kind.REMAINING, create ? CutoverTask.CREATE : CutoverTask.SURVEY, request.createRemaining() && request.dryRun());
+        gather(
+                CutoverStep.Kind.REMAINING,
+                create ? CutoverTask.CREATE : CutoverTask.SURVEY,
+                request.createRemaining() && request.dryRun());
         int created = tallies.values().stream().mapToInt(Tally::created).sum();
-        judge(CutoverStep.Kind.REMAINING, PARTS, created == 0 ? "" : (create ? "Created " : "Would create ") + count(created, "") + ". ", "None is lacking.",
-                request.createRemaining() ? "Create them on the target, or name them with --accept." : "Use --create-remaining or --script between servers of one engine, create them yourself, or name them with --accept.");
-        judge(CutoverStep.Kind.OBJECTS, OBJECTS, "", "None is lacking.", "Create them on the target, add a table with tailrace pipeline add-tables, or name them with --accept.");
+        judge(
+                CutoverStep.Kind.REMAINING,
+                PARTS,
+                created == 0 ? "" : (create ? "Created " : "Would create ") + count(created, "") + ". ",
+                "None is lacking.",
+                request.createRemaining()
+                        ? "Create them on the target, or name them with --accept."
+                        : "Use --create-remaining or --script between servers of one engine, create them yourself, or name them with --accept.");
+        judge(
+                CutoverStep.Kind.OBJECTS,
+                OBJECTS,
+                "",
+                "None is lacking.",
+                "Create them on the target, add a table with tailrace pipeline add-tables, or name them with --accept.");
     }
 
     private Stillness awaitQuiet() {
@@ -149,7 +164,12 @@ final class Procedure {
         Stillness second = Stillness.observe(envoy);
         Optional<Fault> stir = second.stirSince(first, "within " + time);
         String unseen = second.heard().unseen();
-        done(CutoverStep.Kind.QUIET, stir.map(Fault::message).orElse("Nothing changed for " + time + ", and the targets have all of it." + (unseen == null ? "" : " " + unseen)), stir.stream().toList());
+        done(
+                CutoverStep.Kind.QUIET,
+                stir.map(Fault::message)
+                        .orElse("Nothing changed for " + time + ", and the targets have all of it."
+                                + (unseen == null ? "" : " " + unseen)),
+                stir.stream().toList());
         return second;
     }
 
@@ -157,33 +177,58 @@ final class Procedure {
         report.doing(CutoverStep.Kind.COMPARE, "Beginning.");
         CompareRun run = envoy.compare(progress -> {
             report.show(progress);
-            report.doing(CutoverStep.Kind.COMPARE, count(progress.tablesDone(), "") + " of " + count(progress.tables(), "table") + ", " + count(progress.rows(), "row") + ".");
+            report.doing(
+                    CutoverStep.Kind.COMPARE,
+                    count(progress.tablesDone(), "") + " of " + count(progress.tables(), "table") + ", "
+                            + count(progress.rows(), "row") + ".");
         });
         Optional<Fault> objection = switch (run.state()) {
             case EQUAL -> Optional.empty();
-            case DIFFERENT -> Optional.of(CompareFault.DRIFT_FOUND.fault(
-                    "The compare found " + count(run.drift().total(), "row") + " missing, extra or different.",
-                    "See tailrace pipeline compare " + pipeline.name() + " --last, repair, and cut over again."));
+            case DIFFERENT ->
+                Optional.of(CompareFault.DRIFT_FOUND.fault(
+                        "The compare found " + count(run.drift().total(), "row") + " missing, extra or different.",
+                        "See tailrace pipeline compare " + pipeline.name() + " --last, repair, and cut over again."));
             case CANCELLED -> Optional.of(CutoverFault.CUTOVER_NOT_COMPARED.fault("The compare was cancelled."));
-            case RUNNING, INCOMPLETE, FAILED -> Optional.of(CutoverFault.CUTOVER_NOT_COMPARED.fault("The compare did not judge every table."
-                    + Stream.concat(Stream.ofNullable(run.fault()), run.findings().stream().flatMap(finding -> Stream.ofNullable(finding.fault())))
-                            .findFirst().map(fault -> " " + fault.message()).orElse("")));
+            case RUNNING, INCOMPLETE, FAILED ->
+                Optional.of(CutoverFault.CUTOVER_NOT_COMPARED.fault("The compare did not judge every table."
+                        + Stream.concat(
+                                        Stream.ofNullable(run.fault()),
+                                        run.findings().stream().flatMap(finding -> Stream.ofNullable(finding.fault())))
+                                .findFirst()
+                                .map(fault -> " " + fault.message())
+                                .orElse("")));
         };
-        done(CutoverStep.Kind.COMPARE, objection.map(Fault::message).orElse(count(run.rows(), "row") + " of " + count(run.tables(), "table") + ": all are equal."), objection.stream().toList());
+        done(
+                CutoverStep.Kind.COMPARE,
+                objection
+                        .map(Fault::message)
+                        .orElse(count(run.rows(), "row") + " of " + count(run.tables(), "table") + ": all are equal."),
+                objection.stream().toList());
     }
 
     private void moveCounters() {
         gather(CutoverStep.Kind.COUNTERS, request.dryRun() ? CutoverTask.COUNT : CutoverTask.ADVANCE, false);
-        List<CounterMove> all = tallies.values().stream().flatMap(Tally::counters).toList();
-        String moved = (request.dryRun() ? "Would move " : "Moved ") + count(all.stream().filter(CounterMove::moved).count(), "") + " of " + count(all.size(), "") + ". ";
-        judge(CutoverStep.Kind.COUNTERS, COUNTERS, all.isEmpty() ? "" : moved, all.isEmpty() ? "There is none to move." : "", "Mend what the report says of each, or name them with --accept and set them yourself.");
+        List<CounterMove> all =
+                tallies.values().stream().flatMap(Tally::counters).toList();
+        String moved = (request.dryRun() ? "Would move " : "Moved ")
+                + count(all.stream().filter(CounterMove::moved).count(), "") + " of " + count(all.size(), "") + ". ";
+        judge(
+                CutoverStep.Kind.COUNTERS,
+                COUNTERS,
+                all.isEmpty() ? "" : moved,
+                all.isEmpty() ? "There is none to move." : "",
+                "Mend what the report says of each, or name them with --accept and set them yourself.");
     }
 
     private void confirmQuiet(Stillness before) {
         report.doing(CutoverStep.Kind.STILL_QUIET, "Looking again.");
         Stillness now = Stillness.observe(envoy);
-        Optional<Fault> objection = now.stirSince(before, "during the cut-over").or(() -> Optional.ofNullable(now.log().obstacle()).map(Procedure::notInStep));
-        done(CutoverStep.Kind.STILL_QUIET, objection.map(Fault::message).orElse("Nothing has changed since."), objection.stream().toList());
+        Optional<Fault> objection = now.stirSince(before, "during the cut-over")
+                .or(() -> Optional.ofNullable(now.log().obstacle()).map(Procedure::notInStep));
+        done(
+                CutoverStep.Kind.STILL_QUIET,
+                objection.map(Fault::message).orElse("Nothing has changed since."),
+                objection.stream().toList());
     }
 
     /** The order cannot be taken back, so nothing ends the wait for it. */
@@ -197,18 +242,31 @@ final class Procedure {
 
     private void gather(CutoverStep.Kind step, CutoverTask task, boolean supposeCreated) {
         report.doing(step, "Reading the catalogs.");
-        List<TargetFindings> found = envoy.run(task, JobResult.CutoverFound.class, doing -> report.doing(step, doing)).targets();
+        List<TargetFindings> found = envoy.run(task, JobResult.CutoverFound.class, doing -> report.doing(step, doing))
+                .targets();
         found.forEach(findings -> requireNonNull(tallies.get(findings.target())).take(findings, supposeCreated));
         showTargets();
-        found.stream().flatMap(findings -> Stream.ofNullable(findings.fault())).findFirst().ifPresent(fault -> {
-            throw new FaultException(fault);
-        });
+        found.stream()
+                .flatMap(findings -> Stream.ofNullable(findings.fault()))
+                .findFirst()
+                .ifPresent(fault -> {
+                    throw new FaultException(fault);
+                });
     }
 
     private void judge(CutoverStep.Kind step, Predicate<Gap.Kind> kinds, String deeds, String whenNone, String remedy) {
-        List<Gap> gaps = tallies.values().stream().flatMap(tally -> tally.gaps(kinds)).toList();
-        String lacking = gaps.isEmpty() ? whenNone : count(gaps.size(), "") + " lacking, " + count(gaps.stream().filter(Gap::accepted).count(), "") + " accepted.";
-        done(step, (deeds + lacking).strip(), tallies.values().stream().flatMap(tally -> tally.objections(kinds, remedy).stream()).toList());
+        List<Gap> gaps =
+                tallies.values().stream().flatMap(tally -> tally.gaps(kinds)).toList();
+        String lacking = gaps.isEmpty()
+                ? whenNone
+                : count(gaps.size(), "") + " lacking, "
+                        + count(gaps.stream().filter(Gap::accepted).count(), "") + " accepted.";
+        done(
+                step,
+                (deeds + lacking).strip(),
+                tallies.values().stream()
+                        .flatMap(tally -> tally.objections(kinds, remedy).stream())
+                        .toList());
     }
 
     private void done(CutoverStep.Kind step, String summary, List<Fault> objections) {
@@ -226,6 +284,7 @@ final class Procedure {
 
     /** With no noun, the number alone. */
     private static String count(long number, String noun) {
-        return String.format(Locale.ROOT, "%,d", number) + (noun.isEmpty() ? "" : " " + noun + (number == 1 ? "" : "s"));
+        return String.format(Locale.ROOT, "%,d", number)
+                + (noun.isEmpty() ? "" : " " + noun + (number == 1 ? "" : "s"));
     }
 }

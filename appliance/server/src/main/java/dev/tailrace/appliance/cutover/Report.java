@@ -43,7 +43,10 @@ final class Report {
 
     /** A step passes unless there are objections. */
     synchronized void done(CutoverStep.Kind kind, String summary, List<Fault> objections) {
-        steps.put(kind, new CutoverStep(kind, objections.isEmpty() ? CutoverStep.Outcome.PASSED : CutoverStep.Outcome.FAILED, summary));
+        steps.put(
+                kind,
+                new CutoverStep(
+                        kind, objections.isEmpty() ? CutoverStep.Outcome.PASSED : CutoverStep.Outcome.FAILED, summary));
         reasons.addAll(objections);
     }
 
@@ -60,7 +63,17 @@ final class Report {
     }
 
     synchronized Cutover soFar() {
-        return new Cutover(id, Cutover.State.RUNNING, request, user, startedAt, null, List.copyOf(steps.values()), targets, compare, List.copyOf(reasons));
+        return new Cutover(
+                id,
+                Cutover.State.RUNNING,
+                request,
+                user,
+                startedAt,
+                null,
+                List.copyOf(steps.values()),
+                targets,
+                compare,
+                List.copyOf(reasons));
     }
 
     /**
@@ -69,14 +82,26 @@ final class Report {
      * @param cause what cut it short
      */
     static Cutover conclude(Cutover soFar, @Nullable Fault cause, @Nullable Instant at) {
-        List<Fault> reasons = Stream.concat(soFar.reasons().stream(), Stream.ofNullable(cause)).toList();
+        List<Fault> reasons = Stream.concat(soFar.reasons().stream(), Stream.ofNullable(cause))
+                .toList();
         List<CutoverStep> steps = soFar.steps().stream()
                 .map(step -> switch (step.outcome()) {
                     case PENDING -> new CutoverStep(step.kind(), CutoverStep.Outcome.SKIPPED, "");
-                    case RUNNING -> new CutoverStep(step.kind(), CutoverStep.Outcome.FAILED, cause == null ? "" : cause.message());
+                    case RUNNING ->
+                        new CutoverStep(step.kind(), CutoverStep.Outcome.FAILED, cause == null ? "" : cause.message());
                     case PASSED, FAILED, SKIPPED -> step;
                 })
                 .toList();
-        return new Cutover(soFar.id(), reasons.isEmpty() ? Cutover.State.GO : Cutover.State.NO_GO, soFar.request(), soFar.startedBy(), soFar.startedAt(), at, steps, soFar.targets(), soFar.compare(), reasons);
+        return new Cutover(
+                soFar.id(),
+                reasons.isEmpty() ? Cutover.State.GO : Cutover.State.NO_GO,
+                soFar.request(),
+                soFar.startedBy(),
+                soFar.startedAt(),
+                at,
+                steps,
+                soFar.targets(),
+                soFar.compare(),
+                reasons);
     }
 }

@@ -28,12 +28,16 @@ record Stillness(JobResult.CutoverHeard heard, JobResult.Awaited log) {
             return busy("The source committed a change to the pipeline's tables " + when + ".");
         }
         if (!heard.writers().isEmpty()) {
-            return busy("The source has an open transaction that has written to the pipeline's tables: " + some(heard.writers().stream()) + ".");
+            return busy("The source has an open transaction that has written to the pipeline's tables: "
+                    + some(heard.writers().stream()) + ".");
         }
         String drawn = some(heard.counters().entrySet().stream()
-                .filter(counter -> !counter.getValue().equals(earlier.heard.counters().get(counter.getKey())))
+                .filter(counter ->
+                        !counter.getValue().equals(earlier.heard.counters().get(counter.getKey())))
                 .map(Map.Entry::getKey));
-        return drawn.isEmpty() ? Optional.empty() : busy("The source gave out numbers " + when + ", for " + drawn + ".");
+        return drawn.isEmpty()
+                ? Optional.empty()
+                : busy("The source gave out numbers " + when + ", for " + drawn + ".");
     }
 
     private static String some(Stream<String> names) {

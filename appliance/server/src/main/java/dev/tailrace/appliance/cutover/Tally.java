@@ -36,7 +36,9 @@ final class Tally {
     /** With {@code supposeCreated}, what statements would create counts as created, and not as lacking. */
     void take(TargetFindings found, boolean supposeCreated) {
         created += found.created() + (supposeCreated ? found.creatable().size() : 0);
-        Stream.concat(supposeCreated ? Stream.empty() : found.creatable().stream(), found.gaps().stream()).map(acceptance::judge).forEach(gaps::add);
+        Stream.concat(supposeCreated ? Stream.empty() : found.creatable().stream(), found.gaps().stream())
+                .map(acceptance::judge)
+                .forEach(gaps::add);
         counters.addAll(found.counters());
         notes.addAll(found.notes());
         refusals.putAll(found.refusals());
@@ -56,14 +58,19 @@ final class Tally {
 
     /** Why gaps of some kinds make a no-go: the first that the target refused to close, and all that are not accepted. */
     List<Fault> objections(Predicate<Gap.Kind> kinds, String remedy) {
-        List<String> open = gaps(kinds).filter(gap -> !gap.accepted()).map(Gap::item).toList();
+        List<String> open =
+                gaps(kinds).filter(gap -> !gap.accepted()).map(Gap::item).toList();
         if (open.isEmpty()) {
             return List.of();
         }
-        String named = open.stream().limit(NAMES_IN_REASON).collect(joining(", ")) + (open.size() > NAMES_IN_REASON ? " and " + (open.size() - NAMES_IN_REASON) + " more" : "");
+        String named = open.stream().limit(NAMES_IN_REASON).collect(joining(", "))
+                + (open.size() > NAMES_IN_REASON ? " and " + (open.size() - NAMES_IN_REASON) + " more" : "");
         return Stream.concat(
-                        open.stream().flatMap(item -> Stream.ofNullable(refusals.get(item))).limit(NAMES_IN_REASON),
-                        Stream.of(CutoverFault.CUTOVER_TARGET_LACKS.fault("Target " + target + " falls short of the source in " + named + ".", remedy)))
+                        open.stream()
+                                .flatMap(item -> Stream.ofNullable(refusals.get(item)))
+                                .limit(NAMES_IN_REASON),
+                        Stream.of(CutoverFault.CUTOVER_TARGET_LACKS.fault(
+                                "Target " + target + " falls short of the source in " + named + ".", remedy)))
                 .toList();
     }
 
@@ -72,8 +79,14 @@ final class Tally {
         return new CutoverTarget(
                 target,
                 created,
-                gaps.stream().sorted(Comparator.comparing(Gap::accepted)).limit(most).toList(),
-                counters.stream().sorted(Comparator.comparing(move -> !move.moved())).limit(most).toList(),
+                gaps.stream()
+                        .sorted(Comparator.comparing(Gap::accepted))
+                        .limit(most)
+                        .toList(),
+                counters.stream()
+                        .sorted(Comparator.comparing(move -> !move.moved()))
+                        .limit(most)
+                        .toList(),
                 Math.max(0, gaps.size() - most) + Math.max(0, counters.size() - most),
                 List.copyOf(notes));
     }

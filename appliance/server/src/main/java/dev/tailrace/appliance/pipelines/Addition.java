@@ -1,25 +1,24 @@
 package dev.tailrace.appliance.pipelines;
 
-import java.util.ArrayList;
 import dev.tailrace.api.engines.Check;
-import java.util.stream.Collectors;
 import dev.tailrace.api.faults.Fault;
-import java.util.function.Function;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.PipelinePlan;
-import java.util.function.Predicate;
-import java.util.Set;
-import dev.tailrace.appliance.store.Sql;
-import java.util.stream.Stream;
-import dev.tailrace.api.tables.TableName;
-import java.util.TreeSet;
-
 import dev.tailrace.api.pipelines.PipelinePlan.TargetPlan;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.TableOrder.Action;
+import dev.tailrace.appliance.store.Sql;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A plan for tables that join a pipeline, read by their names on the source. */
 record Addition(PipelinePlan plan) {
@@ -38,7 +37,10 @@ record Addition(PipelinePlan plan) {
     }
 
     List<Fault> blockers() {
-        return plan.problems().stream().filter(Check::blocks).flatMap(check -> Stream.ofNullable(check.fault())).toList();
+        return plan.problems().stream()
+                .filter(Check::blocks)
+                .flatMap(check -> Stream.ofNullable(check.fault()))
+                .toList();
     }
 
     /** The tables that some target lacks. */
@@ -56,7 +58,8 @@ record Addition(PipelinePlan plan) {
         Stream<Fault> emptied = plan.targets().stream()
                 .filter(target -> !target.holdingRows().isEmpty())
                 .map(target -> PipelineFault.TARGET_NOT_EMPTY.fault(
-                        "The rows that " + target.connection() + " holds in " + TargetTables.list(target.holdingRows()) + " are replaced with the source's.",
+                        "The rows that " + target.connection() + " holds in " + TargetTables.list(target.holdingRows())
+                                + " are replaced with the source's.",
                         "Confirm that, or leave the table out."));
         return Stream.concat(emptied, plan.consequences().stream()).toList();
     }
@@ -68,19 +71,25 @@ record Addition(PipelinePlan plan) {
             return load;
         }
         Set<TableName> filled = filled();
-        Map<Boolean, List<TableName>> byRows = added.tables().stream().collect(Collectors.partitioningBy(filled::contains));
-        LoadTables joined = load.joinedBy(added).ordering(Action.ADD, byRows.getOrDefault(false, List.of()), null, null, now);
+        Map<Boolean, List<TableName>> byRows =
+                added.tables().stream().collect(Collectors.partitioningBy(filled::contains));
+        LoadTables joined =
+                load.joinedBy(added).ordering(Action.ADD, byRows.getOrDefault(false, List.of()), null, null, now);
         for (TargetPlan target : plan.targets()) {
             Set<TableName> here = sourcesOf(target, target.holdingRows()).collect(Collectors.toSet());
-            Map<Boolean, List<TableName>> byRowsHere = byRows.getOrDefault(true, List.of()).stream().collect(Collectors.partitioningBy(here::contains));
-            joined = joined.ordering(Action.ADD, byRowsHere.getOrDefault(false, List.of()), target.connection(), null, now)
+            Map<Boolean, List<TableName>> byRowsHere =
+                    byRows.getOrDefault(true, List.of()).stream().collect(Collectors.partitioningBy(here::contains));
+            joined = joined.ordering(
+                            Action.ADD, byRowsHere.getOrDefault(false, List.of()), target.connection(), null, now)
                     .ordering(Action.RESYNC, byRowsHere.getOrDefault(true, List.of()), target.connection(), null, now);
         }
         return joined;
     }
 
     private Set<TableName> onAnyTarget(Function<TargetPlan, List<TableName>> part) {
-        return plan.targets().stream().flatMap(target -> sourcesOf(target, part.apply(target))).collect(Collectors.toCollection(TreeSet::new));
+        return plan.targets().stream()
+                .flatMap(target -> sourcesOf(target, part.apply(target)))
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private Stream<TableName> sourcesOf(TargetPlan target, List<TableName> namesThere) {

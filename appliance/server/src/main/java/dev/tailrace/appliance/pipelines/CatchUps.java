@@ -1,8 +1,5 @@
 package dev.tailrace.appliance.pipelines;
 
-import java.util.List;
-import java.util.concurrent.TimeUnit;
-
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.Recovery;
@@ -15,8 +12,10 @@ import dev.tailrace.appliance.http.Call;
 import dev.tailrace.appliance.jobs.Jobs;
 import dev.tailrace.appliance.store.Store;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 
 /** One turn of waiting for a pipeline to catch up. What time may mend is an answer of "not yet", never an error. */
 public final class CatchUps {
@@ -47,12 +46,19 @@ public final class CatchUps {
             return CompletableFuture.completedFuture(new CatchUp(false, mark, before));
         }
         // A table that the source has by now is part of what the wait is for, if the pipeline would add it by itself.
-        CompletableFuture<Boolean> looked = mark == null ? lookout.look(pipeline, false).copy() : CompletableFuture.completedFuture(true);
+        CompletableFuture<Boolean> looked =
+                mark == null ? lookout.look(pipeline, false).copy() : CompletableFuture.completedFuture(true);
         return looked.completeOnTimeout(false, LOOK_SECONDS, TimeUnit.SECONDS).thenCompose(done -> {
-            List<Outsider> awaited = store.read(sql -> Outsider.read(sql, pipeline)).stream().filter(Outsider::asked).toList();
+            List<Outsider> awaited = store.read(sql -> Outsider.read(sql, pipeline)).stream()
+                    .filter(Outsider::asked)
+                    .toList();
             return awaited.isEmpty()
                     ? ask(call, pipeline)
-                    : CompletableFuture.completedFuture(new CatchUp(false, mark, before, done ? Outsider.warnings(awaited).get(0) : null));
+                    : CompletableFuture.completedFuture(new CatchUp(
+                            false,
+                            mark,
+                            before,
+                            done ? Outsider.warnings(awaited).get(0) : null));
         });
     }
 
@@ -68,7 +74,10 @@ public final class CatchUps {
                         boolean sameLoad =
                                 now.orders().load() == pipeline.orders().load();
                         return new CatchUp(
-                                result.reached() && sameLoad, result.mark() != null ? result.mark() : mark, status, sameLoad ? result.obstacle() : null);
+                                result.reached() && sameLoad,
+                                result.mark() != null ? result.mark() : mark,
+                                status,
+                                sameLoad ? result.obstacle() : null);
                     }
                     Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
                     // When the pipeline has failed or halted meanwhile, its status says more than the job's fault.

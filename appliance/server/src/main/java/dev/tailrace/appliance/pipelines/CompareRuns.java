@@ -1,26 +1,25 @@
 package dev.tailrace.appliance.pipelines;
 
-import dev.tailrace.appliance.agents.Agents;
-import dev.tailrace.api.faults.ApplianceFault;
-import java.util.ArrayList;
 import dev.tailrace.api.compares.CompareList;
 import dev.tailrace.api.compares.CompareRun;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
+import dev.tailrace.api.compares.CompareRun.State;
+import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
-import java.util.HashSet;
+import dev.tailrace.api.work.PipelineReport;
+import dev.tailrace.appliance.agents.Agents;
+import dev.tailrace.appliance.store.Row;
+import dev.tailrace.appliance.store.Sql;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.tailrace.api.work.PipelineReport;
-import dev.tailrace.appliance.store.Row;
 import java.util.Set;
-import dev.tailrace.appliance.store.Sql;
-
-import dev.tailrace.api.compares.CompareRun.State;
-import java.time.InstantSource;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Each pipeline's latest compares. How one begins and ends goes to the store, and its progress stays in memory. */
 public final class CompareRuns {
@@ -44,7 +43,8 @@ public final class CompareRuns {
 
     CompareList list(Sql sql, StoredPipeline pipeline) {
         Heard last = heard.get(pipeline.id());
-        return new CompareList(latest(sql, pipeline, KEPT), last == null || !pipeline.isRunning() ? null : last.nextAt());
+        return new CompareList(
+                latest(sql, pipeline, KEPT), last == null || !pipeline.isRunning() ? null : last.nextAt());
     }
 
     Optional<CompareRun> last(Sql sql, StoredPipeline pipeline) {
@@ -64,14 +64,22 @@ public final class CompareRuns {
         Heard before = heard.get(pipeline.id());
         List<CompareRun> news = new ArrayList<>();
         Set<String> unmentioned = new HashSet<>();
-        for (CompareRun run : sql.list("SELECT run_json FROM compare_runs WHERE pipeline_id = ? AND running", CompareRuns::read, pipeline.id())) {
+        for (CompareRun run : sql.list(
+                "SELECT run_json FROM compare_runs WHERE pipeline_id = ? AND running",
+                CompareRuns::read,
+                pipeline.id())) {
             if (reported != null && reported.id().equals(run.id())) {
                 continue;
             }
             unmentioned.add(run.id());
             if (before != null && before.unmentioned().contains(run.id())) {
-                news.add(failed(run, clock.instant(), ApplianceFault.AGENT_INTERRUPTED.fault(
-                        "Agent " + pipeline.agent() + " restarted, or gave up the pipeline, before it had reported the compare's result.", "Compare again.")));
+                news.add(failed(
+                        run,
+                        clock.instant(),
+                        ApplianceFault.AGENT_INTERRUPTED.fault(
+                                "Agent " + pipeline.agent()
+                                        + " restarted, or gave up the pipeline, before it had reported the compare's result.",
+                                "Compare again.")));
             }
         }
         if (reported != null && isNews(sql, pipeline, reported)) {
@@ -87,9 +95,17 @@ public final class CompareRuns {
         }
         sql.update(
                 "MERGE INTO compare_runs (pipeline_id, id, running, run_json) KEY (pipeline_id, id) VALUES (?, ?, ?, ?)",
-                pipeline.id(), run.id(), run.state() == State.RUNNING, Sql.json(run));
-        sql.first("SELECT line FROM compare_runs WHERE pipeline_id = ? ORDER BY line DESC OFFSET " + KEPT + " ROWS FETCH FIRST ROW ONLY", row -> row.number("line"), pipeline.id())
-                .ifPresent(line -> sql.update("DELETE FROM compare_runs WHERE pipeline_id = ? AND line <= ?", pipeline.id(), line));
+                pipeline.id(),
+                run.id(),
+                run.state() == State.RUNNING,
+                Sql.json(run));
+        sql.first(
+                        "SELECT line FROM compare_runs WHERE pipeline_id = ? ORDER BY line DESC OFFSET " + KEPT
+                                + " ROWS FETCH FIRST ROW ONLY",
+                        row -> row.number("line"),
+                        pipeline.id())
+                .ifPresent(line -> sql.update(
+                        "DELETE FROM compare_runs WHERE pipeline_id = ? AND line <= ?", pipeline.id(), line));
     }
 
     void forget(StoredPipeline pipeline) {
@@ -98,11 +114,19 @@ public final class CompareRuns {
 
     /** The answer to the job that began a compare may come after the report of its end, and must not undo that. */
     private static boolean isNews(Sql sql, StoredPipeline pipeline, CompareRun run) {
-        return stored(sql, pipeline, run.id()).map(known -> run.state() != State.RUNNING && !run.equals(known)).orElse(true);
+        return stored(sql, pipeline, run.id())
+                .map(known -> run.state() != State.RUNNING && !run.equals(known))
+                .orElse(true);
     }
 
     private List<CompareRun> latest(Sql sql, StoredPipeline pipeline, int count) {
-        return sql.list("SELECT run_json FROM compare_runs WHERE pipeline_id = ? ORDER BY line DESC LIMIT ?", CompareRuns::read, pipeline.id(), count).stream()
+        return sql
+                .list(
+                        "SELECT run_json FROM compare_runs WHERE pipeline_id = ? ORDER BY line DESC LIMIT ?",
+                        CompareRuns::read,
+                        pipeline.id(),
+                        count)
+                .stream()
                 .map(run -> shown(sql, pipeline, run))
                 .toList();
     }
@@ -112,15 +136,23 @@ public final class CompareRuns {
         if (stored.state() != State.RUNNING) {
             return stored;
         }
-        CompareRun run = Optional.ofNullable(heard.get(pipeline.id())).map(Heard::run).filter(last -> last.id().equals(stored.id())).orElse(stored);
+        CompareRun run = Optional.ofNullable(heard.get(pipeline.id()))
+                .map(Heard::run)
+                .filter(last -> last.id().equals(stored.id()))
+                .orElse(stored);
         return agents.whyUnreachable(sql, pipeline.agent())
-                .filter(fault -> run.state() == State.RUNNING && !clock.instant().isBefore(since.plus(RETURN)))
+                .filter(fault ->
+                        run.state() == State.RUNNING && !clock.instant().isBefore(since.plus(RETURN)))
                 .map(fault -> failed(run, null, fault))
                 .orElse(run);
     }
 
     private static Optional<CompareRun> stored(Sql sql, StoredPipeline pipeline, String id) {
-        return sql.first("SELECT run_json FROM compare_runs WHERE pipeline_id = ? AND id = ?", CompareRuns::read, pipeline.id(), id);
+        return sql.first(
+                "SELECT run_json FROM compare_runs WHERE pipeline_id = ? AND id = ?",
+                CompareRuns::read,
+                pipeline.id(),
+                id);
     }
 
     private static CompareRun read(Row row) {
@@ -128,6 +160,18 @@ public final class CompareRuns {
     }
 
     private static CompareRun failed(CompareRun run, @Nullable Instant at, Fault fault) {
-        return new CompareRun(run.id(), run.scheduled(), State.FAILED, run.startedAt(), at, run.tablesDone(), run.tables(), run.rows(), run.drift(), run.repaired(), run.findings(), fault);
+        return new CompareRun(
+                run.id(),
+                run.scheduled(),
+                State.FAILED,
+                run.startedAt(),
+                at,
+                run.tablesDone(),
+                run.tables(),
+                run.rows(),
+                run.drift(),
+                run.repaired(),
+                run.findings(),
+                fault);
     }
 }

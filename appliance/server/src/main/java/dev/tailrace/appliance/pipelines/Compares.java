@@ -1,37 +1,37 @@
 package dev.tailrace.appliance.pipelines;
 
-import dev.tailrace.api.agents.AgentView;
-import dev.tailrace.appliance.agents.Agents;
-import dev.tailrace.api.faults.ApplianceFault;
-import dev.tailrace.appliance.http.Call;
-import dev.tailrace.api.faults.CompareFault;
-import dev.tailrace.api.compares.CompareRequest;
 import dev.tailrace.api.CompareRoutes;
+import dev.tailrace.api.Empty;
+import dev.tailrace.api.agents.AgentView;
+import dev.tailrace.api.compares.CompareRequest;
 import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.compares.CompareSettings;
-import java.util.concurrent.CompletableFuture;
 import dev.tailrace.api.compares.DifferenceList;
 import dev.tailrace.api.compares.DifferencesRequest;
-import java.time.Duration;
-import dev.tailrace.api.Empty;
-import dev.tailrace.api.faults.Fault;
-import dev.tailrace.api.work.Job;
-import dev.tailrace.api.work.JobResult;
-import dev.tailrace.appliance.jobs.Jobs;
-import java.util.List;
-import java.util.Locale;
-import dev.tailrace.api.pipelines.LogEntry;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.compares.RepairRequest;
 import dev.tailrace.api.compares.RepairResult;
+import dev.tailrace.api.faults.ApplianceFault;
+import dev.tailrace.api.faults.CompareFault;
+import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.RequestFault;
+import dev.tailrace.api.pipelines.LogEntry;
+import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.work.Job;
+import dev.tailrace.api.work.JobResult;
+import dev.tailrace.appliance.agents.Agents;
+import dev.tailrace.appliance.http.Call;
 import dev.tailrace.appliance.http.Router;
+import dev.tailrace.appliance.jobs.Jobs;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import dev.tailrace.api.tables.TableName;
+import org.jspecify.annotations.Nullable;
 
 /** Hands compares and repairs to a pipeline's agent. Keys pass through in jobs, and go into no store, log or fault. */
 public final class Compares {
@@ -52,8 +52,11 @@ public final class Compares {
     }
 
     public void bind(Router router) {
-        router.bindWaiting(CompareRoutes.START, call -> start(call.name(), call.body(), call.caller().name()));
-        router.bind(CompareRoutes.LIST, call -> store.read(sql -> runs.list(sql, PipelineRows.require(sql, call.name()))));
+        router.bindWaiting(
+                CompareRoutes.START,
+                call -> start(call.name(), call.body(), call.caller().name()));
+        router.bind(
+                CompareRoutes.LIST, call -> store.read(sql -> runs.list(sql, PipelineRows.require(sql, call.name()))));
         router.bindWaiting(CompareRoutes.CANCEL, this::cancel);
         router.bindWaiting(CompareRoutes.DIFFERENCES, this::differences);
         router.bindWaiting(CompareRoutes.REPAIR, this::repair);
@@ -62,7 +65,11 @@ public final class Compares {
     /** Ends as soon as the compare has begun, with the one that is running if there is one. */
     public CompletableFuture<CompareRun> start(String name, CompareRequest request, String user) {
         StoredPipeline pipeline = store.read(sql -> streaming(sql, name, "compare", null, request.tables()));
-        return jobs.run(pipeline.agent(), new Job.Compare(pipeline.id(), request), JobResult.Comparing.class, Jobs.USUAL_LIMIT)
+        return jobs.run(
+                        pipeline.agent(),
+                        new Job.Compare(pipeline.id(), request),
+                        JobResult.Comparing.class,
+                        Jobs.USUAL_LIMIT)
                 .thenApply(begun -> store.write(sql -> {
                     StoredPipeline now = PipelineRows.require(sql, name);
                     runs.save(sql, now, begun.run());
@@ -81,7 +88,8 @@ public final class Compares {
         if (!pipeline.canResume()) {
             return CompletableFuture.completedFuture(new Empty());
         }
-        return jobs.run(pipeline.agent(), new Job.CancelCompare(pipeline.id()), JobResult.Done.class, Jobs.USUAL_LIMIT).thenApply(done -> new Empty());
+        return jobs.run(pipeline.agent(), new Job.CancelCompare(pipeline.id()), JobResult.Done.class, Jobs.USUAL_LIMIT)
+                .thenApply(done -> new Empty());
     }
 
     private CompletableFuture<DifferenceList> differences(Call<DifferencesRequest> call) {
@@ -94,9 +102,15 @@ public final class Compares {
             return CompletableFuture.completedFuture(new DifferenceList(List.of(), 0));
         }
         pipeline.requireTarget(asked.target());
-        store.read(sql -> LoadTables.read(sql, pipeline)).require(pipeline, Stream.ofNullable(asked.table()).toList());
-        var request = new DifferencesRequest(asked.target(), asked.table(), asked.offset(), Math.min(asked.limit(), DifferencesRequest.MAX_LIMIT));
-        return jobs.run(pipeline.agent(), new Job.ListDifferences(pipeline.id(), request), JobResult.Differences.class, Jobs.USUAL_LIMIT)
+        store.read(sql -> LoadTables.read(sql, pipeline))
+                .require(pipeline, Stream.ofNullable(asked.table()).toList());
+        var request = new DifferencesRequest(
+                asked.target(), asked.table(), asked.offset(), Math.min(asked.limit(), DifferencesRequest.MAX_LIMIT));
+        return jobs.run(
+                        pipeline.agent(),
+                        new Job.ListDifferences(pipeline.id(), request),
+                        JobResult.Differences.class,
+                        Jobs.USUAL_LIMIT)
                 .thenApply(JobResult.Differences::list);
     }
 
@@ -108,26 +122,46 @@ public final class Compares {
         }
         if (keys != null && keys.size() > CompareSettings.MAX_KEYS) {
             throw RequestFault.TOO_MANY_ENTRIES.exception(
-                    "The request has " + keys.size() + " keys, and the limit is " + CompareSettings.MAX_KEYS + ".", "Send them in parts, or resync the table.");
+                    "The request has " + keys.size() + " keys, and the limit is " + CompareSettings.MAX_KEYS + ".",
+                    "Send them in parts, or resync the table.");
         }
-        StoredPipeline pipeline = store.read(sql -> streaming(sql, call.name(), "repair", request.target(), Stream.ofNullable(request.table()).toList()));
-        store.change(sql -> logs.note(sql, pipeline, LogEntry.Level.INFO, request + " asked for by " + call.caller().name() + "."));
-        return jobs.run(pipeline.agent(), new Job.Repair(pipeline.id(), request), JobResult.Repaired.class, REPAIR_LIMIT)
+        StoredPipeline pipeline = store.read(sql -> streaming(
+                sql,
+                call.name(),
+                "repair",
+                request.target(),
+                Stream.ofNullable(request.table()).toList()));
+        store.change(sql -> logs.note(
+                sql,
+                pipeline,
+                LogEntry.Level.INFO,
+                request + " asked for by " + call.caller().name() + "."));
+        return jobs.run(
+                        pipeline.agent(),
+                        new Job.Repair(pipeline.id(), request),
+                        JobResult.Repaired.class,
+                        REPAIR_LIMIT)
                 .thenApply(JobResult.Repaired::result);
     }
 
     /** Whether a pipeline that is meant to run streams is for its agent to say, since the last report may be a moment old. */
-    private StoredPipeline streaming(Sql sql, String name, String verb, @Nullable String target, List<TableName> tables) {
+    private StoredPipeline streaming(
+            Sql sql, String name, String verb, @Nullable String target, List<TableName> tables) {
         StoredPipeline pipeline = PipelineRows.require(sql, name);
         String cannot = "Pipeline " + name + " cannot " + verb + ", because ";
         if (!pipeline.isRunning()) {
             Fault fault = pipeline.shownFault();
             throw pipeline.state() == PipelineState.FAILED && fault != null
-                    ? CompareFault.CANNOT_COMPARE.exception(cannot + "it has failed. " + fault.message(), fault.remedy())
-                    : CompareFault.CANNOT_COMPARE.exception(cannot + why(pipeline) + ".", "A " + verb + " follows the stream, so start the pipeline first.");
+                    ? CompareFault.CANNOT_COMPARE.exception(
+                            cannot + "it has failed. " + fault.message(), fault.remedy())
+                    : CompareFault.CANNOT_COMPARE.exception(
+                            cannot + why(pipeline) + ".",
+                            "A " + verb + " follows the stream, so start the pipeline first.");
         }
         if (agents.presence(sql, pipeline.agent()) != AgentView.Presence.ONLINE) {
-            throw CompareFault.CANNOT_COMPARE.exception(cannot + "its agent " + pipeline.agent() + " is away.", ApplianceFault.AGENT_OFFLINE.explanation().remedy());
+            throw CompareFault.CANNOT_COMPARE.exception(
+                    cannot + "its agent " + pipeline.agent() + " is away.",
+                    ApplianceFault.AGENT_OFFLINE.explanation().remedy());
         }
         pipeline.requireTarget(target);
         LoadTables.read(sql, pipeline).require(pipeline, tables);

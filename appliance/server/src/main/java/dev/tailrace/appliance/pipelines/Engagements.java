@@ -30,7 +30,14 @@ public final class Engagements {
     private final Halts halts;
     private final Jobs jobs;
 
-    public Engagements(Store store, Pipelines pipelines, Reports reports, PipelineLogs logs, Compares compares, Halts halts, Jobs jobs) {
+    public Engagements(
+            Store store,
+            Pipelines pipelines,
+            Reports reports,
+            PipelineLogs logs,
+            Compares compares,
+            Halts halts,
+            Jobs jobs) {
         this.store = store;
         this.pipelines = pipelines;
         this.reports = reports;
@@ -72,7 +79,9 @@ public final class Engagements {
         }
 
         public List<String> targets() {
-            return began.spec().targets().stream().map(PipelineSpec.TargetSpec::connection).toList();
+            return began.spec().targets().stream()
+                    .map(PipelineSpec.TargetSpec::connection)
+                    .toList();
         }
 
         public boolean wasRunning() {
@@ -87,15 +96,21 @@ public final class Engagements {
         /** What has become of it that undoes the work so far, as a sentence. */
         public Optional<String> upset() {
             return store.read(sql -> {
-                StoredPipeline now = PipelineRows.find(sql, name()).filter(found -> found.id().equals(id())).orElse(null);
+                StoredPipeline now = PipelineRows.find(sql, name())
+                        .filter(found -> found.id().equals(id()))
+                        .orElse(null);
                 if (now == null) {
                     return Optional.of("Pipeline " + name() + " was deleted.");
                 }
                 if (!now.isRunning()) {
                     Fault fault = now.shownFault();
-                    return Optional.of("Pipeline " + name() + (now.state() == PipelineState.FAILED && fault != null ? " failed. " + fault.message() : " was halted."));
+                    return Optional.of("Pipeline " + name()
+                            + (now.state() == PipelineState.FAILED && fault != null
+                                    ? " failed. " + fault.message()
+                                    : " was halted."));
                 }
-                return now.orders().command() == began.orders().command() && LoadTables.read(sql, now).tables().equals(tables)
+                return now.orders().command() == began.orders().command()
+                                && LoadTables.read(sql, now).tables().equals(tables)
                         ? Optional.empty()
                         : Optional.of("Pipeline " + name() + " was changed or started again.");
             });
@@ -112,7 +127,8 @@ public final class Engagements {
 
         /** Begins a task, or asks after it. */
         public CompletableFuture<JobResult> pursue(String task, CutoverTask kind, Duration turn) {
-            var job = new Job.Cutover(task, kind, store.read(sql -> pipelines.resolve(sql, began)), tables, turn.toMillis());
+            var job = new Job.Cutover(
+                    task, kind, store.read(sql -> pipelines.resolve(sql, began)), tables, turn.toMillis());
             return jobs.run(began.agent(), job, JobResult.class, Jobs.USUAL_LIMIT);
         }
 
@@ -141,7 +157,9 @@ public final class Engagements {
         }
 
         public boolean exists(Sql sql) {
-            return PipelineRows.find(sql, name()).filter(found -> found.id().equals(id())).isPresent();
+            return PipelineRows.find(sql, name())
+                    .filter(found -> found.id().equals(id()))
+                    .isPresent();
         }
     }
 }

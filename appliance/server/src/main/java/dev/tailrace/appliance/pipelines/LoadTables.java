@@ -1,23 +1,22 @@
 package dev.tailrace.appliance.pipelines;
 
-import java.util.HashSet;
+import dev.tailrace.api.faults.SchemaFault;
+import dev.tailrace.api.pipelines.PipelinePlan.Written;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.work.TableOrder;
+import dev.tailrace.api.work.TableOrder.Action;
+import dev.tailrace.appliance.names.Names;
+import dev.tailrace.appliance.store.Sql;
 import java.time.Instant;
-import java.util.stream.IntStream;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tailrace.appliance.names.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import dev.tailrace.api.faults.SchemaFault;
 import java.util.Set;
-import dev.tailrace.appliance.store.Sql;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.api.work.TableOrder;
-
-import dev.tailrace.api.pipelines.PipelinePlan.Written;
-import dev.tailrace.api.work.TableOrder.Action;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables of a pipeline's current load, and what its agent is told about single ones.
@@ -43,23 +42,34 @@ record LoadTables(List<TableName> tables, List<Written> written, List<TableOrder
     void save(Sql sql, StoredPipeline pipeline) {
         sql.update(
                 "UPDATE pipeline_loads SET tables_json = ?, written_json = ?, orders_json = ?, last_order = ? WHERE pipeline_id = ?",
-                Sql.json(tables), Sql.json(written), Sql.json(orders), lastOrder, pipeline.id());
+                Sql.json(tables),
+                Sql.json(written),
+                Sql.json(orders),
+                lastOrder,
+                pipeline.id());
     }
 
     /** Throws unless the pipeline has each of these. */
     void require(StoredPipeline pipeline, List<TableName> named) {
         Set<TableName> held = new HashSet<>(tables);
         named.stream().filter(table -> !held.contains(table)).findFirst().ifPresent(table -> {
-            throw SchemaFault.TABLE_NOT_IN_PIPELINE.exception("Pipeline " + pipeline.name() + " has no table " + Names.quote(table.toString()) + ".");
+            throw SchemaFault.TABLE_NOT_IN_PIPELINE.exception(
+                    "Pipeline " + pipeline.name() + " has no table " + Names.quote(table.toString()) + ".");
         });
     }
 
     LoadTables keeping(Predicate<TableName> stays) {
-        int[] kept = IntStream.range(0, tables.size()).filter(index -> stays.test(tables.get(index))).toArray();
+        int[] kept = IntStream.range(0, tables.size())
+                .filter(index -> stays.test(tables.get(index)))
+                .toArray();
         return new LoadTables(
                 IntStream.of(kept).mapToObj(tables::get).toList(),
                 written.stream()
-                        .map(target -> new Written(target.scope(), IntStream.of(kept).mapToObj(target.tables()::get).toList()))
+                        .map(target -> new Written(
+                                target.scope(),
+                                IntStream.of(kept)
+                                        .mapToObj(target.tables()::get)
+                                        .toList()))
                         .toList(),
                 orders.stream().filter(order -> stays.test(order.table())).toList(),
                 lastOrder);
@@ -69,7 +79,11 @@ record LoadTables(List<TableName> tables, List<Written> written, List<TableOrder
         return new LoadTables(
                 concat(tables, more.tables),
                 IntStream.range(0, written.size())
-                        .mapToObj(index -> new Written(written.get(index).scope(), concat(written.get(index).tables(), more.written.get(index).tables())))
+                        .mapToObj(index -> new Written(
+                                written.get(index).scope(),
+                                concat(
+                                        written.get(index).tables(),
+                                        more.written.get(index).tables())))
                         .toList(),
                 orders,
                 lastOrder);
@@ -79,7 +93,8 @@ record LoadTables(List<TableName> tables, List<Written> written, List<TableOrder
      * With one more order for each of some tables, and without the earlier ones that these make pointless. Serials follow the clock, so
      * that they still rise past the ledgers' after the appliance's folder was put back from a copy.
      */
-    LoadTables ordering(Action action, List<TableName> ordered, @Nullable String target, @Nullable String review, Instant now) {
+    LoadTables ordering(
+            Action action, List<TableName> ordered, @Nullable String target, @Nullable String review, Instant now) {
         long serial = Math.max(lastOrder, now.toEpochMilli());
         Map<Place, TableOrder> given = new LinkedHashMap<>();
         for (TableName table : ordered) {
@@ -89,7 +104,11 @@ record LoadTables(List<TableName> tables, List<Written> written, List<TableOrder
             TableOrder later = given.get(new Place(earlier.table(), target == null ? null : earlier.target()));
             return later == null || (earlier.copies() && !later.copies());
         });
-        return new LoadTables(tables, written, Stream.concat(standing, given.values().stream()).toList(), serial);
+        return new LoadTables(
+                tables,
+                written,
+                Stream.concat(standing, given.values().stream()).toList(),
+                serial);
     }
 
     private static List<TableName> concat(List<TableName> first, List<TableName> second) {

@@ -1,35 +1,35 @@
 package dev.tailrace.appliance.pipelines;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.engines.Check;
-import java.util.stream.Collectors;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.Recovery;
+import dev.tailrace.api.pipelines.LogEntry;
+import dev.tailrace.api.pipelines.PipelinePlan;
+import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.tables.TableSummary;
+import dev.tailrace.appliance.jobs.Jobs;
+import dev.tailrace.appliance.store.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.time.Duration;
-import dev.tailrace.api.faults.Fault;
-import dev.tailrace.api.faults.FaultException;
-import java.util.HashSet;
-import java.time.Instant;
-import dev.tailrace.appliance.jobs.Jobs;
-import java.util.List;
-import dev.tailrace.api.pipelines.LogEntry;
-import java.util.Map;
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.api.pipelines.PipelinePlan;
-import dev.tailrace.api.pipelines.PipelineState;
-import dev.tailrace.api.faults.Recovery;
-import java.util.Set;
-import dev.tailrace.appliance.store.Store;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.api.tables.TableSummary;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
-
-import java.time.InstantSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -77,7 +77,8 @@ public final class Lookout {
     /** It does not fail: a source or an agent that is away shows in the pipeline's status, and the next look tries again. */
     CompletableFuture<Boolean> look(StoredPipeline pipeline, boolean retry) {
         String name = pipeline.name();
-        if (pipeline.spec().addNewTables() == null && store.read(sql -> Outsider.read(sql, pipeline)).isEmpty()) {
+        if (pipeline.spec().addNewTables() == null
+                && store.read(sql -> Outsider.read(sql, pipeline)).isEmpty()) {
             return DONE;
         }
         if (!looking.add(name)) {
@@ -106,37 +107,47 @@ public final class Lookout {
         boolean blocked = !whole.blockers().isEmpty();
         Set<TableName> waiting = new TreeSet<>(blocked ? Set.of() : whole.missing());
         survey.held.forEach(waiting::remove);
-        record(survey, known -> waiting.forEach(table -> known.put(table, Outsider.unprepared(pipeline, table))), false);
-        store.read(sql -> Outsider.read(sql, pipeline)).stream().filter(Outsider::asked).forEach(outsider -> waiting.add(outsider.table()));
+        record(
+                survey,
+                known -> waiting.forEach(table -> known.put(table, Outsider.unprepared(pipeline, table))),
+                false);
+        store.read(sql -> Outsider.read(sql, pipeline)).stream()
+                .filter(Outsider::asked)
+                .forEach(outsider -> waiting.add(outsider.table()));
         if (waiting.isEmpty()) {
             return CompletableFuture.completedFuture(plan);
         }
         CompletableFuture<PipelinePlan> ran = blocked
                 ? changes.plan(survey, List.copyOf(waiting), true).thenApply(created -> created.addition.plan())
                 : CompletableFuture.completedFuture(plan);
-        return ran.thenCompose(created -> turns.take(name, () -> find(name, false, user)).thenApply(done -> created));
+        return ran.thenCompose(
+                created -> turns.take(name, () -> find(name, false, user)).thenApply(done -> created));
     }
 
     private CompletableFuture<Boolean> find(String name, boolean retry, String by) {
         TableSurvey survey = changes.begin(name);
         return changes.find(survey).thenCompose(found -> {
             List<TableName> candidates = new ArrayList<>();
-            record(survey, known -> {
-                
-                known.keySet().retainAll(found.stream().map(TableSummary::table).collect(Collectors.toSet()));
-                for (TableSummary table : found) {
-                    Outsider before = known.get(table.table());
-                    Check refusal = table.refusal();
-                    if (before == null && survey.before.spec().addNewTables() == null) {
-                        continue;
-                    }
-                    if (refusal != null) {
-                        refuse(known, table.table(), requireNonNull(refusal.fault()));
-                    } else if (before == null || before.asked() || retry) {
-                        candidates.add(table.table());
-                    }
-                }
-            }, true);
+            record(
+                    survey,
+                    known -> {
+                        known.keySet()
+                                .retainAll(
+                                        found.stream().map(TableSummary::table).collect(Collectors.toSet()));
+                        for (TableSummary table : found) {
+                            Outsider before = known.get(table.table());
+                            Check refusal = table.refusal();
+                            if (before == null && survey.before.spec().addNewTables() == null) {
+                                continue;
+                            }
+                            if (refusal != null) {
+                                refuse(known, table.table(), requireNonNull(refusal.fault()));
+                            } else if (before == null || before.asked() || retry) {
+                                candidates.add(table.table());
+                            }
+                        }
+                    },
+                    true);
             return admit(name, candidates, by);
         });
     }
@@ -148,7 +159,10 @@ public final class Lookout {
         }
         TableSurvey begun = changes.begin(name);
         Set<TableName> held = Set.copyOf(begun.held);
-        List<TableName> tables = candidates.stream().filter(table -> begun.patterns.selects(table) && !held.contains(table)).sorted().toList();
+        List<TableName> tables = candidates.stream()
+                .filter(table -> begun.patterns.selects(table) && !held.contains(table))
+                .sorted()
+                .toList();
         if (tables.isEmpty()) {
             return DONE;
         }
@@ -166,7 +180,8 @@ public final class Lookout {
                         return DONE;
                     }
                     int half = tables.size() / 2;
-                    return admit(name, tables.subList(0, half), by).thenCompose(done -> admit(name, tables.subList(half, tables.size()), by));
+                    return admit(name, tables.subList(0, half), by)
+                            .thenCompose(done -> admit(name, tables.subList(half, tables.size()), by));
                 })
                 .thenCompose(next -> next);
     }
@@ -174,9 +189,11 @@ public final class Lookout {
     /** Adds all of a survey's tables, or else sets some aside and returns the rest. */
     private CompletableFuture<List<TableName>> add(TableSurvey survey, String by) {
         Addition addition = survey.addition;
-        Stream.concat(addition.blockers().stream(), addition.plan().consequences().stream()).findFirst().ifPresent(fault -> {
-            throw new FaultException(fault);
-        });
+        Stream.concat(addition.blockers().stream(), addition.plan().consequences().stream())
+                .findFirst()
+                .ifPresent(fault -> {
+                    throw new FaultException(fault);
+                });
         Set<TableName> aside = new HashSet<>(addition.filled());
         Fault holdsRows = PipelineFault.TARGET_NOT_EMPTY.fault(
                 "A target holds rows under that name.",
@@ -186,7 +203,9 @@ public final class Lookout {
             aside.addAll(addition.missing());
         }
         if (!aside.isEmpty()) {
-            return CompletableFuture.completedFuture(addition.plan().tables().stream().filter(table -> !aside.contains(table)).toList());
+            return CompletableFuture.completedFuture(addition.plan().tables().stream()
+                    .filter(table -> !aside.contains(table))
+                    .toList());
         }
         return changes.create(survey).thenApply(created -> {
             changes.commit(created, by);
@@ -214,8 +233,11 @@ public final class Lookout {
                 return;
             }
             Outsider.save(sql, pipeline, after.values());
-            List<Outsider> news = after.values().stream().filter(outsider -> warn && !outsider.equals(before.get(outsider.table()))).toList();
-            Outsider.warnings(news).forEach(warning -> logs.note(sql, pipeline, LogEntry.Level.WARNING, warning.toString()));
+            List<Outsider> news = after.values().stream()
+                    .filter(outsider -> warn && !outsider.equals(before.get(outsider.table())))
+                    .toList();
+            Outsider.warnings(news)
+                    .forEach(warning -> logs.note(sql, pipeline, LogEntry.Level.WARNING, warning.toString()));
         });
     }
 }

@@ -1,16 +1,16 @@
 package dev.tailrace.appliance.pipelines;
 
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.SchemaFault;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.appliance.store.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
-import dev.tailrace.api.faults.Fault;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.api.faults.SchemaFault;
-import dev.tailrace.appliance.store.Sql;
 import java.util.stream.Stream;
-import dev.tailrace.api.tables.TableName;
 
 /**
  * A table that a pipeline's patterns select and that could not be added.
@@ -22,7 +22,11 @@ record Outsider(TableName table, Fault reason, boolean asked) {
 
     /** One that a user asked for, and that waits to be created. */
     static Outsider unprepared(StoredPipeline pipeline, TableName table) {
-        return new Outsider(table, PipelineFault.TABLE_NOT_PREPARED.fault("A target lacks it.", "Run: tailrace pipeline prepare " + pipeline.name()), true);
+        return new Outsider(
+                table,
+                PipelineFault.TABLE_NOT_PREPARED.fault(
+                        "A target lacks it.", "Run: tailrace pipeline prepare " + pipeline.name()),
+                true);
     }
 
     /** Those that count under the pipeline's settings as they are now. */
@@ -32,29 +36,36 @@ record Outsider(TableName table, Fault reason, boolean asked) {
                         row -> Stream.of(row.json("outsiders_json", Outsider[].class)),
                         pipeline.id())
                 .orElseGet(Stream::of)
-                .filter(outsider -> pipeline.canResume() && (outsider.asked || pipeline.spec().addNewTables() != null))
+                .filter(outsider -> pipeline.canResume()
+                        && (outsider.asked || pipeline.spec().addNewTables() != null))
                 .toList();
     }
 
     static void save(Sql sql, StoredPipeline pipeline, Collection<Outsider> outsiders) {
-        sql.update("UPDATE pipeline_loads SET outsiders_json = ? WHERE pipeline_id = ?", Sql.json(outsiders), pipeline.id());
+        sql.update(
+                "UPDATE pipeline_loads SET outsiders_json = ? WHERE pipeline_id = ?",
+                Sql.json(outsiders),
+                pipeline.id());
     }
 
     /** One for each reason, with all the tables that share it. */
     static List<Fault> warnings(List<Outsider> outsiders) {
         Map<Fault, List<TableName>> byReason = new LinkedHashMap<>();
-        outsiders.forEach(outsider -> byReason.computeIfAbsent(outsider.reason, reason -> new ArrayList<>()).add(outsider.table));
+        outsiders.forEach(outsider -> byReason.computeIfAbsent(outsider.reason, reason -> new ArrayList<>())
+                .add(outsider.table));
         List<Fault> warnings = new ArrayList<>();
         List<TableName> others = new ArrayList<>();
         byReason.forEach((reason, tables) -> {
             if (warnings.size() < SHOWN) {
-                warnings.add(SchemaFault.TABLE_NOT_ADDED.fault("Not replicated: " + TargetTables.list(tables) + ". " + reason.message(), reason.remedy()));
+                warnings.add(SchemaFault.TABLE_NOT_ADDED.fault(
+                        "Not replicated: " + TargetTables.list(tables) + ". " + reason.message(), reason.remedy()));
             } else {
                 others.addAll(tables);
             }
         });
         if (!others.isEmpty()) {
-            warnings.add(SchemaFault.TABLE_NOT_ADDED.fault("Not replicated either: " + TargetTables.list(others) + "."));
+            warnings.add(
+                    SchemaFault.TABLE_NOT_ADDED.fault("Not replicated either: " + TargetTables.list(others) + "."));
         }
         return warnings;
     }

@@ -5,7 +5,6 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
-import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.appliance.names.Names;
 import dev.tailrace.appliance.store.Row;

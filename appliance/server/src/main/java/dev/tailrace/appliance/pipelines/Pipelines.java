@@ -1,10 +1,8 @@
 package dev.tailrace.appliance.pipelines;
 
-import dev.tailrace.api.connections.ConnectionSpec;
-import java.util.function.Function;
-
 import dev.tailrace.api.brokers.BrokerLookupRequest;
 import dev.tailrace.api.configuration.Configuration;
+import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -22,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What pipelines are, for those who configure them and for the agents that run them. */
@@ -139,7 +138,8 @@ public final class Pipelines {
                         orders.epoch(),
                         orders.load(),
                         load.tables(),
- orders.emptyTargets(), load.orders()));
+                        orders.emptyTargets(),
+                        load.orders()));
             }
         }
         return assignments;
@@ -160,14 +160,20 @@ public final class Pipelines {
     /** As it will be once some connections have changed. */
     ResolvedPipeline resolve(Sql sql, StoredPipeline pipeline, Function<String, Optional<ConnectionSpec>> changed) {
         PipelineSpec spec = pipeline.spec();
-        Function<String, ConnectionSpec> connection = name -> changed.apply(name).or(() -> connections.withPassword(sql, name)).orElseThrow();
+        Function<String, ConnectionSpec> connection = name -> changed.apply(name)
+                .or(() -> connections.withPassword(sql, name))
+                .orElseThrow();
         ConnectionSpec source = connection.apply(spec.source().connection());
         return new ResolvedPipeline(
                 pipeline.id(),
                 spec,
                 source,
-                spec.targets().stream().map(target -> connection.apply(target.connection())).toList(),
-                brokers.need(sql, spec.agent(), source, spec.source()).map(need -> brokers.link(sql, need)).orElse(null));
+                spec.targets().stream()
+                        .map(target -> connection.apply(target.connection()))
+                        .toList(),
+                brokers.need(sql, spec.agent(), source, spec.source())
+                        .map(need -> brokers.link(sql, need))
+                        .orElse(null));
     }
 
     /** What each pipeline that reads through a broker is looking for, by its name. An archived one needs none. */

@@ -1,17 +1,13 @@
 package dev.tailrace.appliance.pipelines;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
+import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.faults.Fault;
-import dev.tailrace.api.pipelines.PipelineState;
-import java.util.stream.Stream;
-import dev.tailrace.api.pipelines.TargetProgress;
-
-import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.pipelines.PipelineProgress;
+import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.PipelineSummary;
+import dev.tailrace.api.pipelines.TargetProgress;
 import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.appliance.agents.AgentWatch;
 import dev.tailrace.appliance.agents.Agents;
@@ -19,11 +15,14 @@ import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes agents' reports and shows them. Progress stays in memory; states, faults, log entries, events and compares go to the store. */
@@ -41,7 +40,13 @@ public final class Reports {
     private record Latest(long load, Instant at, @Nullable PipelineProgress progress, List<TargetProgress> resting) {}
 
     public Reports(
-            Store store, Agents agents, AgentWatch watch, PipelineLogs logs, History history, CompareRuns compares, InstantSource clock) {
+            Store store,
+            Agents agents,
+            AgentWatch watch,
+            PipelineLogs logs,
+            History history,
+            CompareRuns compares,
+            InstantSource clock) {
         this.store = store;
         this.agents = agents;
         this.watch = watch;
@@ -59,14 +64,17 @@ public final class Reports {
         // Most reports bring progress alone, and need not wait for the turn to write.
         Map<String, List<BiConsumer<Sql, StoredPipeline>>> news = new HashMap<>();
         boolean any = store.read(sql -> {
-            PipelineRows.ofAgent(sql, agent).forEach(pipeline -> news.put(pipeline.id(), keepProgress(sql, pipeline, byId.get(pipeline.id()), now)));
+            PipelineRows.ofAgent(sql, agent)
+                    .forEach(pipeline ->
+                            news.put(pipeline.id(), keepProgress(sql, pipeline, byId.get(pipeline.id()), now)));
             return news.values().stream().anyMatch(writes -> !writes.isEmpty());
         });
         if (any) {
             store.change(sql -> {
                 for (StoredPipeline listed : PipelineRows.ofAgent(sql, agent)) {
                     // Read again, because one pipeline's report may have changed another.
-                    news.getOrDefault(listed.id(), List.of()).forEach(write -> write.accept(sql, PipelineRows.require(sql, listed.name())));
+                    news.getOrDefault(listed.id(), List.of())
+                            .forEach(write -> write.accept(sql, PipelineRows.require(sql, listed.name())));
                 }
             });
             watch.wake(agent);
@@ -76,17 +84,30 @@ public final class Reports {
     PipelineStatus status(Sql sql, StoredPipeline pipeline) {
         PipelineProgress progress = progress(pipeline);
         if (pipeline.canResume() && !pipeline.isActive()) {
-            List<TargetProgress> targets = progress != null && RestingTables.areIn(progress) ? progress.targets() : RestingTables.read(sql, pipeline);
-            progress = targets.isEmpty() ? progress : amended(progress, RestingTables.remaining(sql, pipeline, targets), List.of());
+            List<TargetProgress> targets = progress != null && RestingTables.areIn(progress)
+                    ? progress.targets()
+                    : RestingTables.read(sql, pipeline);
+            progress = targets.isEmpty()
+                    ? progress
+                    : amended(progress, RestingTables.remaining(sql, pipeline, targets), List.of());
         }
-        return status(sql, pipeline, agents.presence(sql, pipeline.agent()), progress, compares.last(sql, pipeline).orElse(null));
+        return status(
+                sql,
+                pipeline,
+                agents.presence(sql, pipeline.agent()),
+                progress,
+                compares.last(sql, pipeline).orElse(null));
     }
 
     List<PipelineSummary> summaries(Sql sql) {
         Map<String, AgentView.Presence> presence = new HashMap<>();
         return PipelineRows.all(sql).stream()
                 .map(pipeline -> status(
-                        sql, pipeline, presence.computeIfAbsent(pipeline.agent(), agent -> agents.presence(sql, agent)), progress(pipeline), null))
+                        sql,
+                        pipeline,
+                        presence.computeIfAbsent(pipeline.agent(), agent -> agents.presence(sql, agent)),
+                        progress(pipeline),
+                        null))
                 .map(PipelineSummary::of)
                 .toList();
     }
@@ -98,7 +119,8 @@ public final class Reports {
     }
 
     /** Returns what there is to store as well. */
-    private List<BiConsumer<Sql, StoredPipeline>> keepProgress(Sql reading, StoredPipeline pipeline, @Nullable PipelineReport report, Instant now) {
+    private List<BiConsumer<Sql, StoredPipeline>> keepProgress(
+            Sql reading, StoredPipeline pipeline, @Nullable PipelineReport report, Instant now) {
         List<BiConsumer<Sql, StoredPipeline>> writes = new ArrayList<>();
         for (CompareRun run : compares.hear(reading, pipeline, report)) {
             writes.add((sql, current) -> compares.save(sql, current, run));
@@ -111,7 +133,8 @@ public final class Reports {
             List<TargetProgress> stored = latest(pipeline).map(Latest::resting).orElse(List.of());
             PipelineProgress known = RestingTables.areIn(report.progress()) ? report.progress() : progress(pipeline);
             boolean rests = report.state() == PipelineState.PAUSED || report.state() == PipelineState.FAILED;
-            List<TargetProgress> resting = rests && known != null && RestingTables.areIn(known) ? RestingTables.of(known) : stored;
+            List<TargetProgress> resting =
+                    rests && known != null && RestingTables.areIn(known) ? RestingTables.of(known) : stored;
             if (!resting.equals(stored)) {
                 writes.add((sql, current) -> {
                     if (current.orders().load() == load) {
@@ -122,7 +145,9 @@ public final class Reports {
             latest.put(pipeline.id(), new Latest(load, now, report.progress(), resting));
             history.take(pipeline, report);
         }
-        if (!report.log().isEmpty() || !report.events().isEmpty() || !pipeline.hear(report, now).equals(pipeline)) {
+        if (!report.log().isEmpty()
+                || !report.events().isEmpty()
+                || !pipeline.hear(report, now).equals(pipeline)) {
             writes.add((sql, current) -> save(sql, current, report, now));
         }
         return writes;
@@ -141,14 +166,23 @@ public final class Reports {
     }
 
     private Optional<Latest> latest(StoredPipeline pipeline) {
-        return Optional.ofNullable(latest.get(pipeline.id())).filter(last -> last.load() == pipeline.orders().load());
+        return Optional.ofNullable(latest.get(pipeline.id()))
+                .filter(last -> last.load() == pipeline.orders().load());
     }
 
     private @Nullable PipelineProgress progress(StoredPipeline pipeline) {
-        return latest(pipeline).map(Latest::progress).filter(progress -> pipeline.holdsLoad()).orElse(null);
+        return latest(pipeline)
+                .map(Latest::progress)
+                .filter(progress -> pipeline.holdsLoad())
+                .orElse(null);
     }
 
-    private PipelineStatus status(Sql sql, StoredPipeline pipeline, AgentView.Presence presence, @Nullable PipelineProgress progress, @Nullable CompareRun lastCompare) {
+    private PipelineStatus status(
+            Sql sql,
+            StoredPipeline pipeline,
+            AgentView.Presence presence,
+            @Nullable PipelineProgress progress,
+            @Nullable CompareRun lastCompare) {
         List<Fault> warnings = Outsider.warnings(Outsider.read(sql, pipeline));
         return new PipelineStatus(
                 pipeline.name(),
@@ -158,17 +192,27 @@ public final class Reports {
                 pipeline.spec(),
                 presence,
                 latest(pipeline).map(Latest::at).orElse(pipeline.reportedAt()),
-                warnings.isEmpty() ? progress : amended(progress, progress == null ? List.of() : progress.targets(), warnings),
+                warnings.isEmpty()
+                        ? progress
+                        : amended(progress, progress == null ? List.of() : progress.targets(), warnings),
                 history.recentRates(pipeline),
                 lastCompare);
     }
 
     /** The agent's word, with what only the appliance knows. */
-    private static PipelineProgress amended(@Nullable PipelineProgress progress, List<TargetProgress> targets, List<Fault> moreWarnings) {
+    private static PipelineProgress amended(
+            @Nullable PipelineProgress progress, List<TargetProgress> targets, List<Fault> moreWarnings) {
         return progress == null
                 ? new PipelineProgress(null, null, 0, 0, null, targets, 0, moreWarnings)
                 : new PipelineProgress(
-                        progress.capturedPosition(), progress.lastChangeAt(), progress.spoolBytes(), progress.spoolLimitBytes(), progress.log(), targets,
-                        progress.sourceQueriesPerSecond(), Stream.concat(progress.warnings().stream(), moreWarnings.stream()).toList());
+                        progress.capturedPosition(),
+                        progress.lastChangeAt(),
+                        progress.spoolBytes(),
+                        progress.spoolLimitBytes(),
+                        progress.log(),
+                        targets,
+                        progress.sourceQueriesPerSecond(),
+                        Stream.concat(progress.warnings().stream(), moreWarnings.stream())
+                                .toList());
     }
 }

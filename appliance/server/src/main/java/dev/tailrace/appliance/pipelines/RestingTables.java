@@ -1,34 +1,47 @@
 package dev.tailrace.appliance.pipelines;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.api.pipelines.PipelineProgress;
-import java.util.Set;
-import dev.tailrace.appliance.store.Sql;
-import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.appliance.store.Sql;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The states of a pipeline's tables as it paused or failed. An agent that restarts knows them again only once the pipeline runs. */
 final class RestingTables {
     private RestingTables() {}
 
     static boolean areIn(@Nullable PipelineProgress progress) {
-        return progress != null && progress.targets().stream().anyMatch(target -> !target.tables().isEmpty());
+        return progress != null
+                && progress.targets().stream()
+                        .anyMatch(target -> !target.tables().isEmpty());
     }
 
     /** Without rates and lag, which mean nothing at rest. */
     static List<TargetProgress> of(PipelineProgress progress) {
         return progress.targets().stream()
-                .map(target -> new TargetProgress(target.connection(), target.position(), null, target.changesApplied(), 0, null, target.tables()))
+                .map(target -> new TargetProgress(
+                        target.connection(),
+                        target.position(),
+                        null,
+                        target.changesApplied(),
+                        0,
+                        null,
+                        target.tables()))
                 .toList();
     }
 
     static void save(Sql sql, StoredPipeline pipeline, List<TargetProgress> targets) {
-        sql.update("UPDATE pipeline_loads SET resting_json = ? WHERE pipeline_id = ?", Sql.json(targets), pipeline.id());
+        sql.update(
+                "UPDATE pipeline_loads SET resting_json = ? WHERE pipeline_id = ?", Sql.json(targets), pipeline.id());
     }
 
     static List<TargetProgress> read(Sql sql, StoredPipeline pipeline) {
-        return sql.first("SELECT resting_json FROM pipeline_loads WHERE pipeline_id = ?", row -> List.of(row.json("resting_json", TargetProgress[].class)), pipeline.id())
+        return sql.first(
+                        "SELECT resting_json FROM pipeline_loads WHERE pipeline_id = ?",
+                        row -> List.of(row.json("resting_json", TargetProgress[].class)),
+                        pipeline.id())
                 .orElse(List.of());
     }
 
@@ -37,8 +50,15 @@ final class RestingTables {
         Set<TableName> held = Set.copyOf(LoadTables.read(sql, pipeline).tables());
         return targets.stream()
                 .map(target -> new TargetProgress(
-                        target.connection(), target.position(), target.lagMillis(), target.changesApplied(), target.changesPerSecond(), target.load(),
-                        target.tables().stream().filter(table -> held.contains(table.table())).toList()))
+                        target.connection(),
+                        target.position(),
+                        target.lagMillis(),
+                        target.changesApplied(),
+                        target.changesPerSecond(),
+                        target.load(),
+                        target.tables().stream()
+                                .filter(table -> held.contains(table.table()))
+                                .toList()))
                 .toList();
     }
 }

@@ -1,27 +1,26 @@
 package dev.tailrace.appliance.pipelines;
 
-import dev.tailrace.appliance.agents.AgentWatch;
 import dev.tailrace.api.faults.ApplianceFault;
-import dev.tailrace.appliance.http.Call;
-import java.util.concurrent.CompletableFuture;
+import dev.tailrace.api.faults.SchemaFault;
+import dev.tailrace.api.pipelines.LogEntry;
+import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.schemas.Decision;
+import dev.tailrace.api.schemas.ResyncRequest;
+import dev.tailrace.api.schemas.SchemaReview;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
+import dev.tailrace.api.work.TableOrder.Action;
+import dev.tailrace.appliance.agents.AgentWatch;
+import dev.tailrace.appliance.http.Call;
 import dev.tailrace.appliance.jobs.Jobs;
-import java.util.List;
-import dev.tailrace.api.pipelines.LogEntry;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tailrace.api.pipelines.PipelineStatus;
-import dev.tailrace.api.schemas.ResyncRequest;
-import dev.tailrace.api.faults.SchemaFault;
-import dev.tailrace.api.schemas.SchemaReview;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
-import java.util.stream.Stream;
-
-import dev.tailrace.api.work.TableOrder.Action;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Orders about tables that a pipeline has: resyncs, and decisions on what they wait for. */
 public final class Resyncs {
@@ -33,7 +32,14 @@ public final class Resyncs {
     private final Jobs jobs;
     private final InstantSource clock;
 
-    public Resyncs(Store store, Pipelines pipelines, Reports reports, PipelineLogs logs, AgentWatch watch, Jobs jobs, InstantSource clock) {
+    public Resyncs(
+            Store store,
+            Pipelines pipelines,
+            Reports reports,
+            PipelineLogs logs,
+            AgentWatch watch,
+            Jobs jobs,
+            InstantSource clock) {
         this.store = store;
         this.pipelines = pipelines;
         this.reports = reports;
@@ -45,9 +51,14 @@ public final class Resyncs {
 
     CompletableFuture<PipelineStatus> resync(Call<ResyncRequest> call) {
         if (call.body().tables().isEmpty()) {
-            throw ApplianceFault.REQUEST_MALFORMED.exception("A resync names no table.", "Name one, or reload the pipeline to copy them all.");
+            throw ApplianceFault.REQUEST_MALFORMED.exception(
+                    "A resync names no table.", "Name one, or reload the pipeline to copy them all.");
         }
-        return resync(call, new ResyncRequest(call.body().tables().stream().distinct().toList(), call.body().target()));
+        return resync(
+                call,
+                new ResyncRequest(
+                        call.body().tables().stream().distinct().toList(),
+                        call.body().target()));
     }
 
     CompletableFuture<PipelineStatus> decide(Call<Decision> call) {
@@ -60,30 +71,43 @@ public final class Resyncs {
         });
         return switch (decision.choice()) {
             case RESYNC -> resync(call, request);
-            case RUN -> CompletableFuture.completedFuture(order(call, pipeline, Action.RUN, request, decision.review()));
-            case SKIP -> CompletableFuture.completedFuture(order(call, pipeline, Action.SKIP, request, decision.review()));
+            case RUN ->
+                CompletableFuture.completedFuture(order(call, pipeline, Action.RUN, request, decision.review()));
+            case SKIP ->
+                CompletableFuture.completedFuture(order(call, pipeline, Action.SKIP, request, decision.review()));
         };
     }
 
     private CompletableFuture<PipelineStatus> resync(Call<?> call, ResyncRequest request) {
         StoredPipeline pipeline = store.read(sql -> require(sql, call.name(), request));
-        Job check = store.read(sql -> new Job.CheckResync(pipelines.resolve(sql, pipeline), LoadTables.read(sql, pipeline).tables(), request));
+        Job check = store.read(sql -> new Job.CheckResync(
+                pipelines.resolve(sql, pipeline), LoadTables.read(sql, pipeline).tables(), request));
         return jobs.run(pipeline.agent(), check, JobResult.Done.class, Jobs.USUAL_LIMIT)
                 .thenApply(done -> order(call, pipeline, Action.RESYNC, request, null));
     }
 
-    private PipelineStatus order(Call<?> call, StoredPipeline checked, Action action, ResyncRequest request, @Nullable String review) {
+    private PipelineStatus order(
+            Call<?> call, StoredPipeline checked, Action action, ResyncRequest request, @Nullable String review) {
         PipelineStatus status = store.write(sql -> {
             StoredPipeline pipeline = require(sql, call.name(), request).retry();
-            if (!pipeline.id().equals(checked.id()) || pipeline.orders().load() != checked.orders().load()) {
+            if (!pipeline.id().equals(checked.id())
+                    || pipeline.orders().load() != checked.orders().load()) {
                 throw TableChanges.overtaken(pipeline.name());
             }
             PipelineRows.update(sql, pipeline);
-            LoadTables.read(sql, pipeline).ordering(action, request.tables(), request.target(), review, clock.instant()).save(sql, pipeline);
-            String what = action == Action.RESYNC ? "A resync of " : (action == Action.RUN ? "Running" : "Skipping") + " the statements for ";
-            logs.note(sql, pipeline, LogEntry.Level.INFO,
-                    what + TargetTables.list(request.tables()) + (request.target() == null ? "" : " on " + request.target())
-                            + " ordered by " + call.caller().name() + ".");
+            LoadTables.read(sql, pipeline)
+                    .ordering(action, request.tables(), request.target(), review, clock.instant())
+                    .save(sql, pipeline);
+            String what = action == Action.RESYNC
+                    ? "A resync of "
+                    : (action == Action.RUN ? "Running" : "Skipping") + " the statements for ";
+            logs.note(
+                    sql,
+                    pipeline,
+                    LogEntry.Level.INFO,
+                    what + TargetTables.list(request.tables())
+                            + (request.target() == null ? "" : " on " + request.target()) + " ordered by "
+                            + call.caller().name() + ".");
             return reports.status(sql, pipeline);
         });
         watch.assignmentsChanged(status.spec().agent());
@@ -93,7 +117,8 @@ public final class Resyncs {
     private static StoredPipeline require(Sql sql, String name, ResyncRequest request) {
         StoredPipeline pipeline = PipelineRows.require(sql, name);
         if (!pipeline.canResume()) {
-            throw ApplianceFault.PIPELINE_NOT_RUNNING.exception("Pipeline " + name + " holds no load. Its next start copies every table.");
+            throw ApplianceFault.PIPELINE_NOT_RUNNING.exception(
+                    "Pipeline " + name + " holds no load. Its next start copies every table.");
         }
         pipeline.requireTarget(request.target());
         LoadTables.read(sql, pipeline).require(pipeline, request.tables());
@@ -101,7 +126,8 @@ public final class Resyncs {
     }
 
     private void requireReview(Sql sql, StoredPipeline pipeline, Decision decision) {
-        Optional<SchemaReview> review = Stream.ofNullable(reports.status(sql, pipeline).progress())
+        Optional<SchemaReview> review = Stream.ofNullable(
+                        reports.status(sql, pipeline).progress())
                 .flatMap(progress -> progress.targets().stream())
                 .filter(target -> target.connection().equals(decision.target()))
                 .flatMap(target -> target.tables().stream())
@@ -110,7 +136,9 @@ public final class Resyncs {
                 .findFirst();
         if (review.filter(reported -> reported.id().equals(decision.review())).isEmpty()) {
             throw SchemaFault.REVIEW_OUTDATED.exception(decision.table() + " on " + decision.target()
-                    + (review.isEmpty() ? " waits for no decision." : " waits for a decision on another change by now."));
+                    + (review.isEmpty()
+                            ? " waits for no decision."
+                            : " waits for a decision on another change by now."));
         }
     }
 }

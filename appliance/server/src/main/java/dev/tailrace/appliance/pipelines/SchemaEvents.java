@@ -1,11 +1,11 @@
 package dev.tailrace.appliance.pipelines;
 
+import dev.tailrace.api.schemas.SchemaEvent;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.appliance.names.Names;
+import dev.tailrace.appliance.store.Sql;
 import java.util.ArrayList;
 import java.util.List;
-import dev.tailrace.appliance.names.Names;
-import dev.tailrace.api.schemas.SchemaEvent;
-import dev.tailrace.appliance.store.Sql;
-import dev.tailrace.api.tables.TableName;
 
 /** What has happened to each pipeline's tables, in the store. */
 final class SchemaEvents {
@@ -21,7 +21,10 @@ final class SchemaEvents {
 
     /** Newest first. */
     static List<SchemaEvent> read(Sql sql, StoredPipeline pipeline) {
-        return sql.list("SELECT event_json FROM schema_events WHERE pipeline_id = ? ORDER BY line DESC", row -> row.json("event_json", SchemaEvent.class), pipeline.id());
+        return sql.list(
+                "SELECT event_json FROM schema_events WHERE pipeline_id = ? ORDER BY line DESC",
+                row -> row.json("event_json", SchemaEvent.class),
+                pipeline.id());
     }
 
     /** Skips those that it has, which an agent sends again when the answer to its report was lost. */
@@ -34,12 +37,24 @@ final class SchemaEvents {
             TableName table = event.table();
             boolean known = sql.first(
                             "SELECT id FROM schema_events WHERE " + OF_TABLE + " AND load_epoch = ? AND id = ?",
-                            row -> true, pipeline.id(), event.target(), table.schema(), table.name(), load, event.id())
+                            row -> true,
+                            pipeline.id(),
+                            event.target(),
+                            table.schema(),
+                            table.name(),
+                            load,
+                            event.id())
                     .isPresent();
             if (!known) {
                 sql.update(
                         "INSERT INTO schema_events (pipeline_id, target, table_schema, table_name, load_epoch, id, event_json) VALUES (?, ?, ?, ?, ?, ?, ?)",
-                        pipeline.id(), event.target(), table.schema(), table.name(), load, event.id(), Sql.json(shortened(event)));
+                        pipeline.id(),
+                        event.target(),
+                        table.schema(),
+                        table.name(),
+                        load,
+                        event.id(),
+                        Sql.json(shortened(event)));
                 trim(sql, OF_TABLE, KEPT_FOR_A_TABLE, pipeline.id(), event.target(), table.schema(), table.name());
             }
         }
@@ -47,8 +62,13 @@ final class SchemaEvents {
     }
 
     private static void trim(Sql sql, String condition, int kept, Object... values) {
-        sql.first("SELECT line FROM schema_events WHERE " + condition + " ORDER BY line DESC OFFSET " + kept + " ROWS FETCH FIRST ROW ONLY", row -> row.number("line"), values)
-                .ifPresent(line -> sql.update("DELETE FROM schema_events WHERE " + condition + " AND line <= " + line, values));
+        sql.first(
+                        "SELECT line FROM schema_events WHERE " + condition + " ORDER BY line DESC OFFSET " + kept
+                                + " ROWS FETCH FIRST ROW ONLY",
+                        row -> row.number("line"),
+                        values)
+                .ifPresent(line ->
+                        sql.update("DELETE FROM schema_events WHERE " + condition + " AND line <= " + line, values));
     }
 
     private static SchemaEvent shortened(SchemaEvent event) {
@@ -62,6 +82,14 @@ final class SchemaEvents {
             statements.add(Names.shorten(statement, room));
             room -= statement.length() + 1;
         }
-        return new SchemaEvent(event.id(), event.target(), event.table(), event.at(), event.position(), event.kind(), Names.shorten(event.summary(), SUMMARY_LIMIT), statements);
+        return new SchemaEvent(
+                event.id(),
+                event.target(),
+                event.table(),
+                event.at(),
+                event.position(),
+                event.kind(),
+                Names.shorten(event.summary(), SUMMARY_LIMIT),
+                statements);
     }
 }

@@ -56,7 +56,8 @@ public final class Starts {
             Agents agents,
             AgentWatch watch,
             Jobs jobs,
-            BrokerFinder brokers, Lookout lookout) {
+            BrokerFinder brokers,
+            Lookout lookout) {
         this.store = store;
         this.pipelines = pipelines;
         this.reports = reports;
@@ -89,7 +90,8 @@ public final class Starts {
                             "Prepare run by " + call.caller().name() + ".");
                     return result.plan();
                 }))
-                .thenCompose(plan -> lookout.prepared(call.name(), plan, call.caller().name()));
+                .thenCompose(plan ->
+                        lookout.prepared(call.name(), plan, call.caller().name()));
     }
 
     CompletableFuture<StartResult> start(Call<StartRequest> call) {

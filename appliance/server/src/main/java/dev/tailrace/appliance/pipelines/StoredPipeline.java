@@ -1,14 +1,13 @@
 package dev.tailrace.appliance.pipelines;
 
 import dev.tailrace.api.faults.ApplianceFault;
-import dev.tailrace.appliance.names.Names;
-
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.work.Assignment.Goal;
 import dev.tailrace.api.work.PipelineReport;
+import dev.tailrace.appliance.names.Names;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Set;
@@ -84,8 +83,11 @@ record StoredPipeline(
 
     /** Throws when a request names a target that is not one of its own. */
     void requireTarget(@Nullable String target) {
-        if (target != null && spec.targets().stream().noneMatch(own -> own.connection().equals(target))) {
-            throw ApplianceFault.NOT_FOUND.exception("Pipeline " + name() + " has no target named " + Names.quote(target) + ".", "Name a target by its connection.");
+        if (target != null
+                && spec.targets().stream().noneMatch(own -> own.connection().equals(target))) {
+            throw ApplianceFault.NOT_FOUND.exception(
+                    "Pipeline " + name() + " has no target named " + Names.quote(target) + ".",
+                    "Name a target by its connection.");
         }
     }
 

@@ -1,42 +1,41 @@
 package dev.tailrace.appliance.pipelines;
 
-import dev.tailrace.appliance.agents.AgentWatch;
-import dev.tailrace.api.faults.ApplianceFault;
-import java.util.ArrayList;
-import dev.tailrace.appliance.http.Call;
-import dev.tailrace.api.engines.Check;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import dev.tailrace.api.connections.ConnectionSpec;
-import dev.tailrace.api.faults.FaultException;
-import java.util.function.Function;
-import java.util.HashSet;
 import dev.tailrace.api.InputLimits;
-import dev.tailrace.api.work.Job;
-import dev.tailrace.api.work.JobResult;
-import dev.tailrace.appliance.jobs.Jobs;
-import java.util.List;
-import dev.tailrace.api.pipelines.LogEntry;
-import dev.tailrace.appliance.names.Names;
-import java.util.Optional;
+import dev.tailrace.api.connections.ConnectionSpec;
+import dev.tailrace.api.engines.Check;
+import dev.tailrace.api.faults.ApplianceFault;
+import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.RequestFault;
+import dev.tailrace.api.faults.SchemaFault;
+import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
-import dev.tailrace.api.faults.RequestFault;
-import dev.tailrace.api.faults.SchemaFault;
-import java.util.Set;
-import dev.tailrace.appliance.store.Sql;
-import dev.tailrace.appliance.store.Store;
-import java.util.stream.Stream;
+import dev.tailrace.api.schemas.TablesChange;
+import dev.tailrace.api.schemas.TablesResult;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.tables.TablePattern;
 import dev.tailrace.api.tables.TablePatterns;
 import dev.tailrace.api.tables.TableSummary;
-import dev.tailrace.api.schemas.TablesChange;
-import dev.tailrace.api.schemas.TablesResult;
-
+import dev.tailrace.api.work.Job;
+import dev.tailrace.api.work.JobResult;
+import dev.tailrace.appliance.agents.AgentWatch;
+import dev.tailrace.appliance.http.Call;
+import dev.tailrace.appliance.jobs.Jobs;
+import dev.tailrace.appliance.names.Names;
+import dev.tailrace.appliance.store.Sql;
+import dev.tailrace.appliance.store.Store;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Adds and removes the tables of pipelines that hold a load: survey, create, commit. It takes no turn, so that a source which does not
@@ -50,7 +49,8 @@ public final class TableChanges {
     private final Jobs jobs;
     private final InstantSource clock;
 
-    public TableChanges(Store store, Pipelines pipelines, PipelineLogs logs, AgentWatch watch, Jobs jobs, InstantSource clock) {
+    public TableChanges(
+            Store store, Pipelines pipelines, PipelineLogs logs, AgentWatch watch, Jobs jobs, InstantSource clock) {
         this.store = store;
         this.pipelines = pipelines;
         this.logs = logs;
@@ -64,16 +64,24 @@ public final class TableChanges {
      *
      * @param connections those that the same request changes, with their passwords
      */
-    public Optional<TableSurvey> begin(Sql sql, PipelineSpec spec, Function<String, Optional<ConnectionSpec>> connections) {
+    public Optional<TableSurvey> begin(
+            Sql sql, PipelineSpec spec, Function<String, Optional<ConnectionSpec>> connections) {
         StoredPipeline pipeline = PipelineRows.require(sql, spec.name());
         return pipeline.canResume()
-                ? Optional.of(new TableSurvey(pipeline, pipelines.resolve(sql, pipeline.with(spec), connections), LoadTables.read(sql, pipeline).tables(), Addition.NONE))
+                ? Optional.of(new TableSurvey(
+                        pipeline,
+                        pipelines.resolve(sql, pipeline.with(spec), connections),
+                        LoadTables.read(sql, pipeline).tables(),
+                        Addition.NONE))
                 : Optional.empty();
     }
 
     /** Finds and plans what the change of patterns adds. One that only removes needs no agent. */
     public CompletableFuture<TableSurvey> survey(TableSurvey begun) {
-        return survey(begun, begun.patterns.widenedSince(new TablePatterns(begun.before.spec().tables())));
+        return survey(
+                begun,
+                begun.patterns.widenedSince(
+                        new TablePatterns(begun.before.spec().tables())));
     }
 
     /**
@@ -83,15 +91,18 @@ public final class TableChanges {
      */
     public Set<String> commit(Sql sql, TableSurvey survey, String by) {
         StoredPipeline stored = PipelineRows.require(sql, survey.pipeline());
-        
+
         PipelinePlan plan = survey.addition.plan();
         Addition again = Addition.judged(sql, stored, plan);
-        if (!stands(sql, survey) || !again.blockers().isEmpty() || !plan.consequences().containsAll(again.plan().consequences())) {
+        if (!stands(sql, survey)
+                || !again.blockers().isEmpty()
+                || !plan.consequences().containsAll(again.plan().consequences())) {
             throw overtaken(stored.name());
         }
         LoadTables load = LoadTables.read(sql, stored);
         Set<TableName> missing = survey.addition.missing();
-        LoadTables next = survey.addition.joining(load.keeping(survey.patterns::selects), table -> !missing.contains(table), clock.instant());
+        LoadTables next = survey.addition.joining(
+                load.keeping(survey.patterns::selects), table -> !missing.contains(table), clock.instant());
         if (next.tables().isEmpty()) {
             throw leftEmpty(stored.name());
         }
@@ -101,9 +112,17 @@ public final class TableChanges {
         next.save(sql, pipeline);
         saveOutsiders(sql, pipeline, survey);
 
-        List<TableName> added = plan.tables().stream().filter(table -> !missing.contains(table)).toList();
+        List<TableName> added =
+                plan.tables().stream().filter(table -> !missing.contains(table)).toList();
         note(sql, pipeline, "Removed by " + by, survey.removed());
-        note(sql, pipeline, "Added by " + by + (survey.addition.filled().isEmpty() ? "" : ", who confirmed that rows on the targets are replaced"), added);
+        note(
+                sql,
+                pipeline,
+                "Added by " + by
+                        + (survey.addition.filled().isEmpty()
+                                ? ""
+                                : ", who confirmed that rows on the targets are replaced"),
+                added);
         note(sql, pipeline, "To be added once a prepare has created them", List.copyOf(missing));
         Set<String> agents = new HashSet<>(Set.of(pipeline.agent()));
         if (!added.isEmpty() && pipeline.isRunning()) {
@@ -124,7 +143,8 @@ public final class TableChanges {
     }
 
     public static FaultException overtaken(String pipeline) {
-        return ApplianceFault.PIPELINE_CHANGED.exception("Pipeline " + pipeline + " was changed while its tables were being checked.");
+        return ApplianceFault.PIPELINE_CHANGED.exception(
+                "Pipeline " + pipeline + " was changed while its tables were being checked.");
     }
 
     CompletableFuture<TablesResult> change(Call<TablesChange> call) {
@@ -151,19 +171,29 @@ public final class TableChanges {
     }
 
     TableSurvey begin(String name) {
-        return store.read(sql -> begin(sql, PipelineRows.require(sql, name).spec(), connection -> Optional.empty())).orElseThrow(() -> overtaken(name));
+        return store.read(sql -> begin(sql, PipelineRows.require(sql, name).spec(), connection -> Optional.empty()))
+                .orElseThrow(() -> overtaken(name));
     }
 
     /** The tables that the patterns select and that the pipeline does not have. */
     CompletableFuture<List<TableSummary>> find(TableSurvey survey) {
-        return jobs.run(survey.after.spec().agent(), new Job.FindTables(survey.after, survey.held), JobResult.Listed.class, Jobs.USUAL_LIMIT)
+        return jobs.run(
+                        survey.after.spec().agent(),
+                        new Job.FindTables(survey.after, survey.held),
+                        JobResult.Listed.class,
+                        Jobs.USUAL_LIMIT)
                 .thenApply(JobResult.Listed::tables);
     }
 
     CompletableFuture<TableSurvey> plan(TableSurvey survey, List<TableName> added, boolean create) {
         var job = new Job.PlanTables(survey.after, survey.kept(), added, create);
-        return jobs.run(survey.after.spec().agent(), job, JobResult.Planned.class, create ? Starts.PREPARE_LIMIT : Jobs.USUAL_LIMIT)
-                .thenApply(planned -> survey.with(store.read(sql -> Addition.judged(sql, survey.before, planned.plan()))));
+        return jobs.run(
+                        survey.after.spec().agent(),
+                        job,
+                        JobResult.Planned.class,
+                        create ? Starts.PREPARE_LIMIT : Jobs.USUAL_LIMIT)
+                .thenApply(
+                        planned -> survey.with(store.read(sql -> Addition.judged(sql, survey.before, planned.plan()))));
     }
 
     /** Creates what is missing. What was agreed to stays as it was surveyed, so a table that has got rows since is not emptied. */
@@ -177,9 +207,16 @@ public final class TableChanges {
                 throw new FaultException(fault);
             });
             List<PipelinePlan.TargetPlan> targets = plan.targets().stream()
-                    .map(target -> new PipelinePlan.TargetPlan(target.connection(), List.of(), List.of(), target.holdingRows(), target.epoch(), target.written()))
+                    .map(target -> new PipelinePlan.TargetPlan(
+                            target.connection(),
+                            List.of(),
+                            List.of(),
+                            target.holdingRows(),
+                            target.epoch(),
+                            target.written()))
                     .toList();
-            return survey.with(new Addition(new PipelinePlan(plan.tables(), plan.problems(), targets, null, plan.consequences())));
+            return survey.with(
+                    new Addition(new PipelinePlan(plan.tables(), plan.problems(), targets, null, plan.consequences())));
         });
     }
 
@@ -197,23 +234,32 @@ public final class TableChanges {
         }
         return find(begun).thenCompose(found -> {
             var asked = new TablePatterns(among);
-            List<TableSummary> wanted = found.stream().filter(table -> asked.selects(table.table())).toList();
+            List<TableSummary> wanted =
+                    found.stream().filter(table -> asked.selects(table.table())).toList();
             List<Check> problems = new ArrayList<>(unmatched(begun, among, found));
             wanted.forEach(table -> Optional.ofNullable(table.refusal()).ifPresent(problems::add));
             return wanted.isEmpty() || !problems.isEmpty()
                     ? CompletableFuture.completedFuture(begun.with(Addition.refused(problems)))
-                    : plan(begun, wanted.stream().map(TableSummary::table).sorted().toList(), false);
+                    : plan(
+                            begun,
+                            wanted.stream().map(TableSummary::table).sorted().toList(),
+                            false);
         });
     }
 
     private static List<Check> unmatched(TableSurvey survey, List<String> among, List<TableSummary> found) {
-        Set<TableName> known = Stream.concat(survey.held.stream(), found.stream().map(TableSummary::table)).collect(Collectors.toSet());
-        Set<String> formerlyExcluded = Set.copyOf(new TablePatterns(survey.before.spec().tables()).exclusions());
+        Set<TableName> known = Stream.concat(
+                        survey.held.stream(), found.stream().map(TableSummary::table))
+                .collect(Collectors.toSet());
+        Set<String> formerlyExcluded =
+                Set.copyOf(new TablePatterns(survey.before.spec().tables()).exclusions());
         // A pipeline that adds new tables by itself may be told of some that are yet to come.
         boolean awaits = survey.after.spec().addNewTables() != null;
         return TablePatterns.unmatched(among, known).stream()
-                .filter(text -> !formerlyExcluded.contains(text) && !(awaits && new TablePattern(text).onlyName().isEmpty()))
-                .map(text -> Check.failed("Tables", PipelineFault.NO_TABLE_MATCHES.fault("No table on the source matches " + text + ".")))
+                .filter(text -> !formerlyExcluded.contains(text)
+                        && !(awaits && new TablePattern(text).onlyName().isEmpty()))
+                .map(text -> Check.failed(
+                        "Tables", PipelineFault.NO_TABLE_MATCHES.fault("No table on the source matches " + text + ".")))
                 .toList();
     }
 
@@ -223,7 +269,8 @@ public final class TableChanges {
         }
         Stream.concat(change.add().stream(), change.remove().stream()).forEach(text -> {
             if (!TablePattern.isValid(text)) {
-                throw ApplianceFault.CONFIGURATION_INVALID.exception(Names.quote(text) + " is not a pattern of tables.", TablePattern.RULE);
+                throw ApplianceFault.CONFIGURATION_INVALID.exception(
+                        Names.quote(text) + " is not a pattern of tables.", TablePattern.RULE);
             }
         });
         Set<TableName> known = new HashSet<>();
@@ -235,15 +282,18 @@ public final class TableChanges {
                     .filter(text -> !pipeline.spec().tables().contains(text))
                     .findFirst()
                     .ifPresent(text -> {
-                        throw SchemaFault.TABLE_NOT_IN_PIPELINE.exception("No table of pipeline " + pipeline.name() + " matches " + Names.quote(text) + ".");
+                        throw SchemaFault.TABLE_NOT_IN_PIPELINE.exception(
+                                "No table of pipeline " + pipeline.name() + " matches " + Names.quote(text) + ".");
                     });
         }
-        TablePatterns patterns = new TablePatterns(pipeline.spec().tables()).with(change.add()).without(change.remove(), known);
+        TablePatterns patterns =
+                new TablePatterns(pipeline.spec().tables()).with(change.add()).without(change.remove(), known);
         if (patterns.inclusions().isEmpty()) {
             throw leftEmpty(pipeline.name());
         }
         if (patterns.texts().size() > InputLimits.TABLE_PATTERNS) {
-            throw RequestFault.TOO_MANY_ENTRIES.exception("Pipeline " + pipeline.name() + " would have more than " + InputLimits.TABLE_PATTERNS + " patterns.");
+            throw RequestFault.TOO_MANY_ENTRIES.exception("Pipeline " + pipeline.name() + " would have more than "
+                    + InputLimits.TABLE_PATTERNS + " patterns.");
         }
         return pipeline.spec().withTables(patterns.texts());
     }
@@ -259,15 +309,24 @@ public final class TableChanges {
                 pipelines.amend(sql, spec, List.of("tables"), call.caller().name());
             });
         }
-        return new TablesResult(changes ? TablesResult.Outcome.CHANGED : TablesResult.Outcome.UNCHANGED, List.of(), List.of(), Addition.NONE.plan());
+        return new TablesResult(
+                changes ? TablesResult.Outcome.CHANGED : TablesResult.Outcome.UNCHANGED,
+                List.of(),
+                List.of(),
+                Addition.NONE.plan());
     }
 
     private static void saveOutsiders(Sql sql, StoredPipeline pipeline, TableSurvey survey) {
         Set<TableName> planned = Set.copyOf(survey.addition.plan().tables());
-        Outsider.save(sql, pipeline, Stream.concat(
-                        Outsider.read(sql, pipeline).stream().filter(outsider -> survey.patterns.selects(outsider.table()) && !planned.contains(outsider.table())),
-                        survey.addition.missing().stream().map(table -> Outsider.unprepared(pipeline, table)))
-                .toList());
+        Outsider.save(
+                sql,
+                pipeline,
+                Stream.concat(
+                                Outsider.read(sql, pipeline).stream()
+                                        .filter(outsider -> survey.patterns.selects(outsider.table())
+                                                && !planned.contains(outsider.table())),
+                                survey.addition.missing().stream().map(table -> Outsider.unprepared(pipeline, table)))
+                        .toList());
     }
 
     private void note(Sql sql, StoredPipeline pipeline, String what, List<TableName> tables) {

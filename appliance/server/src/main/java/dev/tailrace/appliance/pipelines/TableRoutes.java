@@ -1,22 +1,21 @@
 package dev.tailrace.appliance.pipelines;
 
-import java.util.stream.Collectors;
+import dev.tailrace.api.SchemaRoutes;
+import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.api.schemas.SchemaEvent;
+import dev.tailrace.api.schemas.SchemaList;
+import dev.tailrace.api.schemas.SchemaList.Entry;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.appliance.http.Router;
+import dev.tailrace.appliance.store.Sql;
+import dev.tailrace.appliance.store.Store;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tailrace.appliance.http.Router;
-import dev.tailrace.api.schemas.SchemaEvent;
-import dev.tailrace.api.schemas.SchemaList;
-import dev.tailrace.api.SchemaRoutes;
 import java.util.Set;
-import dev.tailrace.appliance.store.Sql;
-import dev.tailrace.appliance.store.Store;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.api.pipelines.TableProgress;
-
-import dev.tailrace.api.schemas.SchemaList.Entry;
 
 /** What users do with single tables of a pipeline. */
 public final class TableRoutes {
@@ -43,16 +42,23 @@ public final class TableRoutes {
 
     private SchemaList list(Sql sql, StoredPipeline pipeline) {
         List<SchemaEvent> history = SchemaEvents.read(sql, pipeline);
-        Set<Place> withHistory = history.stream().map(event -> new Place(event.target(), event.table())).collect(Collectors.toSet());
+        Set<Place> withHistory = history.stream()
+                .map(event -> new Place(event.target(), event.table()))
+                .collect(Collectors.toSet());
         Map<Place, TableProgress> reported = new HashMap<>();
         Stream.ofNullable(reports.status(sql, pipeline).progress())
                 .flatMap(progress -> progress.targets().stream())
-                .forEach(target -> target.tables().forEach(table -> reported.put(new Place(target.connection(), table.table()), table)));
-        List<TableName> tables = pipeline.canResume() ? LoadTables.read(sql, pipeline).tables() : List.of();
+                .forEach(target -> target.tables()
+                        .forEach(table -> reported.put(new Place(target.connection(), table.table()), table)));
+        List<TableName> tables =
+                pipeline.canResume() ? LoadTables.read(sql, pipeline).tables() : List.of();
         return new SchemaList(
                 tables.stream()
                         .flatMap(table -> pipeline.spec().targets().stream()
-                                .map(target -> new Entry(target.connection(), table, reported.get(new Place(target.connection(), table)))))
+                                .map(target -> new Entry(
+                                        target.connection(),
+                                        table,
+                                        reported.get(new Place(target.connection(), table)))))
                         .sorted(Comparator.comparing(TableRoutes::seemsInStep)
                                 .thenComparing(entry -> !withHistory.contains(new Place(entry.target(), entry.table())))
                                 .thenComparing(Entry::table))

@@ -1,15 +1,15 @@
 package dev.tailrace.appliance.pipelines;
 
-import dev.tailrace.api.faults.Fault;
-import dev.tailrace.api.faults.FaultException;
-import java.util.List;
-import dev.tailrace.api.work.ResolvedPipeline;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.api.tables.TablePatterns;
-import dev.tailrace.api.schemas.TablesResult;
 import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.schemas.TablesResult;
 import dev.tailrace.api.schemas.TablesResult.Outcome;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.tables.TablePatterns;
+import dev.tailrace.api.work.ResolvedPipeline;
+import java.util.List;
 
 /** A change of the patterns of a pipeline that holds a load, and as much as is known yet of the tables that it adds. */
 public final class TableSurvey {
@@ -59,7 +59,9 @@ public final class TableSurvey {
         } else if (!confirmed && !consequences().isEmpty()) {
             outcome = Outcome.NEEDS_CONFIRMATION;
         } else {
-            outcome = added.isEmpty() && patterns.texts().equals(before.spec().tables()) ? Outcome.UNCHANGED : Outcome.CHANGED;
+            outcome = added.isEmpty() && patterns.texts().equals(before.spec().tables())
+                    ? Outcome.UNCHANGED
+                    : Outcome.CHANGED;
         }
         return new TablesResult(outcome, added, removed(), addition.plan());
     }

@@ -1,25 +1,25 @@
 package dev.tailrace.mysql.apply;
 
+import dev.tailrace.api.faults.ConnectionFault;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.SchemaFault;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.mysql.catalog.Login;
+import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.mysql.prepare.Family;
+import dev.tailrace.mysql.prepare.Reshaping;
+import dev.tailrace.mysql.prepare.TargetTable;
+import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.tables.Reshape;
+import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.spi.values.Misfit;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import dev.tailrace.spi.changes.Bytes;
-import dev.tailrace.api.faults.ConnectionFault;
-import dev.tailrace.mysql.prepare.Family;
-import dev.tailrace.api.faults.FaultException;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
-import dev.tailrace.mysql.catalog.Login;
 import java.util.Map;
-import dev.tailrace.spi.values.Misfit;
-import dev.tailrace.spi.tables.Reshape;
-import dev.tailrace.mysql.prepare.Reshaping;
-import dev.tailrace.api.faults.SchemaFault;
-import dev.tailrace.mysql.connection.Sql;
 import java.util.stream.Stream;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.mysql.prepare.TargetTable;
 
 /** One reshape of one table: the statements that it takes, and the running of them. */
 final class Alteration {
@@ -56,7 +56,8 @@ final class Alteration {
     }
 
     List<String> statements() {
-        return Stream.of(definitions.before().stream(), updates.stream().map(Command::sql), definitions.after().stream())
+        return Stream.of(
+                        definitions.before().stream(), updates.stream().map(Command::sql), definitions.after().stream())
                 .flatMap(some -> some)
                 .toList();
     }
@@ -126,16 +127,21 @@ final class Alteration {
         if (present != null && present.sql().equals(fill.target().sql()) && isTrueOfAll(holds)) {
             return;
         }
-        Command update = new Command("UPDATE " + Sql.quote(table) + " SET " + Sql.quote(fill.target().name()) + " = ").add(value);
+        Command update = new Command("UPDATE " + Sql.quote(table) + " SET "
+                        + Sql.quote(fill.target().name()) + " = ")
+                .add(value);
         reshaping.fields().stream()
-                .filter(field -> field.stamped() && !field.name().equals(fill.target().name()))
+                .filter(field ->
+                        field.stamped() && !field.name().equals(fill.target().name()))
                 .forEach(field -> update.add(", " + Sql.quote(field.name()) + " = " + Sql.quote(field.name())));
         updates.add(update);
     }
 
     private boolean isTrueOfAll(String condition) {
         String query = "SELECT 1 FROM " + Sql.quote(table) + " WHERE (" + condition + ") IS NOT TRUE LIMIT 1";
-        return conversation.jdbc(doing, connection -> Sql.list(connection, query, row -> true)).isEmpty();
+        return conversation
+                .jdbc(doing, connection -> Sql.list(connection, query, row -> true))
+                .isEmpty();
     }
 
     private void define(String sql) {
@@ -144,9 +150,10 @@ final class Alteration {
         } catch (SQLException e) {
             throw switch (e.getErrorCode()) {
                 case DENIED -> denied();
-                case LOCK_WAIT_TIMEOUT -> ConnectionFault.SERVER_BUSY.exception(
-                        conversation.faults().message(doing, "another session's transaction is using the table"),
-                        "Nothing: it is tried again. If that lasts, end the transaction on the target.");
+                case LOCK_WAIT_TIMEOUT ->
+                    ConnectionFault.SERVER_BUSY.exception(
+                            conversation.faults().message(doing, "another session's transaction is using the table"),
+                            "Nothing: it is tried again. If that lasts, end the transaction on the target.");
                 default -> conversation.faults().ofDefinition(e, doing);
             };
         }

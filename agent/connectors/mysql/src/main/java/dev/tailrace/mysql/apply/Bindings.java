@@ -40,10 +40,15 @@ public final class Bindings implements AutoCloseable {
     }
 
     public Binding bind(TableLayout layout, TableName name) {
-        BoundTable table = ask("looking up table " + name, session -> new BoundTable(layout, name, conversation, repertoires));
+        BoundTable table =
+                ask("looking up table " + name, session -> new BoundTable(layout, name, conversation, repertoires));
         List<Column> columns = IntStream.range(0, layout.columns().size())
                 .mapToObj(table::column)
-                .map(column -> new Column(column.field().name(), column.type().logical(), column.field().declaration(), ""))
+                .map(column -> new Column(
+                        column.field().name(),
+                        column.type().logical(),
+                        column.field().declaration(),
+                        ""))
                 .toList();
         return new Binding(
                 new TableLayout(name, layout.id(), columns, layout.key(), List.of()),

@@ -1,7 +1,5 @@
 package dev.tailrace.mysql.apply;
 
-import java.util.HexFormat;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -15,6 +13,7 @@ import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.tables.Column;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HexFormat;
 
 /** A source's column together with the target's: how its values are checked, written and compared. */
 record BoundColumn(TargetTable.Field field, MysqlType type, Family family, Encoder encoder) {

@@ -184,7 +184,9 @@ final class BoundTable {
         for (int index : key()) {
             BoundColumn column = column(index);
             scratch.clear();
-            if (row.valueLength(index) < 0 || column.encoder().write(row.bytes(), row.valueOffset(index), row.valueLength(index), scratch) != null) {
+            if (row.valueLength(index) < 0
+                    || column.encoder().write(row.bytes(), row.valueOffset(index), row.valueLength(index), scratch)
+                            != null) {
                 return "FALSE";
             }
             condition.add(column.hasKey(new Command(column.constant(scratch))).sql());

@@ -1,10 +1,9 @@
 package dev.tailrace.mysql.apply;
 
-import dev.tailrace.mysql.catalog.Login;
-
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.connectors.jdbc.SqlFunction;
+import dev.tailrace.mysql.catalog.Login;
 import dev.tailrace.mysql.connection.Faults;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Server;
@@ -100,9 +99,13 @@ final class Conversation {
     void define(String sql) throws SQLException {
         // A session learns of a new grant on its database only when it chooses that again.
         Sql.execute(connection, "USE " + Sql.quote(Login.of(connection).database()));
-        String earlier = Sql.one(connection, "SELECT @@sql_mode, @@lock_wait_timeout", row ->
-                "SET sql_mode = " + Sql.literal(row.getString(1)) + ", lock_wait_timeout = " + row.getLong(2));
-        Sql.execute(connection, "SET sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES'), lock_wait_timeout = " + DDL_PATIENCE_SECONDS);
+        String earlier = Sql.one(
+                connection,
+                "SELECT @@sql_mode, @@lock_wait_timeout",
+                row -> "SET sql_mode = " + Sql.literal(row.getString(1)) + ", lock_wait_timeout = " + row.getLong(2));
+        Sql.execute(
+                connection,
+                "SET sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES'), lock_wait_timeout = " + DDL_PATIENCE_SECONDS);
         try {
             Sql.execute(connection, sql);
         } catch (SQLException e) {

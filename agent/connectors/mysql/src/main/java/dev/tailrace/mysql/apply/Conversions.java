@@ -1,12 +1,12 @@
 package dev.tailrace.mysql.apply;
 
-import dev.tailrace.mysql.prepare.Family;
-import dev.tailrace.mysql.prepare.Reshaping;
-import java.util.Set;
-import dev.tailrace.mysql.connection.Sql;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.mysql.prepare.Family;
+import dev.tailrace.mysql.prepare.Reshaping;
 import dev.tailrace.mysql.prepare.TargetTable;
+import java.util.Set;
 
 /**
  * Shows that a change of a column's type keeps its values. Even in strict mode ALTER TABLE rounds numbers and times, pads bytes and
@@ -31,15 +31,18 @@ final class Conversions {
         boolean ordered = family(from) == family(to) && ORDERED.contains(family(to));
         stage.replace(
                 Stage.NAME,
-                "n BIGINT AUTO_INCREMENT PRIMARY KEY, given " + (ordered ? from.sql() : "BINARY(64)") + " NULL, taken " + to.sql() + " NULL",
+                "n BIGINT AUTO_INCREMENT PRIMARY KEY, given " + (ordered ? from.sql() : "BINARY(64)") + " NULL, taken "
+                        + to.sql() + " NULL",
                 doing);
         conversation.execute(
-                "INSERT INTO " + Stage.NAME + " (given, taken) SELECT " + (ordered ? column : image(from, column)) + ", " + column + values,
+                "INSERT INTO " + Stage.NAME + " (given, taken) SELECT " + (ordered ? column : image(from, column))
+                        + ", " + column + values,
                 doing);
         String same = ordered
                 ? family(to) == Family.FLOAT ? "given * 1E0 = taken * 1E0" : "given = taken"
                 : "given = " + image(to, "taken");
-        boolean changes = finds("SELECT 1 FROM " + Stage.NAME + " WHERE (" + same + ") IS NOT TRUE", conversation, doing);
+        boolean changes =
+                finds("SELECT 1 FROM " + Stage.NAME + " WHERE (" + same + ") IS NOT TRUE", conversation, doing);
         conversation.execute("DROP TEMPORARY TABLE " + Stage.NAME, doing);
         if (changes) {
             throw TableFault.VALUE_DOES_NOT_FIT.exception(
@@ -68,6 +71,8 @@ final class Conversions {
     }
 
     private static boolean finds(String query, Conversation conversation, String doing) {
-        return !conversation.jdbc(doing, connection -> Sql.list(connection, query + " LIMIT 1", row -> true)).isEmpty();
+        return !conversation
+                .jdbc(doing, connection -> Sql.list(connection, query + " LIMIT 1", row -> true))
+                .isEmpty();
     }
 }

@@ -244,6 +244,4 @@ final class MysqlLedger implements Ledger {
     private static TableName table(ResultSet row) throws SQLException {
         return new TableName(row.getString(1), row.getString(2));
     }
-
-    
 }

@@ -1,12 +1,11 @@
 package dev.tailrace.mysql.apply;
 
-import dev.tailrace.spi.tables.Reshape;
-
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.connection.Connections;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Sql;
 import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.tables.Reshape;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.TableWriter;

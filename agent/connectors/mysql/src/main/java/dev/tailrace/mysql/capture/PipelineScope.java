@@ -1,25 +1,21 @@
 package dev.tailrace.mysql.capture;
 
-import dev.tailrace.mysql.schemas.Account;
-import dev.tailrace.mysql.statements.Effects;
-import dev.tailrace.mysql.schemas.History;
-import dev.tailrace.mysql.statements.LoggedStatement;
-import java.util.TreeMap;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.positions.Place;
 import dev.tailrace.mysql.rows.LoggedTable;
 import dev.tailrace.mysql.rows.RowDecoder;
 import dev.tailrace.mysql.rows.TableMap;
+import dev.tailrace.mysql.schemas.Account;
+import dev.tailrace.mysql.schemas.History;
 import dev.tailrace.mysql.statements.Effect;
+import dev.tailrace.mysql.statements.Effects;
+import dev.tailrace.mysql.statements.LoggedStatement;
 import dev.tailrace.mysql.transactions.Scope;
 import dev.tailrace.spi.changes.ChangeSink;
-import dev.tailrace.spi.tables.Column;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** A pipeline's tables. What a statement does to one of them is passed on as an {@link Account}, and does not stop capture. */
@@ -38,7 +35,8 @@ public final class PipelineScope implements Scope {
 
     /** A table's number is its index. */
     public PipelineScope(List<TableLayout> tables, ServerLog log) {
-        this.tables = tables.stream().map(table -> new History(table, log.present())).toList();
+        this.tables =
+                tables.stream().map(table -> new History(table, log.present())).toList();
         this.log = log;
         for (TableLayout table : tables) {
             numbers.put(fold(table.name()), numbers.size());
@@ -60,13 +58,15 @@ public final class PipelineScope implements Scope {
     @Override
     public void apply(LoggedStatement statement, RowDecoder decoder, ChangeSink sink) {
         Map<Integer, Account> accounts = new TreeMap<>();
-        for (Effect.OnTable effect : Effects.of(statement).stream().flatMap(this::onTables).toList()) {
+        for (Effect.OnTable effect :
+                Effects.of(statement).stream().flatMap(this::onTables).toList()) {
             int number = number(effect.table());
             if (effect instanceof Effect.Truncated) {
                 decoder.introduce(number, tables.get(number).given(), sink);
                 sink.truncate(List.of(number));
             } else if (!(effect instanceof Effect.Cascades && log.logsCascades())) {
-                accounts.put(number, accounts.getOrDefault(number, Account.NOTHING).and(effect, statement));
+                accounts.put(
+                        number, accounts.getOrDefault(number, Account.NOTHING).and(effect, statement));
             }
         }
         accounts.forEach((number, account) -> {

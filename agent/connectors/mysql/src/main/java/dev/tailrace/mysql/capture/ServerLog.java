@@ -1,13 +1,12 @@
 package dev.tailrace.mysql.capture;
 
-import dev.tailrace.mysql.catalog.Present;
-import dev.tailrace.mysql.catalog.ServerPresent;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.mysql.catalog.LogFolder;
+import dev.tailrace.mysql.catalog.Present;
+import dev.tailrace.mysql.catalog.ServerPresent;
 import dev.tailrace.mysql.charsets.Charsets;
 import dev.tailrace.mysql.charsets.ServerCodeTables;
 import dev.tailrace.mysql.connection.Connections;

@@ -35,7 +35,11 @@ public final class WatchedLog implements LogHold {
     private final Explainer explainer;
     private @Nullable Backlog backlog;
 
-    public WatchedLog(KeptSession<MysqlConnection> session, Supplier<ServerLog> log, Supplier<Position> end, Explainer explainer) {
+    public WatchedLog(
+            KeptSession<MysqlConnection> session,
+            Supplier<ServerLog> log,
+            Supplier<Position> end,
+            Explainer explainer) {
         this.explainer = explainer;
         this.session = session;
         this.log = log;
@@ -149,7 +153,8 @@ public final class WatchedLog implements LogHold {
     }
 
     private String outline() {
-        return session.with("inspecting the binlog", connection -> outline(connection, null)).text();
+        return session.with("inspecting the binlog", connection -> outline(connection, null))
+                .text();
     }
 
     private Outline outline(MysqlConnection connection, @Nullable Outline was) throws SQLException {

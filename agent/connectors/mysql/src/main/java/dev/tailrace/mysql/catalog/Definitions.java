@@ -1,8 +1,5 @@
 package dev.tailrace.mysql.catalog;
 
-import java.util.HashMap;
-import java.util.Objects;
-
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.tables.TableName;
@@ -17,8 +14,10 @@ import dev.tailrace.spi.tables.TableLayout;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +63,9 @@ public final class Definitions {
     /** As {@link Present#table}. */
     static Optional<TableDefinition> find(MysqlConnection connection, TableName name) throws SQLException {
         Table table = Tables.named(connection, List.of(name)).get(name);
-        return table == null || table.fields().isEmpty() || Refusals.columnTypes(table).isPresent()
+        return table == null
+                        || table.fields().isEmpty()
+                        || Refusals.columnTypes(table).isPresent()
                 ? Optional.empty()
                 : Optional.of(definition(connection, table));
     }
@@ -74,7 +75,10 @@ public final class Definitions {
         for (Table.Field field : table.fields()) {
             traits.put(
                     field.name(),
-                    new Lineage.Traits(field.supply(), Objects.toString(collation(field), ""), field.isVirtual() ? field.declaration() : ""));
+                    new Lineage.Traits(
+                            field.supply(),
+                            Objects.toString(collation(field), ""),
+                            field.isVirtual() ? field.declaration() : ""));
         }
         return new TableDefinition(
                 ENGINE,

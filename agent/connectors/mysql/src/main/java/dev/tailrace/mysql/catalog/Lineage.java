@@ -1,10 +1,10 @@
 package dev.tailrace.mysql.catalog;
 
+import dev.tailrace.mysql.types.Supply;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tailrace.mysql.types.Supply;
 import java.util.TreeMap;
 
 /**

@@ -1,8 +1,8 @@
 package dev.tailrace.mysql.catalog;
 
-import java.util.Optional;
-import dev.tailrace.spi.tables.TableDefinition;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.tables.TableDefinition;
+import java.util.Optional;
 
 /** The source's catalog as it is now, which may be far ahead of any place in the log. */
 public interface Present {

@@ -1,17 +1,17 @@
 package dev.tailrace.mysql.catalog;
 
-import dev.tailrace.mysql.charsets.Collations;
 import dev.tailrace.api.faults.ConnectionFault;
-import dev.tailrace.mysql.connection.Connections;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.TableFault;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.mysql.charsets.Collations;
+import dev.tailrace.mysql.connection.Connections;
+import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.spi.tables.TableDefinition;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.tailrace.mysql.connection.Sql;
-import dev.tailrace.spi.tables.TableDefinition;
-import dev.tailrace.api.faults.TableFault;
-import dev.tailrace.api.tables.TableName;
 
 /** Asks the server, each time over a new session, since it is asked only when a table has changed. */
 public final class ServerPresent implements Present {
@@ -49,8 +49,8 @@ public final class ServerPresent implements Present {
             connections
                     .with(
                             "listing character sets",
-                            connection ->
-                                    Sql.list(connection, CHARSETS, row -> Map.entry(row.getString(1), row.getString(2))))
+                            connection -> Sql.list(
+                                    connection, CHARSETS, row -> Map.entry(row.getString(1), row.getString(2))))
                     .forEach(entry -> collations.put(Collations.canonical(entry.getKey()), entry.getValue()));
         }
         return collations.getOrDefault(charset, "");

@@ -1,9 +1,8 @@
 package dev.tailrace.mysql.catalog;
 
-import dev.tailrace.mysql.types.Supply;
-
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.types.MysqlType;
+import dev.tailrace.mysql.types.Supply;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +49,9 @@ public record Table(
         }
 
         Supply supply() {
-            return isVirtual() ? Supply.VIRTUAL : isGenerated() ? Supply.STORED : isAutoIncrement() ? Supply.NUMBERED : Supply.WRITTEN;
+            return isVirtual()
+                    ? Supply.VIRTUAL
+                    : isGenerated() ? Supply.STORED : isAutoIncrement() ? Supply.NUMBERED : Supply.WRITTEN;
         }
 
         public boolean isAutoIncrement() {

@@ -12,7 +12,8 @@ import java.util.List;
 /** Looks, while a pipeline runs, for settings that keep changes to its tables out of the binlog and leave no trace there. */
 public final class TableWatch {
     private static final String THEN_RELOAD = " Then reload the pipeline.";
-    private static final String THEN_COMPARE = " Then start the pipeline, compare it, and repair or resync what differs.";
+    private static final String THEN_COMPARE =
+            " Then start the pipeline, compare it, and repair or resync what differs.";
 
     private TableWatch() {}
 
@@ -45,10 +46,12 @@ public final class TableWatch {
                             connection,
                             variables,
                             tables.stream().map(TableLayout::name).toList())
-                    .forEach((table, refusal) -> faults.add(refusal.code()
-                            .fault(
-                                    refusal.sentence(table),
-                                    "Turn innodb_native_foreign_keys off, and restart the server. Then resync the table.")));
+                    .forEach(
+                            (table, refusal) -> faults.add(
+                                    refusal.code()
+                                            .fault(
+                                                    refusal.sentence(table),
+                                                    "Turn innodb_native_foreign_keys off, and restart the server. Then resync the table.")));
         }
         return faults;
     }

@@ -1,14 +1,14 @@
 package dev.tailrace.mysql.catalog;
 
-import java.util.function.Function;
-import java.util.List;
-import dev.tailrace.api.faults.PipelineFault;
-import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.api.faults.PipelineFault;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The form of the texts that the engine keeps for this source: a version and some words, each encoded as in a URL, with spaces between. */
 public final class Words {

@@ -1,13 +1,13 @@
 package dev.tailrace.mysql.cutover;
 
-import java.sql.SQLException;
-import dev.tailrace.spi.cutover.Fixture;
 import dev.tailrace.api.cutover.Gap;
-import java.util.List;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.spi.cutover.Fixture;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.stream.Stream;
-import dev.tailrace.api.tables.TableName;
 
 /**
  * One privilege of another account than the login.
@@ -27,10 +27,21 @@ record Grant(String account, String privilege, TableName subject, String column,
 
     static List<Grant> all(MysqlConnection connection, String database) throws SQLException {
         String login = Sql.one(connection, "SELECT CURRENT_USER()", row -> row.getString(1));
-        return Sql.list(connection, ALL,
-                        row -> new Grant(row.getString(1).replaceFirst("(?s)^'(.*)'@'(.*)'$", "$1@$2"), row.getString(2), new TableName(database, row.getString(3)), row.getString(4), row.getBoolean(5)),
-                        database, database, database)
-                .stream().filter(grant -> !grant.account.equals(login)).toList();
+        return Sql.list(
+                        connection,
+                        ALL,
+                        row -> new Grant(
+                                row.getString(1).replaceFirst("(?s)^'(.*)'@'(.*)'$", "$1@$2"),
+                                row.getString(2),
+                                new TableName(database, row.getString(3)),
+                                row.getString(4),
+                                row.getBoolean(5)),
+                        database,
+                        database,
+                        database)
+                .stream()
+                .filter(grant -> !grant.account.equals(login))
+                .toList();
     }
 
     boolean isOnDatabase() {
@@ -40,12 +51,19 @@ record Grant(String account, String privilege, TableName subject, String column,
     /** The grants that would each give as much as this one, on an object of that name. */
     Stream<Grant> covers(TableName placed) {
         TableName database = new TableName(placed.schema(), "");
-        return Stream.of(new Grant(account, privilege, placed, column, false), new Grant(account, privilege, placed, "", false),
-                new Grant(account, privilege, database, "", false), new Grant(account, privilege, database, "", true));
+        return Stream.of(
+                new Grant(account, privilege, placed, column, false),
+                new Grant(account, privilege, placed, "", false),
+                new Grant(account, privilege, database, "", false),
+                new Grant(account, privilege, database, "", true));
     }
 
     /** The same for all of an account's privileges on one object. */
     Fixture fixture() {
-        return new Fixture(Gap.Kind.GRANT, subject, (isOnDatabase() ? subject + "*" : subject) + (column.isEmpty() ? "" : "." + column) + " to " + account, null);
+        return new Fixture(
+                Gap.Kind.GRANT,
+                subject,
+                (isOnDatabase() ? subject + "*" : subject) + (column.isEmpty() ? "" : "." + column) + " to " + account,
+                null);
     }
 }

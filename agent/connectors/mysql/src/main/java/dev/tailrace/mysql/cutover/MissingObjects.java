@@ -1,22 +1,24 @@
 package dev.tailrace.mysql.cutover;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static java.util.stream.Collectors.joining;
+
 import dev.tailrace.api.cutover.Gap;
-import java.util.HashSet;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.cutover.Lack;
+import dev.tailrace.spi.cutover.Places;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.spi.cutover.Places;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.tailrace.api.tables.TableName;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the sequences, views, routines, triggers and grants that a target lacks. */
 final class MissingObjects {
-    private record Key(Gap.Kind kind, TableName subject, @Nullable String likeness) {}
+    private record Key(
+            Gap.Kind kind, TableName subject, @Nullable String likeness) {}
 
     private MissingObjects() {}
 
@@ -26,12 +28,18 @@ final class MissingObjects {
         target.sequences().keySet().forEach(name -> present.add(new Key(Gap.Kind.SEQUENCE, name, "")));
         List<Lack> lacks = new ArrayList<>();
         Stream.concat(source.freeSequences(), source.objects().stream())
-                .filter(object -> !present.contains(new Key(object.kind(), places.of(object.subject()), object.likeness())))
-                .forEach(object -> lacks.add(Lack.listed(object, object.kind() == Gap.Kind.TRIGGER ? "Create it once the pipeline has stopped: it would act on the stream's rows too." : null)));
+                .filter(object ->
+                        !present.contains(new Key(object.kind(), places.of(object.subject()), object.likeness())))
+                .forEach(object -> lacks.add(Lack.listed(
+                        object,
+                        object.kind() == Gap.Kind.TRIGGER
+                                ? "Create it once the pipeline has stopped: it would act on the stream's rows too."
+                                : null)));
         Set<Grant> held = Set.copyOf(target.grants());
         source.ownGrants()
                 .filter(grant -> grant.covers(places.of(grant.subject())).noneMatch(held::contains))
-                .collect(Collectors.groupingBy(Grant::fixture, LinkedHashMap::new, Collectors.mapping(Grant::privilege, joining(", "))))
+                .collect(Collectors.groupingBy(
+                        Grant::fixture, LinkedHashMap::new, Collectors.mapping(Grant::privilege, joining(", "))))
                 .forEach((fixture, privileges) -> lacks.add(Lack.listed(fixture, privileges)));
         return lacks;
     }

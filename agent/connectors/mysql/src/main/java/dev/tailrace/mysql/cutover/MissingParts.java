@@ -1,22 +1,23 @@
 package dev.tailrace.mysql.cutover;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.tailrace.spi.cutover.Fixture;
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.connection.Flavor;
-import java.util.HashSet;
+import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.spi.cutover.Fixture;
 import dev.tailrace.spi.cutover.Lack;
+import dev.tailrace.spi.cutover.Places;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.tailrace.spi.cutover.Places;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.tailrace.mysql.connection.Sql;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.tailrace.api.tables.TableName;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the indexes, constraints and defaults that a target lacks, and writes their statements. It replaces nothing that a person made. */
 final class MissingParts {
@@ -51,7 +52,9 @@ final class MissingParts {
     /** AUTO_INCREMENT and foreign keys need indexes, and a column in a foreign key cannot be defined anew. */
     List<Lack> find() {
         source.tables().forEach((table, structure) -> {
-            Set<String> names = own(table).indexes().stream().map(index -> fold(index.name())).collect(Collectors.toCollection(HashSet::new));
+            Set<String> names = own(table).indexes().stream()
+                    .map(index -> fold(index.name()))
+                    .collect(Collectors.toCollection(HashSet::new));
             structure.indexes().forEach(index -> index(table, index, names));
             structure.fields().stream().filter(Structure.Field::isFilled).forEach(field -> field(table, field));
             structure.checks().forEach(check -> check(table, check));
@@ -79,12 +82,19 @@ final class MissingParts {
         if (own == null || (field.isNumbered() && own.isNumbered())) {
             return;
         }
-        if (differ(field.value(), own.value()) || differ(field.onUpdate(), own.onUpdate()) || (own.isFilled() && field.isNumbered() != own.isNumbered())) {
+        if (differ(field.value(), own.value())
+                || differ(field.onUpdate(), own.onUpdate())
+                || (own.isFilled() && field.isNumbered() != own.isNumbered())) {
             lacks.add(Lack.listed(fixture, "The target has another default, which is left as it is."));
             return;
         }
-        Structure.Field filled = new Structure.Field(own.name(), own.head(), own.value() == null ? field.value() : own.value(),
-                own.onUpdate() == null ? field.onUpdate() : own.onUpdate(), field.autoIncrement(), own.tail());
+        Structure.Field filled = new Structure.Field(
+                own.name(),
+                own.head(),
+                own.value() == null ? field.value() : own.value(),
+                own.onUpdate() == null ? field.onUpdate() : own.onUpdate(),
+                field.autoIncrement(),
+                own.tail());
         if (filled.equals(own)) {
             return;
         }
@@ -93,15 +103,20 @@ final class MissingParts {
             return;
         }
         List<String> sequences = theirs.sequences().stream()
-                .filter(name -> source.sequences().containsKey(name) && !target.sequences().containsKey(places.of(name)))
-                .map(name -> "CREATE SEQUENCE IF NOT EXISTS " + Sql.quote(places.of(name)) + " " + source.sequences().get(name))
+                .filter(name -> source.sequences().containsKey(name)
+                        && !target.sequences().containsKey(places.of(name)))
+                .map(name -> "CREATE SEQUENCE IF NOT EXISTS " + Sql.quote(places.of(name)) + " "
+                        + source.sequences().get(name))
                 .toList();
         String value = filled.value();
         if (value == null || filled.onUpdate() != null || NOW.matcher(value).matches()) {
             alter(fixture, sequences, "MODIFY " + filled.definition());
         } else if (isFaithful(fixture, value)) {
             boolean bare = source.flavor() == Flavor.MARIADB && target.flavor() == Flavor.MYSQL && value.endsWith(")");
-            alter(fixture, sequences, "ALTER COLUMN " + Sql.quote(own.name()) + " SET DEFAULT " + (bare ? "(" + value + ")" : value));
+            alter(
+                    fixture,
+                    sequences,
+                    "ALTER COLUMN " + Sql.quote(own.name()) + " SET DEFAULT " + (bare ? "(" + value + ")" : value));
         }
     }
 
@@ -109,17 +124,22 @@ final class MissingParts {
     private void check(TableName table, Structure.Check check) {
         List<Structure.Check> own = own(table).checks();
         boolean named = own.stream().anyMatch(other -> other.name().equalsIgnoreCase(check.name()));
-        if (own.stream().anyMatch(other -> Printed.same(other.condition(), check.condition())) || (named && source.flavor() != target.flavor())) {
+        if (own.stream().anyMatch(other -> Printed.same(other.condition(), check.condition()))
+                || (named && source.flavor() != target.flavor())) {
             return;
         }
         if (isFaithful(check.fixture(table), check.condition())) {
-            alter(check.fixture(table), List.of(), "ADD CONSTRAINT " + Sql.quote(take(constraintNames, check.name())) + " CHECK " + check.condition());
+            alter(
+                    check.fixture(table),
+                    List.of(),
+                    "ADD CONSTRAINT " + Sql.quote(take(constraintNames, check.name())) + " CHECK " + check.condition());
         }
     }
 
     private void foreignKey(TableName table, Structure.ForeignKey theirs) {
         Structure.ForeignKey key = theirs.onto(placed(table, theirs.parent()));
-        if (own(table).foreignKeys().stream().anyMatch(other -> other.signature().equals(key.signature()))) {
+        if (own(table).foreignKeys().stream()
+                .anyMatch(other -> other.signature().equals(key.signature()))) {
             return;
         }
         if (exists.test(key.parent())) {
@@ -139,8 +159,14 @@ final class MissingParts {
     }
 
     private void alter(Fixture fixture, List<String> before, String clause) {
-        lacks.add(Lack.creatable(fixture, Stream.of(List.of(SETTINGS), before, List.of("ALTER TABLE " + Sql.quote(places.of(fixture.subject())) + " " + clause))
-                .flatMap(List::stream).toList()));
+        lacks.add(Lack.creatable(
+                fixture,
+                Stream.of(
+                                List.of(SETTINGS),
+                                before,
+                                List.of("ALTER TABLE " + Sql.quote(places.of(fixture.subject())) + " " + clause))
+                        .flatMap(List::stream)
+                        .toList()));
     }
 
     /** What is in another database than the table stays there. */

@@ -1,23 +1,24 @@
 package dev.tailrace.mysql.cutover;
 
-import java.sql.SQLException;
-import dev.tailrace.mysql.connection.Connections;
-import dev.tailrace.spi.cutover.Counter;
-import java.util.List;
-import dev.tailrace.mysql.catalog.Login;
-import dev.tailrace.mysql.connection.MysqlConnection;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.spi.cutover.SourceCutover;
-import dev.tailrace.mysql.connection.Sql;
-import dev.tailrace.connectors.jdbc.SqlFunction;
-import java.util.stream.Stream;
-import dev.tailrace.spi.cutover.Survey;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.SqlFunction;
+import dev.tailrace.mysql.catalog.Login;
+import dev.tailrace.mysql.connection.Connections;
+import dev.tailrace.mysql.connection.MysqlConnection;
+import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.spi.cutover.Counter;
+import dev.tailrace.spi.cutover.SourceCutover;
+import dev.tailrace.spi.cutover.Survey;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a MySQL or MariaDB source tells a cut-over. Each call has a session of its own. */
 public final class MysqlSourceCutover implements SourceCutover {
     private static final int NEEDS_PRIVILEGE = 1227;
-    private static final String WRITING = "SELECT trx_mysql_thread_id FROM information_schema.INNODB_TRX WHERE trx_rows_modified > 0 ORDER BY 1";
+    private static final String WRITING =
+            "SELECT trx_mysql_thread_id FROM information_schema.INNODB_TRX WHERE trx_rows_modified > 0 ORDER BY 1";
 
     private record Client(long id, String user, @Nullable String database) {}
 
@@ -49,12 +50,23 @@ public final class MysqlSourceCutover implements SourceCutover {
                 if (e.getErrorCode() != NEEDS_PRIVILEGE) {
                     throw e;
                 }
-                return new Writers(List.of(), "The login may not see open transactions. This shows them: GRANT PROCESS ON *.* TO " + login.account() + ";");
+                return new Writers(
+                        List.of(),
+                        "The login may not see open transactions. This shows them: GRANT PROCESS ON *.* TO "
+                                + login.account() + ";");
             }
-            Stream<String> sessions = Sql.list(connection, "SHOW PROCESSLIST", row -> new Client(row.getLong("Id"), row.getString("User"), row.getString("db"))).stream()
-                    .filter(client -> writing.contains(client.id()) && (client.database() == null || client.database().equals(login.database())))
+            Stream<String> sessions = Sql.list(
+                            connection,
+                            "SHOW PROCESSLIST",
+                            row -> new Client(row.getLong("Id"), row.getString("User"), row.getString("db")))
+                    .stream()
+                    .filter(client -> writing.contains(client.id())
+                            && (client.database() == null || client.database().equals(login.database())))
                     .map(client -> "session " + client.id() + " of user " + client.user());
-            return new Writers(Stream.concat(sessions, writing.contains(0L) ? Stream.of("a prepared transaction") : Stream.empty()).toList(), null);
+            return new Writers(
+                    Stream.concat(sessions, writing.contains(0L) ? Stream.of("a prepared transaction") : Stream.empty())
+                            .toList(),
+                    null);
         });
     }
 

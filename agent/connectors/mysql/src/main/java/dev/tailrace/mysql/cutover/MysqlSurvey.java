@@ -26,8 +26,14 @@ import java.util.stream.Stream;
  * @param sequences MariaDB's, each with the options that create it
  * @param objects views, routines, events, and the tables' triggers
  */
-record MysqlSurvey(Flavor flavor, Map<TableName, Structure> tables, Map<TableName, String> sequences, List<Fixture> objects, List<Grant> grants,
-        Map<Gap.Kind, String> hidden) implements Survey {
+record MysqlSurvey(
+        Flavor flavor,
+        Map<TableName, Structure> tables,
+        Map<TableName, String> sequences,
+        List<Fixture> objects,
+        List<Grant> grants,
+        Map<Gap.Kind, String> hidden)
+        implements Survey {
     private static final String OBJECTS = """
             SELECT 'VIEW', TABLE_NAME, '' FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_TYPE = 'VIEW'
             UNION SELECT 'ROUTINE', ROUTINE_NAME, '' FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = ?
@@ -45,15 +51,34 @@ record MysqlSurvey(Flavor flavor, Map<TableName, Structure> tables, Map<TableNam
         Map<TableName, String> sequences = new TreeMap<>();
         for (TableName name : sequences(connection, database)) {
             String created = Sql.one(connection, "SHOW CREATE SEQUENCE " + Sql.quote(name), row -> row.getString(2));
-            sequences.put(name, created.substring(("CREATE SEQUENCE " + Sql.quote(name.name())).length()).strip());
+            sequences.put(
+                    name,
+                    created.substring(("CREATE SEQUENCE " + Sql.quote(name.name())).length())
+                            .strip());
         }
-        List<Fixture> objects = Sql.list(connection, OBJECTS, row -> {
-                    Gap.Kind kind = Gap.Kind.valueOf(row.getString(1));
-                    TableName subject = new TableName(database, row.getString(2));
-                    return kind == Gap.Kind.TRIGGER ? Fixture.of(kind, subject, row.getString(3), row.getString(3)) : Fixture.named(kind, subject);
-                }, database, database, database, database)
-                .stream().filter(object -> object.kind() != Gap.Kind.TRIGGER || tables.containsKey(object.subject())).toList();
-        return new MysqlSurvey(connection.server().flavor(), tables, sequences, objects, Grant.all(connection, database),
+        List<Fixture> objects = Sql.list(
+                        connection,
+                        OBJECTS,
+                        row -> {
+                            Gap.Kind kind = Gap.Kind.valueOf(row.getString(1));
+                            TableName subject = new TableName(database, row.getString(2));
+                            return kind == Gap.Kind.TRIGGER
+                                    ? Fixture.of(kind, subject, row.getString(3), row.getString(3))
+                                    : Fixture.named(kind, subject);
+                        },
+                        database,
+                        database,
+                        database,
+                        database)
+                .stream()
+                .filter(object -> object.kind() != Gap.Kind.TRIGGER || tables.containsKey(object.subject()))
+                .toList();
+        return new MysqlSurvey(
+                connection.server().flavor(),
+                tables,
+                sequences,
+                objects,
+                Grant.all(connection, database),
                 blindSpots(Grants.read(connection), new Login(login.account(), database)));
     }
 
@@ -63,8 +88,11 @@ record MysqlSurvey(Flavor flavor, Map<TableName, Structure> tables, Map<TableNam
     }
 
     static List<TableName> sequences(MysqlConnection connection, String database) throws SQLException {
-        return Sql.list(connection, "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_TYPE = 'SEQUENCE' ORDER BY 1",
-                row -> new TableName(database, row.getString(1)), database);
+        return Sql.list(
+                connection,
+                "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_TYPE = 'SEQUENCE' ORDER BY 1",
+                row -> new TableName(database, row.getString(1)),
+                database);
     }
 
     /** The catalog leaves out, without a word, what a login has no privilege on. */
@@ -82,7 +110,9 @@ record MysqlSurvey(Flavor flavor, Map<TableName, Structure> tables, Map<TableNam
             spots.put(Gap.Kind.ROUTINE, hidden("routines and events", login.grant("EXECUTE, EVENT")));
         }
         if (!readsAccounts) {
-            spots.put(Gap.Kind.GRANT, hidden("other accounts' grants", new Login(login.account(), "mysql").grant("SELECT")));
+            spots.put(
+                    Gap.Kind.GRANT,
+                    hidden("other accounts' grants", new Login(login.account(), "mysql").grant("SELECT")));
         }
         return spots;
     }
@@ -93,20 +123,36 @@ record MysqlSurvey(Flavor flavor, Map<TableName, Structure> tables, Map<TableNam
 
     /** The sequences that no default draws from, and that an application may call by name. */
     Stream<Fixture> freeSequences() {
-        Set<TableName> drawn = tables.values().stream().flatMap(table -> table.fields().stream()).flatMap(field -> field.sequences().stream()).collect(Collectors.toSet());
-        return sequences.keySet().stream().filter(name -> !drawn.contains(name)).map(name -> Fixture.named(Gap.Kind.SEQUENCE, name));
+        Set<TableName> drawn = tables.values().stream()
+                .flatMap(table -> table.fields().stream())
+                .flatMap(field -> field.sequences().stream())
+                .collect(Collectors.toSet());
+        return sequences.keySet().stream()
+                .filter(name -> !drawn.contains(name))
+                .map(name -> Fixture.named(Gap.Kind.SEQUENCE, name));
     }
 
     /** Those on the database and on the surveyed tables, views and sequences, less those that hold on the whole server. */
     Stream<Grant> ownGrants() {
         Set<TableName> others = objects.stream().map(Fixture::subject).collect(Collectors.toSet());
-        return grants.stream().filter(grant -> !grant.serverWide())
-                .filter(grant -> grant.isOnDatabase() || tables.containsKey(grant.subject()) || sequences.containsKey(grant.subject()) || others.contains(grant.subject()));
+        return grants.stream()
+                .filter(grant -> !grant.serverWide())
+                .filter(grant -> grant.isOnDatabase()
+                        || tables.containsKey(grant.subject())
+                        || sequences.containsKey(grant.subject())
+                        || others.contains(grant.subject()));
     }
 
     @Override
     public List<Fixture> fixtures() {
-        return Stream.of(tables.entrySet().stream().flatMap(table -> table.getValue().fixtures(table.getKey())), freeSequences(), objects.stream(), ownGrants().map(Grant::fixture))
-                .flatMap(Function.identity()).distinct().toList();
+        return Stream.of(
+                        tables.entrySet().stream()
+                                .flatMap(table -> table.getValue().fixtures(table.getKey())),
+                        freeSequences(),
+                        objects.stream(),
+                        ownGrants().map(Grant::fixture))
+                .flatMap(Function.identity())
+                .distinct()
+                .toList();
     }
 }

@@ -1,29 +1,30 @@
 package dev.tailrace.mysql.cutover;
 
-import java.sql.SQLException;
-import java.math.BigInteger;
-import dev.tailrace.mysql.connection.Connections;
-import dev.tailrace.spi.cutover.Counter;
-import java.util.HashSet;
-import dev.tailrace.spi.cutover.Lack;
-import java.util.List;
-import dev.tailrace.mysql.connection.MysqlConnection;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tailrace.spi.cutover.Places;
-import java.util.Set;
-import dev.tailrace.mysql.connection.Sql;
-import dev.tailrace.connectors.jdbc.SqlFunction;
-import dev.tailrace.spi.cutover.Survey;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.SqlFunction;
+import dev.tailrace.mysql.connection.Connections;
+import dev.tailrace.mysql.connection.MysqlConnection;
+import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.spi.cutover.Counter;
+import dev.tailrace.spi.cutover.Lack;
+import dev.tailrace.spi.cutover.Places;
+import dev.tailrace.spi.cutover.Survey;
 import dev.tailrace.spi.cutover.TargetCutover;
+import java.math.BigInteger;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A MySQL or MariaDB target's part in a cut-over. */
 public final class MysqlTargetCutover implements TargetCutover {
     /** Whatever else needs the table queues behind a statement that waits for it. */
     static final String PATIENCE = "SET lock_wait_timeout = 10";
 
-    private static final String TABLES = "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_TYPE = 'BASE TABLE'";
+    private static final String TABLES =
+            "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_TYPE = 'BASE TABLE'";
 
     private final Connections connections;
     private @Nullable MysqlConnection session;
@@ -44,10 +45,16 @@ public final class MysqlTargetCutover implements TargetCutover {
         }
         Set<String> databases = new HashSet<>();
         ours.tables().keySet().forEach(table -> databases.add(table.schema()));
-        theirs.tables().values().forEach(table -> table.foreignKeys().forEach(key -> databases.add(key.parent().schema())));
+        theirs.tables()
+                .values()
+                .forEach(table -> table.foreignKeys()
+                        .forEach(key -> databases.add(key.parent().schema())));
         Set<TableName> tables = new HashSet<>();
         for (String database : databases) {
-            tables.addAll(with("listing tables", connection -> Sql.list(connection, TABLES, row -> new TableName(database, row.getString(1)), database)));
+            tables.addAll(with(
+                    "listing tables",
+                    connection ->
+                            Sql.list(connection, TABLES, row -> new TableName(database, row.getString(1)), database)));
         }
         List<Lack> lacks = new MissingParts(theirs, ours, places, tables::contains).find();
         lacks.addAll(MissingObjects.find(theirs, ours, places));
@@ -71,7 +78,8 @@ public final class MysqlTargetCutover implements TargetCutover {
 
     @Override
     public Optional<BigInteger> furthest(Counter counter) {
-        return with("finding the last number of " + counter.label(), connection -> Counters.furthest(connection, counter));
+        return with(
+                "finding the last number of " + counter.label(), connection -> Counters.furthest(connection, counter));
     }
 
     @Override

@@ -1,31 +1,31 @@
 package dev.tailrace.mysql.cutover;
 
-import java.sql.SQLException;
-import dev.tailrace.mysql.catalog.CreateTable;
-
-import java.util.ArrayList;
-import dev.tailrace.spi.cutover.Fixture;
-import java.util.function.Function;
 import dev.tailrace.api.cutover.Gap;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.MatchResult;
-import dev.tailrace.mysql.connection.MysqlConnection;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.Set;
-import dev.tailrace.mysql.connection.Sql;
-import java.util.stream.Stream;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.mysql.catalog.CreateTable;
+import dev.tailrace.mysql.connection.MysqlConnection;
+import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.spi.cutover.Fixture;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A table's columns, indexes and constraints, in the words of SHOW CREATE TABLE. */
 record Structure(List<Field> fields, List<Index> indexes, List<Check> checks, List<ForeignKey> foreignKeys) {
     private static final String NAME = "`((?:[^`]|``)++)`";
     private static final Pattern PLAIN_COLUMNS = Pattern.compile("\\((?:" + NAME + "(?: DESC)?,? ?)++\\)");
     private static final Pattern PARENT = Pattern.compile("(?:" + NAME + "\\.)?" + NAME);
-    private static final Set<String> AFTER_DEFAULT = Set.of("ON", "AUTO_INCREMENT", "INVISIBLE", "COMMENT", "CHECK", "WITHOUT");
+    private static final Set<String> AFTER_DEFAULT =
+            Set.of("ON", "AUTO_INCREMENT", "INVISIBLE", "COMMENT", "CHECK", "WITHOUT");
 
     /**
      * A column. Its definition is its parts in this order.
@@ -34,8 +34,15 @@ record Structure(List<Field> fields, List<Index> indexes, List<Check> checks, Li
      * @param value its default, unless that is NULL
      * @param tail its comment and the like
      */
-    record Field(String name, String head, @Nullable String value, @Nullable String onUpdate, boolean autoIncrement, String tail) {
-        private static final Pattern NEXTVAL = Pattern.compile("`[^`]*+`|'(?:[^'\\\\]|\\\\.)*+'|nextval\\(" + NAME + "\\." + NAME + "\\)", Pattern.DOTALL);
+    record Field(
+            String name,
+            String head,
+            @Nullable String value,
+            @Nullable String onUpdate,
+            boolean autoIncrement,
+            String tail) {
+        private static final Pattern NEXTVAL = Pattern.compile(
+                "`[^`]*+`|'(?:[^'\\\\]|\\\\.)*+'|nextval\\(" + NAME + "\\." + NAME + "\\)", Pattern.DOTALL);
 
         boolean isFilled() {
             return value != null || onUpdate != null || autoIncrement;
@@ -47,19 +54,33 @@ record Structure(List<Field> fields, List<Index> indexes, List<Check> checks, Li
 
         /** Those of MariaDB that its default draws from. */
         List<TableName> sequences() {
-            return value == null ? List.of() : NEXTVAL.matcher(value).results().filter(call -> call.group(1) != null).map(Structure::qualified).toList();
+            return value == null
+                    ? List.of()
+                    : NEXTVAL.matcher(value)
+                            .results()
+                            .filter(call -> call.group(1) != null)
+                            .map(Structure::qualified)
+                            .toList();
         }
 
         /** The same, drawing from other sequences. */
         Field drawing(UnaryOperator<TableName> renamed) {
-            String drawn = value == null ? null : NEXTVAL.matcher(value).replaceAll(call ->
-                    Matcher.quoteReplacement(call.group(1) == null ? call.group() : "nextval(" + Sql.quote(renamed.apply(qualified(call))) + ")"));
+            String drawn = value == null
+                    ? null
+                    : NEXTVAL.matcher(value)
+                            .replaceAll(call -> Matcher.quoteReplacement(
+                                    call.group(1) == null
+                                            ? call.group()
+                                            : "nextval(" + Sql.quote(renamed.apply(qualified(call))) + ")"));
             return new Field(name, head, drawn, onUpdate, autoIncrement, tail);
         }
 
         String definition() {
-            return head + (value == null ? "" : " DEFAULT " + value) + (onUpdate == null ? "" : " ON UPDATE " + onUpdate)
-                    + (autoIncrement ? " AUTO_INCREMENT" : "") + (tail.isEmpty() ? "" : " " + tail);
+            return head
+                    + (value == null ? "" : " DEFAULT " + value)
+                    + (onUpdate == null ? "" : " ON UPDATE " + onUpdate)
+                    + (autoIncrement ? " AUTO_INCREMENT" : "")
+                    + (tail.isEmpty() ? "" : " " + tail);
         }
 
         Fixture fixture(TableName table) {
@@ -89,7 +110,13 @@ record Structure(List<Field> fields, List<Index> indexes, List<Check> checks, Li
 
         Fixture fixture(TableName table) {
             boolean unique = isPrimary() || kind.equals("UNIQUE");
-            return Fixture.of(Gap.Kind.INDEX, table, name, (unique || kind.isEmpty()) && PLAIN_COLUMNS.matcher(parts).matches() ? Fixture.over(names(parts), unique) : null);
+            return Fixture.of(
+                    Gap.Kind.INDEX,
+                    table,
+                    name,
+                    (unique || kind.isEmpty()) && PLAIN_COLUMNS.matcher(parts).matches()
+                            ? Fixture.over(names(parts), unique)
+                            : null);
         }
     }
 
@@ -108,7 +135,11 @@ record Structure(List<Field> fields, List<Index> indexes, List<Check> checks, Li
     record ForeignKey(String name, String columns, TableName parent, String parentColumns, String rules) {
         /** InnoDB does the same for RESTRICT, NO ACTION and no rule at all. */
         String signature() {
-            return columns + Sql.quote(parent) + parentColumns + rules.replaceAll("ON (DELETE|UPDATE) (RESTRICT|NO ACTION)", "").strip();
+            return columns
+                    + Sql.quote(parent)
+                    + parentColumns
+                    + rules.replaceAll("ON (DELETE|UPDATE) (RESTRICT|NO ACTION)", "")
+                            .strip();
         }
 
         ForeignKey onto(TableName other) {
@@ -116,7 +147,9 @@ record Structure(List<Field> fields, List<Index> indexes, List<Check> checks, Li
         }
 
         String definition(String as) {
-            return ("CONSTRAINT " + Sql.quote(as) + " FOREIGN KEY " + columns + " REFERENCES " + Sql.quote(parent) + " " + parentColumns + " " + rules).strip();
+            return ("CONSTRAINT " + Sql.quote(as) + " FOREIGN KEY " + columns + " REFERENCES " + Sql.quote(parent) + " "
+                            + parentColumns + " " + rules)
+                    .strip();
         }
 
         Fixture fixture(TableName table) {
@@ -125,7 +158,10 @@ record Structure(List<Field> fields, List<Index> indexes, List<Check> checks, Li
     }
 
     static Structure read(MysqlConnection connection, TableName table) throws SQLException {
-        return of(table.schema(), CreateTable.parse(Sql.one(connection, "SHOW CREATE TABLE " + Sql.quote(table), row -> row.getString(2))));
+        return of(
+                table.schema(),
+                CreateTable.parse(
+                        Sql.one(connection, "SHOW CREATE TABLE " + Sql.quote(table), row -> row.getString(2))));
     }
 
     private static Structure of(String database, CreateTable created) {
@@ -138,11 +174,20 @@ record Structure(List<Field> fields, List<Index> indexes, List<Check> checks, Li
             } else if (words.get(0).equals("CONSTRAINT") && words.get(2).equals("CHECK")) {
                 structure.checks.add(new Check(unquote(words.get(1)), from(words, 3)));
             } else if (words.get(0).equals("CONSTRAINT")) {
-                structure.foreignKeys.add(new ForeignKey(unquote(words.get(1)), words.get(4), parent(database, words.get(6)), words.get(7), from(words, 8)));
+                structure.foreignKeys.add(new ForeignKey(
+                        unquote(words.get(1)),
+                        words.get(4),
+                        parent(database, words.get(6)),
+                        words.get(7),
+                        from(words, 8)));
             } else if (words.get(0).equals("PRIMARY")) {
                 structure.indexes.add(new Index("PRIMARY", "PRIMARY", words.get(2), from(words, 3)));
             } else if (key >= 0) {
-                structure.indexes.add(new Index(unquote(words.get(key + 1)), key == 0 ? "" : words.get(0), words.get(key + 2), from(words, key + 3)));
+                structure.indexes.add(new Index(
+                        unquote(words.get(key + 1)),
+                        key == 0 ? "" : words.get(0),
+                        words.get(key + 2),
+                        from(words, key + 3)));
             }
         }
         return structure;
@@ -150,12 +195,17 @@ record Structure(List<Field> fields, List<Index> indexes, List<Check> checks, Li
 
     /** Letter case does not count in a column's name. */
     Optional<Field> field(String name) {
-        return fields.stream().filter(field -> field.name().equalsIgnoreCase(name)).findFirst();
+        return fields.stream()
+                .filter(field -> field.name().equalsIgnoreCase(name))
+                .findFirst();
     }
 
     Stream<Fixture> fixtures(TableName table) {
-        return Stream.of(indexes.stream().map(index -> index.fixture(table)), fields.stream().filter(Field::isFilled).map(field -> field.fixture(table)),
-                        checks.stream().map(check -> check.fixture(table)), foreignKeys.stream().map(key -> key.fixture(table)))
+        return Stream.of(
+                        indexes.stream().map(index -> index.fixture(table)),
+                        fields.stream().filter(Field::isFilled).map(field -> field.fixture(table)),
+                        checks.stream().map(check -> check.fixture(table)),
+                        foreignKeys.stream().map(key -> key.fixture(table)))
                 .flatMap(Function.identity());
     }
 
@@ -186,7 +236,8 @@ record Structure(List<Field> fields, List<Index> indexes, List<Check> checks, Li
                 checks.add(new Check(name, words.get(at + 1)));
             }
         }
-        fields.add(new Field(name, from(head, 0), "NULL".equals(value) ? null : value, onUpdate, autoIncrement, from(tail, 0)));
+        fields.add(new Field(
+                name, from(head, 0), "NULL".equals(value) ? null : value, onUpdate, autoIncrement, from(tail, 0)));
     }
 
     private static boolean followsDefault(String word) {

@@ -1,9 +1,5 @@
 package dev.tailrace.mysql.inspect;
 
-import dev.tailrace.mysql.statements.Effects;
-import dev.tailrace.mysql.statements.LoggedStatement;
-import dev.tailrace.mysql.rows.MapLayouts;
-
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.charsets.Charsets;
 import dev.tailrace.mysql.charsets.JavaCodeTables;
@@ -11,9 +7,12 @@ import dev.tailrace.mysql.events.Events;
 import dev.tailrace.mysql.events.LocalBinlog;
 import dev.tailrace.mysql.positions.Place;
 import dev.tailrace.mysql.rows.LoggedTable;
+import dev.tailrace.mysql.rows.MapLayouts;
 import dev.tailrace.mysql.rows.RowDecoder;
 import dev.tailrace.mysql.rows.TableMap;
 import dev.tailrace.mysql.statements.Effect;
+import dev.tailrace.mysql.statements.Effects;
+import dev.tailrace.mysql.statements.LoggedStatement;
 import dev.tailrace.mysql.transactions.LogReader;
 import dev.tailrace.mysql.transactions.Scope;
 import dev.tailrace.spi.changes.ChangeSink;
@@ -63,7 +62,8 @@ public final class BinlogInspector implements LogInspector {
 
         @Override
         public LoggedTable bind(TableMap map) {
-            return new LoggedTable(number(map.name()), MapLayouts.of(map, List.of(MapLayouts.unknown(map.name()))), map, charsets);
+            return new LoggedTable(
+                    number(map.name()), MapLayouts.of(map, List.of(MapLayouts.unknown(map.name()))), map, charsets);
         }
 
         @Override

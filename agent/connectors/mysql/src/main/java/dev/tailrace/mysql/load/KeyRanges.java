@@ -46,7 +46,9 @@ record KeyRanges(TableLayout table, List<KeyPart> key, List<KeyPart> bounding, b
      */
     static KeyRanges of(MysqlConnection connection, TableLayout table, Charsets charsets) throws SQLException {
         TableName name = table.name();
-        if (Definitions.layout(connection, name).filter(now -> Layouts.alike(now, table)).isEmpty()) {
+        if (Definitions.layout(connection, name)
+                .filter(now -> Layouts.alike(now, table))
+                .isEmpty()) {
             throw changed(table);
         }
         return read(connection, table, charsets);
@@ -70,7 +72,11 @@ record KeyRanges(TableLayout table, List<KeyPart> key, List<KeyPart> bounding, b
         List<KeyPart> key = parts.stream()
                 .takeWhile(part -> part.column() >= 0)
                 .map(part -> new KeyPart(
-                        part.column(), names.get(part.column()), MysqlType.of(table.columns().get(part.column())), part.collation(), part.ordered()))
+                        part.column(),
+                        names.get(part.column()),
+                        MysqlType.of(table.columns().get(part.column())),
+                        part.collation(),
+                        part.ordered()))
                 .toList();
         boolean findable = key.stream().allMatch(part -> part.canFind(charsets));
         return new KeyRanges(

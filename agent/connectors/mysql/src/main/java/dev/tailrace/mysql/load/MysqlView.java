@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a target in one read-only transaction, which gives way to DDL as a source's snapshot does. */
 public final class MysqlView implements TargetView {
-    private static final String LEDGER = "SELECT epoch, `load`, taken_by, taken_table, position FROM tailrace_pipelines WHERE pipeline = ?";
+    private static final String LEDGER =
+            "SELECT epoch, `load`, taken_by, taken_table, position FROM tailrace_pipelines WHERE pipeline = ?";
     private static final String DOING = "reading the ledger";
 
     private record Standing(Holder holder, @Nullable String position) {}
@@ -88,7 +89,8 @@ public final class MysqlView implements TargetView {
 
     private Position position(MysqlConnection inside) throws SQLException {
         Faults faults = connections.faults();
-        for (Standing standing : Sql.list(inside, LEDGER, row -> new Standing(Holder.read(row), row.getString(5)), tenure.pipelineId())) {
+        for (Standing standing : Sql.list(
+                inside, LEDGER, row -> new Standing(Holder.read(row), row.getString(5)), tenure.pipelineId())) {
             standing.holder().admit(tenure, why -> faults.message(DOING, why));
             if (standing.holder().load() == tenure.load() && standing.position() != null) {
                 return Position.parse(standing.position());

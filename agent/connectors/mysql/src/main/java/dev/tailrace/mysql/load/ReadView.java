@@ -82,7 +82,8 @@ final class ReadView implements AutoCloseable {
         } catch (BinaryQuery.TooLargeException e) {
             throw RowBuilder.tooLarge(table, limit.bytes());
         } catch (MalformedException e) {
-            throw PipelineFault.TABLE_REWRITTEN.exception("The columns of " + table + " changed while it was being read.");
+            throw PipelineFault.TABLE_REWRITTEN.exception(
+                    "The columns of " + table + " changed while it was being read.");
         } catch (IOException e) {
             throw Packets.fault(connections, e, "reading " + table);
         }

@@ -44,7 +44,9 @@ final class ResultRows {
         types = table.columns().stream().map(MysqlType::of).toList();
         readers = IntStream.range(0, types.size())
                 .mapToObj(index -> SourceValues.reader(
-                        Readers.ofResult(types.get(index), charsets), types.get(index).logical(), wanted.columns().get(index).type()))
+                        Readers.ofResult(types.get(index), charsets),
+                        types.get(index).logical(),
+                        wanted.columns().get(index).type()))
                 .toArray(ValueReader[]::new);
         widths = types.stream().mapToInt(ResultRows::width).toArray();
         row = new RowBuilder(maxRowBytes);

@@ -43,11 +43,13 @@ final class RowDigester implements Digester {
         this.hasKeys = hasKeys;
         this.unsure = unsure;
         this.lender = lender;
-        // A string over max_allowed_packet becomes NULL. Such a row gets a random hash, and so is never taken for equal.
+        // A string over max_allowed_packet becomes NULL. Such a row gets a random hash, and so is never taken for
+        // equal.
         String row = ranges.table().columns().stream()
                 .map(column -> "IFNULL(" + image(column) + ", '-')")
                 .collect(joining(", ", "IFNULL(CONCAT_WS(',', ", "), RAND())"));
-        select = "SELECT COUNT(*), CONCAT(IFNULL(SUM(CAST(CONV(LEFT(SHA2(" + row + ", 256), 16), 16, 10) AS UNSIGNED)), 0)) FROM "
+        select = "SELECT COUNT(*), CONCAT(IFNULL(SUM(CAST(CONV(LEFT(SHA2(" + row
+                + ", 256), 16), 16, 10) AS UNSIGNED)), 0)) FROM "
                 + Sql.quote(ranges.table().name()) + " WHERE ";
     }
 
@@ -94,18 +96,33 @@ final class RowDigester implements Digester {
     private static String image(Column column) {
         String name = Sql.quote(column.name());
         return switch (MysqlType.of(column).kind()) {
-            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL, YEAR, DATE, TIME, DATETIME, TIMESTAMP, UUID, INET4, INET6 -> "CONCAT(" + name + ")";
+            case TINYINT,
+                    SMALLINT,
+                    MEDIUMINT,
+                    INT,
+                    BIGINT,
+                    DECIMAL,
+                    YEAR,
+                    DATE,
+                    TIME,
+                    DATETIME,
+                    TIMESTAMP,
+                    UUID,
+                    INET4,
+                    INET6 -> "CONCAT(" + name + ")";
             // A FLOAT prints six digits, and as a double all of them.
             case FLOAT, DOUBLE -> "CONCAT(" + name + " * 1E0)";
             case BIT -> "CONCAT(CAST(" + name + " AS UNSIGNED))";
             // An empty label and no label have the same text.
             case ENUM, SET -> "CONCAT(" + name + " + 0 = 0, SHA2(" + name + ", 256))";
             case CHAR, VARCHAR, BINARY, VARBINARY -> sized(name);
-            case TINYTEXT, TEXT, MEDIUMTEXT, LONGTEXT, TINYBLOB, BLOB, MEDIUMBLOB, LONGBLOB, JSON, GEOMETRY, VECTOR -> "SHA2(" + name + ", 256)";
+            case TINYTEXT, TEXT, MEDIUMTEXT, LONGTEXT, TINYBLOB, BLOB, MEDIUMBLOB, LONGBLOB, JSON, GEOMETRY, VECTOR ->
+                "SHA2(" + name + ", 256)";
         };
     }
 
     private static String sized(String name) {
-        return "IF(" + name + " IS NULL, NULL, IFNULL(CONCAT(LENGTH(" + name + "), ':', CAST(" + name + " AS BINARY)), RAND()))";
+        return "IF(" + name + " IS NULL, NULL, IFNULL(CONCAT(LENGTH(" + name + "), ':', CAST(" + name
+                + " AS BINARY)), RAND()))";
     }
 }

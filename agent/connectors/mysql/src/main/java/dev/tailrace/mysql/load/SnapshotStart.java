@@ -82,7 +82,8 @@ public final class SnapshotStart {
         });
     }
 
-    private WindowedSnapshot attempt(MysqlConnection connection, KeptSession<MysqlConnection> catalog, Duration pause) throws SQLException {
+    private WindowedSnapshot attempt(MysqlConnection connection, KeptSession<MysqlConnection> catalog, Duration pause)
+            throws SQLException {
         Place first = Barrier.find(log, connection);
         Place referenceEnd = first;
         Place start = first;

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A target's table in one state. It is divided by its own primary key, and searched by its source's. */
 final class TargetScan implements TargetView.Scan {
-    private static final String SIZE = "SELECT TABLE_ROWS, AVG_ROW_LENGTH FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+    private static final String SIZE =
+            "SELECT TABLE_ROWS, AVG_ROW_LENGTH FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
 
     /** It is divided as for this many workers, because a compare with a cap rests between ranges. */
     private static final int WORKERS = 1024;
@@ -32,22 +33,33 @@ final class TargetScan implements TargetView.Scan {
     private final RowLimit limit;
     private @Nullable List<Split.Range> ranges;
 
-    TargetScan(TableLayout source, TableName table, Bindings bindings, Views session, Charsets charsets, RowLimit limit) {
+    TargetScan(
+            TableLayout source, TableName table, Bindings bindings, Views session, Charsets charsets, RowLimit limit) {
         this.source = source;
         this.session = session;
         this.charsets = charsets;
         this.limit = limit;
         binding = bindings.bind(source, table);
-        keys = bindings.ask("reading the key of " + table, connection -> KeyRanges.read(connection, binding.stored(), charsets));
-        size = bindings.ask("estimating table " + table, connection -> Sql.list(
-                        connection, SIZE, row -> new Splitter.Size(row.getLong(1), row.getLong(2)), table.schema(), table.name())
-                .stream().findFirst().orElse(new Splitter.Size(0, 0)));
+        keys = bindings.ask(
+                "reading the key of " + table, connection -> KeyRanges.read(connection, binding.stored(), charsets));
+        size = bindings.ask(
+                "estimating table " + table,
+                connection -> Sql.list(
+                                connection,
+                                SIZE,
+                                row -> new Splitter.Size(row.getLong(1), row.getLong(2)),
+                                table.schema(),
+                                table.name())
+                        .stream()
+                        .findFirst()
+                        .orElse(new Splitter.Size(0, 0)));
     }
 
     @Override
     public List<Split.Range> ranges() {
         if (ranges == null) {
-            ranges = session.with(view -> new Splitter(keys, view).split(size, WORKERS)).ranges();
+            ranges = session.with(view -> new Splitter(keys, view).split(size, WORKERS))
+                    .ranges();
         }
         return ranges;
     }
@@ -71,12 +83,19 @@ final class TargetScan implements TargetView.Scan {
     @Override
     public boolean isRetyped(int column) {
         MysqlType stored = MysqlType.of(binding.stored().columns().get(column));
-        return stored.kind() == Kind.JSON || MysqlType.parse(source.columns().get(column).declaration()).filter(stored::isAlike).isEmpty();
+        return stored.kind() == Kind.JSON
+                || MysqlType.parse(source.columns().get(column).declaration())
+                        .filter(stored::isAlike)
+                        .isEmpty();
     }
 
     private void where(String condition, Consumer<Row> sink) {
         session.with(view -> {
-            view.read(ResultRows.turnedBack(binding.stored(), source, charsets, limit.bytes()), " WHERE " + condition, limit, sink);
+            view.read(
+                    ResultRows.turnedBack(binding.stored(), source, charsets, limit.bytes()),
+                    " WHERE " + condition,
+                    limit,
+                    sink);
             return view;
         });
     }

@@ -1,7 +1,5 @@
 package dev.tailrace.mysql.load;
 
-import dev.tailrace.mysql.types.Layouts;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.faults.FaultException;
@@ -11,6 +9,7 @@ import dev.tailrace.mysql.positions.Gtid;
 import dev.tailrace.mysql.positions.Place;
 import dev.tailrace.mysql.positions.Witness;
 import dev.tailrace.mysql.transactions.LogReader;
+import dev.tailrace.mysql.types.Layouts;
 import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;

@@ -140,7 +140,8 @@ public final class WindowedSnapshot implements Snapshot {
     Digester digester(TableLayout table) {
         Overlay overlay = overlays.get(table.id());
         List<Row> unsure = overlay instanceof Overlay.Keyed keyed ? keyed.keys() : List.of();
-        if ((overlay instanceof Overlay.Keyless keyless && !keyless.growth().isEmpty()) || (!unsure.isEmpty() && !views.isSingle())) {
+        if ((overlay instanceof Overlay.Keyless keyless && !keyless.growth().isEmpty())
+                || (!unsure.isEmpty() && !views.isSingle())) {
             return null;
         }
         KeyRanges ranges = keysOf(table);
@@ -195,10 +196,16 @@ public final class WindowedSnapshot implements Snapshot {
     private void requireColumns(TableLayout table) {
         List<String> names = new ArrayList<>(catalog.with(
                 "reading the columns of " + table.name(),
-                connection -> Sql.list(connection, COLUMNS, row -> row.getString(1), table.name().schema(), table.name().name())));
+                connection -> Sql.list(
+                        connection,
+                        COLUMNS,
+                        row -> row.getString(1),
+                        table.name().schema(),
+                        table.name().name())));
         names.removeAll(table.generated());
         if (!names.equals(table.columns().stream().map(Column::name).toList())) {
-            throw PipelineFault.TABLE_REWRITTEN.exception("The columns of " + table.name() + " changed while it was being read.");
+            throw PipelineFault.TABLE_REWRITTEN.exception(
+                    "The columns of " + table.name() + " changed while it was being read.");
         }
     }
 

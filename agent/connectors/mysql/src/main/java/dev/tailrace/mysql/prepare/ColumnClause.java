@@ -1,22 +1,22 @@
 package dev.tailrace.mysql.prepare;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.tailrace.mysql.catalog.CreateTable;
-import java.util.Deque;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import dev.tailrace.mysql.types.MysqlType;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.tailrace.mysql.connection.Sql;
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.mysql.catalog.CreateTable;
+import dev.tailrace.mysql.connection.Sql;
 import dev.tailrace.mysql.prepare.TargetTable.Field;
 import dev.tailrace.mysql.prepare.TypeChoice.Declared;
+import dev.tailrace.mysql.types.MysqlType;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One column of a table that is being altered. The server forgets whatever a MODIFY does not repeat, so it holds all that
@@ -104,7 +104,8 @@ final class ColumnClause {
     Optional<String> change() {
         String from = requireNonNull(present).name();
         if (!definition().equals(presentDefinition)) {
-            return Optional.of((from.equals(name) ? "MODIFY COLUMN " : "CHANGE COLUMN " + Sql.quote(from) + " ") + sql());
+            return Optional.of(
+                    (from.equals(name) ? "MODIFY COLUMN " : "CHANGE COLUMN " + Sql.quote(from) + " ") + sql());
         }
         return from.equals(name)
                 ? Optional.empty()
@@ -113,7 +114,8 @@ final class ColumnClause {
 
     /** As a writer will find it. MariaDB's JSON is text. */
     Field field() {
-        Declared stored = mariaDb && type.declaration().equals("json") ? Declared.text("longtext", "utf8mb4_bin") : type;
+        Declared stored =
+                mariaDb && type.declaration().equals("json") ? Declared.text("longtext", "utf8mb4_bin") : type;
         return new Field(
                 name,
                 stored.declaration(),
@@ -160,7 +162,8 @@ final class ColumnClause {
         if (NOW.matcher(value).matches()) {
             return now();
         }
-        boolean large = MysqlType.parse(type.declaration()).filter(Room::isLarge).isPresent();
+        boolean large =
+                MysqlType.parse(type.declaration()).filter(Room::isLarge).isPresent();
         return large && !value.startsWith("(") ? "(" + value + ")" : value;
     }
 
@@ -177,7 +180,10 @@ final class ColumnClause {
             case "COLLATE" -> skip(words, 1);
             case "CHARACTER", "ON" -> skip(words, 2);
             case "GENERATED" -> skip(words, 3);
-            case "DEFAULT" -> byDefault = Optional.of(words.pop()).filter(value -> !value.equals("NULL")).orElse(null);
+            case "DEFAULT" ->
+                byDefault = Optional.of(words.pop())
+                        .filter(value -> !value.equals("NULL"))
+                        .orElse(null);
             default -> {
                 if (word.equals("NOT") && "NULL".equals(words.peek())) {
                     words.pop();

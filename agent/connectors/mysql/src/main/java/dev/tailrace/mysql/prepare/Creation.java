@@ -8,7 +8,6 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.connection.Sql;
-import dev.tailrace.mysql.types.Kind;
 import dev.tailrace.spi.tables.TableDefinition.Attribute;
 import dev.tailrace.spi.tables.TableDefinition.UniqueKey;
 import dev.tailrace.spi.values.Misfit;
@@ -16,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -53,8 +51,7 @@ final class Creation {
         }
         // MySQL and MariaDB each have functions that the other lacks. A stored column's values travel all the same.
         for (SourceColumn column : plan.columns) {
-            if (plan.mayCompute(column) && computed.add(column.name())
-                    && !accepts.test(definition())) {
+            if (plan.mayCompute(column) && computed.add(column.name()) && !accepts.test(definition())) {
                 computed.remove(column.name());
                 if (!column.travels()) {
                     warn(Misfit.notComputed(name, column.name()));
@@ -63,8 +60,6 @@ final class Creation {
         }
         return Optional.of("CREATE TABLE " + Sql.quote(name) + " " + definition());
     }
-
-    
 
     private boolean judge() {
         List<Fault> refusals = new ArrayList<>();

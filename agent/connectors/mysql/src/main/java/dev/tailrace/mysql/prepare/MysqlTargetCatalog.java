@@ -1,8 +1,6 @@
 package dev.tailrace.mysql.prepare;
 
 import dev.tailrace.api.engines.Check;
-import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.api.faults.Recovery;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.catalog.Login;
 import dev.tailrace.mysql.catalog.ServerChecks;
@@ -133,7 +131,8 @@ public final class MysqlTargetCatalog implements TargetCatalog {
 
     private static boolean mayHoldRows(MysqlConnection connection, TableName table) throws SQLException {
         try {
-            return !Sql.list(connection, "SELECT 1 FROM " + Sql.quote(table) + " LIMIT 1", row -> true).isEmpty();
+            return !Sql.list(connection, "SELECT 1 FROM " + Sql.quote(table) + " LIMIT 1", row -> true)
+                    .isEmpty();
         } catch (SQLException e) {
             if (DENIED_OR_ABSENT.contains(e.getErrorCode())) {
                 return true;
@@ -180,6 +179,4 @@ public final class MysqlTargetCatalog implements TargetCatalog {
             throw e;
         }
     }
-
-    
 }

@@ -1,19 +1,18 @@
 package dev.tailrace.mysql.prepare;
 
+import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.mysql.prepare.TargetTable.Index;
+import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.Reshape;
+import dev.tailrace.spi.tables.TableDefinition.UniqueKey;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.tailrace.spi.tables.Column;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.tailrace.spi.tables.Reshape;
 import java.util.Set;
-import dev.tailrace.mysql.connection.Sql;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import dev.tailrace.mysql.prepare.TargetTable.Index;
-import dev.tailrace.spi.tables.TableDefinition.UniqueKey;
 
 /** Works out which unique indexes a table loses and gains. Columns go by their new names, folded. */
 final class Rekeying {
@@ -45,7 +44,8 @@ final class Rekeying {
      * @param unfilled the new columns that hold NULL, and so cannot be in a primary key
      */
     void rekey(Reshape reshape, List<UniqueKey> keys, Set<String> unfilled) {
-        Set<String> sent = folded(reshape.now().layout().columns().stream().map(Column::name).toList());
+        Set<String> sent = folded(
+                reshape.now().layout().columns().stream().map(Column::name).toList());
         Set<String> oldKey = Set.copyOf(renamed(SourceColumn.keyOf(reshape.was())));
         List<Index> ours = new ArrayList<>(kept.stream()
                 .filter(index -> sent.containsAll(index.columns())
@@ -58,7 +58,8 @@ final class Rekeying {
                 continue;
             }
             boolean primary = key.primary() && !primaryTaken && Collections.disjoint(columns, unfilled);
-            if (!ours.removeIf(index -> isPrimary(index) == primary && folded(index.columns()).equals(columns))) {
+            if (!ours.removeIf(index ->
+                    isPrimary(index) == primary && folded(index.columns()).equals(columns))) {
                 added.add(new UniqueKey(key.name(), key.columns(), primary, false, true));
             }
         }
@@ -69,8 +70,14 @@ final class Rekeying {
     /** The columns of each index that holds them whole, and so is bound by the limit on a key's bytes. */
     List<List<String>> wholeKeys() {
         return Stream.concat(
-                        kept.stream().filter(index -> !index.prefixed() && !index.hashed()).map(Index::columns),
-                        added.stream().map(key -> key.columns().stream().map(TargetTable::fold).distinct().toList()))
+                        kept.stream()
+                                .filter(index -> !index.prefixed() && !index.hashed())
+                                .map(Index::columns),
+                        added.stream()
+                                .map(key -> key.columns().stream()
+                                        .map(TargetTable::fold)
+                                        .distinct()
+                                        .toList()))
                 .toList();
     }
 
@@ -90,8 +97,9 @@ final class Rekeying {
         added.stream()
                 .map(UniqueKey::name)
                 .filter(name -> !dropped.contains(name)
-                        && shown.stream().anyMatch(line -> TargetTable.fold(line)
-                                .contains("key " + Sql.quote(TargetTable.fold(name)))))
+                        && shown.stream()
+                                .anyMatch(line ->
+                                        TargetTable.fold(line).contains("key " + Sql.quote(TargetTable.fold(name)))))
                 .forEach(name -> taken.add(TargetTable.fold(name)));
         return added.stream().map(key -> "ADD " + Creation.key(key, taken)).toList();
     }

@@ -1,45 +1,43 @@
 package dev.tailrace.mysql.prepare;
 
-import dev.tailrace.mysql.types.Kind;
+import static dev.tailrace.mysql.prepare.TargetTable.fold;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-import java.sql.SQLException;
-import java.util.ArrayList;
 import dev.tailrace.api.engines.Check;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.tailrace.spi.tables.Column;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.mysql.catalog.CreateTable;
 import dev.tailrace.mysql.catalog.Expressions;
-import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.mysql.connection.Faults;
+import dev.tailrace.mysql.connection.MysqlConnection;
+import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.mysql.prepare.TargetTable.Field;
+import dev.tailrace.mysql.prepare.TypeChoice.Declared;
+import dev.tailrace.mysql.types.Kind;
+import dev.tailrace.mysql.types.MysqlType;
+import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.Reshape;
+import dev.tailrace.spi.tables.TableChange;
+import dev.tailrace.spi.tables.TableDefinition;
+import dev.tailrace.spi.tables.TableDefinition.Attribute;
+import dev.tailrace.spi.tables.TableDefinition.UniqueKey;
+import dev.tailrace.spi.target.TargetCatalog;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tailrace.mysql.connection.MysqlConnection;
-import dev.tailrace.mysql.types.MysqlType;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.function.Predicate;
-import dev.tailrace.spi.tables.Reshape;
 import java.util.Set;
-import dev.tailrace.mysql.connection.Sql;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.tailrace.spi.tables.TableChange;
-import dev.tailrace.spi.tables.TableDefinition;
-import dev.tailrace.api.faults.TableFault;
-import dev.tailrace.spi.target.TargetCatalog;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import static dev.tailrace.mysql.prepare.TargetTable.fold;
-
-import dev.tailrace.mysql.prepare.TargetTable.Field;
-import dev.tailrace.mysql.prepare.TypeChoice.Declared;
-import dev.tailrace.spi.tables.TableDefinition.Attribute;
-import dev.tailrace.spi.tables.TableDefinition.UniqueKey;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the ALTER TABLE that takes a table from what it is to what a {@link Reshape} asks for. It changes nothing. */
 public final class Reshaping {
@@ -69,7 +67,11 @@ public final class Reshaping {
      * @param value as {@link TableChange.Added} has it
      * @param present the target's column, if it has one by that name already
      */
-    public record Fill(Column source, Field target, @Nullable String value, @Nullable Field present) {}
+    public record Fill(
+            Column source,
+            Field target,
+            @Nullable String value,
+            @Nullable Field present) {}
 
     /** A change of type that only the values can show to be harmless. */
     public record Conversion(Field from, Field to) {}
@@ -81,7 +83,8 @@ public final class Reshaping {
      */
     public record Statements(Optional<String> before, Optional<String> after) {}
 
-    private Reshaping(Reshape reshape, TargetTable table, MysqlConnection connection, Faults faults) throws SQLException {
+    private Reshaping(Reshape reshape, TargetTable table, MysqlConnection connection, Faults faults)
+            throws SQLException {
         this.reshape = reshape;
         this.table = table;
         dialect = Dialect.read(connection);
@@ -251,7 +254,8 @@ public final class Reshaping {
             // An earlier try may have ended between its two statements.
             column.byDefault = filled ? null : column.byDefault;
         } else {
-            columns.put(fold(source.name()), new ColumnClause(source.name(), retyping.planned(source), nullable, dialect));
+            columns.put(
+                    fold(source.name()), new ColumnClause(source.name(), retyping.planned(source), nullable, dialect));
         }
     }
 
@@ -343,7 +347,11 @@ public final class Reshaping {
         }
         // The source's own server has found room for its row. Where there is none, the target says so.
         if (!grown.isEmpty() && !SourceColumn.isOwn(reshape.now())) {
-            room.fitRow(fixed, SourceColumn.keyOf(reshape.now().layout()).stream().map(TargetTable::fold).toList());
+            room.fitRow(
+                    fixed,
+                    SourceColumn.keyOf(reshape.now().layout()).stream()
+                            .map(TargetTable::fold)
+                            .toList());
         }
         types.forEach((name, type) -> requireNonNull(columns.get(name)).type = type);
     }
@@ -355,22 +363,34 @@ public final class Reshaping {
         now.attributes().forEach(column -> spellings.put(fold(column.name()), column.name()));
         List<UniqueKey> present = keys.wholeKeys().stream()
                 .map(key -> new UniqueKey(
-                        "", key.stream().map(name -> spellings.getOrDefault(name, name)).toList(), false, false, true))
+                        "",
+                        key.stream()
+                                .map(name -> spellings.getOrDefault(name, name))
+                                .toList(),
+                        false,
+                        false,
+                        true))
                 .toList();
         return new TableDefinition(now.engine(), now.layout(), now.attributes(), present, List.of(), List.of());
     }
 
     /** Only the attributes know the places of virtual columns, and they need not be complete. */
     private List<String> sourceOrder() {
-        List<String> sent = reshape.now().layout().columns().stream().map(Column::name).toList();
-        List<String> all = reshape.now().attributes().stream().map(Attribute::name).toList();
-        return all.containsAll(sent) ? all : Stream.concat(sent.stream(), all.stream()).distinct().toList();
+        List<String> sent =
+                reshape.now().layout().columns().stream().map(Column::name).toList();
+        List<String> all =
+                reshape.now().attributes().stream().map(Attribute::name).toList();
+        return all.containsAll(sent)
+                ? all
+                : Stream.concat(sent.stream(), all.stream()).distinct().toList();
     }
 
     /** A column of the source by its new name. Only one whose values do not travel may be missing. */
     private Optional<ColumnClause> column(String name) {
         ColumnClause column = columns.get(fold(name));
-        if (column == null && reshape.now().layout().columns().stream().anyMatch(each -> each.name().equals(name))) {
+        if (column == null
+                && reshape.now().layout().columns().stream()
+                        .anyMatch(each -> each.name().equals(name))) {
             throw mismatch("lacks column " + name);
         }
         return Optional.ofNullable(column);
@@ -381,7 +401,10 @@ public final class Reshaping {
     }
 
     private <T extends TableChange> List<T> changes(Class<T> kind) {
-        return reshape.changes().stream().filter(kind::isInstance).map(kind::cast).toList();
+        return reshape.changes().stream()
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .toList();
     }
 
     private FaultException mismatch(String how) {

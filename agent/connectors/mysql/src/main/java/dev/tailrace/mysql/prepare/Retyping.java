@@ -1,16 +1,16 @@
 package dev.tailrace.mysql.prepare;
 
-import dev.tailrace.spi.tables.Column;
-import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.spi.tables.LogicalType;
-import dev.tailrace.spi.values.Misfit;
-import dev.tailrace.mysql.types.MysqlType;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.tailrace.api.tables.TableName;
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.prepare.TypeChoice.Declared;
+import dev.tailrace.mysql.types.MysqlType;
+import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.LogicalType;
+import dev.tailrace.spi.values.Misfit;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the type of a column that is there, for a source's column that is new or has a new type. */
 record Retyping(TableName table, TablePlan plan, Dialect dialect) {
@@ -24,7 +24,9 @@ record Retyping(TableName table, TablePlan plan, Dialect dialect) {
         boolean asCreated = before != null
                 && Types.choose(before, dialect) instanceof Declared created
                 && created.spelling().equals(present.spelling());
-        Fit fit = MysqlType.parse(present.declaration()).map(type -> Fit.of(now, type)).orElse(Fit.NONE);
+        Fit fit = MysqlType.parse(present.declaration())
+                .map(type -> Fit.of(now, type))
+                .orElse(Fit.NONE);
         boolean willDo = fit == Fit.WHOLE || (fit != Fit.NONE && plan.untyped.containsKey(now.name()));
         if (!asCreated && willDo && suitsKey(present, now)) {
             return present;
@@ -60,7 +62,8 @@ record Retyping(TableName table, TablePlan plan, Dialect dialect) {
             return false;
         }
         return was.own() == null
-                || (Objects.equals(was.own().charset(), requireNonNull(now.own()).charset())
+                || (Objects.equals(
+                                was.own().charset(), requireNonNull(now.own()).charset())
                         && !CollationNames.charsetOf(CollationNames.modern(present.collation()))
                                 .equals(CollationNames.charsetOf(planned.collation())));
     }

@@ -1,8 +1,5 @@
 package dev.tailrace.mysql.prepare;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 import dev.tailrace.mysql.catalog.Definitions;
 import dev.tailrace.mysql.types.Kind;
 import dev.tailrace.mysql.types.MysqlType;
@@ -16,6 +13,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +51,8 @@ record SourceColumn(
     static SourceColumn of(Column column, boolean isOwn) {
         MysqlType own = isOwn ? MysqlType.parse(column.declaration()).orElse(null) : null;
         Extent extent = own == null ? declaredExtent(column) : own.extent();
-        Attribute attribute = new Attribute(column.name(), column.declaration(), extent, true, null, null, false, false);
+        Attribute attribute =
+                new Attribute(column.name(), column.declaration(), extent, true, null, null, false, false);
         return new SourceColumn(attribute, column.type(), own, true, false);
     }
 

@@ -1,24 +1,23 @@
 package dev.tailrace.mysql.prepare;
 
-import dev.tailrace.spi.tables.Column;
-import dev.tailrace.mysql.types.Kind;
-import java.util.Locale;
-import dev.tailrace.spi.tables.LogicalType;
 import dev.tailrace.mysql.connection.Sql;
-import java.util.stream.Stream;
-import dev.tailrace.spi.tables.TableLayout;
-
 import dev.tailrace.mysql.prepare.TypeChoice.Declared;
 import dev.tailrace.mysql.prepare.TypeChoice.None;
+import dev.tailrace.mysql.types.Kind;
+import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.LogicalType;
 import dev.tailrace.spi.tables.TableDefinition;
 import dev.tailrace.spi.tables.TableDefinition.UniqueKey;
+import dev.tailrace.spi.tables.TableLayout;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The types and the keys that a table would be created with. It rests on no connection. */
 final class TablePlan {
@@ -86,7 +85,9 @@ final class TablePlan {
     private boolean mayRestOnZone(String expression) {
         String folded = expression.toLowerCase(Locale.ROOT);
         Stream<String> instants = Stream.concat(
-                layout.columns().stream().filter(column -> column.type() == LogicalType.INSTANT).map(Column::name),
+                layout.columns().stream()
+                        .filter(column -> column.type() == LogicalType.INSTANT)
+                        .map(Column::name),
                 columns.stream().filter(column -> column.is(Kind.TIMESTAMP)).map(SourceColumn::name));
         return folded.contains("unixtime")
                 || folded.contains("unix_timestamp")

@@ -1,9 +1,8 @@
 package dev.tailrace.mysql.prepare;
 
-import dev.tailrace.api.faults.SchemaFault;
-
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.ConnectionFault;
+import dev.tailrace.api.faults.SchemaFault;
 import dev.tailrace.mysql.catalog.Login;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Sql;

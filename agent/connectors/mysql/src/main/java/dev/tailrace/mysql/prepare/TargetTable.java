@@ -1,7 +1,5 @@
 package dev.tailrace.mysql.prepare;
 
-import java.util.function.UnaryOperator;
-
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.tables.TableName;
@@ -18,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package dev.tailrace.mysql.prepare;
 
-import java.sql.SQLException;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.Recovery;
 import dev.tailrace.mysql.connection.Faults;
 import dev.tailrace.mysql.connection.MysqlConnection;
-import java.util.function.Predicate;
-import dev.tailrace.api.faults.Recovery;
 import dev.tailrace.mysql.connection.Sql;
+import java.sql.SQLException;
+import java.util.function.Predicate;
 
 /** Says whether a server takes a table's definition, by trying it on a temporary table, which no other session sees. */
 record Trial(MysqlConnection connection, Faults faults) implements Predicate<String> {

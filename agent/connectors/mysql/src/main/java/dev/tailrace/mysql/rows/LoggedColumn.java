@@ -62,10 +62,7 @@ public record LoggedColumn(
                 && (unsigned == null || code == TypeCodes.YEAR || unsigned == type.unsigned())
                 && (charset == null || charset.equals(known))
                 && (labels == null
-                        || labels.stream()
-                                .map(MysqlType::asInCatalog)
-                                .toList()
-                                .equals(type.labels())
+                        || labels.stream().map(MysqlType::asInCatalog).toList().equals(type.labels())
                         || labels.equals(type.labels()));
     }
 
@@ -82,9 +79,7 @@ public record LoggedColumn(
             case TypeCodes.VARCHAR -> (text ? "varchar" : "varbinary") + length;
             case TypeCodes.BLOB -> List.of("tiny", "", "medium", "long").get(size - 1) + (text ? "text" : "blob");
             case TypeCodes.ENUM, TypeCodes.SET ->
-                labels == null
-                        ? "bigint unsigned"
-                        : MysqlType.labelled(kindName(), labels);
+                labels == null ? "bigint unsigned" : MysqlType.labelled(kindName(), labels);
             default -> kindName() + sign;
         };
         return MysqlType.declaration(type, text && code != TypeCodes.GEOMETRY ? charset : null);

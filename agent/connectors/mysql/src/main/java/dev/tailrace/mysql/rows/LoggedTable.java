@@ -1,26 +1,16 @@
 package dev.tailrace.mysql.rows;
 
 import dev.tailrace.api.faults.ConnectionFault;
-import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.charsets.Charsets;
 import dev.tailrace.mysql.types.MysqlType;
 import dev.tailrace.mysql.values.Fields;
-import dev.tailrace.mysql.values.MalformedException;
 import dev.tailrace.mysql.values.Readers;
 import dev.tailrace.mysql.values.RowBuilder;
-import dev.tailrace.mysql.values.TypeCodes;
 import dev.tailrace.mysql.values.ValueReader;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.Column;
-import dev.tailrace.spi.tables.LogicalType;
 import dev.tailrace.spi.tables.TableLayout;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.List;
-import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A table map joined to a layout: it turns the log's images of rows into rows. */

@@ -1,18 +1,18 @@
 package dev.tailrace.mysql.rows;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.tailrace.spi.tables.Column;
-import java.util.List;
-import dev.tailrace.spi.tables.LogicalType;
-import dev.tailrace.mysql.values.MalformedException;
-import dev.tailrace.mysql.types.MysqlType;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.Set;
-import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.mysql.types.MysqlType;
+import dev.tailrace.mysql.values.MalformedException;
 import dev.tailrace.mysql.values.TypeCodes;
+import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.LogicalType;
+import dev.tailrace.spi.tables.TableLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Finds the layout that a table map stands for. */
 public final class MapLayouts {
@@ -53,7 +53,8 @@ public final class MapLayouts {
         List<Column> columns = new ArrayList<>();
         List<Integer> key = new ArrayList<>();
         List<String> virtual = new ArrayList<>();
-        boolean keyed = guesses.stream().anyMatch(guess -> guess.hasKey() || guess.columns().isEmpty());
+        boolean keyed = guesses.stream()
+                .anyMatch(guess -> guess.hasKey() || guess.columns().isEmpty());
         for (int index = 0; index < map.columns().size(); index++) {
             LoggedColumn logged = map.columns().get(index);
             String name = Objects.requireNonNullElse(logged.name(), standIn(index));

@@ -1,8 +1,5 @@
 package dev.tailrace.mysql.rows;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.charsets.Charsets;
@@ -17,7 +14,9 @@ import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.TableLayout;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /**

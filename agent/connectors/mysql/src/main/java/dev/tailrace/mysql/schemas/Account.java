@@ -1,15 +1,15 @@
 package dev.tailrace.mysql.schemas;
 
-import java.util.ArrayList;
+import dev.tailrace.mysql.catalog.Words;
 import dev.tailrace.mysql.statements.Edit;
 import dev.tailrace.mysql.statements.Effect;
 import dev.tailrace.mysql.statements.Effects;
-import java.util.List;
 import dev.tailrace.mysql.statements.LoggedStatement;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.mysql.statements.SessionState;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
-import dev.tailrace.mysql.catalog.Words;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that one statement did to one table, as a stream tells it. It is judged only where a target comes to it, since the target's
@@ -20,7 +20,11 @@ import dev.tailrace.mysql.catalog.Words;
  * @param cascades whether it got a foreign key whose actions the server does not log
  * @param alteration the statement, if it may have changed columns
  */
-public record Account(Effect.@Nullable Fate fate, String how, boolean cascades, @Nullable LoggedStatement alteration) {
+public record Account(
+        Effect.@Nullable Fate fate,
+        String how,
+        boolean cascades,
+        @Nullable LoggedStatement alteration) {
     public static final Account NOTHING = new Account(null, "", false, null);
 
     private static final String VERSION = "1";
@@ -38,22 +42,26 @@ public record Account(Effect.@Nullable Fate fate, String how, boolean cascades, 
     }
 
     public static Account parse(String text) {
-        return Words.read(text, VERSION, "the account of a schema change", words -> new Account(
-                words.get(0).isEmpty() ? null : Effect.Fate.valueOf(words.get(0)),
-                words.get(1),
-                Boolean.parseBoolean(words.get(2)),
-                words.size() == 3
-                        ? null
-                        : new LoggedStatement(
-                                words.get(3),
-                                words.get(4),
-                                new SessionState(
-                                        Boolean.parseBoolean(words.get(5)),
-                                        Long.parseLong(words.get(6)),
-                                        words.get(7),
-                                        words.get(8),
-                                        words.get(9),
-                                        Boolean.parseBoolean(words.get(10))))));
+        return Words.read(
+                text,
+                VERSION,
+                "the account of a schema change",
+                words -> new Account(
+                        words.get(0).isEmpty() ? null : Effect.Fate.valueOf(words.get(0)),
+                        words.get(1),
+                        Boolean.parseBoolean(words.get(2)),
+                        words.size() == 3
+                                ? null
+                                : new LoggedStatement(
+                                        words.get(3),
+                                        words.get(4),
+                                        new SessionState(
+                                                Boolean.parseBoolean(words.get(5)),
+                                                Long.parseLong(words.get(6)),
+                                                words.get(7),
+                                                words.get(8),
+                                                words.get(9),
+                                                Boolean.parseBoolean(words.get(10))))));
     }
 
     public String text() {

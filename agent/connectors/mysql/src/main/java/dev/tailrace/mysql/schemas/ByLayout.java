@@ -1,15 +1,14 @@
 package dev.tailrace.mysql.schemas;
 
-import dev.tailrace.spi.source.Evolution;
-import dev.tailrace.mysql.types.Layouts;
-import java.util.List;
-import java.util.Optional;
 import dev.tailrace.mysql.catalog.Present;
+import dev.tailrace.mysql.types.Layouts;
+import dev.tailrace.spi.source.Evolution;
+import dev.tailrace.spi.source.Evolution.Proof;
 import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableChange;
 import dev.tailrace.spi.tables.TableLayout;
-
-import dev.tailrace.spi.source.Evolution.Proof;
+import java.util.List;
+import java.util.Optional;
 
 /** Judges a layout that no statement led to. Columns are matched by name, which proves nothing of their values. */
 final class ByLayout {
@@ -33,7 +32,8 @@ final class ByLayout {
         Optional<Sketch> today = Layouts.alike(from, to)
                 ? Optional.empty()
                 : present.table(to.name()).map(table -> Sketch.of(Shape.of(table)));
-        List<Descent> columns = bare.slots().stream().map(slot -> descent(slot, today)).toList();
+        List<Descent> columns =
+                bare.slots().stream().map(slot -> descent(slot, today)).toList();
         Sketch now = new Sketch(
                 bare.name(),
                 bare.id(),
@@ -43,10 +43,15 @@ final class ByLayout {
         Verdict verdict = new Verdict(was, now, columns, present);
         List<String> before = names(was);
         List<String> after = names(now);
-        List<String> gone = before.stream().filter(name -> bare.slot(name).isEmpty()).toList();
-        List<String> come = after.stream().filter(name -> was.slot(name).isEmpty()).toList();
+        List<String> gone =
+                before.stream().filter(name -> bare.slot(name).isEmpty()).toList();
+        List<String> come =
+                after.stream().filter(name -> was.slot(name).isEmpty()).toList();
         if (!gone.isEmpty() && !come.isEmpty()) {
-            verdict.weaken(Proof.NONE, "Column " + gone.get(0) + " went and column " + come.get(0) + " came" + UNSEEN + " That may have been a rename.");
+            verdict.weaken(
+                    Proof.NONE,
+                    "Column " + gone.get(0) + " went and column " + come.get(0) + " came" + UNSEEN
+                            + " That may have been a rename.");
         } else if (!before.equals(after)) {
             verdict.weaken(Proof.COLUMNS_ONLY, "Columns came, went or moved" + UNSEEN);
         }
@@ -67,8 +72,12 @@ final class ByLayout {
     private Descent descent(Slot slot, Optional<Sketch> today) {
         Slot old = was.slot(slot.name()).or(() -> renamed(slot)).orElse(null);
         Optional<Slot> current = today.flatMap(table -> table.slot(slot.name())).filter(other -> isAlike(other, slot));
-        Slot known = Optional.ofNullable(old).filter(other -> isAlike(other, slot)).or(() -> current).orElse(slot);
-        boolean nullable = (old != null && old.nullable()) || current.map(Slot::nullable).orElse(old == null);
+        Slot known = Optional.ofNullable(old)
+                .filter(other -> isAlike(other, slot))
+                .or(() -> current)
+                .orElse(slot);
+        boolean nullable =
+                (old != null && old.nullable()) || current.map(Slot::nullable).orElse(old == null);
         return new Descent(
                 old,
                 new Slot(
@@ -86,7 +95,9 @@ final class ByLayout {
         return Optional.of(place)
                 .filter(index -> index < was.slots().size())
                 .map(was.slots()::get)
-                .filter(old -> slot.travels() && isAlike(old, slot) && bare.slot(old.name()).isEmpty());
+                .filter(old -> slot.travels()
+                        && isAlike(old, slot)
+                        && bare.slot(old.name()).isEmpty());
     }
 
     private static boolean isAlike(Slot one, Slot other) {

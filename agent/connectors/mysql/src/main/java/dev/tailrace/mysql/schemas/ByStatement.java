@@ -1,20 +1,20 @@
 package dev.tailrace.mysql.schemas;
 
-import dev.tailrace.mysql.statements.Edit;
-import dev.tailrace.spi.source.Evolution;
-import dev.tailrace.mysql.types.Kind;
-import java.util.List;
-import dev.tailrace.spi.tables.LogicalType;
-import dev.tailrace.mysql.types.MysqlType;
-import dev.tailrace.mysql.catalog.Present;
-import dev.tailrace.mysql.statements.SessionState;
-import dev.tailrace.spi.tables.Shape;
-import dev.tailrace.mysql.types.Supply;
-import dev.tailrace.spi.tables.TableChange;
-import dev.tailrace.spi.tables.TableLayout;
 import static java.util.Objects.requireNonNull;
 
+import dev.tailrace.mysql.catalog.Present;
+import dev.tailrace.mysql.statements.Edit;
+import dev.tailrace.mysql.statements.SessionState;
+import dev.tailrace.mysql.types.Kind;
+import dev.tailrace.mysql.types.MysqlType;
+import dev.tailrace.mysql.types.Supply;
+import dev.tailrace.spi.source.Evolution;
 import dev.tailrace.spi.source.Evolution.Proof;
+import dev.tailrace.spi.tables.LogicalType;
+import dev.tailrace.spi.tables.Shape;
+import dev.tailrace.spi.tables.TableChange;
+import dev.tailrace.spi.tables.TableLayout;
+import java.util.List;
 
 /** Judges an {@code ALTER TABLE} by what it says. */
 final class ByStatement {
@@ -38,7 +38,9 @@ final class ByStatement {
 
     private Evolution.Reshaped explain(TableLayout from) {
         if (!rewriting.isFollowed()) {
-            verdict.weaken(Proof.NONE, "A part of the ALTER TABLE was not understood, or does not fit the table as it was known.");
+            verdict.weaken(
+                    Proof.NONE,
+                    "A part of the ALTER TABLE was not understood, or does not fit the table as it was known.");
         }
         verdict.list(this::added, this::kept);
         return verdict.reshaped(from, rewriting.now().layout());
@@ -46,14 +48,19 @@ final class ByStatement {
 
     private TableChange.Added added(Descent column) {
         Slot slot = column.now();
-        if (was.slot(slot.name()).isPresent() && rewriting.columns().stream().noneMatch(other -> other.was() != null && other.was().isNamed(slot.name()))) {
+        if (was.slot(slot.name()).isPresent()
+                && rewriting.columns().stream()
+                        .noneMatch(other -> other.was() != null && other.was().isNamed(slot.name()))) {
             verdict.weaken(Proof.COLUMNS_ONLY, "Column " + slot.name() + " was dropped and added again.");
         }
-        boolean overridden = edits.stream().anyMatch(edit -> edit instanceof Edit.SetDefault other && slot.isNamed(other.column()));
+        boolean overridden =
+                edits.stream().anyMatch(edit -> edit instanceof Edit.SetDefault other && slot.isNamed(other.column()));
         return Fills.of(slot, requireNonNull(column.definition()).initial(), session)
                 .filter(fill -> !overridden)
                 .orElseGet(() -> {
-                    verdict.weaken(Proof.COLUMNS_ONLY, "The statement does not say what the old rows took in column " + slot.name() + ".");
+                    verdict.weaken(
+                            Proof.COLUMNS_ONLY,
+                            "The statement does not say what the old rows took in column " + slot.name() + ".");
                     return new TableChange.Added(slot.name(), null);
                 });
     }
@@ -68,7 +75,8 @@ final class ByStatement {
         boolean strict = session.has(SessionState.STRICT);
         MysqlType type = slot.type();
         if (slot.supply() == Supply.NUMBERED && old.supply() != Supply.NUMBERED) {
-            verdict.weaken(Proof.COLUMNS_ONLY, name + " became AUTO_INCREMENT, which numbers the rows that had 0 or NULL.");
+            verdict.weaken(
+                    Proof.COLUMNS_ONLY, name + " became AUTO_INCREMENT, which numbers the rows that had 0 or NULL.");
         } else if (old.nullable() && !slot.nullable() && (!strict || type.kind() == Kind.TIMESTAMP)) {
             verdict.weaken(Proof.COLUMNS_ONLY, name + " became NOT NULL in a way that replaces its NULLs.");
         }
@@ -79,8 +87,11 @@ final class ByStatement {
             verdict.weaken(Proof.NONE, name + " got a type that may not hold its values as they were.");
         } else if (old.type().kind() == Kind.CHAR && session.has(SessionState.PAD_CHAR_TO_FULL_LENGTH)) {
             verdict.weaken(Proof.COLUMNS_ONLY, name + " may have been filled with spaces.");
-        } else if (type.logical() != LogicalType.TEXT && was.slots().stream().anyMatch(other -> other.supply() == Supply.STORED)) {
-            verdict.weaken(Proof.COLUMNS_ONLY, name + " was widened, and a generated column may compute something else from it.");
+        } else if (type.logical() != LogicalType.TEXT
+                && was.slots().stream().anyMatch(other -> other.supply() == Supply.STORED)) {
+            verdict.weaken(
+                    Proof.COLUMNS_ONLY,
+                    name + " was widened, and a generated column may compute something else from it.");
         }
         return true;
     }

@@ -1,11 +1,11 @@
 package dev.tailrace.mysql.schemas;
 
-import dev.tailrace.mysql.statements.Coding;
-import dev.tailrace.mysql.charsets.Collations;
-import dev.tailrace.mysql.statements.DeclaredType;
-import dev.tailrace.mysql.types.MysqlType;
 import dev.tailrace.mysql.catalog.Present;
+import dev.tailrace.mysql.charsets.Collations;
+import dev.tailrace.mysql.statements.Coding;
+import dev.tailrace.mysql.statements.DeclaredType;
 import dev.tailrace.mysql.statements.UnreadException;
+import dev.tailrace.mysql.types.MysqlType;
 
 /** Settles the collation of a column or a table, and with it the character set. */
 final class Codings {

@@ -40,7 +40,8 @@ public final class Explainer {
         }
         if (account.cascades()) {
             throw TableFault.TABLE_NOT_LOGGED.exception(
-                    "Table " + table + " got a foreign key that cascades, and this server does not log the rows that a cascade changes.",
+                    "Table " + table
+                            + " got a foreign key that cascades, and this server does not log the rows that a cascade changes.",
                     "Make the foreign key restrict and resync the table, or remove the table from the pipeline.");
         }
         LoggedStatement statement = account.alteration();
@@ -81,10 +82,12 @@ public final class Explainer {
     /** The binlog goes by names, so it carries the changes of a table that has taken one over. */
     private Evolution replaced(TableName table, Effect.Fate fate, String message) {
         return switch (fate) {
-            case LEFT, DROPPED -> new Evolution.Detached(TableFault.TABLE_REPLACED.fault(
-                    message, "Resync the table once one has that name, or remove it from the pipeline."));
-            case HIDDEN -> throw TableFault.TABLE_REPLACED.exception(
-                    message, "End that session, keep binlog_format at ROW in all others, and resync the table.");
+            case LEFT, DROPPED ->
+                new Evolution.Detached(TableFault.TABLE_REPLACED.fault(
+                        message, "Resync the table once one has that name, or remove it from the pipeline."));
+            case HIDDEN ->
+                throw TableFault.TABLE_REPLACED.exception(
+                        message, "End that session, keep binlog_format at ROW in all others, and resync the table.");
             case TAKEN -> {
                 if (present.offers(table)) {
                     swapped.add(table);

@@ -1,42 +1,43 @@
 package dev.tailrace.mysql.schemas;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import dev.tailrace.spi.changes.Bytes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import dev.tailrace.mysql.charsets.Collations;
+import dev.tailrace.mysql.statements.Literal;
+import dev.tailrace.mysql.statements.SessionState;
+import dev.tailrace.mysql.types.Kind;
+import dev.tailrace.mysql.types.MysqlType;
+import dev.tailrace.mysql.types.Supply;
+import dev.tailrace.mysql.values.Numbers;
+import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.tables.TableChange;
 import dev.tailrace.spi.values.DateFields;
 import dev.tailrace.spi.values.Decimals;
-import java.util.HexFormat;
-import dev.tailrace.mysql.types.Kind;
-import java.util.List;
-import dev.tailrace.mysql.statements.Literal;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import dev.tailrace.mysql.types.MysqlType;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.mysql.values.Numbers;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.tailrace.mysql.statements.SessionState;
-import dev.tailrace.mysql.types.Supply;
-import dev.tailrace.spi.tables.TableChange;
-import java.util.concurrent.TimeUnit;
-import java.time.ZoneOffset;
-import static java.util.stream.Collectors.joining;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out what the rows that are there take in a new column. It knows the plain ways to write a value of each type. What the
  * server would have to round, cut or guess at is not proven.
  */
 final class Fills {
-    private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d{1,70}(\\.\\d{0,70})?|\\.\\d{1,70})([eE][-+]?\\d{1,3})?");
+    private static final Pattern NUMBER =
+            Pattern.compile("[-+]?(\\d{1,70}(\\.\\d{0,70})?|\\.\\d{1,70})([eE][-+]?\\d{1,3})?");
     private static final String CLOCK = "(\\d{1,3}):([0-5]\\d):([0-5]\\d)(?:\\.(\\d{1,6}))?";
     private static final Pattern TIME = Pattern.compile("(-?)" + CLOCK);
     private static final Pattern DATE = Pattern.compile("(\\d{4})-(0\\d|1[0-2])-([0-2]\\d|3[01])(?:[ T](\\d\\d:.*))?");
@@ -69,7 +70,8 @@ final class Fills {
     /** What a column that takes no NULL has for want of a default. */
     private Literal implicit() {
         return switch (type.kind()) {
-            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL, FLOAT, DOUBLE, BIT, YEAR -> new Literal.Numeral("0");
+            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL, FLOAT, DOUBLE, BIT, YEAR ->
+                new Literal.Numeral("0");
             case DATE, DATETIME, TIMESTAMP -> new Literal.Text(ZERO_DATE);
             case TIME -> new Literal.Text("00:00:00");
             case ENUM -> new Literal.Text(type.labels().get(0));
@@ -137,7 +139,9 @@ final class Fills {
             case INT32 -> out.putInt(value.intValue());
             case INT64 -> out.putLong(value.longValue());
             default -> {
-                byte[] text = value.setScale(scale, RoundingMode.UNNECESSARY).toPlainString().getBytes(UTF_8);
+                byte[] text = value.setScale(scale, RoundingMode.UNNECESSARY)
+                        .toPlainString()
+                        .getBytes(UTF_8);
                 Decimals.fromText(text, 0, text.length, out);
             }
         }
@@ -150,7 +154,8 @@ final class Fills {
         if (!Double.isFinite(type.kind() == Kind.FLOAT ? (float) value : value)
                 || (digits.startsWith("-") && (value == 0 || type.unsigned()))
                 || (type.scale() >= 0
-                        && (value != Math.rint(value) || Math.abs(value) >= Math.pow(10, type.length() - type.scale())))) {
+                        && (value != Math.rint(value)
+                                || Math.abs(value) >= Math.pow(10, type.length() - type.scale())))) {
             return false;
         }
         if (type.kind() == Kind.FLOAT) {
@@ -162,7 +167,8 @@ final class Fills {
     }
 
     private boolean bits(Literal literal) {
-        BigInteger value = literal instanceof Literal.Binary binary && binary.hex().length() <= 2 * Long.BYTES
+        BigInteger value = literal instanceof Literal.Binary binary
+                        && binary.hex().length() <= 2 * Long.BYTES
                 ? new BigInteger("0" + binary.hex(), 16)
                 : literal instanceof Literal.Numeral number && number.digits().matches("\\d{1,18}")
                         ? new BigInteger(number.digits())
@@ -201,7 +207,8 @@ final class Fills {
 
     private boolean text(String text) {
         long size = text.codePointCount(0, text.length());
-        return (type.kind().width() == 0 ? size : size * Collations.width(type.storedCharset())) <= type.extent().size()
+        return (type.kind().width() == 0 ? size : size * Collations.width(type.storedCharset()))
+                        <= type.extent().size()
                 && holds(text)
                 && put(type.kind() == Kind.CHAR ? MysqlType.unpadded(text) : text);
     }

@@ -1,15 +1,15 @@
 package dev.tailrace.mysql.schemas;
 
-import java.util.List;
-import dev.tailrace.mysql.statements.LoggedStatement;
-import dev.tailrace.mysql.rows.MapLayouts;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.tailrace.mysql.catalog.Present;
-import java.util.stream.Stream;
+import dev.tailrace.mysql.rows.MapLayouts;
+import dev.tailrace.mysql.rows.TableMap;
+import dev.tailrace.mysql.statements.LoggedStatement;
 import dev.tailrace.spi.tables.TableDefinition;
 import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.mysql.rows.TableMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows one table's layout along a stream, for what a table map does not say. That is little under {@code

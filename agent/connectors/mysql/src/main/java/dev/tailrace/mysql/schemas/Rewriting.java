@@ -1,20 +1,20 @@
 package dev.tailrace.mysql.schemas;
 
-import java.util.ArrayList;
+import dev.tailrace.mysql.catalog.Lineage;
+import dev.tailrace.mysql.catalog.Present;
 import dev.tailrace.mysql.charsets.Collations;
 import dev.tailrace.mysql.statements.ColumnDefinition;
-import java.util.function.Consumer;
 import dev.tailrace.mysql.statements.Edit;
+import dev.tailrace.mysql.statements.SessionState;
+import dev.tailrace.mysql.statements.UnreadException;
+import java.util.ArrayList;
 import java.util.HashSet;
-import dev.tailrace.mysql.catalog.Lineage;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.tailrace.mysql.catalog.Present;
-import dev.tailrace.mysql.statements.SessionState;
 import java.util.Set;
-import dev.tailrace.mysql.statements.UnreadException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Does to a sketch what the server does to a table. The clauses of a statement are not run in turn: those that name an old column
@@ -50,13 +50,19 @@ final class Rewriting {
         }
         if (!edits.contains(new Edit.DropKey())) {
             columns.stream()
-                    .filter(column -> column.was() != null && was.key().contains(column.was().name()))
+                    .filter(column -> column.was() != null
+                            && was.key().contains(column.was().name()))
                     .forEach(column -> key.add(column.now().name()));
         }
         each(edits, this::rekey);
-        columns.replaceAll(column -> key.contains(column.now().name()) ? column.as(column.now().nullable(false)) : column);
-        long names = columns.stream().map(column -> column.now().name().toLowerCase(Locale.ROOT)).distinct().count();
-        if (names < columns.size() || columns.stream().noneMatch(column -> column.now().travels())) {
+        columns.replaceAll(column ->
+                key.contains(column.now().name()) ? column.as(column.now().nullable(false)) : column);
+        long names = columns.stream()
+                .map(column -> column.now().name().toLowerCase(Locale.ROOT))
+                .distinct()
+                .count();
+        if (names < columns.size()
+                || columns.stream().noneMatch(column -> column.now().travels())) {
             followed = false;
             columns.clear();
             was.slots().forEach(slot -> columns.add(new Descent(slot, slot, null)));
@@ -75,7 +81,12 @@ final class Rewriting {
     }
 
     Sketch now() {
-        return new Sketch(was.name(), was.id(), collation, columns.stream().map(Descent::now).toList(), key);
+        return new Sketch(
+                was.name(),
+                was.id(),
+                collation,
+                columns.stream().map(Descent::now).toList(),
+                key);
     }
 
     private <T> void each(List<T> items, Consumer<T> step) {

@@ -1,21 +1,21 @@
 package dev.tailrace.mysql.schemas;
 
-import java.util.ArrayList;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.mysql.catalog.Lineage;
 import dev.tailrace.mysql.charsets.Collations;
-import java.util.stream.Collectors;
+import dev.tailrace.mysql.types.MysqlType;
+import dev.tailrace.mysql.types.Supply;
 import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.Shape;
+import dev.tailrace.spi.tables.TableLayout;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
-import dev.tailrace.mysql.catalog.Lineage;
 import java.util.List;
 import java.util.Map;
-import dev.tailrace.mysql.types.MysqlType;
 import java.util.Optional;
 import java.util.Set;
-import dev.tailrace.spi.tables.Shape;
-import dev.tailrace.mysql.types.Supply;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
+import java.util.stream.Collectors;
 
 /**
  * A table as it is at one place in the log.

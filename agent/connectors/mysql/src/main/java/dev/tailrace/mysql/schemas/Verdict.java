@@ -1,26 +1,25 @@
 package dev.tailrace.mysql.schemas;
 
-import java.util.ArrayList;
-import java.util.function.BiPredicate;
 import dev.tailrace.mysql.catalog.Definitions;
-import dev.tailrace.spi.source.Evolution;
-import dev.tailrace.spi.tables.Extent;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.tailrace.mysql.types.Layouts;
-import java.util.List;
-import java.util.Map;
-import dev.tailrace.mysql.types.MysqlType;
 import dev.tailrace.mysql.catalog.Present;
-import dev.tailrace.spi.tables.Reshape;
-import java.util.Set;
+import dev.tailrace.mysql.types.Layouts;
+import dev.tailrace.mysql.types.MysqlType;
 import dev.tailrace.mysql.types.Supply;
+import dev.tailrace.spi.source.Evolution;
+import dev.tailrace.spi.source.Evolution.Proof;
+import dev.tailrace.spi.tables.Extent;
+import dev.tailrace.spi.tables.Reshape;
 import dev.tailrace.spi.tables.TableChange;
 import dev.tailrace.spi.tables.TableDefinition;
 import dev.tailrace.spi.tables.TableLayout;
-
-import dev.tailrace.spi.source.Evolution.Proof;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 
 /** Lists the changes between two sketches, and keeps the weakest proof of any of them. */
 final class Verdict {
@@ -89,12 +88,15 @@ final class Verdict {
     /** The layouts are given, since a sketch may spell them otherwise. */
     Evolution.Reshaped reshaped(TableLayout from, TableLayout to) {
         Map<String, String> expressions = new HashMap<>();
-        if (!changes.isEmpty() && now.slots().stream().anyMatch(slot -> slot.supply().isGenerated())) {
-            present.table(now.name()).ifPresent(table -> table.attributes().stream()
-                    .filter(attribute -> attribute.expression() != null)
-                    .forEach(attribute -> expressions.put(attribute.name(), attribute.expression())));
+        if (!changes.isEmpty()
+                && now.slots().stream().anyMatch(slot -> slot.supply().isGenerated())) {
+            present.table(now.name())
+                    .ifPresent(table -> table.attributes().stream()
+                            .filter(attribute -> attribute.expression() != null)
+                            .forEach(attribute -> expressions.put(attribute.name(), attribute.expression())));
         }
-        List<String> key = to.key().stream().map(index -> to.columns().get(index).name()).toList();
+        List<String> key =
+                to.key().stream().map(index -> to.columns().get(index).name()).toList();
         TableDefinition definition = new TableDefinition(
                 Definitions.ENGINE,
                 to,
@@ -138,7 +140,9 @@ final class Verdict {
                 MysqlType.parse(slot.declaration()).map(MysqlType::extent).orElse(Extent.ANY),
                 slot.nullable(),
                 slot.collation().isEmpty() ? null : slot.collation(),
-                !slot.travels() || (slot.supply() == Supply.STORED && suppliedBefore) ? expressions.get(slot.name()) : null,
+                !slot.travels() || (slot.supply() == Supply.STORED && suppliedBefore)
+                        ? expressions.get(slot.name())
+                        : null,
                 !slot.travels(),
                 slot.supply() == Supply.NUMBERED && (suppliedBefore || now.key().equals(Set.of(slot.name()))));
     }

@@ -1,10 +1,10 @@
 package dev.tailrace.mysql.schemas;
 
-import java.math.BigInteger;
 import dev.tailrace.mysql.charsets.Collations;
-import java.util.EnumSet;
 import dev.tailrace.mysql.types.Kind;
 import dev.tailrace.mysql.types.MysqlType;
+import java.math.BigInteger;
+import java.util.EnumSet;
 import java.util.Set;
 
 /** Tells the changes of type that keep every value. */
@@ -19,7 +19,8 @@ final class Widening {
     static boolean isSame(Slot was, Slot now) {
         MysqlType type = was.type();
         return type.isAlike(now.type())
-                && (!EnumSet.of(Kind.FLOAT, Kind.DOUBLE, Kind.GEOMETRY, Kind.VECTOR, Kind.YEAR).contains(type.kind())
+                && (!EnumSet.of(Kind.FLOAT, Kind.DOUBLE, Kind.GEOMETRY, Kind.VECTOR, Kind.YEAR)
+                                .contains(type.kind())
                         || was.declaration().equals(now.declaration()));
     }
 
@@ -37,12 +38,16 @@ final class Widening {
             return TEXTS.contains(now.kind()) && holdsCharacters(was, now) && holdsText(was, now, strict);
         }
         if (BYTES.contains(kind)) {
-            return BYTES.contains(now.kind()) && now.kind() != Kind.BINARY && now.extent().size() >= was.extent().size();
+            return BYTES.contains(now.kind())
+                    && now.kind() != Kind.BINARY
+                    && now.extent().size() >= was.extent().size();
         }
         return switch (kind) {
             case TIME, DATETIME, TIMESTAMP -> now.kind() == kind && now.length() >= was.length();
             case FLOAT, DOUBLE ->
-                (now.kind() == kind || now.kind() == Kind.DOUBLE) && now.scale() < 0 && (was.unsigned() || !now.unsigned());
+                (now.kind() == kind || now.kind() == Kind.DOUBLE)
+                        && now.scale() < 0
+                        && (was.unsigned() || !now.unsigned());
             case ENUM, SET ->
                 now.kind() == kind
                         && holdsCharacters(was, now)

@@ -1,9 +1,9 @@
 package dev.tailrace.mysql.statements;
 
+import dev.tailrace.api.tables.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import dev.tailrace.api.tables.TableName;
 
 /** What an {@code ALTER TABLE} does. Indexes, defaults, options and rebuilds leave the rows as they are. */
 final class Alteration {
@@ -95,7 +95,10 @@ final class Alteration {
                 clause.name();
             }
             edits.add(new Edit.AddKey(
-                    clause.bracketed().clauses().stream().map(Tokens::identifier).toList(), conditional));
+                    clause.bracketed().clauses().stream()
+                            .map(Tokens::identifier)
+                            .toList(),
+                    conditional));
         } else if (isColumn(clause)) {
             clause.accept("COLUMN");
             boolean conditional = clause.accept("IF", "NOT", "EXISTS");
@@ -103,7 +106,8 @@ final class Alteration {
                 if (item.seesAny("PRIMARY", "CONSTRAINT")) {
                     add(item);
                 } else if (isColumn(item)) {
-                    edits.add(new Edit.Add(ColumnReader.read(item.identifier(), item, statement.session()), conditional));
+                    edits.add(
+                            new Edit.Add(ColumnReader.read(item.identifier(), item, statement.session()), conditional));
                 }
             }
             clause.requireEnd();

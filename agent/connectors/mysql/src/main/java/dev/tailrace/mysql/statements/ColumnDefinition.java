@@ -1,7 +1,7 @@
 package dev.tailrace.mysql.statements;
 
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.mysql.types.Supply;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column as a statement defines it.

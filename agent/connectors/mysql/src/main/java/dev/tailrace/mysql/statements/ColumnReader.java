@@ -1,9 +1,9 @@
 package dev.tailrace.mysql.statements;
 
 import dev.tailrace.mysql.charsets.Collations;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.tailrace.mysql.types.Supply;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a column's definition to its end, and refuses every word that it does not know. */
 final class ColumnReader {
@@ -101,7 +101,14 @@ final class ColumnReader {
 
     /** What has no bearing on the rows that are there. */
     private boolean skipRemark() {
-        if (sql.seesAny("COMMENT", "COLUMN_FORMAT", "STORAGE", "SRID", "REF_SYSTEM_ID", "ENGINE_ATTRIBUTE", "SECONDARY_ENGINE_ATTRIBUTE")) {
+        if (sql.seesAny(
+                "COMMENT",
+                "COLUMN_FORMAT",
+                "STORAGE",
+                "SRID",
+                "REF_SYSTEM_ID",
+                "ENGINE_ATTRIBUTE",
+                "SECONDARY_ENGINE_ATTRIBUTE")) {
             sql.name();
             sql.accept("=");
             sql.name();

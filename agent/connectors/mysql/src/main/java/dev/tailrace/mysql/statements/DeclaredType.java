@@ -1,11 +1,11 @@
 package dev.tailrace.mysql.statements;
 
-import java.util.ArrayList;
 import dev.tailrace.mysql.charsets.Collations;
+import dev.tailrace.mysql.types.MysqlType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.tailrace.mysql.types.MysqlType;
 import java.util.stream.Stream;
 
 /**
@@ -116,9 +116,12 @@ public record DeclaredType(String name, List<Integer> sizes, List<String> labels
             return shown ? name + "(" + (size(0) > 0 ? size(0) : widths.get(unsigned ? 1 : 0)) + ")" : name;
         }
         return switch (name) {
-            case "decimal" -> "decimal(" + (size(0) > 0 ? size(0) : 10) + "," + (sizes.size() > 1 ? sizes.get(1) : 0) + ")";
+            case "decimal" ->
+                "decimal(" + (size(0) > 0 ? size(0) : 10) + "," + (sizes.size() > 1 ? sizes.get(1) : 0) + ")";
             case "float", "double" ->
-                sizes.size() > 1 ? name + "(" + size(0) + "," + sizes.get(1) + ")" : size(0) > FLOAT_BITS ? "double" : name;
+                sizes.size() > 1
+                        ? name + "(" + size(0) + "," + sizes.get(1) + ")"
+                        : size(0) > FLOAT_BITS ? "double" : name;
             case "bit" -> "bit(" + Math.max(1, size(1)) + ")";
             case "char", "binary", "varchar", "varbinary" -> name + "(" + size(1) + ")";
             case "vector" -> "vector(" + size(2048) + ")";
@@ -127,7 +130,11 @@ public record DeclaredType(String name, List<Integer> sizes, List<String> labels
             case "text", "blob" -> size(0) > 0 ? holding((long) size(0) * width) + name : name;
             case "geometrycollection" -> mariaDb ? name : "geomcollection";
             case "enum", "set" ->
-                MysqlType.labelled(name, labels.stream().map(label -> bytes ? label : MysqlType.unpadded(label)).toList());
+                MysqlType.labelled(
+                        name,
+                        labels.stream()
+                                .map(label -> bytes ? label : MysqlType.unpadded(label))
+                                .toList());
             default -> name;
         };
     }

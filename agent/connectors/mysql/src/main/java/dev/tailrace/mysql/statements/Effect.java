@@ -1,7 +1,7 @@
 package dev.tailrace.mysql.statements;
 
-import java.util.List;
 import dev.tailrace.api.tables.TableName;
+import java.util.List;
 
 /** Something that a statement does to tables, of which the log has no rows. */
 public sealed interface Effect {

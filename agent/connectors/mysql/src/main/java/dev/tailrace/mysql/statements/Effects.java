@@ -57,7 +57,8 @@ public final class Effects {
         sql.accept("IF", "EXISTS");
         if (table) {
             return sql.clauses().stream()
-                    .<Effect>map(clause -> new Effect.Replaced(clause.table(database), Effect.Fate.DROPPED, "was dropped"))
+                    .<Effect>map(
+                            clause -> new Effect.Replaced(clause.table(database), Effect.Fate.DROPPED, "was dropped"))
                     .toList();
         }
         if (schema) {
@@ -75,7 +76,9 @@ public final class Effects {
             // table.
             sql.accept("IF", "NOT", "EXISTS");
             return List.of(new Effect.Replaced(
-                    sql.table(database), Effect.Fate.HIDDEN, "was hidden by a temporary table in a session that logs statements"));
+                    sql.table(database),
+                    Effect.Fate.HIDDEN,
+                    "was hidden by a temporary table in a session that logs statements"));
         }
         if (replaces && sql.accept("TABLE")) {
             return List.of(new Effect.Replaced(sql.table(database), Effect.Fate.DROPPED, "was replaced"));

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 final class Tokens {
     private static final Pattern EXECUTED_COMMENT = Pattern.compile("/\\*!(\\d{5,6})?");
     private static final Pattern EXECUTED_BY_MARIADB = Pattern.compile("/\\*M?!(\\d{5,6})?");
-    private static final Pattern NUMERAL = Pattern.compile("(\\d++(\\.\\d*+)?+|\\.\\d++)([eE][-+]?\\d++)?+(?![\\w$]|[^\\x00-\\x7F])");
+    private static final Pattern NUMERAL =
+            Pattern.compile("(\\d++(\\.\\d*+)?+|\\.\\d++)([eE][-+]?\\d++)?+(?![\\w$]|[^\\x00-\\x7F])");
 
     enum Kind {
         WORD,
@@ -51,8 +52,15 @@ final class Tokens {
                 at = after(sql, "\n", at);
             } else if (next == '`' || next == '"' || next == '\'') {
                 boolean name = next == '`' || (next == '"' && session.has(SessionState.ANSI_QUOTES));
-                at = quoted(sql, at, name ? Kind.QUOTED_NAME : Kind.STRING, !name && !session.has(SessionState.NO_BACKSLASH_ESCAPES), tokens);
-            } else if (next <= '9' && !followsName(sql, at) && numeral.region(at, sql.length()).lookingAt()) {
+                at = quoted(
+                        sql,
+                        at,
+                        name ? Kind.QUOTED_NAME : Kind.STRING,
+                        !name && !session.has(SessionState.NO_BACKSLASH_ESCAPES),
+                        tokens);
+            } else if (next <= '9'
+                    && !followsName(sql, at)
+                    && numeral.region(at, sql.length()).lookingAt()) {
                 tokens.add(new Token(Kind.NUMBER, numeral.group()));
                 at = numeral.end();
             } else if (isWordPart(next)) {
@@ -187,7 +195,10 @@ final class Tokens {
     private boolean matches(int from, String... words) {
         for (int index = 0; index < words.length; index++) {
             Token token = from + index < tokens.size() ? tokens.get(from + index) : null;
-            if (token == null || token.kind() == Kind.QUOTED_NAME || token.kind() == Kind.STRING || !token.text().equalsIgnoreCase(words[index])) {
+            if (token == null
+                    || token.kind() == Kind.QUOTED_NAME
+                    || token.kind() == Kind.STRING
+                    || !token.text().equalsIgnoreCase(words[index])) {
                 return false;
             }
         }

@@ -9,7 +9,6 @@ import dev.tailrace.mysql.positions.Gtid;
 import dev.tailrace.mysql.positions.Place;
 import dev.tailrace.mysql.positions.Witness;
 import dev.tailrace.mysql.rows.RowDecoder;
-import dev.tailrace.mysql.statements.Effects;
 import dev.tailrace.mysql.statements.LoggedStatement;
 import dev.tailrace.mysql.values.MalformedException;
 import dev.tailrace.mysql.values.UnreadableException;

@@ -1,14 +1,12 @@
 package dev.tailrace.mysql.transactions;
 
-import dev.tailrace.mysql.statements.LoggedStatement;
-
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.positions.Place;
 import dev.tailrace.mysql.rows.LoggedTable;
 import dev.tailrace.mysql.rows.RowDecoder;
 import dev.tailrace.mysql.rows.TableMap;
-import dev.tailrace.mysql.statements.Effect;
+import dev.tailrace.mysql.statements.LoggedStatement;
 import dev.tailrace.spi.changes.ChangeSink;
 
 /** Which tables a reader of the log follows, and what it makes of statements. */

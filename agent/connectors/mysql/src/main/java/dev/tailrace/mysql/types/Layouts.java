@@ -1,8 +1,8 @@
 package dev.tailrace.mysql.types;
 
 import dev.tailrace.spi.tables.Column;
-import java.util.stream.IntStream;
 import dev.tailrace.spi.tables.TableLayout;
+import java.util.stream.IntStream;
 
 /** Compares layouts, which may have come from the catalog, from a statement or from a table map. */
 public final class Layouts {
@@ -14,7 +14,8 @@ public final class Layouts {
                 && one.generated().equals(other.generated())
                 && one.columns().size() == other.columns().size()
                 && IntStream.range(0, one.columns().size())
-                        .allMatch(index -> alike(one.columns().get(index), other.columns().get(index)));
+                        .allMatch(index ->
+                                alike(one.columns().get(index), other.columns().get(index)));
     }
 
     private static boolean alike(Column one, Column other) {

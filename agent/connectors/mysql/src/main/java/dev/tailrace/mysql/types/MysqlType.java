@@ -1,8 +1,8 @@
 package dev.tailrace.mysql.types;
 
-import dev.tailrace.mysql.charsets.Collations;
 import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.mysql.charsets.Collations;
 import dev.tailrace.spi.tables.Column;
 import dev.tailrace.spi.tables.Extent;
 import dev.tailrace.spi.tables.LogicalType;
@@ -51,7 +51,11 @@ public record MysqlType(
     /** An ENUM or a SET, as the catalog writes it. */
     public static String labelled(String name, List<String> labels) {
         return labels.stream()
-                .map(label -> label.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\0").replace("\n", "\\n").replace("\r", "\\r"))
+                .map(label -> label.replace("\\", "\\\\")
+                        .replace("'", "''")
+                        .replace("\0", "\\0")
+                        .replace("\n", "\\n")
+                        .replace("\r", "\\r"))
                 .collect(joining("','", name + "('", "')"));
     }
 

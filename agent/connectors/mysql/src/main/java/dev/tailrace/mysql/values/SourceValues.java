@@ -37,26 +37,40 @@ public final class SourceValues {
     /** Null where the two types are encoded alike. */
     private static @Nullable ValueReader turn(LogicalType stored, LogicalType source) {
         return switch (source) {
-            case BOOLEAN -> (value, at, length, out) -> out.putByte((int) within(integer(stored, value, at, length), 0, 1));
-            case INT16 -> (value, at, length, out) -> out.putShort((int) within(integer(stored, value, at, length), Short.MIN_VALUE, Short.MAX_VALUE));
-            case INT32 -> (value, at, length, out) -> out.putInt((int) within(integer(stored, value, at, length), Integer.MIN_VALUE, Integer.MAX_VALUE));
+            case BOOLEAN ->
+                (value, at, length, out) -> out.putByte((int) within(integer(stored, value, at, length), 0, 1));
+            case INT16 ->
+                (value, at, length, out) -> out.putShort(
+                        (int) within(integer(stored, value, at, length), Short.MIN_VALUE, Short.MAX_VALUE));
+            case INT32 ->
+                (value, at, length, out) -> out.putInt(
+                        (int) within(integer(stored, value, at, length), Integer.MIN_VALUE, Integer.MAX_VALUE));
             case INT64 -> (value, at, length, out) -> out.putLong(integer(stored, value, at, length));
-            case DECIMAL -> (value, at, length, out) -> {
-                byte[] digits = Long.toString(integer(stored, value, at, length)).getBytes(UTF_8);
-                Decimals.fromText(digits, 0, digits.length, out);
-            };
-            case FLOAT32 -> (value, at, length, out) -> {
-                double number = Double.longBitsToDouble(Bytes.getLong(value, at));
-                require((double) (float) number == number);
-                out.putInt(Float.floatToRawIntBits((float) number));
-            };
-            case FLOAT64 -> (value, at, length, out) -> out.putLong(Double.doubleToRawLongBits(Float.intBitsToFloat(Bytes.getInt(value, at))));
-            case TIME -> (value, at, length, out) -> out.putLong(within(Bytes.getLong(value, at), 0, DateFields.MICROS_PER_DAY));
+            case DECIMAL ->
+                (value, at, length, out) -> {
+                    byte[] digits =
+                            Long.toString(integer(stored, value, at, length)).getBytes(UTF_8);
+                    Decimals.fromText(digits, 0, digits.length, out);
+                };
+            case FLOAT32 ->
+                (value, at, length, out) -> {
+                    double number = Double.longBitsToDouble(Bytes.getLong(value, at));
+                    require((double) (float) number == number);
+                    out.putInt(Float.floatToRawIntBits((float) number));
+                };
+            case FLOAT64 ->
+                (value, at, length, out) ->
+                        out.putLong(Double.doubleToRawLongBits(Float.intBitsToFloat(Bytes.getInt(value, at))));
+            case TIME ->
+                (value, at, length, out) -> out.putLong(within(Bytes.getLong(value, at), 0, DateFields.MICROS_PER_DAY));
             case BITS -> SourceValues::bits;
-            case UUID -> stored == LogicalType.TEXT ? SourceValues::uuid : (value, at, length, out) -> {
-                require(length == UUID_BYTES);
-                out.put(value, at, length);
-            };
+            case UUID ->
+                stored == LogicalType.TEXT
+                        ? SourceValues::uuid
+                        : (value, at, length, out) -> {
+                            require(length == UUID_BYTES);
+                            out.put(value, at, length);
+                        };
             default -> null;
         };
     }
@@ -66,7 +80,8 @@ public final class SourceValues {
             case INT16 -> (short) Bytes.getShort(value, at);
             case INT32 -> Bytes.getInt(value, at);
             case INT64 -> Bytes.getLong(value, at);
-            case BITS -> Fields.big(value, at + Integer.BYTES, length - Integer.BYTES) >>> (-Bytes.getInt(value, at) & 7);
+            case BITS ->
+                Fields.big(value, at + Integer.BYTES, length - Integer.BYTES) >>> (-Bytes.getInt(value, at) & 7);
             default -> {
                 Bytes digits = new Bytes(0);
                 Decimals.toText(value, at, digits);

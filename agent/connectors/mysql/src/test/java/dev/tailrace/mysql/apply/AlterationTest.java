@@ -1,42 +1,41 @@
 package dev.tailrace.mysql.apply;
 
-import dev.tailrace.spi.Connector;
-
-import dev.tailrace.api.engines.Check;
-import dev.tailrace.testkit.sql.Database;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.tailrace.api.faults.Fault;
-import java.util.HexFormat;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.tailrace.testkit.mysql.MysqlDatabase;
-import dev.tailrace.testkit.mysql.MysqlRelease;
-import dev.tailrace.testkit.mysql.MysqlServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tailrace.testkit.postgres.PostgresServer;
-import dev.tailrace.spi.tables.Reshape;
-import dev.tailrace.spi.source.Source;
-import dev.tailrace.spi.source.SourceSettings;
-import dev.tailrace.spi.tables.TableChange;
-import dev.tailrace.spi.tables.TableDefinition;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.spi.target.TargetCatalog;
-import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tailrace.api.engines.Check;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.Connector;
+import dev.tailrace.spi.source.Source;
+import dev.tailrace.spi.source.SourceSettings;
+import dev.tailrace.spi.tables.Reshape;
+import dev.tailrace.spi.tables.TableChange;
 import dev.tailrace.spi.tables.TableChange.Added;
 import dev.tailrace.spi.tables.TableChange.Dropped;
 import dev.tailrace.spi.tables.TableChange.Loosened;
 import dev.tailrace.spi.tables.TableChange.Rekeyed;
 import dev.tailrace.spi.tables.TableChange.Renamed;
 import dev.tailrace.spi.tables.TableChange.Retyped;
+import dev.tailrace.spi.tables.TableDefinition;
+import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.spi.target.TargetCatalog;
+import dev.tailrace.testkit.mysql.MysqlDatabase;
+import dev.tailrace.testkit.mysql.MysqlRelease;
+import dev.tailrace.testkit.mysql.MysqlServer;
+import dev.tailrace.testkit.postgres.PostgresServer;
+import dev.tailrace.testkit.sql.Database;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.ServiceLoader;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @Execution(ExecutionMode.CONCURRENT)
 class AlterationTest {
@@ -55,7 +54,9 @@ class AlterationTest {
             table = origin instanceof MysqlDatabase mysql ? mysql.table("t") : new TableName("public", "t");
             Connector connector = ServiceLoader.load(Connector.class).stream()
                     .map(ServiceLoader.Provider::get)
-                    .filter(each -> each.descriptor().name().equals(origin.connectionSpec("any").engine()))
+                    .filter(each -> each.descriptor()
+                            .name()
+                            .equals(origin.connectionSpec("any").engine()))
                     .findFirst()
                     .orElseThrow();
             String mode = connector.descriptor().modes().get(0).name();
@@ -79,7 +80,9 @@ class AlterationTest {
         List<String> follow(String clauses, TableChange... changes) {
             Reshape reshape = change(clauses, changes);
             List<String> statements = bench.session.alter(reshape, copy);
-            assertThat(bench.session.alter(reshape, copy)).as("after " + clauses).isEmpty();
+            assertThat(bench.session.alter(reshape, copy))
+                    .as("after " + clauses)
+                    .isEmpty();
             return statements;
         }
 
@@ -91,7 +94,8 @@ class AlterationTest {
         }
 
         List<String> definition(String name) {
-            String shown = requireNonNull(bench.sql.rows("SHOW CREATE TABLE " + name).get(0).get(1));
+            String shown = requireNonNull(
+                    bench.sql.rows("SHOW CREATE TABLE " + name).get(0).get(1));
             return shown.lines().filter(line -> line.startsWith(" ")).toList();
         }
 
@@ -101,7 +105,8 @@ class AlterationTest {
 
         private void prepare(TableName name) {
             TargetCatalog catalog = bench.target.catalog();
-            catalog.create(catalog.review("0", List.of(new TargetCatalog.Placement(describe(), name))).statements());
+            catalog.create(catalog.review("0", List.of(new TargetCatalog.Placement(describe(), name)))
+                    .statements());
         }
 
         @Override
@@ -121,20 +126,34 @@ class AlterationTest {
                 "VALUES (1, 2, 'b', 'ä', 1.50, POINT(1, 2), 0.1)")) {
             pair.followAsPrepared(
                     "ADD a INT NOT NULL DEFAULT 5 FIRST, ADD b INT AFTER n, ADD c TEXT AFTER b, ADD z DATE",
-                    new Added("a", "00000005"), new Added("b", "00000006"), new Added("c", hex("?")), new Added("z", null));
+                    new Added("a", "00000005"),
+                    new Added("b", "00000006"),
+                    new Added("c", hex("?")),
+                    new Added("z", null));
             pair.followAsPrepared(
                     "ADD twice INT AS (n * 2) STORED, ADD thrice INT AS (n * 3) VIRTUAL AFTER n",
-                    new Added("twice", null), new Added("thrice", null));
+                    new Added("twice", null),
+                    new Added("thrice", null));
             pair.followAsPrepared(
                     "CHANGE n m INT NULL, MODIFY twice INT AS (m * 2) STORED, MODIFY thrice INT AS (m * 3) VIRTUAL",
-                    new Renamed("n", "m"), new Retyped("m"), new Loosened("m"));
+                    new Renamed("n", "m"),
+                    new Retyped("m"),
+                    new Loosened("m"));
             pair.followAsPrepared(
                     "MODIFY id BIGINT AUTO_INCREMENT, MODIFY e ENUM('c','b'), MODIFY s TEXT CHARACTER SET utf8mb4, MODIFY d DECIMAL(5,1), MODIFY p GEOMETRY, MODIFY f DOUBLE",
-                    new Retyped("id"), new Retyped("e"), new Retyped("s"), new Retyped("d"), new Retyped("p"), new Retyped("f"));
+                    new Retyped("id"),
+                    new Retyped("e"),
+                    new Retyped("s"),
+                    new Retyped("d"),
+                    new Retyped("p"),
+                    new Retyped("f"));
             assertThat(pair.bench.rows("SELECT a, id, m, thrice, b, c, e, s, d, ST_AsText(p), f, z, twice FROM t"))
                     .containsExactly("[5, 1, 2, 6, 6, ?, b, ä, 1.5, POINT(1 2), 0.10000000149011612, null, 4]");
             pair.followAsPrepared(
-                    "DROP thrice, DROP z, RENAME COLUMN b TO B", new Dropped("thrice"), new Dropped("z"), new Renamed("b", "B"));
+                    "DROP thrice, DROP z, RENAME COLUMN b TO B",
+                    new Dropped("thrice"),
+                    new Dropped("z"),
+                    new Renamed("b", "B"));
             pair.followAsPrepared("MODIFY id BIGINT NOT NULL, DROP PRIMARY KEY, ADD PRIMARY KEY (a, B)", new Rekeyed());
             pair.followAsPrepared("DROP PRIMARY KEY", new Rekeyed());
         }
@@ -156,17 +175,27 @@ class AlterationTest {
                     new Added("more", null));
             pair.followAsPrepared(
                     "ALTER n TYPE bigint, ALTER at TYPE timestamp(1), ALTER j DROP NOT NULL, DROP b",
-                    new Retyped("n"), new Retyped("at"), new Loosened("j"), new Dropped("b"));
+                    new Retyped("n"),
+                    new Retyped("at"),
+                    new Loosened("j"),
+                    new Dropped("b"));
             pair.followAsPrepared("RENAME doc TO paper", new Renamed("doc", "paper"));
             pair.followAsPrepared("ALTER j TYPE text", new Retyped("j"));
-            pair.follow("ALTER name TYPE varchar(9), DROP CONSTRAINT t_pkey, ADD PRIMARY KEY (j)", new Retyped("name"), new Rekeyed());
+            pair.follow(
+                    "ALTER name TYPE varchar(9), DROP CONSTRAINT t_pkey, ADD PRIMARY KEY (j)",
+                    new Retyped("name"),
+                    new Rekeyed());
             // A length that a key dictated cannot be told from an owner's choice, and stays while it holds every value.
-            assertThat(String.join("", pair.definition("t"))).contains("`name` varchar(766)", "`j` varchar(768)", "PRIMARY KEY (`j`)");
+            assertThat(String.join("", pair.definition("t")))
+                    .contains("`name` varchar(766)", "`j` varchar(768)", "PRIMARY KEY (`j`)");
             assertThat(pair.bench.rows("SELECT name, n, wide, j, CAST(at AS CHAR), a, ok, paper, ref, more FROM t"))
-                    .containsExactly("[x, 1, w, [1], 2020-01-02 03:04:05.6, 1, 1, {\"a\": \"😀\"}, 00000000-0000-0000-0000-00000000000a, null]");
+                    .containsExactly(
+                            "[x, 1, w, [1], 2020-01-02 03:04:05.6, 1, 1, {\"a\": \"😀\"}, 00000000-0000-0000-0000-00000000000a, null]");
 
             Reshape unbounded = pair.change("ADD price numeric", new Added("price", null));
-            assertThat(pair.bench.refusal(() -> pair.bench.session.alteration(unbounded, pair.copy)).code())
+            assertThat(pair.bench
+                            .refusal(() -> pair.bench.session.alteration(unbounded, pair.copy))
+                            .code())
                     .isEqualTo("COLUMN_DOES_NOT_FIT");
             pair.bench.sql.execute("ALTER TABLE t ADD price DECIMAL(65, 30)");
             assertThat(pair.bench.session.alter(unbounded, pair.copy)).isEmpty();
@@ -186,13 +215,18 @@ class AlterationTest {
 
             pair.follow(
                     "MODIFY s TEXT CHARACTER SET latin1, MODIFY at DATETIME(3), MODIFY n BIGINT, ADD large LONGTEXT",
-                    new Retyped("s"), new Retyped("at"), new Retyped("n"), new Added("large", hex("ä".repeat(50_000))));
+                    new Retyped("s"),
+                    new Retyped("at"),
+                    new Retyped("n"),
+                    new Added("large", hex("ä".repeat(50_000))));
 
             assertThat(String.join("", pair.definition("t")))
-                    .containsPattern("`s` text .*utf8mb4_bin DEFAULT \\(?(_utf8mb4)?'NOT NULL'\\)? COMMENT 'it''s NOT NULL'")
+                    .containsPattern(
+                            "`s` text .*utf8mb4_bin DEFAULT \\(?(_utf8mb4)?'NOT NULL'\\)? COMMENT 'it''s NOT NULL'")
                     .containsPattern("(?i)DEFAULT current_timestamp\\(3\\) ON UPDATE current_timestamp\\(3\\)")
                     .contains("INVISIBLE", "`n` decimal(30,0)");
-            assertThat(pair.bench.rows("SELECT YEAR(at), large = REPEAT('ä', 50000) FROM t")).containsExactly("[2001, 1]");
+            assertThat(pair.bench.rows("SELECT YEAR(at), large = REPEAT('ä', 50000) FROM t"))
+                    .containsExactly("[2001, 1]");
         }
     }
 
@@ -217,11 +251,15 @@ class AlterationTest {
                 all.stream().map(at -> "c" + at + " " + cases.get(at).get(0)).collect(joining(", ")),
                 cases.stream().map(each -> each.get(1)).collect(joining(", ", "VALUES (", ")")))) {
             Reshape whole = pair.change(
-                    all.stream().map(at -> "MODIFY c" + at + " " + cases.get(at).get(2)).collect(joining(", ")),
+                    all.stream()
+                            .map(at -> "MODIFY c" + at + " " + cases.get(at).get(2))
+                            .collect(joining(", ")),
                     all.stream().map(at -> new Retyped("c" + at)).toArray(TableChange[]::new));
             for (TableChange change : whole.changes()) {
                 Reshape one = new Reshape(whole.was(), whole.now(), List.of(change));
-                assertThat(pair.bench.refusal(() -> pair.bench.session.alter(one, pair.copy)).code())
+                assertThat(pair.bench
+                                .refusal(() -> pair.bench.session.alter(one, pair.copy))
+                                .code())
                         .as(change.toString())
                         .isEqualTo("VALUE_DOES_NOT_FIT");
             }
@@ -238,10 +276,12 @@ class AlterationTest {
             Bench bench = pair.bench;
             Reshape reshape = pair.change("ADD n INT NOT NULL", new Added("n", "00000007"));
             bench.sql.execute("START TRANSACTION", "SELECT * FROM t");
-            assertThat(bench.refusal(() -> bench.session.alter(reshape, pair.copy)).code())
+            assertThat(bench.refusal(() -> bench.session.alter(reshape, pair.copy))
+                            .code())
                     .isEqualTo("SERVER_BUSY");
 
-            bench.sql.execute("COMMIT", "REVOKE ALTER ON " + bench.database.name() + ".* FROM " + bench.database.user());
+            bench.sql.execute(
+                    "COMMIT", "REVOKE ALTER ON " + bench.database.name() + ".* FROM " + bench.database.user());
             Fault denied = bench.refusal(() -> bench.session.alter(reshape, pair.copy));
             assertThat(denied.code()).isEqualTo("ALTER_NOT_PERMITTED");
             assertThat(bench.target.catalog().check())

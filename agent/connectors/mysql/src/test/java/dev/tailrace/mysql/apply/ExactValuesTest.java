@@ -1,17 +1,11 @@
 package dev.tailrace.mysql.apply;
 
-import dev.tailrace.mysql.prepare.CollationNames;
-import java.util.HexFormat;
-import dev.tailrace.spi.tables.Reshape;
-import dev.tailrace.spi.tables.TableChange;
-import dev.tailrace.spi.tables.TableDefinition;
-import dev.tailrace.spi.tables.TableLayout;
-
 import static dev.tailrace.mysql.apply.Bench.MANY;
 import static dev.tailrace.mysql.apply.Bench.column;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.mysql.prepare.CollationNames;
 import dev.tailrace.mysql.prepare.Family;
 import dev.tailrace.mysql.types.Kind;
 import dev.tailrace.mysql.types.MysqlType;
@@ -19,12 +13,17 @@ import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
 import dev.tailrace.spi.tables.Column;
 import dev.tailrace.spi.tables.LogicalType;
+import dev.tailrace.spi.tables.Reshape;
+import dev.tailrace.spi.tables.TableChange;
+import dev.tailrace.spi.tables.TableDefinition;
+import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.TableWriter;
 import dev.tailrace.testkit.mysql.MysqlDatabase;
 import dev.tailrace.testkit.mysql.MysqlRelease;
 import dev.tailrace.testkit.mysql.MysqlServer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -183,29 +182,46 @@ class ExactValuesTest {
                 // No source can describe labels that its catalog hides, and an ENUM's error value is nobody's default.
                 List<String> fills = each.source() != null || CollationNames.mayHideLabels(each.type())
                         ? List.of()
-                        : each.values().subList(each.value(0).isEmpty() && each.type().kind() == Kind.ENUM ? 1 : 0, each.values().size());
+                        : each.values()
+                                .subList(
+                                        each.value(0).isEmpty() && each.type().kind() == Kind.ENUM ? 1 : 0,
+                                        each.values().size());
                 for (String value : fills) {
                     Column added = each.column("v" + columns.size());
-                    Row fill = Sent.row(new TableLayout(table.layout().name(), "", List.of(added), List.of(), List.of()), value);
+                    Row fill = Sent.row(
+                            new TableLayout(table.layout().name(), "", List.of(added), List.of(), List.of()), value);
                     columns.add(added);
                     values.add(value);
                     images.add(each.image(added.name()));
                     attributes.add(new TableDefinition.Attribute(
-                            added.name(), added.declaration(), each.type().extent(), false, "binary".equals(each.type().charset()) ? "binary" : null, null, false, false));
-                    changes.add(new TableChange.Added(added.name(), HexFormat.of().formatHex(fill.bytes(), fill.valueOffset(0), fill.length())));
+                            added.name(),
+                            added.declaration(),
+                            each.type().extent(),
+                            false,
+                            "binary".equals(each.type().charset()) ? "binary" : null,
+                            null,
+                            false,
+                            false));
+                    changes.add(new TableChange.Added(
+                            added.name(), HexFormat.of().formatHex(fill.bytes(), fill.valueOffset(0), fill.length())));
                 }
             }
             TableLayout now = new TableLayout(table.layout().name(), "", columns, List.of(0), List.of());
 
             bench.session.alter(
-                    new Reshape(table.layout(), new TableDefinition("mysql", now, attributes, List.of(), List.of(), List.of()), changes),
+                    new Reshape(
+                            table.layout(),
+                            new TableDefinition("mysql", now, attributes, List.of(), List.of(), List.of()),
+                            changes),
                     now.name());
             bench.commit(() -> bench.session.writer(now, now.name()).insert(Rows.of(Sent.row(now, values.toArray()))));
 
             List<List<@Nullable String>> rows =
                     bench.sql.rows("SELECT " + String.join(", ", images) + " FROM " + table.name() + " ORDER BY id");
             for (int at = 0; at < images.size(); at++) {
-                assertThat(rows.get(0).get(at)).as(attributes.get(at).declaration()).isEqualTo(rows.get(1).get(at));
+                assertThat(rows.get(0).get(at))
+                        .as(attributes.get(at).declaration())
+                        .isEqualTo(rows.get(1).get(at));
             }
         }
     }

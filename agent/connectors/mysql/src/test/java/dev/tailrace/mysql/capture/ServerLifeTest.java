@@ -71,7 +71,13 @@ class ServerLifeTest {
                 database.execute(
                         "SET sql_log_bin = 0", "ALTER TABLE t MODIFY v BLOB", "SET sql_log_bin = 1", "DELETE FROM t");
                 assertThat(sent.read(unlogged)).containsExactly("delete t [2, , b]", "delete t [3, null, null]");
-                assertThat(sent.changes(unlogged).get(0).layout().columns().get(1).declaration()).isEqualTo("blob");
+                assertThat(sent.changes(unlogged)
+                                .get(0)
+                                .layout()
+                                .columns()
+                                .get(1)
+                                .declaration())
+                        .isEqualTo("blob");
 
                 String newest = database.column("SHOW BINARY LOGS").stream()
                         .reduce((first, second) -> second)

@@ -1,7 +1,5 @@
 package dev.tailrace.mysql.capture;
 
-import dev.tailrace.spi.source.LogHold;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -15,6 +13,7 @@ import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.source.ChangeStream;
+import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.SourceSettings;

@@ -128,7 +128,8 @@ class TransactionsTest {
 
     @ConcurrentTest
     void goesOnWithTheTableThatTookAnothersPlace() {
-        database.execute("CREATE TABLE other LIKE t", "RENAME TABLE t TO old, other TO t", "INSERT INTO t VALUES (1, 'a')");
+        database.execute(
+                "CREATE TABLE other LIKE t", "RENAME TABLE t TO old, other TO t", "INSERT INTO t VALUES (1, 'a')");
 
         assertThat(tap.read()).containsExactly("alter t", "insert t [1, a]");
     }

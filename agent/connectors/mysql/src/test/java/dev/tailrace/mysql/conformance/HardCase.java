@@ -28,8 +28,9 @@ public record HardCase(String name) {
     }
 
     public static void assertEqual(MysqlDatabase source, MysqlDatabase target, String table) {
-        String columns = "SELECT COLUMN_NAME, DATA_TYPE FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = "
-                + MysqlDatabase.literal(table);
+        String columns =
+                "SELECT COLUMN_NAME, DATA_TYPE FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = "
+                        + MysqlDatabase.literal(table);
         assertThat(target.rows(columns)).as(table).containsExactlyInAnyOrderElementsOf(source.rows(columns));
         // A FLOAT prints only six digits.
         String query = source.rows(columns).stream()

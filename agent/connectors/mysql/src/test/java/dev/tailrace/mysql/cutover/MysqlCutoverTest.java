@@ -57,8 +57,14 @@ class MysqlCutoverTest {
 
         TargetFindings before = pipeline.findings(CutoverTask.SURVEY);
         assertThat(before.gaps()).isEmpty();
-        assertThat(before.creatable()).extracting(gap -> gap.item().replace(source.name() + ".", ""))
-                .contains("index:customer.by_email", "check:customer.solvent", "default:customer.seen", "default:or`der (x.n o", "foreign_key:or`der (x.to `customer")
+        assertThat(before.creatable())
+                .extracting(gap -> gap.item().replace(source.name() + ".", ""))
+                .contains(
+                        "index:customer.by_email",
+                        "check:customer.solvent",
+                        "default:customer.seen",
+                        "default:or`der (x.n o",
+                        "foreign_key:or`der (x.to `customer")
                 .doesNotContain("index:customer.PRIMARY", "default:customer.id");
 
         TargetFindings created = pipeline.findings(CutoverTask.CREATE);
@@ -67,23 +73,31 @@ class MysqlCutoverTest {
         assertThat(created.gaps()).isEmpty();
         assertThat(created.created()).isEqualTo(before.creatable().size());
 
-        source.execute("INSERT INTO customer (email) VALUES ('z'), ('w'); UPDATE customer SET credit = 3, seen = seen; DELETE FROM customer WHERE email = 'w'");
+        source.execute(
+                "INSERT INTO customer (email) VALUES ('z'), ('w'); UPDATE customer SET credit = 3, seen = seen; DELETE FROM customer WHERE email = 'w'");
         pipeline.awaitCaughtUp().pause().resume();
         source.execute("UPDATE customer SET credit = 4, seen = seen; ALTER TABLE customer AUTO_INCREMENT = 90");
         pipeline.awaitCaughtUp();
-        for (String rows : List.of("SELECT id, email, credit, unix_timestamp(seen) FROM customer ORDER BY 1", "SELECT * FROM `or``der (x` ORDER BY 1")) {
+        for (String rows : List.of(
+                "SELECT id, email, credit, unix_timestamp(seen) FROM customer ORDER BY 1",
+                "SELECT * FROM `or``der (x` ORDER BY 1")) {
             assertThat(target.rows(rows)).isEqualTo(source.rows(rows));
         }
         assertThat(pipeline.plan().problems()).noneMatch(Check::blocks);
 
         assertThat(pipeline.findings(CutoverTask.ADVANCE).gaps()).isEmpty();
         pipeline.stop();
-        target.execute("INSERT INTO customer () VALUES (); INSERT INTO `or``der (x` (code) VALUES (3); UPDATE customer SET credit = 5 WHERE id = 1");
-        assertThat(target.rows("SELECT id, email, credit, state, length(token), flag + 0 FROM customer WHERE id > 3")).containsExactly(List.of("90", "é 'DEFAULT\\b", "-1.50", "new", "36", "1"));
-        assertThat(target.column("SELECT id FROM customer WHERE id < 3 AND seen > '2021-01-01'")).containsExactly("1");
-        assertThat(target.number("SELECT `n o` FROM `or``der (x` WHERE code = 3")).isGreaterThan(2);
+        target.execute(
+                "INSERT INTO customer () VALUES (); INSERT INTO `or``der (x` (code) VALUES (3); UPDATE customer SET credit = 5 WHERE id = 1");
+        assertThat(target.rows("SELECT id, email, credit, state, length(token), flag + 0 FROM customer WHERE id > 3"))
+                .containsExactly(List.of("90", "é 'DEFAULT\\b", "-1.50", "new", "36", "1"));
+        assertThat(target.column("SELECT id FROM customer WHERE id < 3 AND seen > '2021-01-01'"))
+                .containsExactly("1");
+        assertThat(target.number("SELECT `n o` FROM `or``der (x` WHERE code = 3"))
+                .isGreaterThan(2);
         assertThatThrownBy(() -> target.execute("DELETE FROM customer")).hasMessageContaining("foreign key");
-        assertThatThrownBy(() -> target.execute("UPDATE customer SET credit = -200")).hasMessageContaining("solvent");
+        assertThatThrownBy(() -> target.execute("UPDATE customer SET credit = -200"))
+                .hasMessageContaining("solvent");
     }
 
     @ParameterizedTest
@@ -106,45 +120,76 @@ class MysqlCutoverTest {
         TestPipeline pipeline = agent.pipeline(modest, target).tables("*.t").run();
 
         TargetFindings unseeing = pipeline.findings(CutoverTask.SURVEY);
-        assertThat(unseeing.gaps()).extracting(Gap::item).filteredOn(item -> item.matches("(routine|grant):.*")).containsExactly("routine:unseen", "grant:unseen");
-        assertThat(unseeing.gaps().toString()).contains("GRANT TRIGGER ON", "GRANT EXECUTE, EVENT ON", "GRANT SELECT ON `mysql`.*");
-        assertThat(((JobResult.CutoverHeard) pipeline.cutover(CutoverTask.LISTEN)).unseen()).contains("GRANT PROCESS");
+        assertThat(unseeing.gaps())
+                .extracting(Gap::item)
+                .filteredOn(item -> item.matches("(routine|grant):.*"))
+                .containsExactly("routine:unseen", "grant:unseen");
+        assertThat(unseeing.gaps().toString())
+                .contains("GRANT TRIGGER ON", "GRANT EXECUTE, EVENT ON", "GRANT SELECT ON `mysql`.*");
+        assertThat(((JobResult.CutoverHeard) pipeline.cutover(CutoverTask.LISTEN)).unseen())
+                .contains("GRANT PROCESS");
 
-        source.execute("GRANT PROCESS ON *.* TO %1$s; GRANT TRIGGER, EXECUTE, EVENT ON %2$s.* TO %1$s; GRANT SELECT ON mysql.* TO %1$s, %3$s; GRANT ALTER, EXECUTE, EVENT ON %4$s.* TO %3$s"
-                .formatted(modest.user(), source.name(), target.user(), target.name()));
+        source.execute(
+                "GRANT PROCESS ON *.* TO %1$s; GRANT TRIGGER, EXECUTE, EVENT ON %2$s.* TO %1$s; GRANT SELECT ON mysql.* TO %1$s, %3$s; GRANT ALTER, EXECUTE, EVENT ON %4$s.* TO %3$s"
+                        .formatted(modest.user(), source.name(), target.user(), target.name()));
         TargetFindings found = pipeline.findings(CutoverTask.CREATE);
-        
-        assertThat(found.gaps()).extracting(gap -> gap.item().replace(source.name() + ".", "") + (gap.kind() == Gap.Kind.GRANT ? " " + gap.detail() : ""))
-                .contains("table:outside", "default:t.a", "foreign_key:t.away", "view:lacked", "routine:tidy", "trigger:t.touched", "grant:t to " + reader + "@% INSERT")
-                .doesNotContain("view:had").noneMatch(item -> item.contains(Gap.UNSEEN));
+
+        assertThat(found.gaps())
+                .extracting(gap -> gap.item().replace(source.name() + ".", "")
+                        + (gap.kind() == Gap.Kind.GRANT ? " " + gap.detail() : ""))
+                .contains(
+                        "table:outside",
+                        "default:t.a",
+                        "foreign_key:t.away",
+                        "view:lacked",
+                        "routine:tidy",
+                        "trigger:t.touched",
+                        "grant:t to " + reader + "@% INSERT")
+                .doesNotContain("view:had")
+                .noneMatch(item -> item.contains(Gap.UNSEEN));
         assertThat(found.notes()).isEmpty();
-        assertThat(target.rows("SHOW INDEX FROM t")).extracting(row -> row.get(2)).containsOnly("PRIMARY", "otherwise_named", "on_b", "on_b_2");
+        assertThat(target.rows("SHOW INDEX FROM t"))
+                .extracting(row -> row.get(2))
+                .containsOnly("PRIMARY", "otherwise_named", "on_b", "on_b_2");
 
         try (SqlSession session = source.session()) {
             session.execute("BEGIN", "INSERT INTO t () VALUES ()");
-            String writer = "session " + session.text("SELECT CONNECTION_ID()") + " of user " + MysqlServer.ADMINISTRATOR;
+            String writer =
+                    "session " + session.text("SELECT CONNECTION_ID()") + " of user " + MysqlServer.ADMINISTRATOR;
             // InnoDB renews its list of transactions only after a tenth of a second in which nobody has read it.
-            Waiting.until("the writer to be heard", () -> ((JobResult.CutoverHeard) pipeline.cutover(CutoverTask.LISTEN)).writers().contains(writer));
+            Waiting.until(
+                    "the writer to be heard",
+                    () -> ((JobResult.CutoverHeard) pipeline.cutover(CutoverTask.LISTEN))
+                            .writers()
+                            .contains(writer));
         }
     }
 
     @Test
     void anAutoIncrementIsReadPastTheStatisticsAndNeverMovedBack() {
         MysqlDatabase source = database(MysqlRelease.MYSQL_8_4);
-        MysqlDatabase target = database(MysqlRelease.MYSQL_8_4).newLogin("", "SELECT, INSERT, UPDATE, DELETE, CREATE, TRIGGER, CREATE TEMPORARY TABLES");
-        source.execute("CREATE TABLE ahead (id int AUTO_INCREMENT PRIMARY KEY); CREATE TABLE t (id bigint unsigned AUTO_INCREMENT PRIMARY KEY); INSERT INTO t VALUES (1)");
+        MysqlDatabase target = database(MysqlRelease.MYSQL_8_4)
+                .newLogin("", "SELECT, INSERT, UPDATE, DELETE, CREATE, TRIGGER, CREATE TEMPORARY TABLES");
+        source.execute(
+                "CREATE TABLE ahead (id int AUTO_INCREMENT PRIMARY KEY); CREATE TABLE t (id bigint unsigned AUTO_INCREMENT PRIMARY KEY); INSERT INTO t VALUES (1)");
         target.execute("CREATE TABLE ahead (id int AUTO_INCREMENT PRIMARY KEY) AUTO_INCREMENT = 500");
         TestPipeline pipeline = agent.pipeline(source, target).run();
         source.rows("SELECT AUTO_INCREMENT FROM information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE()");
         source.execute("BEGIN; INSERT INTO t VALUES (10000000000000000000); ROLLBACK");
 
-        assertThat(pipeline.findings(CutoverTask.ADVANCE).refusals().values()).singleElement().asString().contains("ALTER command denied");
+        assertThat(pipeline.findings(CutoverTask.ADVANCE).refusals().values())
+                .singleElement()
+                .asString()
+                .contains("ALTER command denied");
 
         target.execute("GRANT ALTER ON " + target.name() + ".* TO " + target.user());
         assertThat(pipeline.findings(CutoverTask.ADVANCE).counters())
-                .containsExactly(new CounterMove(target.name() + ".ahead.id", "500", "500"), new CounterMove(target.name() + ".t.id", "2", "10000000000000000001"));
+                .containsExactly(
+                        new CounterMove(target.name() + ".ahead.id", "500", "500"),
+                        new CounterMove(target.name() + ".t.id", "2", "10000000000000000001"));
         target.execute("INSERT INTO t () VALUES (); INSERT INTO ahead () VALUES ()");
-        assertThat(target.column("SELECT max(id) FROM t UNION ALL SELECT id FROM ahead")).containsExactly("10000000000000000001", "500");
+        assertThat(target.column("SELECT max(id) FROM t UNION ALL SELECT id FROM ahead"))
+                .containsExactly("10000000000000000001", "500");
     }
 
     @Test
@@ -162,7 +207,8 @@ class MysqlCutoverTest {
         assertThat(created.gaps()).extracting(Gap::item).containsExactly("sequence:" + source.name() + ".lacked");
         assertThat(pipeline.findings(CutoverTask.ADVANCE).gaps()).isEmpty();
 
-        assertThat(target.rows("INSERT INTO t () VALUES () RETURNING id, nextval(ticket)")).containsExactly(List.of("-21", "101"));
+        assertThat(target.rows("INSERT INTO t () VALUES () RETURNING id, nextval(ticket)"))
+                .containsExactly(List.of("-21", "101"));
     }
 
     @Test
@@ -179,8 +225,14 @@ class MysqlCutoverTest {
 
         TargetFindings found = pipeline.findings(CutoverTask.CREATE);
         assertThat(found.statements()).isEmpty();
-        assertThat(found.gaps()).extracting(Gap::item)
-                .containsExactlyInAnyOrder("index:public.t.on_b", "index:public.t.on_sum", "default:public.t.b", "default:public.t.c", "view:public.lacked");
+        assertThat(found.gaps())
+                .extracting(Gap::item)
+                .containsExactlyInAnyOrder(
+                        "index:public.t.on_b",
+                        "index:public.t.on_sum",
+                        "default:public.t.b",
+                        "default:public.t.c",
+                        "view:public.lacked");
         assertThat(found.notes()).anyMatch(note -> note.contains("another engine"));
 
         TargetFindings moved = pipeline.findings(CutoverTask.ADVANCE);

@@ -25,17 +25,27 @@ record Draft(String table, String create, String insert, String mode, String alt
             .map(family -> List.of(family.split("\\|", -1)))
             .toList();
 
-    private static final List<String> MODES = List.of("DEFAULT", "DEFAULT", "''", "'STRICT_ALL_TABLES'", "'PAD_CHAR_TO_FULL_LENGTH,STRICT_ALL_TABLES'", "'NO_BACKSLASH_ESCAPES,REAL_AS_FLOAT'");
+    private static final List<String> MODES = List.of(
+            "DEFAULT",
+            "DEFAULT",
+            "''",
+            "'STRICT_ALL_TABLES'",
+            "'PAD_CHAR_TO_FULL_LENGTH,STRICT_ALL_TABLES'",
+            "'NO_BACKSLASH_ESCAPES,REAL_AS_FLOAT'");
     private static final List<String> NAMES = List.of("a", "b", "c", "d", "e");
     private static final int COLUMNS = 3;
 
     static Draft draw(String table, Random random) {
-        List<List<String>> families = Stream.generate(() -> one(random, FAMILIES)).limit(COLUMNS).toList();
+        List<List<String>> families =
+                Stream.generate(() -> one(random, FAMILIES)).limit(COLUMNS).toList();
         return new Draft(
                 table,
                 IntStream.range(0, COLUMNS)
                         .mapToObj(index -> NAMES.get(index) + " " + type(random, families.get(index)))
-                        .collect(joining(", ", "CREATE TABLE " + table + " (id INT PRIMARY KEY, ", ") CHARSET " + one(random, List.of("utf8mb4", "latin1")))),
+                        .collect(joining(
+                                ", ",
+                                "CREATE TABLE " + table + " (id INT PRIMARY KEY, ",
+                                ") CHARSET " + one(random, List.of("utf8mb4", "latin1")))),
                 families.stream()
                         .map(family -> random.nextInt(6) == 0 ? "NULL" : value(random, family))
                         .collect(joining(", ", "INSERT IGNORE INTO " + table + " VALUES (1, ", ")")),
@@ -55,10 +65,13 @@ record Draft(String table, String create, String insert, String mode, String alt
             case 1 -> "RENAME COLUMN " + name + " TO " + one(random, NAMES);
             case 2 -> "CHANGE " + name + " " + one(random, NAMES) + " " + type(random, families.get(old)) + place;
             case 3, 4, 5 -> "MODIFY " + name + " " + type(random, families.get(old)) + place;
-            case 6 -> one(random, List.of("CONVERT TO CHARACTER SET ", "CHARSET ")) + one(random, List.of("utf8mb4", "latin1", "utf16"));
+            case 6 ->
+                one(random, List.of("CONVERT TO CHARACTER SET ", "CHARSET "))
+                        + one(random, List.of("utf8mb4", "latin1", "utf16"));
             case 7 -> "ADD " + one(random, NAMES) + " " + type(random, family) + place;
-            default -> "ADD " + NAMES.get(COLUMNS + random.nextInt(2)) + " " + type(random, family) + " DEFAULT "
-                    + one(random, List.of("%s", "%s", "(%s)")).replace("%s", value(random, family)) + place;
+            default ->
+                "ADD " + NAMES.get(COLUMNS + random.nextInt(2)) + " " + type(random, family) + " DEFAULT "
+                        + one(random, List.of("%s", "%s", "(%s)")).replace("%s", value(random, family)) + place;
         };
     }
 

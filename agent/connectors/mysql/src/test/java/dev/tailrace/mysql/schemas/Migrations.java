@@ -46,10 +46,14 @@ final class Migrations {
     List<String> create() {
         List<String> statements = new ArrayList<>();
         for (String table : TABLES) {
-            columns.put(table, new ArrayList<>(List.of(new Column("a", NUMBERS, 0, true), new Column("b", TEXTS, 0, false))));
+            columns.put(
+                    table,
+                    new ArrayList<>(List.of(new Column("a", NUMBERS, 0, true), new Column("b", TEXTS, 0, false))));
             statements.add("CREATE TABLE " + table + " (id INT PRIMARY KEY, a SMALLINT NOT NULL, b VARCHAR(10))");
             statements.add("INSERT INTO " + table + " VALUES "
-                    + IntStream.rangeClosed(1, ROWS).mapToObj(id -> "(" + id + ", " + id + ", 'b" + id + "')").collect(joining(", ")));
+                    + IntStream.rangeClosed(1, ROWS)
+                            .mapToObj(id -> "(" + id + ", " + id + ", 'b" + id + "')")
+                            .collect(joining(", ")));
         }
         return statements;
     }
@@ -75,19 +79,24 @@ final class Migrations {
         List<Column> all = columns.get(table);
         int id = 1 + random.nextInt(lastId);
         return switch (random.nextInt(5)) {
-            case 0 -> "INSERT INTO " + table + " (id, " + all.stream().map(Column::name).collect(joining(", ")) + ") VALUES (" + ++lastId
-                    + ", " + all.stream().map(this::value).collect(joining(", ")) + ")";
+            case 0 ->
+                "INSERT INTO " + table + " (id, "
+                        + all.stream().map(Column::name).collect(joining(", ")) + ") VALUES (" + ++lastId + ", "
+                        + all.stream().map(this::value).collect(joining(", ")) + ")";
             case 1 -> "DELETE FROM " + table + " WHERE id = " + id;
             default -> {
                 Column column = oneOf(all);
-                yield "UPDATE " + table + " SET " + column.name + " = " + value(column) + " WHERE id BETWEEN " + id + " AND " + (id + 2);
+                yield "UPDATE " + table + " SET " + column.name + " = " + value(column) + " WHERE id BETWEEN " + id
+                        + " AND " + (id + 2);
             }
         };
     }
 
     private List<String> alter(String table) {
         List<Column> all = columns.get(table);
-        List<String> free = NAMES.stream().filter(name -> all.stream().noneMatch(column -> column.name.equals(name))).toList();
+        List<String> free = NAMES.stream()
+                .filter(name -> all.stream().noneMatch(column -> column.name.equals(name)))
+                .toList();
         int index = random.nextInt(all.size());
         Column column = all.get(index);
         int kind = random.nextInt(12);
@@ -111,7 +120,10 @@ final class Migrations {
             clauses = List.of(rename(other.name, "x"), rename(column.name, other.name), rename("x", column.name));
         } else if (kind == 8 && column.width < 2) {
             all.set(index, new Column(column.name, column.types, column.width + 1, column.required));
-            clauses = List.of(postgres ? "ALTER COLUMN " + column.name + " TYPE " + column.types.get(column.width + 1) : modify(all.get(index)));
+            clauses = List.of(
+                    postgres
+                            ? "ALTER COLUMN " + column.name + " TYPE " + column.types.get(column.width + 1)
+                            : modify(all.get(index)));
         } else if (kind == 9 && column.required) {
             all.set(index, new Column(column.name, column.types, column.width, false));
             clauses = List.of(postgres ? "ALTER COLUMN " + column.name + " DROP NOT NULL" : modify(all.get(index)));
@@ -122,15 +134,21 @@ final class Migrations {
             all.set(index, new Column(column.name, TEXTS, 1, column.required));
             clauses = List.of(modify(all.get(index)));
         } else {
-            return List.of(postgres ? "CLUSTER " + table + " USING " + table + "_pkey" : "ALTER TABLE " + table + " FORCE");
+            return List.of(
+                    postgres ? "CLUSTER " + table + " USING " + table + "_pkey" : "ALTER TABLE " + table + " FORCE");
         }
-        return clauses.stream().map(clause -> "ALTER TABLE " + table + " " + clause).toList();
+        return clauses.stream()
+                .map(clause -> "ALTER TABLE " + table + " " + clause)
+                .toList();
     }
 
     private String add(List<Column> all, String name) {
-        Column column = new Column(name, random.nextBoolean() ? NUMBERS : TEXTS, random.nextInt(2), random.nextBoolean());
+        Column column =
+                new Column(name, random.nextBoolean() ? NUMBERS : TEXTS, random.nextInt(2), random.nextBoolean());
         boolean drawn = postgres && column.types.equals(NUMBERS) && random.nextInt(3) == 0;
-        String fill = column.required || random.nextBoolean() ? " DEFAULT " + (drawn ? "(random() * 999)" : value(column)) : "";
+        String fill = column.required || random.nextBoolean()
+                ? " DEFAULT " + (drawn ? "(random() * 999)" : value(column))
+                : "";
         boolean early = !postgres && random.nextBoolean();
         all.add(early ? 0 : all.size(), column);
         return "ADD COLUMN " + name + " " + column.declaration() + fill + (early ? " AFTER id" : "");

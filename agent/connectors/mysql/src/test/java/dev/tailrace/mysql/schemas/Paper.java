@@ -1,21 +1,22 @@
 package dev.tailrace.mysql.schemas;
 
-import dev.tailrace.mysql.statements.Effect;
-import dev.tailrace.mysql.statements.Effects;
-import dev.tailrace.spi.source.Evolution;
-import java.util.List;
-import dev.tailrace.mysql.statements.LoggedStatement;
-import java.util.Optional;
-import dev.tailrace.mysql.catalog.Present;
-import java.util.Set;
-import dev.tailrace.spi.tables.Shape;
-import dev.tailrace.mysql.statements.Statements;
-import java.util.stream.Stream;
-import dev.tailrace.mysql.types.Supply;
-import dev.tailrace.spi.tables.TableDefinition;
-import dev.tailrace.api.tables.TableName;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.mysql.catalog.Present;
+import dev.tailrace.mysql.statements.Effect;
+import dev.tailrace.mysql.statements.Effects;
+import dev.tailrace.mysql.statements.LoggedStatement;
+import dev.tailrace.mysql.statements.Statements;
+import dev.tailrace.mysql.types.Supply;
+import dev.tailrace.spi.source.Evolution;
+import dev.tailrace.spi.tables.Shape;
+import dev.tailrace.spi.tables.TableDefinition;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** A table that is on no server, and a catalog that has it or nothing. */
 final class Paper implements Present {
@@ -58,7 +59,8 @@ final class Paper implements Present {
         assertThat(reshaped.why().isEmpty()).isEqualTo(reshaped.proof() == Evolution.Proof.EXACT);
         return Stream.concat(
                         Stream.of(reshaped.proof().name()),
-                        reshaped.reshape().changes().stream().map(change -> change.toString().replaceAll("\\w+=", "")))
+                        reshaped.reshape().changes().stream()
+                                .map(change -> change.toString().replaceAll("\\w+=", "")))
                 .collect(joining(" "));
     }
 
@@ -78,15 +80,22 @@ final class Paper implements Present {
     }
 
     private static Sketch sketch(String columns) {
-        Sketch keyed = new Sketch(NAME, "t", COLLATION, List.of(new Slot("id", "int", "", false, Supply.WRITTEN)), Set.of("id"));
+        Sketch keyed = new Sketch(
+                NAME, "t", COLLATION, List.of(new Slot("id", "int", "", false, Supply.WRITTEN)), Set.of("id"));
         Account adding = account("ALTER TABLE t ADD (" + columns + ")", 0);
-        Rewriting rewriting = new Rewriting(keyed, adding.edits(), adding.alteration().session(), new Paper());
+        Rewriting rewriting =
+                new Rewriting(keyed, adding.edits(), adding.alteration().session(), new Paper());
         assertThat(rewriting.isFollowed()).isTrue();
         return rewriting.now();
     }
 
     private static TableDefinition definition(Sketch table) {
-        List<Descent> same = table.slots().stream().map(slot -> new Descent(slot, slot, null)).toList();
-        return new Verdict(table, table, same, new Paper()).reshaped(table.layout(), table.layout()).reshape().now();
+        List<Descent> same = table.slots().stream()
+                .map(slot -> new Descent(slot, slot, null))
+                .toList();
+        return new Verdict(table, table, same, new Paper())
+                .reshaped(table.layout(), table.layout())
+                .reshape()
+                .now();
     }
 }

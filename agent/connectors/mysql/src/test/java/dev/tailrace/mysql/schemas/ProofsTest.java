@@ -80,18 +80,22 @@ class ProofsTest {
             a INT           | ADD b INT, ENGINE = MyISAM                 | COLUMNS_ONLY Added[b, null]
             """)
     void judgesAStatement(String columns, String clauses, String expected) {
-        assertThat(explain(new Paper(), columns, "ALTER TABLE t " + clauses, SessionState.STRICT)).isEqualTo(expected);
+        assertThat(explain(new Paper(), columns, "ALTER TABLE t " + clauses, SessionState.STRICT))
+                .isEqualTo(expected);
     }
 
     @Test
     void outsideStrictModeTheServerMayHaveReplacedOrCutValues() {
-        assertThat(explain(new Paper(), "a INT", "ALTER TABLE t MODIFY a INT NOT NULL", 0)).isEqualTo("COLUMNS_ONLY");
-        assertThat(explain(new Paper(), "a TEXT CHARSET latin1", "ALTER TABLE t MODIFY a TEXT", 0)).isEqualTo("NONE Retyped[a]");
+        assertThat(explain(new Paper(), "a INT", "ALTER TABLE t MODIFY a INT NOT NULL", 0))
+                .isEqualTo("COLUMNS_ONLY");
+        assertThat(explain(new Paper(), "a TEXT CHARSET latin1", "ALTER TABLE t MODIFY a TEXT", 0))
+                .isEqualTo("NONE Retyped[a]");
     }
 
     @Test
     void aTableThatLeftIsFollowedOnlyByASuccessorInTheSameStatement() {
-        assertThat(explain(new Paper(), "a INT", "RENAME TABLE t TO old, fresh TO t", 0)).isEqualTo("Unlogged");
+        assertThat(explain(new Paper(), "a INT", "RENAME TABLE t TO old, fresh TO t", 0))
+                .isEqualTo("Unlogged");
         for (String sql : List.of("DROP TABLE t", "RENAME TABLE t TO old", "ALTER TABLE t ADD b INT, RENAME old")) {
             assertThat(explain(new Paper(), "a INT", sql, 0)).as(sql).isEqualTo("Detached");
         }
@@ -105,7 +109,8 @@ class ProofsTest {
             ADD SYSTEM VERSIONING                                  | TABLE_STORAGE_UNSUPPORTED
             """)
     void refusesWhatTheLogWillNotCarry(String clause, String code) {
-        assertThatThrownBy(() -> explain(new Paper(), "a INT", "ALTER TABLE t " + clause, 0)).hasMessageContaining(code);
+        assertThatThrownBy(() -> explain(new Paper(), "a INT", "ALTER TABLE t " + clause, 0))
+                .hasMessageContaining(code);
     }
 
     @ParameterizedTest
@@ -133,9 +138,12 @@ class ProofsTest {
     @Test
     void aNewColumnHasTheCatalogsAttributesOnlyWhileItHasThatTypeThere() {
         TableLayout layout = Paper.shape("a INT, b TEXT").layout();
-        Function<String, TableDefinition.Attribute> under = today -> ((Evolution.Reshaped)
-                        new Explainer(new Paper(today)).explain(Paper.shape("a INT"), layout))
-                .reshape().now().attributes().get(2);
+        Function<String, TableDefinition.Attribute> under =
+                today -> ((Evolution.Reshaped) new Explainer(new Paper(today)).explain(Paper.shape("a INT"), layout))
+                        .reshape()
+                        .now()
+                        .attributes()
+                        .get(2);
 
         assertThat(under.apply("b TEXT COLLATE utf8mb4_bin NOT NULL"))
                 .extracting(TableDefinition.Attribute::collation, TableDefinition.Attribute::nullable)

@@ -63,7 +63,9 @@ class RandomMigrationsTest {
     private void run(EngineFixture from, EngineFixture to, int route) {
         Database source = from.newDatabase();
         Database target = to.newDatabase();
-        List<TableName> tables = Migrations.TABLES.stream().map(table -> from.table(source, table)).toList();
+        List<TableName> tables = Migrations.TABLES.stream()
+                .map(table -> from.table(source, table))
+                .toList();
         Migrations migrations = new Migrations(4 * SEED + route, from instanceof PostgresFixture);
         try (TestAgent agent = new TestAgent();
                 TcpProxy link = TcpProxy.to(target.host(), target.port());
@@ -93,7 +95,9 @@ class RandomMigrationsTest {
                     assertEqual(source, target, table, pipeline);
                 }
             }
-            assertThat(pipeline.events()).anyMatch(event -> event.kind() == SchemaEvent.Kind.CARRIED && !event.statements().isEmpty());
+            assertThat(pipeline.events())
+                    .anyMatch(event -> event.kind() == SchemaEvent.Kind.CARRIED
+                            && !event.statements().isEmpty());
         } finally {
             source.drop();
             target.drop();
@@ -135,7 +139,10 @@ class RandomMigrationsTest {
 
     private void assertEqual(Database source, Database target, String table, TestPipeline pipeline) {
         List<String> columns = columns(source, table);
-        Supplier<String> told = () -> table + " after\n" + story.stream().filter(line -> line.contains(table) || line.startsWith("--")).collect(joining("\n")) + "\n" + pipeline;
+        Supplier<String> told = () -> table + " after\n"
+                + story.stream()
+                        .filter(line -> line.contains(table) || line.startsWith("--"))
+                        .collect(joining("\n")) + "\n" + pipeline;
         assertThat(columns(target, table)).as(told).isEqualTo(columns);
         String query = "SELECT " + String.join(", ", columns) + " FROM " + table + " ORDER BY id";
         assertThat(target.rows(query)).as(told).containsExactlyElementsOf(source.rows(query));
@@ -143,7 +150,12 @@ class RandomMigrationsTest {
 
     private static List<String> columns(Database database, String table) {
         String schema = database instanceof MysqlDatabase ? "DATABASE()" : "'public'";
-        return database.rows("SELECT column_name FROM information_schema.columns WHERE table_schema = " + schema + " AND table_name = '" + table + "'")
-                .stream().map(row -> row.get(0)).sorted().toList();
+        return database
+                .rows("SELECT column_name FROM information_schema.columns WHERE table_schema = " + schema
+                        + " AND table_name = '" + table + "'")
+                .stream()
+                .map(row -> row.get(0))
+                .sorted()
+                .toList();
     }
 }

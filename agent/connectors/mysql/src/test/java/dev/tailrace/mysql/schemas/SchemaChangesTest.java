@@ -38,14 +38,19 @@ class SchemaChangesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"MYSQL_8_0, binlog", "MYSQL_8_4, directlog", "MYSQL_9, binlog", "MARIADB, binlog", "MARIADB, directlog"})
+    @CsvSource({"MYSQL_8_0, binlog", "MYSQL_8_4, directlog", "MYSQL_9, binlog", "MARIADB, binlog", "MARIADB, directlog"
+    })
     void provenChangesOfAPauseAreCarriedWithNoSecondCopy(MysqlRelease release, String mode) {
         MysqlDatabase source = database(release);
         MysqlDatabase target = database(release);
         HardCase.SCHEMA_CHANGES.setUp(source);
         try (TestBroker broker = TestBroker.serving(MysqlServer.shared(release).binlogFolder());
                 TestAgent agent = new TestAgent()) {
-            TestPipeline pipeline = agent.pipeline(source, target).sourceMode(mode).broker(broker.link()).run().pause();
+            TestPipeline pipeline = agent.pipeline(source, target)
+                    .sourceMode(mode)
+                    .broker(broker.link())
+                    .run()
+                    .pause();
             HardCase.SCHEMA_CHANGES.stream(source);
             agent.restart();
             pipeline.resume().awaitCaughtUp();
@@ -62,7 +67,8 @@ class SchemaChangesTest {
         databases.add(target);
         HardCase.SCHEMA_CHANGES.setUp(source);
         try (TestAgent agent = new TestAgent()) {
-            TestPipeline pipeline = agent.pipeline(source, target).targetSchema("public").run();
+            TestPipeline pipeline =
+                    agent.pipeline(source, target).targetSchema("public").run();
             HardCase.SCHEMA_CHANGES.stream(source);
             pipeline.awaitCaughtUp();
 
@@ -82,7 +88,10 @@ class SchemaChangesTest {
         source.execute("ALTER TABLE parted PARTITION BY HASH (id) PARTITIONS 2");
         try (TestBroker broker = TestBroker.serving(MysqlServer.shared(release).binlogFolder());
                 TestAgent agent = new TestAgent()) {
-            TestPipeline pipeline = agent.pipeline(source, target).sourceMode(mode).broker(broker.link()).run();
+            TestPipeline pipeline = agent.pipeline(source, target)
+                    .sourceMode(mode)
+                    .broker(broker.link())
+                    .run();
             if (paused) {
                 pipeline.pause();
             }
@@ -97,19 +106,32 @@ class SchemaChangesTest {
                     "INSERT INTO ghost VALUES (1, 'other')",
                     "RENAME TABLE swapped TO old, ghost TO swapped",
                     "DROP TABLE dropped, old");
-            source.tables().forEach(table -> source.execute("INSERT INTO " + table.name() + " (id, v) VALUES (3, 'after')"));
+            source.tables()
+                    .forEach(table -> source.execute("INSERT INTO " + table.name() + " (id, v) VALUES (3, 'after')"));
             if (paused) {
                 pipeline.resume();
             }
 
-            SchemaReview review = pipeline.awaitTable(source.table("narrowed"), TableProgress.State.HELD).review();
+            SchemaReview review = pipeline.awaitTable(source.table("narrowed"), TableProgress.State.HELD)
+                    .review();
             assertThat(review.why()).contains("Column v got a type that may not hold its values");
             assertThat(review.statements()).singleElement().asString().contains("ALTER TABLE", "varchar(5)");
-            assertThat(pipeline.awaitTable(source.table("parted"), TableProgress.State.DOUBTED).fault()).asString().contains("TABLE_CHANGED_UNLOGGED", "partition");
-            assertThat(pipeline.awaitTable(source.table("swapped"), TableProgress.State.DOUBTED).fault()).asString().contains("TABLE_REPLACED", "ghost");
-            assertThat(pipeline.awaitTable(source.table("dropped"), TableProgress.State.HELD).fault()).asString().contains("TABLE_REPLACED", "was dropped");
+            assertThat(pipeline.awaitTable(source.table("parted"), TableProgress.State.DOUBTED)
+                            .fault())
+                    .asString()
+                    .contains("TABLE_CHANGED_UNLOGGED", "partition");
+            assertThat(pipeline.awaitTable(source.table("swapped"), TableProgress.State.DOUBTED)
+                            .fault())
+                    .asString()
+                    .contains("TABLE_REPLACED", "ghost");
+            assertThat(pipeline.awaitTable(source.table("dropped"), TableProgress.State.HELD)
+                            .fault())
+                    .asString()
+                    .contains("TABLE_REPLACED", "was dropped");
             for (String streaming : List.of("bystander", "parted", "swapped")) {
-                Waiting.until(streaming + " to stream", () -> target.number("SELECT COUNT(*) FROM " + streaming + " WHERE id = 3") == 1);
+                Waiting.until(
+                        streaming + " to stream",
+                        () -> target.number("SELECT COUNT(*) FROM " + streaming + " WHERE id = 3") == 1);
             }
             assertThat(target.column("SELECT id FROM narrowed")).containsExactly("1", "2");
 
@@ -120,7 +142,9 @@ class SchemaChangesTest {
             pipeline.awaitTable(source.table("narrowed"), TableProgress.State.DOUBTED);
             List<String> copied = List.of("computed", "unlogged", "parted", "swapped");
             for (String table : copied) {
-                pipeline.await(table + " to be resynced", report -> kinds(pipeline, table).contains(SchemaEvent.Kind.RESYNCED));
+                pipeline.await(
+                        table + " to be resynced",
+                        report -> kinds(pipeline, table).contains(SchemaEvent.Kind.RESYNCED));
                 pipeline.awaitTable(source.table(table), TableProgress.State.IN_STEP);
             }
             source.tables().forEach(table -> source.execute("UPDATE " + table.name() + " SET v = 'last' WHERE id = 3"));
@@ -146,7 +170,8 @@ class SchemaChangesTest {
                     "ALTER TABLE child ADD CONSTRAINT tie FOREIGN KEY (id) REFERENCES parent (id) ON DELETE CASCADE",
                     "DELETE FROM parent WHERE id = 1");
 
-            assertThat(pipeline.awaitFault(TableFault.TABLE_NOT_LOGGED).message()).contains("child", "cascades");
+            assertThat(pipeline.awaitFault(TableFault.TABLE_NOT_LOGGED).message())
+                    .contains("child", "cascades");
             assertThat(target.column("SELECT id FROM parent")).containsExactly("1", "2", "3");
 
             source.execute("ALTER TABLE child DROP FOREIGN KEY tie");
@@ -162,10 +187,15 @@ class SchemaChangesTest {
     }
 
     private static void create(MysqlDatabase source, String table) {
-        source.execute("CREATE TABLE " + table + " (id INT PRIMARY KEY, v VARCHAR(9))", "INSERT INTO " + table + " VALUES (1, 'one'), (2, 'two')");
+        source.execute(
+                "CREATE TABLE " + table + " (id INT PRIMARY KEY, v VARCHAR(9))",
+                "INSERT INTO " + table + " VALUES (1, 'one'), (2, 'two')");
     }
 
     private static List<SchemaEvent.Kind> kinds(TestPipeline pipeline, String table) {
-        return pipeline.events().stream().filter(event -> event.table().name().equals(table)).map(SchemaEvent::kind).toList();
+        return pipeline.events().stream()
+                .filter(event -> event.table().name().equals(table))
+                .map(SchemaEvent::kind)
+                .toList();
     }
 }

@@ -86,12 +86,17 @@ class ServersAgreeTest {
             for (int step = 0; step < states.size(); step++) {
                 String sql = statements.get(step);
                 State now = states.get(step);
-                Evolution.Reshaped found = (Evolution.Reshaped) tap.hold().explain(shape, accounts.get(step).row().get(0));
+                Evolution.Reshaped found = (Evolution.Reshaped)
+                        tap.hold().explain(shape, accounts.get(step).row().get(0));
                 TableDefinition table = found.reshape().now();
                 shape = Shape.of(table);
                 softly.assertThat(found.why()).as("%s", sql).isEmpty();
-                softly.assertThat(differences(facts(table), facts(now.table()))).as("%s", sql).isEmpty();
-                softly.assertThat(differences(carried(was, found.reshape()), values(now))).as("%s", sql).isEmpty();
+                softly.assertThat(differences(facts(table), facts(now.table())))
+                        .as("%s", sql)
+                        .isEmpty();
+                softly.assertThat(differences(carried(was, found.reshape()), values(now)))
+                        .as("%s", sql)
+                        .isEmpty();
                 was = now;
             }
             softly.assertAll();
@@ -108,7 +113,8 @@ class ServersAgreeTest {
                     .filter(draft -> runs(session, draft.create(), draft.insert()))
                     .toList();
             try (Tap tap = new Tap(database, drafts.stream().map(Draft::table).toArray(String[]::new))) {
-                Map<String, State> before = states(tap.source(), drafts.stream().map(Draft::table).toList());
+                Map<String, State> before =
+                        states(tap.source(), drafts.stream().map(Draft::table).toList());
                 Map<String, Draft> ran = drafts.stream()
                         .filter(draft -> runs(session, draft.mode(), draft.alter()))
                         .collect(Collectors.toMap(Draft::table, draft -> draft));
@@ -121,14 +127,19 @@ class ServersAgreeTest {
                 for (Tap.Change account : accounts) {
                     State was = before.get(account.table());
                     State now = after.get(account.table());
-                    Evolution.Reshaped found = (Evolution.Reshaped) tap.hold().explain(Shape.of(was.table()), account.row().get(0));
+                    Evolution.Reshaped found = (Evolution.Reshaped) tap.hold()
+                            .explain(Shape.of(was.table()), account.row().get(0));
                     proofs.add(found.proof());
                     String draft = ran.get(account.table()).toString();
                     if (found.proof() != Evolution.Proof.NONE) {
-                        softly.assertThat(differences(facts(found.reshape().now()), facts(now.table()))).as("%s", draft).isEmpty();
+                        softly.assertThat(differences(facts(found.reshape().now()), facts(now.table())))
+                                .as("%s", draft)
+                                .isEmpty();
                     }
                     if (found.proof() == Evolution.Proof.EXACT) {
-                        softly.assertThat(differences(carried(was, found.reshape()), values(now))).as("%s", draft).isEmpty();
+                        softly.assertThat(differences(carried(was, found.reshape()), values(now)))
+                                .as("%s", draft)
+                                .isEmpty();
                     }
                 }
                 softly.assertAll();
@@ -146,7 +157,8 @@ class ServersAgreeTest {
     @ConcurrentTest
     void aReadThatMeetsRenamedColumnsBeginsAgain() {
         database.execute("CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT)", "INSERT INTO t VALUES (1, 2, 3)");
-        for (String sql : List.of("ALTER TABLE t RENAME COLUMN a TO b, RENAME COLUMN b TO a", "ALTER TABLE t DROP a", "DROP TABLE t")) {
+        for (String sql : List.of(
+                "ALTER TABLE t RENAME COLUMN a TO b, RENAME COLUMN b TO a", "ALTER TABLE t DROP a", "DROP TABLE t")) {
             try (Tap tap = new Tap(database, "t");
                     Snapshot snapshot = tap.source().snapshot(tap.tables(), 1)) {
                 TableLayout table = tap.tables().get(0);
@@ -154,7 +166,8 @@ class ServersAgreeTest {
                 database.execute(sql);
 
                 // MariaDB's snapshot has a lock on the table, and gives way.
-                assertThatThrownBy(() -> tap.copy(snapshot, table, ranges), sql).hasMessageContaining(release.isMariaDb() ? "SERVER_BUSY" : "TABLE_REWRITTEN");
+                assertThatThrownBy(() -> tap.copy(snapshot, table, ranges), sql)
+                        .hasMessageContaining(release.isMariaDb() ? "SERVER_BUSY" : "TABLE_REWRITTEN");
             }
         }
     }
@@ -171,7 +184,11 @@ class ServersAgreeTest {
             List<TableLayout> described = new ArrayList<>();
             for (String alteration : alterations) {
                 database.execute("ALTER TABLE t " + alteration, "INSERT INTO t (id) VALUES (" + described.size() + ")");
-                described.add(tap.source().catalog().describe(List.of(database.table("t"))).get(0).layout());
+                described.add(tap.source()
+                        .catalog()
+                        .describe(List.of(database.table("t")))
+                        .get(0)
+                        .layout());
             }
 
             assertThat(tap.changes(tap.start()))
@@ -202,17 +219,28 @@ class ServersAgreeTest {
     }
 
     private Map<String, State> states(Source source, List<String> names) {
-        List<TableDefinition> tables = source.catalog().describe(names.stream().map(database::table).toList());
+        List<TableDefinition> tables =
+                source.catalog().describe(names.stream().map(database::table).toList());
         Map<String, State> states = new HashMap<>();
-        try (Snapshot snapshot = source.snapshot(tables.stream().map(TableDefinition::layout).toList(), 1);
+        try (Snapshot snapshot = source.snapshot(
+                        tables.stream().map(TableDefinition::layout).toList(), 1);
                 TableReader reader = source.reader(1 << 20)) {
             for (TableDefinition table : tables) {
                 List<String> row = new ArrayList<>();
                 Split.Range all = snapshot.split(table.layout(), 1).ranges().get(0);
-                reader.read(snapshot, table.layout(), all, read -> IntStream.range(0, read.columns())
-                        .forEach(index -> row.add(read.valueLength(index) < 0
-                                ? null
-                                : HexFormat.of().formatHex(read.bytes(), read.valueOffset(index), read.valueOffset(index) + read.valueLength(index)))));
+                reader.read(
+                        snapshot,
+                        table.layout(),
+                        all,
+                        read -> IntStream.range(0, read.columns())
+                                .forEach(index -> row.add(
+                                        read.valueLength(index) < 0
+                                                ? null
+                                                : HexFormat.of()
+                                                        .formatHex(
+                                                                read.bytes(),
+                                                                read.valueOffset(index),
+                                                                read.valueOffset(index) + read.valueLength(index)))));
                 states.put(table.layout().name().name(), new State(table, row));
             }
         }
@@ -223,8 +251,9 @@ class ServersAgreeTest {
     private static Set<Object> facts(TableDefinition table) {
         Set<Object> facts = new HashSet<>(table.layout().columns());
         facts.addAll(List.of(table.layout().key(), table.layout().generated(), table.lineage()));
-        table.attributes().forEach(column -> facts.add(Arrays.asList(
-                column.name(), column.extent(), column.nullable(), column.collation(), column.virtual())));
+        table.attributes()
+                .forEach(column -> facts.add(Arrays.asList(
+                        column.name(), column.extent(), column.nullable(), column.collation(), column.virtual())));
         return facts;
     }
 
@@ -232,7 +261,8 @@ class ServersAgreeTest {
     private static Set<Object> carried(State was, Reshape reshape) {
         Map<String, String> before = byName(was);
         Map<String, String> after = new HashMap<>(before);
-        Map<String, Column> columns = reshape.now().layout().columns().stream().collect(Collectors.toMap(Column::name, column -> column));
+        Map<String, Column> columns =
+                reshape.now().layout().columns().stream().collect(Collectors.toMap(Column::name, column -> column));
         for (TableChange change : reshape.changes()) {
             if (change instanceof TableChange.Renamed renamed) {
                 after.put(renamed.to(), before.get(renamed.from()));
@@ -240,7 +270,9 @@ class ServersAgreeTest {
                 after.put(added.column(), meaning(columns.get(added.column()), added.fill()));
             }
         }
-        return columns.keySet().stream().map(name -> name + "=" + after.get(name)).collect(Collectors.toSet());
+        return columns.keySet().stream()
+                .map(name -> name + "=" + after.get(name))
+                .collect(Collectors.toSet());
     }
 
     /** A number is spelled in other bytes under another type. */
@@ -254,7 +286,9 @@ class ServersAgreeTest {
             case DECIMAL -> {
                 Bytes digits = new Bytes(0);
                 Decimals.toText(value, 0, digits);
-                yield new BigDecimal(new String(digits.array(), 0, digits.size(), UTF_8)).stripTrailingZeros().toPlainString();
+                yield new BigDecimal(new String(digits.array(), 0, digits.size(), UTF_8))
+                        .stripTrailingZeros()
+                        .toPlainString();
             }
             case FLOAT32 -> Double.toString(ByteBuffer.wrap(value).getFloat());
             case FLOAT64 -> Double.toString(ByteBuffer.wrap(value).getDouble());
@@ -268,7 +302,11 @@ class ServersAgreeTest {
 
     private static Map<String, String> byName(State state) {
         Map<String, String> values = new HashMap<>();
-        state.table().layout().columns().forEach(column -> values.put(column.name(), meaning(column, state.row().get(values.size()))));
+        state.table()
+                .layout()
+                .columns()
+                .forEach(column ->
+                        values.put(column.name(), meaning(column, state.row().get(values.size()))));
         return values;
     }
 

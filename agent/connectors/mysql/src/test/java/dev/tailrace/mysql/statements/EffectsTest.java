@@ -54,8 +54,9 @@ class EffectsTest {
 
     @Test
     void readsQuotesAsTheSessionDid() {
-        assertThat(effects(
-                        Statements.of("ALTER TABLE \"a\"\"b\" COMMENT 'c:\\', DROP \"key\"", SessionState.ANSI_QUOTES | SessionState.NO_BACKSLASH_ESCAPES)))
+        assertThat(effects(Statements.of(
+                        "ALTER TABLE \"a\"\"b\" COMMENT 'c:\\', DROP \"key\"",
+                        SessionState.ANSI_QUOTES | SessionState.NO_BACKSLASH_ESCAPES)))
                 .isEqualTo("db.a\"b: Drop");
     }
 
@@ -65,7 +66,9 @@ class EffectsTest {
 
     private static String told(Effect effect) {
         return effect instanceof Effect.Altered altered
-                ? altered.edits().stream().map(edit -> edit.getClass().getSimpleName()).collect(joining(" ", altered.table() + ": ", ""))
+                ? altered.edits().stream()
+                        .map(edit -> edit.getClass().getSimpleName())
+                        .collect(joining(" ", altered.table() + ": ", ""))
                 : effect.toString();
     }
 }

@@ -22,7 +22,8 @@ class StatementsMutationTest {
                         "WITH w AS (SELECT 1) UPDATE t JOIN u SET a = 'x'",
                         "ROLLBACK TO `Point`")
                 .feed(sql -> {
-                    LoggedStatement statement = Statements.of(sql, ansi ? SessionState.ANSI_QUOTES | SessionState.NO_BACKSLASH_ESCAPES : 0);
+                    LoggedStatement statement =
+                            Statements.of(sql, ansi ? SessionState.ANSI_QUOTES | SessionState.NO_BACKSLASH_ESCAPES : 0);
                     assertThat(Effects.of(statement)).doesNotContainNull();
                     assertThat(statement.savepoint()).isNotNull();
                 });

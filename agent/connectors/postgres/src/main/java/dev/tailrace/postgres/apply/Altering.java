@@ -1,29 +1,30 @@
 package dev.tailrace.postgres.apply;
-import java.sql.SQLException;
 
-import dev.tailrace.postgres.prepare.Alteration;
-import java.util.ArrayList;
-import dev.tailrace.postgres.catalog.BaseType;
-import dev.tailrace.postgres.wire.BoundColumn;
-import dev.tailrace.postgres.catalog.CatalogView;
-import dev.tailrace.spi.tables.Column;
-import dev.tailrace.postgres.wire.Command;
-import dev.tailrace.spi.tables.Extent;
-import dev.tailrace.postgres.connection.Faults;
-import java.util.List;
-import dev.tailrace.spi.tables.LogicalType;
-import dev.tailrace.spi.values.Misfit;
-import dev.tailrace.postgres.catalog.PostgresSourceCatalog;
-import dev.tailrace.spi.tables.Reshape;
-import dev.tailrace.postgres.prepare.Retyping;
-import dev.tailrace.postgres.connection.Sql;
-import java.util.stream.Stream;
-import dev.tailrace.spi.tables.TableChange;
-import dev.tailrace.api.faults.TableFault;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.postgres.prepare.TargetTypes;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tailrace.api.faults.TableFault;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.postgres.catalog.BaseType;
+import dev.tailrace.postgres.catalog.CatalogView;
+import dev.tailrace.postgres.catalog.PostgresSourceCatalog;
+import dev.tailrace.postgres.connection.Faults;
+import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.postgres.prepare.Alteration;
+import dev.tailrace.postgres.prepare.Retyping;
+import dev.tailrace.postgres.prepare.TargetTypes;
+import dev.tailrace.postgres.wire.BoundColumn;
+import dev.tailrace.postgres.wire.Command;
+import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.Extent;
+import dev.tailrace.spi.tables.LogicalType;
+import dev.tailrace.spi.tables.Reshape;
+import dev.tailrace.spi.tables.TableChange;
+import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.spi.values.Misfit;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Alters a table in a session's open transaction. */
 final class Altering {
@@ -35,7 +36,8 @@ final class Altering {
             SET LOCAL lock_timeout = '1500ms'; SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on
             """;
 
-    private static final String SETTINGS_UNDONE = "SET LOCAL lock_timeout = 0; SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off";
+    private static final String SETTINGS_UNDONE =
+            "SET LOCAL lock_timeout = 0; SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off";
 
     private final Transaction transaction;
     private final Faults faults;
@@ -86,18 +88,23 @@ final class Altering {
     }
 
     private static List<String> statements(Alteration alteration, List<Alteration.Step> steps) {
-        return Stream.concat(alteration.prerequisites().stream(), steps.stream().map(Alteration.Step::sql)).toList();
+        return Stream.concat(alteration.prerequisites().stream(), steps.stream().map(Alteration.Step::sql))
+                .toList();
     }
 
     private boolean hasNativeFill(Column column) {
-        return column.type() == LogicalType.NATIVE && reshape.changes().stream()
-                .anyMatch(change -> change instanceof TableChange.Added added && added.column().equals(column.name()) && added.fill() != null);
+        return column.type() == LogicalType.NATIVE
+                && reshape.changes().stream()
+                        .anyMatch(change -> change instanceof TableChange.Added added
+                                && added.column().equals(column.name())
+                                && added.fill() != null);
     }
 
     private String literal(int place, String declaration, byte[] value) {
         TableLayout layout = reshape.now().layout();
         LogicalType type = layout.columns().get(place).type();
-        ValueCheck check = ValueChecks.of(type, new BoundColumn.Reception(type, BaseType.of(declaration), null), declaration.equals("jsonb"));
+        ValueCheck check = ValueChecks.of(
+                type, new BoundColumn.Reception(type, BaseType.of(declaration), null), declaration.equals("jsonb"));
         boolean foreign = !reshape.now().engine().equals(PostgresSourceCatalog.ENGINE);
         Misfit misfit = foreign && check != null ? check.judge(value, 0, value.length) : null;
         if (misfit != null) {
@@ -107,11 +114,16 @@ final class Altering {
             return Sql.literal(new String(value, UTF_8));
         }
         List<String> text = new ArrayList<>();
-        transaction.in().query(
-                new Command("SELECT format('%s', $1::" + TargetTypes.holding(type, Extent.ANY).orElse(declaration) + ")", doing),
-                out -> out.putShort(1).putInt(value.length).put(value, 0, value.length),
-                table.toString(),
-                row -> text.add(new String(row.bytes(), row.valueOffset(0), row.valueLength(0), UTF_8)));
+        transaction
+                .in()
+                .query(
+                        new Command(
+                                "SELECT format('%s', $1::"
+                                        + TargetTypes.holding(type, Extent.ANY).orElse(declaration) + ")",
+                                doing),
+                        out -> out.putShort(1).putInt(value.length).put(value, 0, value.length),
+                        table.toString(),
+                        row -> text.add(new String(row.bytes(), row.valueOffset(0), row.valueLength(0), UTF_8)));
         return Sql.literal(text.get(0));
     }
 
@@ -128,7 +140,8 @@ final class Altering {
         });
         if (changes) {
             throw TableFault.VALUE_DOES_NOT_FIT.exception(
-                    "Column " + guard.column() + " of table " + table + " has a value that would change as " + guard.declaration() + ".",
+                    "Column " + guard.column() + " of table " + table + " has a value that would change as "
+                            + guard.declaration() + ".",
                     "Resync the table, which copies the values that the source has now.");
         }
     }
@@ -140,7 +153,9 @@ final class Altering {
                 Sql.execute(connection, sql);
                 return true;
             } catch (SQLException e) {
-                throw String.valueOf(e.getSQLState()).matches("0A000|42701|42804|42P16") ? faults.ofDefinition(e, doing) : faults.of(e, doing);
+                throw String.valueOf(e.getSQLState()).matches("0A000|42701|42804|42P16")
+                        ? faults.ofDefinition(e, doing)
+                        : faults.of(e, doing);
             }
         });
     }

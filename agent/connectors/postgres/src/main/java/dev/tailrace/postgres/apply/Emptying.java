@@ -33,8 +33,13 @@ final class Emptying {
     /** By DELETE alone, which no reader waits for. */
     static void clear(Conversation conversation, TableName name) {
         String doing = "emptying table " + name;
-        boolean partitioned = conversation.jdbc(doing, connection -> Sql.one(
-                connection, "SELECT relkind = 'p' FROM pg_class WHERE oid = ?::text::regclass", row -> row.getBoolean(1), Sql.quote(name)));
+        boolean partitioned = conversation.jdbc(
+                doing,
+                connection -> Sql.one(
+                        connection,
+                        "SELECT relkind = 'p' FROM pg_class WHERE oid = ?::text::regclass",
+                        row -> row.getBoolean(1),
+                        Sql.quote(name)));
         conversation.sendOnce("DELETE FROM " + (partitioned ? "" : "ONLY ") + Sql.quote(name), doing);
     }
 

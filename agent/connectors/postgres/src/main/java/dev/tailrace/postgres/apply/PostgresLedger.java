@@ -145,7 +145,9 @@ final class PostgresLedger implements Ledger {
 
     @Override
     public void remove(TableName table) {
-        transaction.in().send(REMOVE, Parameters.of(tenure.pipelineId(), table.schema(), table.name()), Conversation.ANY);
+        transaction
+                .in()
+                .send(REMOVE, Parameters.of(tenure.pipelineId(), table.schema(), table.name()), Conversation.ANY);
         clearRanges(table);
     }
 

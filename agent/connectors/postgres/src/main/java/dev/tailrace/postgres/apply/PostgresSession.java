@@ -1,16 +1,14 @@
 package dev.tailrace.postgres.apply;
 
-import dev.tailrace.postgres.connection.Faults;
-
-import dev.tailrace.spi.tables.Reshape;
-
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.postgres.connection.Faults;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
 import dev.tailrace.postgres.wire.BoundTable;
 import dev.tailrace.postgres.wire.Conversation;
 import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.tables.Reshape;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.TableWriter;

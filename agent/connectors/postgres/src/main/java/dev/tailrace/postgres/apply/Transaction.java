@@ -1,10 +1,9 @@
 package dev.tailrace.postgres.apply;
 
-import java.util.function.Supplier;
-
 import dev.tailrace.postgres.wire.Command;
 import dev.tailrace.postgres.wire.Conversation;
 import dev.tailrace.postgres.wire.Parameters;
+import java.util.function.Supplier;
 
 /** The open transaction of a session, begun by its first write. */
 final class Transaction {

@@ -39,15 +39,13 @@ final class Decoder {
     private boolean inTransaction;
     private long commitMicros;
 
-    
-
     Decoder(List<TableLayout> tables, Lookup lookup, int maxRowBytes) {
         this.lookup = lookup;
         this.maxRowBytes = maxRowBytes;
         beforeBytes = new Bytes(KEPT_ROW_BYTES, maxRowBytes);
         afterBytes = new Bytes(KEPT_ROW_BYTES, maxRowBytes);
         this.tables = tables;
-        
+
         for (int number = 0; number < tables.size(); number++) {
             numbers.put(Integer.parseUnsignedInt(tables.get(number).id()), number);
         }
@@ -82,8 +80,7 @@ final class Decoder {
                 case 'B' -> begin(message, sink);
                 case 'C' -> commit(message, sink);
                 case 'I', 'U', 'D' -> change(kind, message, sink);
-                
-                
+
                 case 'T' -> truncate(message, sink);
                 case 'R' -> describe(message, sink);
                 case 'O' -> sink.origin(Relation.string(skip(message, Long.BYTES)));
@@ -166,8 +163,6 @@ final class Decoder {
         sink.update(relation.number(), old, relation.identified(newRow(relation, kind, message, old)));
     }
 
-    
-
     private void truncate(ByteBuffer message, ChangeSink sink) {
         int count = message.getInt();
         // CASCADE has already put every table that it reached in the list, and sequences are not carried.
@@ -205,7 +200,8 @@ final class Decoder {
         int oid = message.getInt();
         Relation relation = relations.get(oid);
         if (relation == null && !passedOver.contains(oid)) {
-            throw unknown("a change of the table with OID " + Integer.toUnsignedString(oid) + ", which it has not described");
+            throw unknown(
+                    "a change of the table with OID " + Integer.toUnsignedString(oid) + ", which it has not described");
         }
         return relation;
     }

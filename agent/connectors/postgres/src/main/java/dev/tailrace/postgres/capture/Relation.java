@@ -42,7 +42,8 @@ record Relation(int number, TableLayout layout, int[] travelling) {
         for (int count = Short.toUnsignedInt(message.getShort()); count > 0; count--) {
             boolean isFlagged = (message.get() & KEY_FLAG) != 0;
             String column = string(message);
-            listed.add(ColumnTypes.unknown(column, ColumnTypes.typeId(Integer.toUnsignedLong(message.getInt()), message.getInt())));
+            listed.add(ColumnTypes.unknown(
+                    column, ColumnTypes.typeId(Integer.toUnsignedLong(message.getInt()), message.getInt())));
             if (isFlagged) {
                 flagged.add(column);
             }
@@ -59,8 +60,11 @@ record Relation(int number, TableLayout layout, int[] travelling) {
             }
         }
         List<String> names = columns.stream().map(Column::name).toList();
-        List<Integer> key = (full ? formerKey(known, names) : flagged).stream().map(names::indexOf).filter(index -> index >= 0).toList();
-        List<String> generated = known.generated().stream().filter(column -> !names.contains(column)).toList();
+        List<Integer> key = (full ? formerKey(known, names) : flagged)
+                .stream().map(names::indexOf).filter(index -> index >= 0).toList();
+        List<String> generated = known.generated().stream()
+                .filter(column -> !names.contains(column))
+                .toList();
         return new Relation(number, new TableLayout(name, known.id(), columns, key, generated), travelling);
     }
 
@@ -69,7 +73,8 @@ record Relation(int number, TableLayout layout, int[] travelling) {
         Map<Column, Column> resolved = new HashMap<>();
         Consumer<Column> note = column -> resolved.put(ColumnTypes.unknown(column.name(), column.typeId()), column);
         known.columns().forEach(note);
-        List<Column> strange = listed.stream().filter(column -> !resolved.containsKey(column)).toList();
+        List<Column> strange =
+                listed.stream().filter(column -> !resolved.containsKey(column)).toList();
         if (!strange.isEmpty()) {
             lookup.travelling(known, strange).forEach(note);
         }
@@ -80,7 +85,10 @@ record Relation(int number, TableLayout layout, int[] travelling) {
     private static List<String> formerKey(TableLayout known, List<String> names) {
         List<String> before = known.columns().stream().map(Column::name).toList();
         List<String> key = known.key().stream().map(before::get).toList();
-        boolean inOrder = before.stream().filter(names::contains).toList().equals(names.stream().filter(before::contains).toList());
+        boolean inOrder = before.stream()
+                .filter(names::contains)
+                .toList()
+                .equals(names.stream().filter(before::contains).toList());
         return inOrder && names.containsAll(key) ? key : List.of();
     }
 

@@ -1,7 +1,5 @@
 package dev.tailrace.postgres.catalog;
 
-import java.util.Arrays;
-
 import dev.tailrace.connectors.jdbc.SqlFunction;
 import dev.tailrace.postgres.connection.Connections;
 import dev.tailrace.postgres.connection.PostgresConnection;
@@ -9,6 +7,7 @@ import dev.tailrace.postgres.connection.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

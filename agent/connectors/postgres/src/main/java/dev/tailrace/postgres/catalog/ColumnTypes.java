@@ -77,7 +77,8 @@ public final class ColumnTypes {
     }
 
     /** Looks up the types of columns that the log has shown, and leaves out those that the table generates today. */
-    public static List<Column> resolve(PostgresConnection connection, long tableOid, List<Column> columns) throws SQLException {
+    public static List<Column> resolve(PostgresConnection connection, long tableOid, List<Column> columns)
+            throws SQLException {
         String[] names = columns.stream().map(Column::name).toArray(String[]::new);
         String[] types = columns.stream().map(Column::typeId).toArray(String[]::new);
         return Sql.list(connection, OF_LOG, ColumnTypes::column, names, types, tableOid);
@@ -127,6 +128,10 @@ public final class ColumnTypes {
         long base = row.getLong("base");
         return base == 0
                 ? unknown(name, typeId)
-                : new Column(name, logical(base, row.getBoolean("is_enum"), row.getBoolean("has_binary")), row.getString("declaration"), typeId);
+                : new Column(
+                        name,
+                        logical(base, row.getBoolean("is_enum"), row.getBoolean("has_binary")),
+                        row.getString("declaration"),
+                        typeId);
     }
 }

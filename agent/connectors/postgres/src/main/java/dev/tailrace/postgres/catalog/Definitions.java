@@ -59,7 +59,8 @@ public final class Definitions {
                         row.getLong("refobjid"),
                         row.getString("extension"),
                         row.getString("nspname"),
-                        row.getString("signature")), oids);
+                        row.getString("signature")),
+                oids);
         types = Types.of(
                 view,
                 tables,
@@ -92,7 +93,8 @@ public final class Definitions {
                 table.attributes().stream().map(this::attribute).toList(),
                 keys,
                 table.parents(),
-                prerequisites(table), requireNonNull(pedigrees.get(table.oid())));
+                prerequisites(table),
+                requireNonNull(pedigrees.get(table.oid())));
     }
 
     private TableLayout layout(Relation table) {

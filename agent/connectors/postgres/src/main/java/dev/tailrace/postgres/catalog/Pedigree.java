@@ -78,7 +78,8 @@ public record Pedigree(long storage, List<Place> places) {
         List<Place> places = words.stream().skip(2).map(Pedigree::place).toList();
         Pedigree pedigree = new Pedigree(new BigInteger(words.get(1)).longValue(), places);
         return pedigree.of(Kind.PLAIN).size() == layout.columns().size()
-                        && pedigree.of(Kind.GENERATED).size() == layout.generated().size()
+                        && pedigree.of(Kind.GENERATED).size()
+                                == layout.generated().size()
                 ? Optional.of(pedigree)
                 : Optional.empty();
     }
@@ -96,11 +97,17 @@ public record Pedigree(long storage, List<Place> places) {
 
     /** The places of one kind, which are in the order of a layout's columns. */
     public List<Integer> of(Kind kind) {
-        return IntStream.range(0, places.size()).filter(place -> at(place).kind == kind).boxed().toList();
+        return IntStream.range(0, places.size())
+                .filter(place -> at(place).kind == kind)
+                .boxed()
+                .toList();
     }
 
     private static Place place(String word) {
-        Kind kind = Stream.of(Kind.values()).filter(each -> each.letter() == word.charAt(0)).findFirst().orElseThrow();
+        Kind kind = Stream.of(Kind.values())
+                .filter(each -> each.letter() == word.charAt(0))
+                .findFirst()
+                .orElseThrow();
         return new Place(kind, Long.parseLong(word.substring(1)));
     }
 }

@@ -1,16 +1,16 @@
 package dev.tailrace.postgres.cutover;
 
-import java.sql.SQLException;
-import dev.tailrace.postgres.catalog.CatalogView;
-import dev.tailrace.spi.cutover.Fixture;
-import java.util.function.Function;
 import dev.tailrace.api.cutover.Gap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.postgres.catalog.CatalogView;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
-import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.cutover.Fixture;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * One privilege of a role on an object.
@@ -32,7 +32,8 @@ record Grant(On on, TableName subject, String member, String role, String privil
      * own. The login and superusers do not. What every role has on a new routine is left out, and so is an identity's sequence,
      * which needs no grant.
      */
-    private static final String ALL = """
+    private static final String ALL =
+            """
             WITH wanted AS (SELECT unnest(?::int8[]::oid[]) AS oid),
             relation AS (
                 SELECT n.nspname, c.* FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
@@ -69,16 +70,34 @@ record Grant(On on, TableName subject, String member, String role, String privil
             """;
 
     static List<Grant> all(PostgresConnection connection, long[] tables) throws SQLException {
-        return Sql.list(connection, ALL,
-                row -> new Grant(On.valueOf(row.getString("kind")), Parts.owner(row), row.getString("member"), row.getString("role"), row.getString("privilege_type")), tables);
+        return Sql.list(
+                connection,
+                ALL,
+                row -> new Grant(
+                        On.valueOf(row.getString("kind")),
+                        Parts.owner(row),
+                        row.getString("member"),
+                        row.getString("role"),
+                        row.getString("privilege_type")),
+                tables);
     }
 
     /** Those that do not hold here, each given with the OID of its object here. */
     static List<Grant> withheld(PostgresConnection connection, Map<Grant, Long> objects) throws SQLException {
         List<Grant> grants = List.copyOf(objects.keySet());
-        List<Boolean> held = Sql.list(connection, HELD, row -> row.getBoolean(1),
-                each(grants, grant -> grant.on.name()), CatalogView.oids(objects.values()), each(grants, Grant::member), each(grants, Grant::role), each(grants, Grant::privilege));
-        return IntStream.range(0, grants.size()).filter(place -> !held.get(place)).mapToObj(grants::get).toList();
+        List<Boolean> held = Sql.list(
+                connection,
+                HELD,
+                row -> row.getBoolean(1),
+                each(grants, grant -> grant.on.name()),
+                CatalogView.oids(objects.values()),
+                each(grants, Grant::member),
+                each(grants, Grant::role),
+                each(grants, Grant::privilege));
+        return IntStream.range(0, grants.size())
+                .filter(place -> !held.get(place))
+                .mapToObj(grants::get)
+                .toList();
     }
 
     private static String[] each(List<Grant> grants, Function<Grant, String> field) {

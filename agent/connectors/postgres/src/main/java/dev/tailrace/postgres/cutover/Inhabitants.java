@@ -1,17 +1,18 @@
 package dev.tailrace.postgres.cutover;
 
-import java.sql.SQLException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.postgres.catalog.BaseType;
+import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.postgres.connection.Sql;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
-import dev.tailrace.postgres.connection.PostgresConnection;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.tailrace.postgres.connection.Sql;
-import dev.tailrace.api.tables.TableName;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.Predicate;
 
 /** The names that a target's schemas have given out, and those that a script is about to take. */
 final class Inhabitants {
@@ -23,9 +24,13 @@ final class Inhabitants {
     private final Set<TableName> tables = new HashSet<>();
 
     Inhabitants(PostgresConnection connection) throws SQLException {
-        Sql.list(connection, "SELECT nspname, oid::int8 FROM pg_namespace", row -> Map.entry(row.getString(1), row.getLong(2)))
+        Sql.list(
+                        connection,
+                        "SELECT nspname, oid::int8 FROM pg_namespace",
+                        row -> Map.entry(row.getString(1), row.getLong(2)))
                 .forEach(schema -> schemas.put(schema.getKey(), schema.getValue()));
-        for (var relation : Sql.list(connection, RELATIONS, row -> Map.entry(Parts.owner(row), row.getBoolean("is_table")))) {
+        for (var relation :
+                Sql.list(connection, RELATIONS, row -> Map.entry(Parts.owner(row), row.getBoolean("is_table")))) {
             relations.add(relation.getKey());
             if (relation.getValue()) {
                 tables.add(relation.getKey());

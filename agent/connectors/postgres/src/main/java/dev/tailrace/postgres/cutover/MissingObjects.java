@@ -1,22 +1,23 @@
 package dev.tailrace.postgres.cutover;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tailrace.api.cutover.Gap;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.spi.cutover.Fixture;
+import dev.tailrace.spi.cutover.Lack;
+import dev.tailrace.spi.cutover.Places;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.tailrace.spi.cutover.Fixture;
-import dev.tailrace.api.cutover.Gap;
 import java.util.HashMap;
-import dev.tailrace.spi.cutover.Lack;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.tailrace.spi.cutover.Places;
-import dev.tailrace.postgres.connection.PostgresConnection;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.tailrace.api.tables.TableName;
-import static java.util.stream.Collectors.joining;
 
 /** Finds the sequences, views, routines, triggers, policies and grants that a target lacks. An object may be where the tables went, or in its own schema. */
 final class MissingObjects {
@@ -32,8 +33,11 @@ final class MissingObjects {
         this.places = places;
         this.inhabitants = inhabitants;
         target.tables().forEach((name, table) -> present.put(new Key(Gap.Kind.TABLE, name, ""), table.oid()));
-        target.sequences().forEach((oid, sequence) -> present.put(new Key(Gap.Kind.SEQUENCE, sequence.name(), ""), oid));
-        target.objects().forEach(object -> present.put(new Key(object.kind(), object.subject(), object.member()), object.oid()));
+        target.sequences()
+                .forEach((oid, sequence) -> present.put(new Key(Gap.Kind.SEQUENCE, sequence.name(), ""), oid));
+        target.objects()
+                .forEach(
+                        object -> present.put(new Key(object.kind(), object.subject(), object.member()), object.oid()));
     }
 
     List<Lack> find(PostgresConnection connection, PostgresSurvey source) throws SQLException {
@@ -52,7 +56,8 @@ final class MissingObjects {
         Map<Grant, Long> grants = new LinkedHashMap<>();
         source.grants().forEach(grant -> object(grant).ifPresent(oid -> grants.put(grant, oid)));
         Grant.withheld(connection, grants).stream()
-                .collect(Collectors.groupingBy(Grant::fixture, LinkedHashMap::new, Collectors.mapping(Grant::privilege, joining(", "))))
+                .collect(Collectors.groupingBy(
+                        Grant::fixture, LinkedHashMap::new, Collectors.mapping(Grant::privilege, joining(", "))))
                 .forEach((fixture, privileges) -> lacks.add(Lack.listed(fixture, privileges)));
         return lacks;
     }
@@ -60,13 +65,17 @@ final class MissingObjects {
     private Optional<Long> object(Grant grant) {
         return switch (grant.on()) {
             case SCHEMA -> inhabitants.schema(places.of(grant.subject()).schema());
-            case TABLE, COLUMN -> find(Gap.Kind.TABLE, grant.subject(), "").or(() -> find(Gap.Kind.VIEW, grant.subject(), ""));
+            case TABLE, COLUMN ->
+                find(Gap.Kind.TABLE, grant.subject(), "").or(() -> find(Gap.Kind.VIEW, grant.subject(), ""));
             case SEQUENCE -> find(Gap.Kind.SEQUENCE, grant.subject(), "");
             case ROUTINE -> find(Gap.Kind.ROUTINE, grant.subject(), grant.member());
         };
     }
 
     private Optional<Long> find(Gap.Kind kind, TableName subject, String member) {
-        return Stream.of(places.of(subject), subject).map(name -> present.get(new Key(kind, name, member))).filter(Objects::nonNull).findFirst();
+        return Stream.of(places.of(subject), subject)
+                .map(name -> present.get(new Key(kind, name, member)))
+                .filter(Objects::nonNull)
+                .findFirst();
     }
 }

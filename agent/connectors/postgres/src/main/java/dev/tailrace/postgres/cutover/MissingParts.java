@@ -1,21 +1,21 @@
 package dev.tailrace.postgres.cutover;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.postgres.connection.Faults;
+import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.spi.cutover.Lack;
+import dev.tailrace.spi.cutover.Places;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.tailrace.spi.cutover.Lack;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.tailrace.spi.cutover.Places;
-import dev.tailrace.postgres.connection.PostgresConnection;
 import java.util.Set;
-import dev.tailrace.postgres.connection.Sql;
 import java.util.function.Supplier;
-import dev.tailrace.api.tables.TableName;
-import static java.util.Objects.requireNonNull;
-
-import dev.tailrace.postgres.connection.Faults;
+import java.util.stream.Collectors;
 
 /** Finds the indexes, constraints and defaults that a target lacks, and writes their statements. It replaces nothing that a person made. */
 final class MissingParts {
@@ -29,7 +29,13 @@ final class MissingParts {
     private final Map<TableName, List<Part>> wanted;
     private final Set<TableName> sequences;
 
-    MissingParts(PostgresConnection connection, Faults faults, PostgresSurvey source, PostgresSurvey target, Places places, Inhabitants inhabitants) {
+    MissingParts(
+            PostgresConnection connection,
+            Faults faults,
+            PostgresSurvey source,
+            PostgresSurvey target,
+            Places places,
+            Inhabitants inhabitants) {
         this.connection = connection;
         this.faults = faults;
         this.source = source;
@@ -70,17 +76,30 @@ final class MissingParts {
             if (twin.signature().equals(index.signature())) {
                 // Prepare makes such a key deferrable, but not deferred, and a key cannot be altered.
                 return index.isDeferred() && twin.isDeferrable() && !twin.isDeferred()
-                        ? creatable(index, "ALTER TABLE " + Sql.quote(table) + " DROP CONSTRAINT " + Sql.quote(twin.name()), index.statement(table, twin.name(), !twin.isPrimary()))
+                        ? creatable(
+                                index,
+                                "ALTER TABLE " + Sql.quote(table) + " DROP CONSTRAINT " + Sql.quote(twin.name()),
+                                index.statement(table, twin.name(), !twin.isPrimary()))
                         : Optional.empty();
             }
         }
-        return rehearsed(index, table, own, List.of(index.statement(Rehearsal.STAGE, index.name(), true)),
-                () -> creatable(index, index.statement(table, inhabitants.takeForIndex(table.schema(), index.name()), own.stream().anyMatch(Part.Index::isPrimary))));
+        return rehearsed(
+                index,
+                table,
+                own,
+                List.of(index.statement(Rehearsal.STAGE, index.name(), true)),
+                () -> creatable(
+                        index,
+                        index.statement(
+                                table,
+                                inhabitants.takeForIndex(table.schema(), index.name()),
+                                own.stream().anyMatch(Part.Index::isPrimary))));
     }
 
     private Optional<Lack> foreignKey(Part.ForeignKey key, TableName table) {
         Part.ForeignKey placed = key.onto(places.of(key.parent()));
-        if (own(table, Part.ForeignKey.class).stream().anyMatch(own -> own.signature().equals(placed.signature()))) {
+        if (own(table, Part.ForeignKey.class).stream()
+                .anyMatch(own -> own.signature().equals(placed.signature()))) {
             return Optional.empty();
         }
         return inhabitants.hasTable(placed.parent())
@@ -90,23 +109,35 @@ final class MissingParts {
 
     private Optional<Lack> check(Part.Condition check, TableName owner) throws SQLException {
         List<Part.Condition> own = own(owner, Part.Condition.class);
-        if (own.stream().anyMatch(other -> other.signature().equals(check.signature()) || (check.ofDomain() && other.name().equals(check.name())))) {
+        if (own.stream()
+                .anyMatch(other -> other.signature().equals(check.signature())
+                        || (check.ofDomain() && other.name().equals(check.name())))) {
             return Optional.empty();
         }
         Supplier<Optional<Lack>> lack = () -> creatable(check, check.statement(owner, constraintName(owner, check)));
-        return check.ofDomain() ? lack.get() : rehearsed(check, owner, own, List.of(check.statement(Rehearsal.STAGE, check.name())), lack);
+        return check.ofDomain()
+                ? lack.get()
+                : rehearsed(check, owner, own, List.of(check.statement(Rehearsal.STAGE, check.name())), lack);
     }
 
     private Optional<Lack> byDefault(Part.Default part, TableName owner) throws SQLException {
-        List<Part.Default> own = own(owner, Part.Default.class).stream().filter(other -> other.name().equals(part.name())).toList();
+        List<Part.Default> own = own(owner, Part.Default.class).stream()
+                .filter(other -> other.name().equals(part.name()))
+                .toList();
         String expression = part.expression();
-        Supplier<Optional<Lack>> another = () -> listed(part, "The target has another default, which is left as it is.");
+        Supplier<Optional<Lack>> another =
+                () -> listed(part, "The target has another default, which is left as it is.");
         if (!own.isEmpty() && part.isNumbering() && own.get(0).isNumbering()) {
-            return expression == null && own.get(0).expression() == null ? identity(part, own.get(0), owner) : Optional.empty();
+            return expression == null && own.get(0).expression() == null
+                    ? identity(part, own.get(0), owner)
+                    : Optional.empty();
         }
         if (expression == null) {
             return own.isEmpty()
-                    ? creatable(part, part.alter(owner) + " ADD GENERATED BY DEFAULT AS IDENTITY (" + String.join(" ", sequence(source, part).options()) + ")")
+                    ? creatable(
+                            part,
+                            part.alter(owner) + " ADD GENERATED BY DEFAULT AS IDENTITY ("
+                                    + String.join(" ", sequence(source, part).options()) + ")")
                     : another.get();
         }
         if (own.stream().anyMatch(other -> other.signature().equals(part.signature()))) {
@@ -122,10 +153,13 @@ final class MissingParts {
                 statements.addAll(provide(sequence, name));
             }
         }
-        List<String> trial = new ArrayList<>(statements.stream().filter(statement -> statement.startsWith("CREATE")).toList());
+        List<String> trial = new ArrayList<>(statements.stream()
+                .filter(statement -> statement.startsWith("CREATE"))
+                .toList());
         trial.add(part.alter(Rehearsal.STAGE) + " SET DEFAULT " + expression);
         statements.add(part.alter(owner) + " SET DEFAULT " + expression);
-        Supplier<Optional<Lack>> lack = own.isEmpty() ? () -> creatable(part, statements.toArray(String[]::new)) : another;
+        Supplier<Optional<Lack>> lack =
+                own.isEmpty() ? () -> creatable(part, statements.toArray(String[]::new)) : another;
         return part.ofDomain() ? lack.get() : rehearsed(part, owner, own, trial, lack);
     }
 
@@ -139,9 +173,18 @@ final class MissingParts {
         if (!ours.peculiarities().isEmpty()) {
             return listed(part, "The target's identity has other options, which are left as they are.");
         }
-        boolean keepsPlace = theirs.step() > 0 && Sql.one(connection, "SELECT last_value BETWEEN ? AND ? AND (is_called OR last_value <> ?) FROM " + Sql.quote(ours.name()),
-                row -> row.getBoolean(1), theirs.min(), theirs.max(), ours.start());
-        return creatable(part, part.alter(table) + " SET " + String.join(" SET ", theirs.options()) + (keepsPlace ? "" : " RESTART"));
+        boolean keepsPlace = theirs.step() > 0
+                && Sql.one(
+                        connection,
+                        "SELECT last_value BETWEEN ? AND ? AND (is_called OR last_value <> ?) FROM "
+                                + Sql.quote(ours.name()),
+                        row -> row.getBoolean(1),
+                        theirs.min(),
+                        theirs.max(),
+                        ours.start());
+        return creatable(
+                part,
+                part.alter(table) + " SET " + String.join(" SET ", theirs.options()) + (keepsPlace ? "" : " RESTART"));
     }
 
     private List<String> provide(Sequence sequence, TableName name) {
@@ -152,20 +195,30 @@ final class MissingParts {
         if (inhabitants.schema(name.schema()).isEmpty()) {
             statements.add("CREATE SCHEMA IF NOT EXISTS " + Sql.quote(name.schema()));
         }
-        statements.add("CREATE SEQUENCE IF NOT EXISTS " + Sql.quote(name) + " AS " + sequence.type() + " " + String.join(" ", sequence.options()));
-        if (sequence.table() != null && sequence.column() != null && source.tables().containsKey(sequence.table())) {
+        statements.add("CREATE SEQUENCE IF NOT EXISTS " + Sql.quote(name) + " AS " + sequence.type() + " "
+                + String.join(" ", sequence.options()));
+        if (sequence.table() != null
+                && sequence.column() != null
+                && source.tables().containsKey(sequence.table())) {
             TableName table = places.of(sequence.table());
             // A sequence can belong only to a table of its own owner.
-            Optional.ofNullable(target.tables().get(table)).map(PostgresSurvey.Table::owner)
-                    .ifPresent(owner -> statements.add("ALTER SEQUENCE " + Sql.quote(name) + " OWNER TO " + Sql.quote(owner)));
-            statements.add("ALTER SEQUENCE " + Sql.quote(name) + " OWNED BY " + Sql.quote(table) + "." + Sql.quote(sequence.column()));
+            Optional.ofNullable(target.tables().get(table))
+                    .map(PostgresSurvey.Table::owner)
+                    .ifPresent(owner ->
+                            statements.add("ALTER SEQUENCE " + Sql.quote(name) + " OWNER TO " + Sql.quote(owner)));
+            statements.add("ALTER SEQUENCE " + Sql.quote(name) + " OWNED BY " + Sql.quote(table) + "."
+                    + Sql.quote(sequence.column()));
         }
         return statements;
     }
 
     /** Asks the target only where its answer can matter: the part may lack something there, or be one of {@code own} in other words. */
-    private Optional<Lack> rehearsed(Part part, TableName table, List<? extends Part> own, List<String> trial, Supplier<Optional<Lack>> lack) throws SQLException {
-        Set<String> accounted = wanted.getOrDefault(part.owner(), List.of()).stream().map(Part::signature).collect(Collectors.toSet());
+    private Optional<Lack> rehearsed(
+            Part part, TableName table, List<? extends Part> own, List<String> trial, Supplier<Optional<Lack>> lack)
+            throws SQLException {
+        Set<String> accounted = wanted.getOrDefault(part.owner(), List.of()).stream()
+                .map(Part::signature)
+                .collect(Collectors.toSet());
         if (!part.needy() && own.stream().map(Part::signature).allMatch(accounted::contains)) {
             return lack.get();
         }
@@ -173,16 +226,27 @@ final class MissingParts {
         if (rehearsal.refusal() != null) {
             return listed(part, rehearsal.refusal());
         }
-        return own.stream().anyMatch(other -> other.signature().equals(rehearsal.signature())) ? Optional.empty() : lack.get();
+        return own.stream().anyMatch(other -> other.signature().equals(rehearsal.signature()))
+                ? Optional.empty()
+                : lack.get();
     }
 
     private String constraintName(TableName owner, Part part) {
-        return Inhabitants.free(part.name(), name -> own(owner, Part.class).stream().noneMatch(other -> !(other instanceof Part.Default) && other.name().equals(name))
-                && (name.equals(part.name()) || wanted.getOrDefault(part.owner(), List.of()).stream().noneMatch(other -> other.name().equals(name))));
+        return Inhabitants.free(
+                part.name(),
+                name -> own(owner, Part.class).stream()
+                                .noneMatch(other -> !(other instanceof Part.Default)
+                                        && other.name().equals(name))
+                        && (name.equals(part.name())
+                                || wanted.getOrDefault(part.owner(), List.of()).stream()
+                                        .noneMatch(other -> other.name().equals(name))));
     }
 
     private <P extends Part> List<P> own(TableName owner, Class<P> kind) {
-        return present.getOrDefault(owner, List.of()).stream().filter(kind::isInstance).map(kind::cast).toList();
+        return present.getOrDefault(owner, List.of()).stream()
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .toList();
     }
 
     private static Sequence sequence(PostgresSurvey survey, Part.Default identity) {

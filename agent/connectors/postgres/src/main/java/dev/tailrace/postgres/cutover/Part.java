@@ -1,12 +1,12 @@
 package dev.tailrace.postgres.cutover;
 
-import dev.tailrace.spi.cutover.Fixture;
 import dev.tailrace.api.cutover.Gap;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.tailrace.postgres.connection.Sql;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.spi.cutover.Fixture;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** An index, a constraint or a default, of a table or of a domain. */
 sealed interface Part {
@@ -30,7 +30,15 @@ sealed interface Part {
      * @param method from USING on
      * @param columns none when it is partial, or over an expression
      */
-    record Index(TableName owner, String name, boolean unique, String method, @Nullable String constraint, List<String> columns, boolean needy) implements Part {
+    record Index(
+            TableName owner,
+            String name,
+            boolean unique,
+            String method,
+            @Nullable String constraint,
+            List<String> columns,
+            boolean needy)
+            implements Part {
         private static final Pattern STORAGE = Pattern.compile(" WITH \\((?:[a-z_.]++=(?:'[^']*+'|\\w++)(?:, )?)++\\)");
         private static final String PRIMARY = "PRIMARY KEY";
 
@@ -60,7 +68,8 @@ sealed interface Part {
         /** {@code secondary} makes a unique key of a primary one. */
         String statement(TableName table, String as, boolean secondary) {
             if (constraint == null) {
-                return "CREATE " + (unique ? "UNIQUE " : "") + "INDEX " + Sql.quote(as) + " ON " + Sql.quote(table) + " " + method;
+                return "CREATE " + (unique ? "UNIQUE " : "") + "INDEX " + Sql.quote(as) + " ON " + Sql.quote(table)
+                        + " " + method;
             }
             return "ALTER TABLE " + Sql.quote(table) + " ADD CONSTRAINT " + Sql.quote(as) + " "
                     + (secondary && isPrimary() ? "UNIQUE" + constraint.substring(PRIMARY.length()) : constraint);
@@ -88,7 +97,8 @@ sealed interface Part {
     }
 
     /** Its definition is {@code head}, the parent's name, and {@code tail}. */
-    record ForeignKey(TableName owner, String name, List<String> columns, String head, TableName parent, String tail) implements Part {
+    record ForeignKey(TableName owner, String name, List<String> columns, String head, TableName parent, String tail)
+            implements Part {
         @Override
         public String signature() {
             return head + Sql.quote(parent) + enforced(tail);
@@ -109,7 +119,8 @@ sealed interface Part {
         }
 
         String statement(TableName table, String as) {
-            return "ALTER TABLE " + Sql.quote(table) + " ADD CONSTRAINT " + Sql.quote(as) + " " + head + Sql.quote(parent) + tail;
+            return "ALTER TABLE " + Sql.quote(table) + " ADD CONSTRAINT " + Sql.quote(as) + " " + head
+                    + Sql.quote(parent) + tail;
         }
     }
 
@@ -119,7 +130,14 @@ sealed interface Part {
      * @param expression absent for an identity
      * @param sequences the OIDs of those that it draws from
      */
-    record Default(TableName owner, boolean ofDomain, String name, @Nullable String expression, List<Long> sequences, boolean needy) implements Part {
+    record Default(
+            TableName owner,
+            boolean ofDomain,
+            String name,
+            @Nullable String expression,
+            List<Long> sequences,
+            boolean needy)
+            implements Part {
         @Override
         public String signature() {
             return name + " " + expression;
@@ -136,7 +154,9 @@ sealed interface Part {
 
         /** What a statement about it begins with. */
         String alter(TableName on) {
-            return ofDomain ? "ALTER DOMAIN " + Sql.quote(on) : "ALTER TABLE ONLY " + Sql.quote(on) + " ALTER COLUMN " + Sql.quote(name);
+            return ofDomain
+                    ? "ALTER DOMAIN " + Sql.quote(on)
+                    : "ALTER TABLE ONLY " + Sql.quote(on) + " ALTER COLUMN " + Sql.quote(name);
         }
     }
 

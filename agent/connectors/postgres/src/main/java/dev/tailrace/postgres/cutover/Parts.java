@@ -1,24 +1,27 @@
 package dev.tailrace.postgres.cutover;
 
+import dev.tailrace.api.faults.ConnectionFault;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.postgres.connection.Sql;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import dev.tailrace.api.faults.ConnectionFault;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.tailrace.postgres.connection.PostgresConnection;
-import java.sql.ResultSet;
-import dev.tailrace.postgres.connection.Sql;
-import dev.tailrace.api.tables.TableName;
 
 /** Reads the indexes, constraints and defaults of tables, and of their columns' domains. */
 final class Parts {
     private static final String IDENTIFIER = "(?:\"(?:[^\"]|\"\")*+\"|[^ .\"(]++)";
     private static final String QUALIFIED = "(?:" + IDENTIFIER + "\\.)?" + IDENTIFIER;
-    private static final Pattern INDEX = Pattern.compile("CREATE (?:UNIQUE )?INDEX " + IDENTIFIER + " ON (?:ONLY )?" + QUALIFIED + " (USING .*)", Pattern.DOTALL);
-    private static final Pattern FOREIGN_KEY = Pattern.compile("(FOREIGN KEY \\((?:\"[^\"]*+\"|[^\")])*+\\) REFERENCES )" + QUALIFIED + "(\\(.*)", Pattern.DOTALL);
+    private static final Pattern INDEX = Pattern.compile(
+            "CREATE (?:UNIQUE )?INDEX " + IDENTIFIER + " ON (?:ONLY )?" + QUALIFIED + " (USING .*)", Pattern.DOTALL);
+    private static final Pattern FOREIGN_KEY = Pattern.compile(
+            "(FOREIGN KEY \\((?:\"[^\"]*+\"|[^\")])*+\\) REFERENCES )" + QUALIFIED + "(\\(.*)", Pattern.DOTALL);
 
-    private static final String TABLES = "unnest(?::int8[]::oid[]) r(oid) JOIN pg_class t ON t.oid = r.oid JOIN pg_namespace n ON n.oid = t.relnamespace";
+    private static final String TABLES =
+            "unnest(?::int8[]::oid[]) r(oid) JOIN pg_class t ON t.oid = r.oid JOIN pg_namespace n ON n.oid = t.relnamespace";
 
     /** The catalog records no dependency on what comes with the server. */
     private static final String NEEDY = """
@@ -51,7 +54,8 @@ final class Parts {
             WHERE k.contype IN ('c', 'f') AND k.conparentid = 0 ORDER BY k.contype, 1, 2, 3
             """.formatted(NEEDY.formatted("pg_constraint", "k.oid"), TABLES);
 
-    private static final String DEFAULTS = """
+    private static final String DEFAULTS =
+            """
             SELECT n.nspname, t.relname, a.attname AS name, pg_get_expr(f.adbin, f.adrelid) AS expression,
                    CASE WHEN a.attidentity = '' THEN %s
                         ELSE ARRAY(SELECT objid::text FROM pg_depend WHERE classid = 'pg_class'::regclass AND deptype = 'i'
@@ -95,7 +99,11 @@ final class Parts {
 
     static List<Part> ofDomains(PostgresConnection connection, long[] tables) throws SQLException {
         List<Part> parts = new ArrayList<>(Sql.list(connection, DOMAIN_DEFAULTS, row -> byDefault(row, true), tables));
-        parts.addAll(Sql.list(connection, DOMAIN_CHECKS, row -> new Part.Condition(owner(row), true, row.getString("name"), row.getString("definition"), false), tables));
+        parts.addAll(Sql.list(
+                connection,
+                DOMAIN_CHECKS,
+                row -> new Part.Condition(owner(row), true, row.getString("name"), row.getString("definition"), false),
+                tables));
         return parts;
     }
 
@@ -108,30 +116,48 @@ final class Parts {
     }
 
     private static Part index(ResultSet row) throws SQLException {
-        return new Part.Index(owner(row), row.getString("name"), row.getBoolean("indisunique"), definition(INDEX, row).group(1),
-                row.getString("constraint"), Sql.strings(row, "columns"), row.getBoolean("needy"));
+        return new Part.Index(
+                owner(row),
+                row.getString("name"),
+                row.getBoolean("indisunique"),
+                definition(INDEX, row).group(1),
+                row.getString("constraint"),
+                Sql.strings(row, "columns"),
+                row.getBoolean("needy"));
     }
 
     private static Part constraint(ResultSet row) throws SQLException {
         String parent = row.getString("parent");
         if (parent == null) {
-            return new Part.Condition(owner(row), false, row.getString("name"), row.getString("definition"), row.getBoolean("needy"));
+            return new Part.Condition(
+                    owner(row), false, row.getString("name"), row.getString("definition"), row.getBoolean("needy"));
         }
         Matcher definition = definition(FOREIGN_KEY, row);
-        return new Part.ForeignKey(owner(row), row.getString("name"), Sql.strings(row, "columns"), definition.group(1),
-                new TableName(row.getString("parent_schema"), parent), definition.group(2));
+        return new Part.ForeignKey(
+                owner(row),
+                row.getString("name"),
+                Sql.strings(row, "columns"),
+                definition.group(1),
+                new TableName(row.getString("parent_schema"), parent),
+                definition.group(2));
     }
 
     private static Part.Default byDefault(ResultSet row, boolean ofDomain) throws SQLException {
-        return new Part.Default(owner(row), ofDomain, row.getString("name"), row.getString("expression"),
-                Sql.strings(row, "sequences").stream().map(Long::valueOf).toList(), row.getBoolean("needy"));
+        return new Part.Default(
+                owner(row),
+                ofDomain,
+                row.getString("name"),
+                row.getString("expression"),
+                Sql.strings(row, "sequences").stream().map(Long::valueOf).toList(),
+                row.getBoolean("needy"));
     }
 
     /** The server prints none for what was dropped after the query began. */
     private static Matcher definition(Pattern form, ResultSet row) throws SQLException {
         Matcher definition = form.matcher(String.valueOf(row.getString("definition")));
         if (!definition.matches()) {
-            throw ConnectionFault.SERVER_BUSY.exception("The definition of " + owner(row) + "." + row.getString("name") + " changed while it was being read.");
+            throw ConnectionFault.SERVER_BUSY.exception("The definition of " + owner(row) + "." + row.getString("name")
+                    + " changed while it was being read.");
         }
         return definition;
     }

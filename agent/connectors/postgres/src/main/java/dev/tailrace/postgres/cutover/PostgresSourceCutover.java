@@ -1,12 +1,12 @@
 package dev.tailrace.postgres.cutover;
 
-import dev.tailrace.postgres.connection.Connections;
-import dev.tailrace.spi.cutover.Counter;
-import java.util.List;
-import dev.tailrace.spi.cutover.SourceCutover;
-import dev.tailrace.postgres.connection.Sql;
-import dev.tailrace.spi.cutover.Survey;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.spi.cutover.Counter;
+import dev.tailrace.spi.cutover.SourceCutover;
+import dev.tailrace.spi.cutover.Survey;
+import java.util.List;
 
 /** What a PostgreSQL source tells a cut-over. Each call has a session of its own. */
 public final class PostgresSourceCutover implements SourceCutover {
@@ -43,7 +43,14 @@ public final class PostgresSourceCutover implements SourceCutover {
 
     @Override
     public Writers writers(List<TableName> tables) {
-        return connections.with("looking for open transactions", connection -> new Writers(
-                Sql.list(connection, WRITERS, row -> row.getString(1), PostgresSurvey.oids(PostgresSurvey.tables(connection, tables))), null));
+        return connections.with(
+                "looking for open transactions",
+                connection -> new Writers(
+                        Sql.list(
+                                connection,
+                                WRITERS,
+                                row -> row.getString(1),
+                                PostgresSurvey.oids(PostgresSurvey.tables(connection, tables))),
+                        null));
     }
 }

@@ -24,7 +24,13 @@ import org.jspecify.annotations.Nullable;
  * @param tables those that were asked for and exist
  * @param objects views, routines, and the tables' triggers, rules and policies
  */
-record PostgresSurvey(Map<TableName, Table> tables, List<Part> parts, Map<Long, Sequence> sequences, List<Named> objects, List<Grant> grants) implements Survey {
+record PostgresSurvey(
+        Map<TableName, Table> tables,
+        List<Part> parts,
+        Map<Long, Sequence> sequences,
+        List<Named> objects,
+        List<Grant> grants)
+        implements Survey {
     private static final String TABLES = """
             SELECT n.nspname, c.relname, c.oid::int8 AS oid, c.relkind = 'p' AS partitioned, nullif(pg_get_userbyid(c.relowner), current_user) AS owner,
                    EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attidentity = 'a' AND NOT attisdropped) AS always
@@ -82,17 +88,32 @@ record PostgresSurvey(Map<TableName, Table> tables, List<Part> parts, Map<Long, 
             long[] oids = oids(tables);
             List<Part> parts = new ArrayList<>(Parts.ofDomains(connection, oids));
             parts.addAll(Parts.ofTables(connection, oids));
-            List<Named> objects = view.list(OBJECTS,
-                    row -> new Named(Gap.Kind.valueOf(row.getString("kind")), Parts.owner(row), row.getString("member"), row.getLong("oid")), oids);
+            List<Named> objects = view.list(
+                    OBJECTS,
+                    row -> new Named(
+                            Gap.Kind.valueOf(row.getString("kind")),
+                            Parts.owner(row),
+                            row.getString("member"),
+                            row.getLong("oid")),
+                    oids);
             return new PostgresSurvey(tables, parts, Sequence.all(connection), objects, Grant.all(connection, oids));
         }
     }
 
     static Map<TableName, Table> tables(PostgresConnection connection, List<TableName> names) throws SQLException {
         Map<TableName, Table> tables = new HashMap<>();
-        Sql.list(connection, TABLES,
-                        row -> Map.entry(Parts.owner(row), new Table(row.getLong("oid"), row.getBoolean("partitioned"), row.getString("owner"), row.getBoolean("always"))),
-                        names.stream().map(TableName::schema).toArray(String[]::new), names.stream().map(TableName::name).toArray(String[]::new))
+        Sql.list(
+                        connection,
+                        TABLES,
+                        row -> Map.entry(
+                                Parts.owner(row),
+                                new Table(
+                                        row.getLong("oid"),
+                                        row.getBoolean("partitioned"),
+                                        row.getString("owner"),
+                                        row.getBoolean("always"))),
+                        names.stream().map(TableName::schema).toArray(String[]::new),
+                        names.stream().map(TableName::name).toArray(String[]::new))
                 .forEach(table -> tables.put(table.getKey(), table.getValue()));
         return tables;
     }
@@ -109,16 +130,21 @@ record PostgresSurvey(Map<TableName, Table> tables, List<Part> parts, Map<Long, 
                 drawn.addAll(byDefault.sequences());
             }
         }
-        return sequences.values().stream().filter(sequence -> sequence.concerns(tables.keySet()) && !drawn.contains(sequence.oid())).toList();
+        return sequences.values().stream()
+                .filter(sequence -> sequence.concerns(tables.keySet()) && !drawn.contains(sequence.oid()))
+                .toList();
     }
 
     @Override
     public List<Fixture> fixtures() {
-        return Stream.of(parts.stream().map(Part::fixture),
+        return Stream.of(
+                        parts.stream().map(Part::fixture),
                         freeSequences().stream().map(sequence -> Fixture.named(Gap.Kind.SEQUENCE, sequence.name())),
                         objects.stream().map(Named::fixture),
                         grants.stream().map(Grant::fixture))
-                .flatMap(Function.identity()).distinct().toList();
+                .flatMap(Function.identity())
+                .distinct()
+                .toList();
     }
 
     @Override
@@ -128,7 +154,8 @@ record PostgresSurvey(Map<TableName, Table> tables, List<Part> parts, Map<Long, 
             caveats.add("A partitioned table is judged by its root. Its partitions, and what only they have, are not.");
         }
         if (tables.values().stream().anyMatch(Table::always)) {
-            caveats.add("Whether an identity column is GENERATED ALWAYS is not judged. Prepare makes it BY DEFAULT, so that the stream can write it.");
+            caveats.add(
+                    "Whether an identity column is GENERATED ALWAYS is not judged. Prepare makes it BY DEFAULT, so that the stream can write it.");
         }
         return caveats;
     }

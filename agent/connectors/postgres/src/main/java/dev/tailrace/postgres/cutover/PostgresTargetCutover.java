@@ -1,20 +1,20 @@
 package dev.tailrace.postgres.cutover;
 
-import java.sql.SQLException;
-import java.math.BigInteger;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.SqlFunction;
 import dev.tailrace.postgres.connection.Connections;
-import dev.tailrace.spi.cutover.Counter;
-import dev.tailrace.spi.cutover.Lack;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tailrace.spi.cutover.Places;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
-import dev.tailrace.connectors.jdbc.SqlFunction;
+import dev.tailrace.spi.cutover.Counter;
+import dev.tailrace.spi.cutover.Lack;
+import dev.tailrace.spi.cutover.Places;
 import dev.tailrace.spi.cutover.Survey;
-import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.cutover.TargetCutover;
+import java.math.BigInteger;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL target's part in a cut-over. */
 public final class PostgresTargetCutover implements TargetCutover {
@@ -37,7 +37,8 @@ public final class PostgresTargetCutover implements TargetCutover {
         }
         return with("finding what the target lacks", connection -> {
             Inhabitants inhabitants = new Inhabitants(connection);
-            List<Lack> lacks = new MissingParts(connection, connections.faults(), theirs, ours, places, inhabitants).find();
+            List<Lack> lacks =
+                    new MissingParts(connection, connections.faults(), theirs, ours, places, inhabitants).find();
             lacks.addAll(new MissingObjects(ours, places, inhabitants).find(connection, theirs));
             return Optional.of(lacks);
         });
@@ -62,7 +63,8 @@ public final class PostgresTargetCutover implements TargetCutover {
 
     @Override
     public Optional<BigInteger> furthest(Counter counter) {
-        return with("finding the last number of " + counter.label(), connection -> Counters.furthest(connection, counter));
+        return with(
+                "finding the last number of " + counter.label(), connection -> Counters.furthest(connection, counter));
     }
 
     @Override

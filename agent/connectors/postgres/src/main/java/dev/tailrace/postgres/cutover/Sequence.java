@@ -1,16 +1,16 @@
 package dev.tailrace.postgres.cutover;
 
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.postgres.connection.Sql;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.postgres.connection.PostgresConnection;
-import java.sql.ResultSet;
 import java.util.Set;
-import dev.tailrace.postgres.connection.Sql;
-import dev.tailrace.api.tables.TableName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sequence's definition.
@@ -18,8 +18,20 @@ import dev.tailrace.api.tables.TableName;
  * @param spelling its name as expressions have it
  * @param table the one that it belongs to, by the column
  */
-record Sequence(long oid, TableName name, String spelling, String type, long start, long step, long min, long max, long cache, boolean cycles,
-        boolean readable, @Nullable TableName table, @Nullable String column) {
+record Sequence(
+        long oid,
+        TableName name,
+        String spelling,
+        String type,
+        long start,
+        long step,
+        long min,
+        long max,
+        long cache,
+        boolean cycles,
+        boolean readable,
+        @Nullable TableName table,
+        @Nullable String column) {
     private static final String ALL = """
             SELECT c.oid::int8 AS oid, n.nspname, c.relname, c.oid::regclass::text AS spelling, format_type(s.seqtypid, NULL) AS type, s.*,
                    has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT') AS readable,
@@ -40,9 +52,20 @@ record Sequence(long oid, TableName name, String spelling, String type, long sta
 
     private static Sequence read(ResultSet row) throws SQLException {
         String table = row.getString("table_name");
-        return new Sequence(row.getLong("oid"), Parts.owner(row), row.getString("spelling"), row.getString("type"), row.getLong("seqstart"),
-                row.getLong("seqincrement"), row.getLong("seqmin"), row.getLong("seqmax"), row.getLong("seqcache"), row.getBoolean("seqcycle"),
-                row.getBoolean("readable"), table == null ? null : new TableName(row.getString("table_schema"), table), row.getString("attname"));
+        return new Sequence(
+                row.getLong("oid"),
+                Parts.owner(row),
+                row.getString("spelling"),
+                row.getString("type"),
+                row.getLong("seqstart"),
+                row.getLong("seqincrement"),
+                row.getLong("seqmin"),
+                row.getLong("seqmax"),
+                row.getLong("seqcache"),
+                row.getBoolean("seqcycle"),
+                row.getBoolean("readable"),
+                table == null ? null : new TableName(row.getString("table_schema"), table),
+                row.getString("attname"));
     }
 
     /** Whether it is of no table, or of one of these. */
@@ -79,6 +102,12 @@ record Sequence(long oid, TableName name, String spelling, String type, long sta
     }
 
     List<String> options() {
-        return List.of("INCREMENT BY " + step, "MINVALUE " + min, "MAXVALUE " + max, "START WITH " + start, "CACHE " + cache, cycles ? "CYCLE" : "NO CYCLE");
+        return List.of(
+                "INCREMENT BY " + step,
+                "MINVALUE " + min,
+                "MAXVALUE " + max,
+                "START WITH " + start,
+                "CACHE " + cache,
+                cycles ? "CYCLE" : "NO CYCLE");
     }
 }

@@ -49,19 +49,30 @@ final class Coverage {
         Set<Long> wanted = tables.stream().map(Inspector::oid).collect(Collectors.toSet());
         Set<Long> taken = fresh.stream().map(Inspector::oid).collect(Collectors.toSet());
         Map<Long, Publication.Member> members = Publication.members(connection, name);
-        Predicate<Publication.Member> leaves = member -> !wanted.contains(member.oid()) || (member.filtered() && taken.contains(member.oid()));
-        Publication.remove(connection, name, members.values().stream().filter(leaves).map(Publication.Member::name).toList());
+        Predicate<Publication.Member> leaves =
+                member -> !wanted.contains(member.oid()) || (member.filtered() && taken.contains(member.oid()));
+        Publication.remove(
+                connection,
+                name,
+                members.values().stream()
+                        .filter(leaves)
+                        .map(Publication.Member::name)
+                        .toList());
         members.values().removeIf(leaves);
 
         // A table that has lost its name since it was described is left to the next inspection.
         List<Relation> found;
         try (CatalogView view = CatalogView.open(connection)) {
-            found = Refusals.require(view, fresh.stream().map(TableLayout::name).distinct().toList());
+            found = Refusals.require(
+                    view, fresh.stream().map(TableLayout::name).distinct().toList());
         }
-        Publication.add(connection, name, found.stream()
-                .filter(table -> taken.contains(table.oid()) && !members.containsKey(table.oid()))
-                .map(Relation::name)
-                .toList());
+        Publication.add(
+                connection,
+                name,
+                found.stream()
+                        .filter(table -> taken.contains(table.oid()) && !members.containsKey(table.oid()))
+                        .map(Relation::name)
+                        .toList());
         boolean known = version == before.publicationVersion();
         if (!fresh.isEmpty() && Sql.one(connection, FORGETS_TABLES, row -> row.getBoolean(1))) {
             remind(fresh);
@@ -70,10 +81,16 @@ final class Coverage {
         Map<Long, Baseline.Entry> entries = new HashMap<>(before.tables());
         entries.keySet().retainAll(wanted);
         try (CatalogView view = CatalogView.open(connection)) {
-            TableState.read(view, name, taken).forEach((oid, state) -> entries.merge(
-                    oid, Baseline.Entry.of(state), (old, now) -> old.state().membership() == state.membership() ? old : now));
+            TableState.read(view, name, taken)
+                    .forEach((oid, state) -> entries.merge(
+                            oid,
+                            Baseline.Entry.of(state),
+                            (old, now) -> old.state().membership() == state.membership() ? old : now));
         }
-        Set<String> detached = tables.stream().map(Baseline::nameOf).filter(before.detached()::contains).collect(Collectors.toCollection(HashSet::new));
+        Set<String> detached = tables.stream()
+                .map(Baseline::nameOf)
+                .filter(before.detached()::contains)
+                .collect(Collectors.toCollection(HashSet::new));
         fresh.forEach(table -> detached.remove(Baseline.nameOf(table)));
         return new Baseline(before.source(), known ? version() : before.publicationVersion(), entries, detached);
     }

@@ -64,14 +64,15 @@ final class Inspector {
         Glance glance =
                 Glance.at(connection, name, tables.stream().map(Inspector::oid).toList());
         judgeHold(glance.hold(), tables);
-        List<TableLayout> changed = tables.stream().filter(table -> hasChanged(table, glance)).toList();
+        List<TableLayout> changed =
+                tables.stream().filter(table -> hasChanged(table, glance)).toList();
         if (!changed.isEmpty() && glance.hold().publicationVersion() != 0) {
             lookCloser(changed, glance);
         }
         if (glance.hold().publicationVersion() != 0 && !glance.hold().whole()) {
-            
-            findings.fault(
-                    TableFault.TABLE_NOT_PUBLISHED.fault("Publication " + name + " no longer publishes every change.", "Reload the pipeline."));
+
+            findings.fault(TableFault.TABLE_NOT_PUBLISHED.fault(
+                    "Publication " + name + " no longer publishes every change.", "Reload the pipeline."));
         }
         Baseline after = !findings.hasFaults()
                 ? new Baseline(
@@ -86,8 +87,10 @@ final class Inspector {
         } else if (hold.whole()
                 && before.publicationVersion() != 0
                 && before.publicationVersion() != hold.publicationVersion()) {
-            tables.forEach(table -> findings.doubt(table.name(), "Publication " + name
-                    + " was altered. If it left out a kind of change for a while, those changes are missing."));
+            tables.forEach(table -> findings.doubt(
+                    table.name(),
+                    "Publication " + name
+                            + " was altered. If it left out a kind of change for a while, those changes are missing."));
         }
     }
 
@@ -147,16 +150,21 @@ final class Inspector {
         Optional<Refusal> unlogged = Refusals.logging(relation);
         Baseline.Entry entry = entries.get(relation.oid());
         if (!relation.name().equals(table.name())) {
-            return Optional.of(TableFault.TABLE_REPLACED.fault("Table " + table.name() + " was renamed to " + relation.name() + "."));
+            return Optional.of(TableFault.TABLE_REPLACED.fault(
+                    "Table " + table.name() + " was renamed to " + relation.name() + "."));
         }
         if (unidentified.isPresent()) {
-            return unidentified.map(refusal -> lost.fault(refusal.sentence(table.name()) + " It is no longer published.", refusal.remedy(lost)));
+            return unidentified.map(refusal ->
+                    lost.fault(refusal.sentence(table.name()) + " It is no longer published.", refusal.remedy(lost)));
         }
         if (lostKeyUnderFull(table, relation)) {
-            return Optional.of(lost.fault("Table " + table.name() + " lost its primary key, so its rows may now repeat.", "Resync the table."));
+            return Optional.of(lost.fault(
+                    "Table " + table.name() + " lost its primary key, so its rows may now repeat.",
+                    "Resync the table."));
         }
         if (unlogged.isPresent()) {
-            return unlogged.map(refusal -> TableFault.TABLE_NOT_LOGGED.fault(refusal.sentence(table.name()), "Make every partition a logged table."));
+            return unlogged.map(refusal -> TableFault.TABLE_NOT_LOGGED.fault(
+                    refusal.sentence(table.name()), "Make every partition a logged table."));
         }
         if (state.membership() == 0 || (entry != null && entry.state().membership() != state.membership())) {
             return Optional.of(TableFault.TABLE_NOT_PUBLISHED.fault(
@@ -171,8 +179,8 @@ final class Inspector {
                 .map(index -> table.columns().get(index).name())
                 .toList();
         return ReplicaIdentity.isFull(relation)
- && ReplicaIdentity.key(relation).isEmpty()
- && table.hasKey()
+                && ReplicaIdentity.key(relation).isEmpty()
+                && table.hasKey()
                 && key.stream().allMatch(column -> relation.attribute(column).isPresent())
                 && relation.indexes().stream()
                         .noneMatch(index -> index.isUniqueKey() && !index.deferrable() && index.isOn(key));
@@ -188,8 +196,7 @@ final class Inspector {
         TableState remembered = new Rewrites(relation.name(), old, now, findings).judge();
         TableState judged = new Partitions(connection, findings).judge(relation, old, remembered);
         boolean whole = judged.parts().size() == now.parts().size();
-        entries.put(
-                relation.oid(), new Baseline.Entry(whole ? fingerprint : "", judged));
+        entries.put(relation.oid(), new Baseline.Entry(whole ? fingerprint : "", judged));
     }
 
     static long oid(TableLayout table) {

@@ -51,7 +51,9 @@ final class Partitions {
             }
         });
         if (!gone.isEmpty()) {
-            findings.changedUnlogged(table.name(), "Table " + table.name() + " had " + Wording.named("partition", gone) + " detached or dropped.");
+            findings.changedUnlogged(
+                    table.name(),
+                    "Table " + table.name() + " had " + Wording.named("partition", gone) + " detached or dropped.");
         }
         Map<Long, TableState.Part> judged = new LinkedHashMap<>(now.parts());
         for (Relation leaf : table.leaves()) {
@@ -107,7 +109,8 @@ final class Partitions {
         if (rows.older()) {
             findings.changedUnlogged(table, attached + " with rows in it.");
         } else if (rows.any()) {
-            findings.doubt(table, attached + ". Its rows seem to have been written since; any that it brought are missing.");
+            findings.doubt(
+                    table, attached + ". Its rows seem to have been written since; any that it brought are missing.");
         }
     }
 }

@@ -56,8 +56,8 @@ public final class PostgresHold implements LogHold {
     private final KeptSession<PostgresConnection> watching;
 
     /** The baseline that inspections last gave out, which is large for many tables. */
-
     private Baseline latest = Baseline.UNKNOWN;
+
     private String latestText = latest.text();
 
     /** Where the engine last said that a stream would go on. */
@@ -109,11 +109,15 @@ public final class PostgresHold implements LogHold {
     @Override
     public synchronized Inspection inspect(List<TableLayout> tables, @Nullable String baseline) {
         Optional<Baseline> known = known(baseline);
-        Inspector.Result result = watching.with(INSPECTING, connection -> inspect(connection, tables, known.orElse(Baseline.UNKNOWN)));
+        Inspector.Result result =
+                watching.with(INSPECTING, connection -> inspect(connection, tables, known.orElse(Baseline.UNKNOWN)));
         if (known.isEmpty()) {
-            tables.forEach(table -> result.findings().doubt(table.name(),
-                    "The agent lost its record of how the source's tables were stored. A table that was rewritten, "
-                            + "or a partition that was attached or detached, since the last inspection has gone unseen."));
+            tables.forEach(
+                    table -> result.findings()
+                            .doubt(
+                                    table.name(),
+                                    "The agent lost its record of how the source's tables were stored. A table that was rewritten, "
+                                            + "or a partition that was attached or detached, since the last inspection has gone unseen."));
         }
         if (!result.baseline().equals(latest)) {
             latest = result.baseline();
@@ -124,7 +128,9 @@ public final class PostgresHold implements LogHold {
 
     @Override
     public Evolution explain(Shape was, TableLayout now, String lineage) {
-        return watching.with("tracing a change of " + now.name(), connection -> new Explainer(connection, was, now, lineage).explain());
+        return watching.with(
+                "tracing a change of " + now.name(),
+                connection -> new Explainer(connection, was, now, lineage).explain());
     }
 
     @Override
@@ -145,7 +151,8 @@ public final class PostgresHold implements LogHold {
         this.needed = needed;
         overtaken = confirmedAtLastRetention > Math.max(needed.number(), advancedTo);
         confirmedAtLastRetention = confirmedAtLastInspection;
-        return watching.with(INSPECTING, connection -> Optional.ofNullable(gauge.read(connection))).orElse(null);
+        return watching.with(INSPECTING, connection -> Optional.ofNullable(gauge.read(connection)))
+                .orElse(null);
     }
 
     /** The server reads all the log that it passes, so this has a session of its own. */
@@ -249,7 +256,9 @@ public final class PostgresHold implements LogHold {
             TableState.read(view, name, oids).forEach((oid, state) -> entries.put(oid, Baseline.Entry.of(state)));
             return new Baseline(
                     connection.server().identity().text(),
-                    Glance.at(connection, name, List.of()).hold().publicationVersion(), entries, Set.of());
+                    Glance.at(connection, name, List.of()).hold().publicationVersion(),
+                    entries,
+                    Set.of());
         }
     }
 

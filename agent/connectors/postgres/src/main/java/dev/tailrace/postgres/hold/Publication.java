@@ -65,7 +65,12 @@ final class Publication {
 
     static Map<Long, Member> members(PostgresConnection connection, String name) throws SQLException {
         Map<Long, Member> members = new LinkedHashMap<>();
-        Sql.list(connection, MEMBERS, row -> new Member(row.getLong(1), new TableName(row.getString(2), row.getString(3)), row.getBoolean(4)), name)
+        Sql.list(
+                        connection,
+                        MEMBERS,
+                        row -> new Member(
+                                row.getLong(1), new TableName(row.getString(2), row.getString(3)), row.getBoolean(4)),
+                        name)
                 .forEach(member -> members.put(member.oid(), member));
         return members;
     }

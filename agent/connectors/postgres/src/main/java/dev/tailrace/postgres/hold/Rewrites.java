@@ -53,7 +53,9 @@ final class Rewrites {
         boolean everyFileIsNew = !moved.isEmpty() && moved.size() == stored.size();
         boolean mayBeAltered = everyFileIsNew && moved.stream().noneMatch(Change::keptToast);
         Map<Integer, TableState.Attribute> columns = new LinkedHashMap<>(now.columns());
-        before.columns().forEach((number, old) -> columns.computeIfPresent(number, (same, current) -> follow(old, current, mayBeAltered)));
+        before.columns()
+                .forEach((number, old) ->
+                        columns.computeIfPresent(number, (same, current) -> follow(old, current, mayBeAltered)));
         if (!moved.isEmpty() && (!everyFileIsNew || truncatedOneByOne())) {
             judgePartitions();
         }
@@ -68,7 +70,10 @@ final class Rewrites {
                 judgeColumn(old, current);
             }
         } else if (left.remove(current.typeId())) {
-            findings.doubt(table, "Column " + current.name() + " of table " + table + " was rewritten to another type, and is now of its former type again.");
+            findings.doubt(
+                    table,
+                    "Column " + current.name() + " of table " + table
+                            + " was rewritten to another type, and is now of its former type again.");
         } else if (mayBeAltered) {
             left.add(old.typeId());
         }
@@ -104,7 +109,8 @@ final class Rewrites {
         if (old.name().equals(current.name()) && (old.settings() == current.settings() || sameTransaction)) {
             findings.changedUnlogged(table, column + " was rewritten by ALTER TABLE.");
         } else {
-            findings.doubt(table, column + " was altered, and the table was truncated or rewritten at about the same time.");
+            findings.doubt(
+                    table, column + " was altered, and the table was truncated or rewritten at about the same time.");
         }
     }
 

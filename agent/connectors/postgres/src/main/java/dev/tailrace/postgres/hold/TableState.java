@@ -20,8 +20,7 @@ import java.util.Set;
  * @param parts the table itself and its partitions at every level, by OID
  * @param columns those that travel, by attnum
  */
-record TableState(
-        long membership, Map<Long, Part> parts, Map<Integer, Attribute> columns) {
+record TableState(long membership, Map<Long, Part> parts, Map<Integer, Attribute> columns) {
     private static final String PARTS = """
             %s
             SELECT m.root::int8, c.oid::int8, n.nspname || '.' || c.relname AS name, m.parent::int8, m.link::text::int8,
@@ -71,7 +70,14 @@ record TableState(
      * @param left the types that it has been rewritten out of
      */
     record Attribute(
-            String name, String typeId, long version, long command, boolean hasMissing, long defaultOid, int settings, Set<String> left) {
+            String name,
+            String typeId,
+            long version,
+            long command,
+            boolean hasMissing,
+            long defaultOid,
+            int settings,
+            Set<String> left) {
         Attribute having(Set<String> left) {
             return new Attribute(name, typeId, version, command, hasMissing, defaultOid, settings, left);
         }
@@ -115,7 +121,8 @@ record TableState(
                 row.getLong("command"),
                 row.getBoolean("atthasmissing"),
                 row.getLong("default_oid"),
-                row.getInt("settings"), Set.of());
+                row.getInt("settings"),
+                Set.of());
     }
 
     private static <K, V> Map<K, V> inOrder(List<Map.Entry<K, V>> entries) {

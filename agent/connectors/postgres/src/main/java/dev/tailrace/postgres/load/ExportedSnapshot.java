@@ -1,12 +1,11 @@
 package dev.tailrace.postgres.load;
 
-import dev.tailrace.connectors.jdbc.SqlFunction;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.SqlFunction;
 import dev.tailrace.postgres.catalog.ColumnTypes;
 import dev.tailrace.postgres.connection.Connections;
 import dev.tailrace.postgres.connection.Faults;
@@ -104,8 +103,11 @@ public final class ExportedSnapshot implements Snapshot {
             throw PipelineFault.SCHEMA_CHANGED.exception(
                     "Table " + table.name() + " was dropped, or its columns changed, before it was read.");
         }
-        return divide(table, total -> Math.max(
-                SMALLEST_RANGE_BYTES, Math.min(LARGEST_RANGE_BYTES, total / ((long) workers * RANGES_PER_WORKER))));
+        return divide(
+                table,
+                total -> Math.max(
+                        SMALLEST_RANGE_BYTES,
+                        Math.min(LARGEST_RANGE_BYTES, total / ((long) workers * RANGES_PER_WORKER))));
     }
 
     /** Reads inside the snapshot, which must not be left holding the lock of a user's table. */
@@ -120,7 +122,8 @@ public final class ExportedSnapshot implements Snapshot {
     /** {@code sizing} makes the bytes of a range from those of the table. */
     Split divide(TableLayout table, LongUnaryOperator sizing) {
         List<File> files = ask(dividing(table), inside -> files(List.of(table)));
-        long rangeBytes = sizing.applyAsLong(files.stream().mapToLong(File::bytes).sum());
+        long rangeBytes =
+                sizing.applyAsLong(files.stream().mapToLong(File::bytes).sum());
         List<Split.Range> ranges = new ArrayList<>();
         for (File file : files) {
             long count =

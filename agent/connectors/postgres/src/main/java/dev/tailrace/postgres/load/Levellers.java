@@ -1,18 +1,17 @@
 package dev.tailrace.postgres.load;
 
-import java.sql.SQLException;
-import java.util.ArrayList;
-import dev.tailrace.spi.changes.Bytes;
-import dev.tailrace.spi.tables.Column;
-import java.util.HashMap;
-import java.util.List;
-import dev.tailrace.spi.tables.LogicalType;
-import java.util.Map;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.LogicalType;
 import dev.tailrace.spi.tables.TableLayout;
-
 import dev.tailrace.spi.target.TargetView.Leveller;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Evens out what the binary form of a container holds beside its values: the OIDs that a database gave its own types, and an
@@ -49,7 +48,8 @@ final class Levellers {
     private Levellers() {}
 
     /** By the index of each column that needs one. */
-    static Map<Integer, Leveller> read(PostgresConnection connection, long table, TableLayout layout) throws SQLException {
+    static Map<Integer, Leveller> read(PostgresConnection connection, long table, TableLayout layout)
+            throws SQLException {
         Map<Integer, Leveller> levellers = new HashMap<>();
         for (int index = 0; index < layout.columns().size(); index++) {
             Column column = layout.columns().get(index);
@@ -84,7 +84,9 @@ final class Levellers {
             case "d" -> parts.get(0);
             default -> {
                 int header = type.kind().equals("r") ? Byte.BYTES : Integer.BYTES;
-                yield parts.get(0).equals(NOTHING) ? NOTHING : (value, offset, length) -> values(parts.get(0), value, offset + header, offset + length);
+                yield parts.get(0).equals(NOTHING)
+                        ? NOTHING
+                        : (value, offset, length) -> values(parts.get(0), value, offset + header, offset + length);
             }
         };
     }

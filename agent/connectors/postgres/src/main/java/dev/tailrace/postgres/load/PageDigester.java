@@ -1,20 +1,21 @@
 package dev.tailrace.postgres.load;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.tailrace.postgres.connection.Sql;
 import dev.tailrace.spi.changes.Bytes;
-import dev.tailrace.spi.tables.Column;
-import java.util.function.Consumer;
-import dev.tailrace.spi.source.Digest;
-import dev.tailrace.spi.source.Digester;
-import java.util.List;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
+import dev.tailrace.spi.source.Digest;
+import dev.tailrace.spi.source.Digester;
 import dev.tailrace.spi.source.Split;
-import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.spi.tables.Column;
 import dev.tailrace.spi.tables.TableLayout;
-import static java.util.stream.Collectors.joining;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Sums a hash of each row's text. Every session spells values alike, and that text tells apart all that a type's own equality
@@ -32,15 +33,19 @@ final class PageDigester implements Digester {
         this.snapshot = snapshot;
         this.table = table;
         this.ranges = ranges;
-        String row = table.columns().stream().map(column -> "t." + Sql.quote(column.name())).collect(joining(", "));
+        String row = table.columns().stream()
+                .map(column -> "t." + Sql.quote(column.name()))
+                .collect(joining(", "));
         outputs = "count(*), coalesce(sum(hashtextextended(ROW(" + row + ")::text COLLATE \"C\", 0)), 0)::text";
     }
 
     /** The hash is of the text in the server's encoding. */
     @Override
     public String method() {
-        String encoding = snapshot.ask("reading a setting", inside -> Sql.one(inside, "SHOW server_encoding", row -> row.getString(1)));
-        return "postgres text " + encoding + " " + table.columns().stream().map(Column::declaration).toList();
+        String encoding = snapshot.ask(
+                "reading a setting", inside -> Sql.one(inside, "SHOW server_encoding", row -> row.getString(1)));
+        return "postgres text " + encoding + " "
+                + table.columns().stream().map(Column::declaration).toList();
     }
 
     @Override

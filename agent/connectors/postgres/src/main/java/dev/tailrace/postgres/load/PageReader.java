@@ -1,7 +1,5 @@
 package dev.tailrace.postgres.load;
 
-import dev.tailrace.spi.source.Digester;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.faults.PipelineFault;
@@ -16,6 +14,7 @@ import dev.tailrace.postgres.wire.Parameters;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
 import dev.tailrace.spi.source.Allowance;
+import dev.tailrace.spi.source.Digester;
 import dev.tailrace.spi.source.Snapshot;
 import dev.tailrace.spi.source.Split;
 import dev.tailrace.spi.source.TableReader;
@@ -69,7 +68,12 @@ public final class PageReader implements TableReader {
 
     /** The select list is applied once to each partition. */
     void readKeys(
-            Snapshot snapshot, TableLayout table, String outputs, List<Split.Range> ranges, Rows keys, Consumer<Row> sink) {
+            Snapshot snapshot,
+            TableLayout table,
+            String outputs,
+            List<Split.Range> ranges,
+            Rows keys,
+            Consumer<Row> sink) {
         BoundTable bound = conversation.jdbc(doing(table), session -> BoundTable.read(session, table, table.name()));
         Map<Long, List<Pages>> byFile = ranges.stream().map(Pages::parse).collect(Collectors.groupingBy(Pages::oid));
         Parameters parameters = out -> {

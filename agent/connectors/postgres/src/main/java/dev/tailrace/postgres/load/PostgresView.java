@@ -1,36 +1,38 @@
 package dev.tailrace.postgres.load;
 
-import java.sql.SQLException;
-import dev.tailrace.spi.source.Allowance;
-import dev.tailrace.postgres.wire.BoundTable;
-import dev.tailrace.postgres.connection.Connections;
-import java.util.function.Consumer;
-import dev.tailrace.spi.source.Digester;
-import dev.tailrace.postgres.connection.Faults;
-import dev.tailrace.connectors.jdbc.Holder;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.spi.changes.Position;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.Holder;
+import dev.tailrace.postgres.connection.Connections;
+import dev.tailrace.postgres.connection.Faults;
 import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.postgres.wire.BoundTable;
+import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
+import dev.tailrace.spi.source.Allowance;
+import dev.tailrace.spi.source.Digester;
 import dev.tailrace.spi.source.Split;
-import dev.tailrace.postgres.connection.Sql;
 import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.target.TargetView;
-import dev.tailrace.spi.Tenure;
-import static java.util.Objects.requireNonNull;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a target as a load reads a source: one idle transaction keeps the state, and each range has a transaction of its own.
  * So the applier's TRUNCATE or ALTER waits for one range at most.
  */
 public final class PostgresView implements TargetView {
-    private static final String LEDGER = "SELECT epoch, load, taken_by, taken_table, position FROM tailrace.pipelines WHERE pipeline = ?";
+    private static final String LEDGER =
+            "SELECT epoch, load, taken_by, taken_table, position FROM tailrace.pipelines WHERE pipeline = ?";
     private static final String DOING = "reading the ledger";
     private static final long RANGE_BYTES = 4L << 20;
     private static final int MOST_RANGES = 16_384;
@@ -88,7 +90,8 @@ public final class PostgresView implements TargetView {
 
     private Position position(PostgresConnection inside) throws SQLException {
         Faults faults = connections.faults();
-        for (Standing standing : Sql.list(inside, LEDGER, row -> new Standing(Holder.read(row), row.getString(5)), tenure.pipelineId())) {
+        for (Standing standing : Sql.list(
+                inside, LEDGER, row -> new Standing(Holder.read(row), row.getString(5)), tenure.pipelineId())) {
             standing.holder().admit(tenure, why -> faults.message(DOING, why));
             if (standing.holder().load() == tenure.load() && standing.position() != null) {
                 return Position.parse(standing.position());
@@ -104,7 +107,8 @@ public final class PostgresView implements TargetView {
             TableLayout layout,
             List<Split.Range> ranges,
             BoundTable bound,
-            Map<Integer, Leveller> levellers) implements Scan {
+            Map<Integer, Leveller> levellers)
+            implements Scan {
         @Override
         public void read(Split.Range range, Consumer<Row> sink) {
             reader.read(state, layout, range, SourceNumbers.before(sink, bound));
@@ -117,7 +121,9 @@ public final class PostgresView implements TargetView {
 
         @Override
         public @Nullable Digester digester() {
-            return IntStream.range(0, layout.columns().size()).anyMatch(this::isRetyped) ? null : reader.digester(state, layout, ranges);
+            return IntStream.range(0, layout.columns().size()).anyMatch(this::isRetyped)
+                    ? null
+                    : reader.digester(state, layout, ranges);
         }
 
         @Override

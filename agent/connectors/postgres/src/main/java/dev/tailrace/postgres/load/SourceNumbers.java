@@ -1,17 +1,18 @@
 package dev.tailrace.postgres.load;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tailrace.postgres.wire.BoundColumn;
 import dev.tailrace.postgres.wire.BoundTable;
 import dev.tailrace.spi.changes.Bytes;
-import java.util.function.Consumer;
-import dev.tailrace.spi.values.Decimals;
-import java.util.List;
-import dev.tailrace.spi.tables.LogicalType;
-import java.util.OptionalLong;
 import dev.tailrace.spi.changes.Row;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.tailrace.spi.tables.LogicalType;
+import dev.tailrace.spi.values.Decimals;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
 
 /** Turns a target's numbers back into those of the source's types. No other value changes its logical type on the way in. */
 final class SourceNumbers implements Consumer<Row> {
@@ -29,7 +30,9 @@ final class SourceNumbers implements Consumer<Row> {
 
     /** The sink itself when there is nothing to turn. */
     static Consumer<Row> before(Consumer<Row> sink, BoundTable table) {
-        return table.columns().stream().allMatch(column -> stored(column) == column.type()) ? sink : new SourceNumbers(sink, table.columns());
+        return table.columns().stream().allMatch(column -> stored(column) == column.type())
+                ? sink
+                : new SourceNumbers(sink, table.columns());
     }
 
     @Override

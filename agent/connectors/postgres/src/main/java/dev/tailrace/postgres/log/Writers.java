@@ -58,8 +58,10 @@ public final class Writers {
     }
 
     /** Their ids, as the log has them. */
-    public static long[] of(PostgresConnection connection, List<TableLayout> tables, boolean openToo) throws SQLException {
-        return holding(connection, tables, openToo, "RowExclusiveLock", "ShareRowExclusiveLock", "ExclusiveLock", ALTERING);
+    public static long[] of(PostgresConnection connection, List<TableLayout> tables, boolean openToo)
+            throws SQLException {
+        return holding(
+                connection, tables, openToo, "RowExclusiveLock", "ShareRowExclusiveLock", "ExclusiveLock", ALTERING);
     }
 
     /** Those that may have altered a table and committed, though the catalog does not show it yet. */
@@ -71,7 +73,8 @@ public final class Writers {
     public static boolean await(PostgresConnection connection, long[] ids, Duration limit) throws SQLException {
         long start = System.nanoTime();
         while (!haveEnded(connection, ids)) {
-            if (System.nanoTime() - start > limit.toNanos() || Thread.currentThread().isInterrupted()) {
+            if (System.nanoTime() - start > limit.toNanos()
+                    || Thread.currentThread().isInterrupted()) {
                 return false;
             }
             LockSupport.parkNanos(POLL_NANOS);
@@ -83,8 +86,13 @@ public final class Writers {
         return Sql.one(connection, ENDED, row -> row.getBoolean(1), ids);
     }
 
-    private static long[] holding(PostgresConnection connection, List<TableLayout> tables, boolean openToo, String... locks) throws SQLException {
-        long[] oids = tables.stream().mapToLong(table -> Long.parseLong(table.id())).toArray();
-        return Sql.list(connection, HOLDERS, row -> row.getLong(1), oids, locks, openToo).stream().mapToLong(Long::longValue).toArray();
+    private static long[] holding(
+            PostgresConnection connection, List<TableLayout> tables, boolean openToo, String... locks)
+            throws SQLException {
+        long[] oids =
+                tables.stream().mapToLong(table -> Long.parseLong(table.id())).toArray();
+        return Sql.list(connection, HOLDERS, row -> row.getLong(1), oids, locks, openToo).stream()
+                .mapToLong(Long::longValue)
+                .toArray();
     }
 }

@@ -1,33 +1,33 @@
 package dev.tailrace.postgres.prepare;
-import java.sql.SQLException;
 
-import java.util.ArrayList;
-import dev.tailrace.postgres.catalog.CatalogView;
-import dev.tailrace.spi.tables.Column;
-import java.util.Comparator;
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.TableFault;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.postgres.catalog.CatalogView;
+import dev.tailrace.postgres.catalog.Need;
+import dev.tailrace.postgres.catalog.Relation;
+import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.Reshape;
+import dev.tailrace.spi.tables.TableChange;
+import dev.tailrace.spi.tables.TableDefinition;
+import dev.tailrace.spi.tables.TableDefinition.Attribute;
+import dev.tailrace.spi.tables.TableDefinition.Prerequisite;
+import dev.tailrace.spi.target.TargetCatalog.Placement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tailrace.postgres.catalog.Need;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import dev.tailrace.postgres.catalog.Relation;
-import dev.tailrace.spi.tables.Reshape;
-import dev.tailrace.postgres.connection.Sql;
 import java.util.stream.Stream;
-import dev.tailrace.spi.tables.TableChange;
-import dev.tailrace.spi.tables.TableDefinition;
-import dev.tailrace.api.faults.TableFault;
-import dev.tailrace.api.tables.TableName;
-import static java.util.Objects.requireNonNull;
-
-import dev.tailrace.spi.tables.TableDefinition.Attribute;
-import dev.tailrace.spi.tables.TableDefinition.Prerequisite;
-import dev.tailrace.spi.target.TargetCatalog.Placement;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the statements that give a table its source's new columns and key, leaving out what is so already. */
 public final class Alteration {
@@ -88,13 +88,18 @@ public final class Alteration {
         }
         table = existing;
         table.attributes().forEach(column -> columns.put(column.name(), column));
-        view.list(DECLARERS, row -> Map.entry(row.getString(1), new TableName(row.getString(2), row.getString(3))), table.oid())
+        view.list(
+                        DECLARERS,
+                        row -> Map.entry(row.getString(1), new TableName(row.getString(2), row.getString(3))),
+                        table.oid())
                 .forEach(declared -> declarers.put(declared.getKey(), declared.getValue()));
 
         Placement placed = new Placement(source, name);
         creation = new Creation(target, List.of(placed), problems);
         prerequisites = creation.prerequisites(placed);
-        source.prerequisites().stream().filter(this::needsSameShape).forEach(need -> PostgresTargetCatalog.judge(target, need, problems));
+        source.prerequisites().stream()
+                .filter(this::needsSameShape)
+                .forEach(need -> PostgresTargetCatalog.judge(target, need, problems));
         problems.requireNoFailure();
 
         Rekeying keys = new Rekeying(view, reshape, source, table, creation);
@@ -115,9 +120,11 @@ public final class Alteration {
     public List<Step> steps(Literals literals) {
         List<Step> steps = new ArrayList<>(beforeAdding);
         changes(TableChange.Added.class)
-                .sorted(Comparator.comparing(added -> attribute(added.column()).map(Attribute::expression).isPresent()))
+                .sorted(Comparator.comparing(added ->
+                        attribute(added.column()).map(Attribute::expression).isPresent()))
                 .forEach(added -> attribute(added.column())
-                        .ifPresent(column -> add(column, added.fill(), literals).forEach(sql -> steps.add(new Step(sql)))));
+                        .ifPresent(column ->
+                                add(column, added.fill(), literals).forEach(sql -> steps.add(new Step(sql)))));
         steps.addAll(afterAdding);
         return steps;
     }
@@ -128,7 +135,8 @@ public final class Alteration {
                 .filter(Objects::nonNull)
                 .sorted(Comparator.comparing(column -> !column.isGenerated()))
                 .toList()
-                .forEach(column -> beforeAdding.add(new Step(declaring(column) + " DROP COLUMN " + Sql.quote(column.name()))));
+                .forEach(column ->
+                        beforeAdding.add(new Step(declaring(column) + " DROP COLUMN " + Sql.quote(column.name()))));
     }
 
     private void rename() {
@@ -141,18 +149,24 @@ public final class Alteration {
             }
         }
         while (!pending.isEmpty()) {
-            Optional<String> free = pending.keySet().stream().filter(from -> !pending.containsKey(pending.get(from))).findFirst();
+            Optional<String> free = pending.keySet().stream()
+                    .filter(from -> !pending.containsKey(pending.get(from)))
+                    .findFirst();
             String from = free.orElseGet(() -> pending.keySet().iterator().next());
             String to = requireNonNull(pending.remove(from));
             if (free.isEmpty()) {
                 // The names go round in a circle, so one column steps aside.
-                String aside = Stream.iterate("tailrace_renamed", name -> name + "_").filter(name -> !columns.containsKey(name)).findFirst().orElseThrow();
+                String aside = Stream.iterate("tailrace_renamed", name -> name + "_")
+                        .filter(name -> !columns.containsKey(name))
+                        .findFirst()
+                        .orElseThrow();
                 pending.put(aside, to);
                 to = aside;
             }
             Relation.Attribute column = requireNonNull(columns.remove(from));
             columns.put(to, column);
-            beforeAdding.add(new Step(declaring(column) + " RENAME COLUMN " + Sql.quote(from) + " TO " + Sql.quote(to)));
+            beforeAdding.add(
+                    new Step(declaring(column) + " RENAME COLUMN " + Sql.quote(from) + " TO " + Sql.quote(to)));
         }
     }
 
@@ -177,7 +191,8 @@ public final class Alteration {
         changes(TableChange.Loosened.class).forEach(loosened -> {
             Relation.Attribute own = columns.get(loosened.column());
             if (own != null && own.notNull()) {
-                beforeAdding.add(new Step(declaring(own) + " ALTER COLUMN " + Sql.quote(loosened.column()) + " DROP NOT NULL"));
+                beforeAdding.add(
+                        new Step(declaring(own) + " ALTER COLUMN " + Sql.quote(loosened.column()) + " DROP NOT NULL"));
             }
         });
     }
@@ -188,17 +203,34 @@ public final class Alteration {
         String alter = "ALTER TABLE " + Sql.quote(table.name());
         String name = Sql.quote(column.name());
         String declaration = own == null ? column.declaration() : own.declaration();
-        List<String> names = source.layout().columns().stream().map(Column::name).toList();
-        String value = fill == null ? null : literals.of(names.indexOf(column.name()), declaration, HexFormat.of().parseHex(fill));
+        List<String> names =
+                source.layout().columns().stream().map(Column::name).toList();
+        String value = fill == null
+                ? null
+                : literals.of(
+                        names.indexOf(column.name()),
+                        declaration,
+                        HexFormat.of().parseHex(fill));
         if (own == null) {
-            String add = alter + " ADD COLUMN " + creation.column(new Attribute(
-                    column.name(), declaration, column.extent(), value == null || column.nullable(), column.collation(), column.expression(), column.virtual(), false));
-            return value == null ? List.of(add) : List.of(add + " DEFAULT " + value, alter + " ALTER COLUMN " + name + " DROP DEFAULT");
+            String add = alter + " ADD COLUMN "
+                    + creation.column(new Attribute(
+                            column.name(),
+                            declaration,
+                            column.extent(),
+                            value == null || column.nullable(),
+                            column.collation(),
+                            column.expression(),
+                            column.virtual(),
+                            false));
+            return value == null
+                    ? List.of(add)
+                    : List.of(add + " DEFAULT " + value, alter + " ALTER COLUMN " + name + " DROP DEFAULT");
         }
 
         if (own.isGenerated() != (column.expression() != null) || !new Retyping(target.types, own, column).holdsAll()) {
             throw TableFault.TARGET_TABLE_MISMATCH.exception(
-                    "Table " + table.name() + " already has a column " + column.name() + ", of another kind than the source's new one.",
+                    "Table " + table.name() + " already has a column " + column.name()
+                            + ", of another kind than the source's new one.",
                     "Drop or rename that column on the target.");
         }
         if (own.isGenerated()) {
@@ -220,11 +252,14 @@ public final class Alteration {
      */
     private String declaring(Relation.Attribute column) {
         TableName declarer = declarers.getOrDefault(column.name(), table.name());
-        boolean passesName = Stream.concat(changes(TableChange.Added.class).map(TableChange.Added::column), changes(TableChange.Renamed.class).map(TableChange.Renamed::to))
+        boolean passesName = Stream.concat(
+                        changes(TableChange.Added.class).map(TableChange.Added::column),
+                        changes(TableChange.Renamed.class).map(TableChange.Renamed::to))
                 .anyMatch(column.name()::equals);
         if (!declarer.equals(table.name()) && passesName) {
             throw TableFault.TARGET_TABLE_MISMATCH.exception(
-                    "Table " + table.name() + " inherits column " + column.name() + ", whose name passes to another column.",
+                    "Table " + table.name() + " inherits column " + column.name()
+                            + ", whose name passes to another column.",
                     "Once table " + declarer + " has been altered, skip the statements for this one.");
         }
         return "ALTER TABLE " + Sql.quote(source.parents().isEmpty() ? table.name() : declarer);
@@ -236,7 +271,11 @@ public final class Alteration {
 
     /** What the source called the column's type before, if that is in this engine's words. */
     private Optional<String> formerDeclaration(String column) {
-        String former = changes(TableChange.Renamed.class).filter(renamed -> renamed.to().equals(column)).map(TableChange.Renamed::from).findFirst().orElse(column);
+        String former = changes(TableChange.Renamed.class)
+                .filter(renamed -> renamed.to().equals(column))
+                .map(TableChange.Renamed::from)
+                .findFirst()
+                .orElse(column);
         return reshape.was().columns().stream()
                 .filter(was -> was.name().equals(former) && !Translation.isForeign(source))
                 .map(Column::declaration)
@@ -251,13 +290,17 @@ public final class Alteration {
     /** Whether a column's name or type is new to the target. */
     private boolean isNew(String column) {
         return changes(TableChange.Added.class).anyMatch(added -> added.column().equals(column))
-                || changes(TableChange.Renamed.class).anyMatch(renamed -> renamed.to().equals(column))
-                || changes(TableChange.Retyped.class).anyMatch(retyped -> retyped.column().equals(column));
+                || changes(TableChange.Renamed.class)
+                        .anyMatch(renamed -> renamed.to().equals(column))
+                || changes(TableChange.Retyped.class)
+                        .anyMatch(retyped -> retyped.column().equals(column));
     }
 
     /** Empty for one that another engine computes, which has no copy here. */
     private Optional<Attribute> attribute(String column) {
-        return source.attributes().stream().filter(attribute -> attribute.name().equals(column)).findFirst();
+        return source.attributes().stream()
+                .filter(attribute -> attribute.name().equals(column))
+                .findFirst();
     }
 
     private <T extends TableChange> Stream<T> changes(Class<T> kind) {

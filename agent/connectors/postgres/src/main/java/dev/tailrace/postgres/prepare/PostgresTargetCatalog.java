@@ -142,7 +142,9 @@ public final class PostgresTargetCatalog implements TargetCatalog {
             try (CatalogView view = CatalogView.open(connection)) {
                 referrers = Relations.in(view).byOid(view.list(REFERRERS, row -> row.getLong(1), Sql.quote(table)));
             }
-            List<TableName> holding = holdingRows(connection, referrers.stream().filter(PostgresTargetCatalog::isReadable).toList());
+            List<TableName> holding = holdingRows(
+                    connection,
+                    referrers.stream().filter(PostgresTargetCatalog::isReadable).toList());
             return referrers.stream()
                     .filter(referrer -> !isReadable(referrer) || holding.contains(referrer.name()))
                     .map(Relation::name)

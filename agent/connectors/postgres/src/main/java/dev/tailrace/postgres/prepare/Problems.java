@@ -1,10 +1,10 @@
 package dev.tailrace.postgres.prepare;
 
-import dev.tailrace.api.faults.FaultException;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,14 +1,13 @@
 package dev.tailrace.postgres.prepare;
-import java.sql.SQLException;
 
 import dev.tailrace.postgres.catalog.CatalogView;
+import dev.tailrace.postgres.catalog.Relation;
+import dev.tailrace.postgres.catalog.Types;
+import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.spi.tables.TableDefinition.Attribute;
+import java.sql.SQLException;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import dev.tailrace.postgres.catalog.Relation;
-import dev.tailrace.postgres.connection.Sql;
-import dev.tailrace.postgres.catalog.Types;
-
-import dev.tailrace.spi.tables.TableDefinition.Attribute;
 
 /** Gives one column another type. A cast rounds and cuts without a word, so every value must first come back from it as it was. */
 public final class Retyping {
@@ -38,18 +37,21 @@ public final class Retyping {
 
     /** A column that had the source's very type keeps to it. One that was given a wider type stays so. */
     boolean isNeeded(Optional<String> former) {
-        return !own.declaration().equals(wanted.declaration()) && (!holdsAll() || former.equals(Optional.of(own.declaration())));
+        return !own.declaration().equals(wanted.declaration())
+                && (!holdsAll() || former.equals(Optional.of(own.declaration())));
     }
 
     Alteration.Step step(CatalogView view, String alter, String relation) throws SQLException {
         String column = Sql.quote(wanted.name());
         String type = wanted.declaration();
-        String retype = alter + " ALTER COLUMN " + column + " TYPE " + type + (wanted.collation() == null ? "" : " COLLATE " + wanted.collation());
+        String retype = alter + " ALTER COLUMN " + column + " TYPE " + type
+                + (wanted.collation() == null ? "" : " COLLATE " + wanted.collation());
         if (Declarations.fits(ownBase, type)) {
             return new Alteration.Step(retype);
         }
         String converted = column + cast(view, ownBase, type);
-        String differs = EXACT_NUMBER.matcher(ownBase).matches() && EXACT_NUMBER.matcher(type).matches()
+        String differs = EXACT_NUMBER.matcher(ownBase).matches()
+                        && EXACT_NUMBER.matcher(type).matches()
                 ? converted + " <> " + column
                 : converted + cast(view, type, ownBase) + "::text COLLATE \"C\" IS DISTINCT FROM " + column + "::text";
         return new Alteration.Step(

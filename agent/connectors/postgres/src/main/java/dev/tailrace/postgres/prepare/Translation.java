@@ -1,7 +1,5 @@
 package dev.tailrace.postgres.prepare;
 
-import java.util.function.Predicate;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -24,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Words another engine's table as PostgreSQL would: the columns that travel, in types that hold them, and their keys. */

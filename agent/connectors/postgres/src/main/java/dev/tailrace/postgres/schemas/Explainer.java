@@ -43,12 +43,14 @@ public final class Explainer {
     }
 
     public Evolution explain() throws SQLException {
-        boolean visible = !lineage.isEmpty() || Writers.await(connection, Writers.altering(connection, shown), PATIENCE);
+        boolean visible =
+                !lineage.isEmpty() || Writers.await(connection, Writers.altering(connection, shown), PATIENCE);
         try (CatalogView view = CatalogView.open(connection)) {
             TableName name = was.layout().name();
             Relation relation = Relations.in(view).named(List.of(name)).get(name);
             if (relation == null || !Long.toString(relation.oid()).equals(shown.id())) {
-                return new Evolution.Detached(TableFault.TABLE_REPLACED.fault("Table " + name + " was dropped or renamed."));
+                return new Evolution.Detached(
+                        TableFault.TABLE_REPLACED.fault("Table " + name + " was dropped or renamed."));
             }
             Optional<Refusal> unpublished = ReplicaIdentity.refusal(relation).or(() -> Refusals.logging(relation));
             if (unpublished.isPresent()) {
@@ -65,11 +67,20 @@ public final class Explainer {
             return lost();
         }
         Era then = Era.of(was.layout(), known.get());
-        Era today = Era.of(latest.layout(), Pedigree.parse(latest.lineage(), latest.layout()).orElseThrow());
-        Storage storage = new Storage(view, then, today, Stream.concat(was.layout().columns().stream(), shown.columns().stream()).toList());
+        Era today = Era.of(
+                latest.layout(),
+                Pedigree.parse(latest.lineage(), latest.layout()).orElseThrow());
+        Storage storage = new Storage(
+                view,
+                then,
+                today,
+                Stream.concat(was.layout().columns().stream(), shown.columns().stream())
+                        .toList());
         Seating seating = new Seating(then, today, storage::mayHaveHeld);
-        // Were there two, rows that came in the old layout may have been meant for other columns than they were written to.
-        boolean sure = seating.of(was.layout().columns()).map(Seating.Found::isOnlyOne).orElse(true);
+        // Were there two, rows that came in the old layout may have been meant for other columns than they were written
+        // to.
+        boolean sure =
+                seating.of(was.layout().columns()).map(Seating.Found::isOnlyOne).orElse(true);
 
         Era now = today;
         TableDefinition definition = latest;
@@ -85,7 +96,9 @@ public final class Explainer {
         }
         Verdict verdict = new Verdict(then, now, today, storage);
         if (!sure) {
-            verdict.weaken(Proof.COLUMNS_ONLY, "A column was dropped and another added, and the log does not say which of them each row has.");
+            verdict.weaken(
+                    Proof.COLUMNS_ONLY,
+                    "A column was dropped and another added, and the log does not say which of them each row has.");
         }
         if (!visible) {
             verdict.weaken(Proof.COLUMNS_ONLY, "The table is still being altered.");

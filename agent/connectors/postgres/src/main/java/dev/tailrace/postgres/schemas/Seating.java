@@ -45,17 +45,23 @@ final class Seating {
         for (int place = today.pedigree().places().size() - 1; place >= 0; place--) {
             boolean survives = today.columns().containsKey(place);
             Pedigree.Kind before = was.pedigree().at(place).kind();
-            // A column that is there today was there all the time, or from when it was added, which is before any that follows it.
+            // A column that is there today was there all the time, or from when it was added, which is before any that
+            // follows it.
             boolean mayBeEmpty = !survives || before == Pedigree.Kind.GENERATED;
             for (int index = 0; index < count; index++) {
-                rests[index] = either(seated(place, columns.get(index), rests[index + 1]), mayBeEmpty ? rests[index] : null);
+                rests[index] =
+                        either(seated(place, columns.get(index), rests[index + 1]), mayBeEmpty ? rests[index] : null);
             }
             if (survives && before == Pedigree.Kind.PLAIN) {
                 rests[count] = null;
             }
         }
-        return Optional.ofNullable(rests[0]).map(all -> new Found(
-                Stream.iterate(all.best, Objects::nonNull, Seat::next).map(Seat::place).toList(), all.isOnlyOne));
+        return Optional.ofNullable(rests[0])
+                .map(all -> new Found(
+                        Stream.iterate(all.best, Objects::nonNull, Seat::next)
+                                .map(Seat::place)
+                                .toList(),
+                        all.isOnlyOne));
     }
 
     private @Nullable Rest seated(int place, Column column, @Nullable Rest rest) {

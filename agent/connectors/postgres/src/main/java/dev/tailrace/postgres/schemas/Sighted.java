@@ -31,8 +31,12 @@ final class Sighted {
     /** It claims nothing that may have happened later: the storage stays as it was known, and so does a mark, or else it is lost. */
     Era era() {
         int size = Math.max(was.pedigree().places().size(), places.isEmpty() ? 0 : places.get(places.size() - 1) + 1);
-        Pedigree pedigree = new Pedigree(was.pedigree().storage(), IntStream.range(0, size).mapToObj(this::place).toList());
-        List<String> generated = pedigree.of(Kind.GENERATED).stream().map(place -> requireNonNull(was.generated().get(place))).toList();
+        Pedigree pedigree = new Pedigree(
+                was.pedigree().storage(),
+                IntStream.range(0, size).mapToObj(this::place).toList());
+        List<String> generated = pedigree.of(Kind.GENERATED).stream()
+                .map(place -> requireNonNull(was.generated().get(place)))
+                .toList();
         return Era.of(new TableLayout(shown.name(), shown.id(), shown.columns(), key(), generated), pedigree);
     }
 
@@ -46,7 +50,14 @@ final class Sighted {
                 .map(column -> attribute(column.getKey(), column.getValue(), latest))
                 .toList();
         List<TableDefinition.UniqueKey> keys = era.columns().equals(today.columns()) ? latest.uniqueKeys() : List.of();
-        return new TableDefinition(latest.engine(), era.layout(), attributes, keys, latest.parents(), latest.prerequisites(), era.pedigree().text());
+        return new TableDefinition(
+                latest.engine(),
+                era.layout(),
+                attributes,
+                keys,
+                latest.parents(),
+                latest.prerequisites(),
+                era.pedigree().text());
     }
 
     /** The log says nothing of generated columns. One that is gone today goes now, since it may stand in the way of a drop. */
@@ -67,14 +78,19 @@ final class Sighted {
     }
 
     private TableDefinition.Attribute attribute(int place, Column column, TableDefinition latest) {
-        Optional<TableDefinition.Attribute> same = Optional.ofNullable(today.columns().get(place))
+        Optional<TableDefinition.Attribute> same = Optional.ofNullable(
+                        today.columns().get(place))
                 .filter(current -> current.typeId().equals(column.typeId()))
-                .flatMap(current -> latest.attributes().stream().filter(each -> each.name().equals(current.name())).findFirst());
+                .flatMap(current -> latest.attributes().stream()
+                        .filter(each -> each.name().equals(current.name()))
+                        .findFirst());
         return new TableDefinition.Attribute(
                 column.name(),
                 column.declaration(),
-                same.map(TableDefinition.Attribute::extent).orElseGet(() -> BaseType.of(column.declaration()).extent()),
-                !was.columns().containsKey(place) || same.map(TableDefinition.Attribute::nullable).orElse(true),
+                same.map(TableDefinition.Attribute::extent)
+                        .orElseGet(() -> BaseType.of(column.declaration()).extent()),
+                !was.columns().containsKey(place)
+                        || same.map(TableDefinition.Attribute::nullable).orElse(true),
                 same.map(TableDefinition.Attribute::collation).orElse(null),
                 null,
                 false,

@@ -18,7 +18,8 @@ final class Storage {
     private static final String LENGTHS =
             "SELECT attlen FROM pg_attribute WHERE attrelid = ?::int8::oid AND attnum > 0 ORDER BY attnum";
 
-    private static final String TYPE_LENGTHS = "SELECT oid::int8, typlen FROM pg_type WHERE oid = ANY (?::int8[]::oid[])";
+    private static final String TYPE_LENGTHS =
+            "SELECT oid::int8, typlen FROM pg_type WHERE oid = ANY (?::int8[]::oid[])";
 
     /** Each partition has a value of its own, as an array of one. In binary, that has a header of 24 bytes. */
     private static final String MISSING = Relations.MEMBERS + """
@@ -48,7 +49,10 @@ final class Storage {
         table = Long.parseLong(today.layout().id());
         rewritten = was.pedigree().storage() != today.pedigree().storage();
         lengths = view.list(LENGTHS, row -> row.getInt(1), table);
-        typeLengths = view.keyed(TYPE_LENGTHS, row -> row.getInt(2), shown.stream().mapToLong(ColumnTypes::typeOid).toArray());
+        typeLengths = view.keyed(
+                TYPE_LENGTHS,
+                row -> row.getInt(2),
+                shown.stream().mapToLong(ColumnTypes::typeOid).toArray());
     }
 
     /** Whether it has had new files since the earlier era. If not, no stored value has changed unlogged. */
@@ -84,6 +88,7 @@ final class Storage {
     }
 
     private static String hex(Column column, byte[] value) {
-        return HexFormat.of().formatHex(value, ColumnTypes.prefixBytes(column.type(), value, 0, value.length), value.length);
+        return HexFormat.of()
+                .formatHex(value, ColumnTypes.prefixBytes(column.type(), value, 0, value.length), value.length);
     }
 }

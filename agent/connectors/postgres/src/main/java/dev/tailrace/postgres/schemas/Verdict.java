@@ -75,7 +75,9 @@ final class Verdict {
     private void judgeGenerated(int place) {
         String before = was.generated().get(place);
         String after = now.generated().get(place);
-        if (before != null && after != null && was.pedigree().at(place).equals(now.pedigree().at(place))) {
+        if (before != null
+                && after != null
+                && was.pedigree().at(place).equals(now.pedigree().at(place))) {
             rename(before, after);
             return;
         }
@@ -98,7 +100,10 @@ final class Verdict {
         if (!Declarations.fits(before.declaration(), after.declaration())) {
             weaken(Proof.NONE, "Column " + after.name() + " got a type that may not hold its values.");
         } else if (storage.isRewritten()) {
-            weaken(Proof.COLUMNS_ONLY, "The table was rewritten, and the log does not say whether a USING clause changed the values of column " + after.name() + ".");
+            weaken(
+                    Proof.COLUMNS_ONLY,
+                    "The table was rewritten, and the log does not say whether a USING clause changed the values of column "
+                            + after.name() + ".");
         }
     }
 
@@ -109,7 +114,8 @@ final class Verdict {
             lost = "it used to be generated";
         } else if (current == null) {
             lost = "it has been dropped since";
-        } else if (!current.typeId().equals(added.typeId()) && (current.type() != added.type() || added.type() == LogicalType.NATIVE)) {
+        } else if (!current.typeId().equals(added.typeId())
+                && (current.type() != added.type() || added.type() == LogicalType.NATIVE)) {
             lost = "it has been given another type since";
         } else {
             Optional<Storage.Fill> fill = storage.fill(current);
@@ -118,7 +124,9 @@ final class Verdict {
             }
             lost = "the table was rewritten, as a default that is not a constant does";
         }
-        weaken(Proof.COLUMNS_ONLY, "What the old rows took in column " + added.name() + " is not known, because " + lost + ".");
+        weaken(
+                Proof.COLUMNS_ONLY,
+                "What the old rows took in column " + added.name() + " is not known, because " + lost + ".");
         return null;
     }
 }

@@ -41,10 +41,16 @@ class SchemaChangesTest {
             if (paused) {
                 pipeline.pause();
             }
-            int steps = migrations.stream().mapToInt(each -> each.steps().size()).max().orElseThrow();
+            int steps = migrations.stream()
+                    .mapToInt(each -> each.steps().size())
+                    .max()
+                    .orElseThrow();
             for (int step = 0; step < steps; step++) {
                 for (int index = 0; index < migrations.size(); index++) {
-                    for (String sql : migrations.get(index).steps().stream().skip(step).limit(1).toList()) {
+                    for (String sql : migrations.get(index).steps().stream()
+                            .skip(step)
+                            .limit(1)
+                            .toList()) {
                         source.execute(sql.replace("@", "t" + index));
                     }
                 }
@@ -61,11 +67,20 @@ class SchemaChangesTest {
             for (int index = 0; index < migrations.size(); index++) {
                 Migration migration = migrations.get(index);
                 TableName table = new TableName("public", "t" + index);
-                List<SchemaEvent> events = pipeline.events().stream().filter(event -> event.table().equals(table)).toList();
-                String told = migration.steps() + " " + events.stream().map(SchemaEvent::summary).toList();
-                softly.assertThat(outcome(events)).as("%s", told).isEqualTo(paused ? migration.paused() : migration.live());
-                softly.assertThat(pair.target.column(COLUMNS.formatted(table))).as("%s", told).containsExactlyInAnyOrderElementsOf(source.column(COLUMNS.formatted(table)));
-                softly.assertThat(PostgresComparison.differences(pair.source, pair.target, List.of(table))).as("%s", told).isEmpty();
+                List<SchemaEvent> events = pipeline.events().stream()
+                        .filter(event -> event.table().equals(table))
+                        .toList();
+                String told = migration.steps() + " "
+                        + events.stream().map(SchemaEvent::summary).toList();
+                softly.assertThat(outcome(events))
+                        .as("%s", told)
+                        .isEqualTo(paused ? migration.paused() : migration.live());
+                softly.assertThat(pair.target.column(COLUMNS.formatted(table)))
+                        .as("%s", told)
+                        .containsExactlyInAnyOrderElementsOf(source.column(COLUMNS.formatted(table)));
+                softly.assertThat(PostgresComparison.differences(pair.source, pair.target, List.of(table)))
+                        .as("%s", told)
+                        .isEmpty();
             }
             softly.assertAll();
         }
@@ -75,7 +90,8 @@ class SchemaChangesTest {
     void aHeldTableWaitsAloneThroughARestartAndItsChangesAreKept() {
         try (Pair pair = Pair.on(PostgresServer.shared())) {
             for (String table : List.of("run", "skipped", "bystander")) {
-                pair.source.execute("CREATE TABLE " + table + " (id int PRIMARY KEY, v text); INSERT INTO " + table + " VALUES (1, 'a')");
+                pair.source.execute("CREATE TABLE " + table + " (id int PRIMARY KEY, v text); INSERT INTO " + table
+                        + " VALUES (1, 'a')");
             }
             TestPipeline pipeline = pair.pipeline().run();
             pair.source.execute(
@@ -84,8 +100,14 @@ class SchemaChangesTest {
             assertThat(pipeline.awaitSettled()).get().asString().contains("DECISION_NEEDED");
             pair.agent.restart();
 
-            assertThat(pipeline.awaitTable(table("run"), TableProgress.State.HELD).review().statements()).singleElement().asString().contains("character varying(3)");
-            assertThat(pair.target.column("SELECT count(*) FROM run UNION ALL SELECT count(*) FROM bystander")).containsExactly("1", "2");
+            assertThat(pipeline.awaitTable(table("run"), TableProgress.State.HELD)
+                            .review()
+                            .statements())
+                    .singleElement()
+                    .asString()
+                    .contains("character varying(3)");
+            assertThat(pair.target.column("SELECT count(*) FROM run UNION ALL SELECT count(*) FROM bystander"))
+                    .containsExactly("1", "2");
 
             pipeline.decide(table("run"), TableOrder.Action.RUN).decide(table("skipped"), TableOrder.Action.SKIP);
             pipeline.awaitTable(table("run"), TableProgress.State.DOUBTED);
@@ -106,7 +128,8 @@ class SchemaChangesTest {
     void whatTheLogCannotExplainPutsOnlyItsTableOutOfStep() {
         try (Pair pair = Pair.on(PostgresServer.shared())) {
             for (String table : List.of("rewritten", "swapped", "dropped", "bystander")) {
-                pair.source.execute("CREATE TABLE " + table + " (id int PRIMARY KEY, n int); INSERT INTO " + table + " VALUES (1, 1)");
+                pair.source.execute("CREATE TABLE " + table + " (id int PRIMARY KEY, n int); INSERT INTO " + table
+                        + " VALUES (1, 1)");
             }
             TestPipeline pipeline = pair.pipeline().run();
             pair.source.execute("""
@@ -115,13 +138,22 @@ class SchemaChangesTest {
                     DROP TABLE swapped; ALTER TABLE other RENAME TO swapped; INSERT INTO bystander VALUES (2, 2)""");
             pipeline.awaitSettled();
 
-            assertThat(pipeline.awaitTable(table("rewritten"), TableProgress.State.DOUBTED).fault()).asString().contains("TABLE_CHANGED_UNLOGGED");
-            assertThat(pipeline.awaitTable(table("swapped"), TableProgress.State.HELD).fault()).asString().contains("TABLE_REPLACED");
+            assertThat(pipeline.awaitTable(table("rewritten"), TableProgress.State.DOUBTED)
+                            .fault())
+                    .asString()
+                    .contains("TABLE_CHANGED_UNLOGGED");
+            assertThat(pipeline.awaitTable(table("swapped"), TableProgress.State.HELD)
+                            .fault())
+                    .asString()
+                    .contains("TABLE_REPLACED");
             assertThat(pair.target.number("SELECT count(*) FROM bystander")).isEqualTo(2);
             assertThat(pipeline.compare(table("rewritten")).drift().differing()).isEqualTo(1);
             pipeline.awaitTable(table("rewritten"), TableProgress.State.DOUBTED);
 
-            pipeline.resync(table("rewritten")).resync(table("swapped")).remove(table("dropped")).awaitCaughtUp();
+            pipeline.resync(table("rewritten"))
+                    .resync(table("swapped"))
+                    .remove(table("dropped"))
+                    .awaitCaughtUp();
             pair.source.execute("INSERT INTO swapped VALUES (8, 'n')");
             pipeline.awaitCaughtUp();
             pair.assertEqual();
@@ -133,9 +165,11 @@ class SchemaChangesTest {
         try (Pair pair = Pair.on(PostgresServer.shared())) {
             pair.source.execute("CREATE TABLE t (id int PRIMARY KEY)");
             TestPipeline pipeline = pair.pipeline().run();
-            pair.source.execute("INSERT INTO t VALUES (1)", "ALTER TABLE t ADD r regclass", "INSERT INTO t VALUES (2, 't')");
+            pair.source.execute(
+                    "INSERT INTO t VALUES (1)", "ALTER TABLE t ADD r regclass", "INSERT INTO t VALUES (2, 't')");
 
-            assertThat(pipeline.awaitFault(TableFault.COLUMN_TYPE_UNSUPPORTED).message()).contains("public.t", "column r");
+            assertThat(pipeline.awaitFault(TableFault.COLUMN_TYPE_UNSUPPORTED).message())
+                    .contains("public.t", "column r");
             assertThat(pair.target.column("SELECT id FROM t")).containsExactly("1");
 
             pair.source.execute("ALTER TABLE t ALTER r TYPE text");
@@ -147,8 +181,12 @@ class SchemaChangesTest {
     /** Answers every review with a resync. */
     private static void settle(TestPipeline pipeline) {
         while (pipeline.awaitSettled().isPresent()) {
-            List<TableProgress> waiting = pipeline.tableStates().stream().filter(table -> table.fault() != null).toList();
-            assertThat(waiting).allSatisfy(table -> assertThat(table.review()).as("%s", table).isNotNull());
+            List<TableProgress> waiting = pipeline.tableStates().stream()
+                    .filter(table -> table.fault() != null)
+                    .toList();
+            assertThat(waiting)
+                    .allSatisfy(
+                            table -> assertThat(table.review()).as("%s", table).isNotNull());
             waiting.forEach(table -> pipeline.resync(table.table()));
         }
     }

@@ -52,7 +52,10 @@ class SourceTrapsTest {
 
             pair.source.execute("ALTER TABLE t DROP CONSTRAINT t_pkey");
 
-            assertThat(pipeline.awaitTable(new TableName("public", "t"), TableProgress.State.HELD).fault()).asString().contains("TABLE_IDENTITY_LOST", "public.t");
+            assertThat(pipeline.awaitTable(new TableName("public", "t"), TableProgress.State.HELD)
+                            .fault())
+                    .asString()
+                    .contains("TABLE_IDENTITY_LOST", "public.t");
             assertThat(pair.source.number("UPDATE t SET v = 1 RETURNING v")).isEqualTo(1);
 
             pair.source.execute("ALTER TABLE t ADD PRIMARY KEY (id)");

@@ -1,25 +1,25 @@
 package dev.tailrace.postgres.cutover;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import dev.tailrace.api.engines.Check;
-import dev.tailrace.api.cutover.CounterMove;
-import dev.tailrace.api.cutover.CutoverTask;
-import dev.tailrace.api.cutover.Gap;
-import dev.tailrace.api.work.JobResult;
-import java.util.List;
-import java.util.Map;
-import dev.tailrace.testkit.postgres.PostgresDatabase;
-import dev.tailrace.testkit.postgres.PostgresServer;
-import dev.tailrace.testkit.sql.SqlSession;
-import dev.tailrace.api.cutover.TargetFindings;
-import org.junit.jupiter.api.Test;
-import dev.tailrace.testkit.pipelines.TestAgent;
-import dev.tailrace.testkit.pipelines.TestPipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.api.cutover.CounterMove;
+import dev.tailrace.api.cutover.CutoverTask;
+import dev.tailrace.api.cutover.Gap;
+import dev.tailrace.api.cutover.TargetFindings;
+import dev.tailrace.api.engines.Check;
+import dev.tailrace.api.work.JobResult;
+import dev.tailrace.testkit.pipelines.TestAgent;
+import dev.tailrace.testkit.pipelines.TestPipeline;
+import dev.tailrace.testkit.postgres.PostgresDatabase;
+import dev.tailrace.testkit.postgres.PostgresServer;
 import dev.tailrace.testkit.sql.SqlFailure;
+import dev.tailrace.testkit.sql.SqlSession;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class PostgresCutoverTest {
     private final TestAgent agent = new TestAgent();
@@ -51,12 +51,18 @@ class PostgresCutoverTest {
                 CREATE TABLE remark (id int PRIMARY KEY, event int REFERENCES event);
                 INSERT INTO customer (email) VALUES ('x'), ('y');
                 INSERT INTO "o'dd. s"."or""der USING (x" ("cus)tomer") VALUES (1), (2)""");
-        TestPipeline pipeline = agent.pipeline(source, target).targetSchema("new \"home").run();
+        TestPipeline pipeline =
+                agent.pipeline(source, target).targetSchema("new \"home").run();
 
         TargetFindings before = pipeline.findings(CutoverTask.SURVEY);
         assertThat(before.gaps()).isEmpty();
-        assertThat(items(before.creatable())).contains("index:public.customer.by_email", "check:public.price.price_check", "default:public.customer.id",
-                        "foreign_key:public.remark.remark_event_fkey", "index:public.customer.customer_rank_key")
+        assertThat(items(before.creatable()))
+                .contains(
+                        "index:public.customer.by_email",
+                        "check:public.price.price_check",
+                        "default:public.customer.id",
+                        "foreign_key:public.remark.remark_event_fkey",
+                        "index:public.customer.customer_rank_key")
                 .doesNotContain("index:public.customer.customer_pkey", "default:public.event.id");
         assertThat(pipeline.findings(CutoverTask.SURVEY)).isEqualTo(before);
 
@@ -74,16 +80,24 @@ class PostgresCutoverTest {
         source.execute("UPDATE customer SET rank = -id; DELETE FROM customer WHERE id > 30");
         pipeline.awaitCaughtUp();
         assertThat(pipeline.plan().problems()).noneMatch(Check::blocks);
-        assertThat(target.rows("SELECT * FROM \"new \"\"home\".customer ORDER BY id")).isEqualTo(source.rows("SELECT * FROM customer ORDER BY id"));
+        assertThat(target.rows("SELECT * FROM \"new \"\"home\".customer ORDER BY id"))
+                .isEqualTo(source.rows("SELECT * FROM customer ORDER BY id"));
 
         assertThat(pipeline.findings(CutoverTask.ADVANCE).gaps()).isEmpty();
         pipeline.stop();
         String orders = "\"new \"\"home\".\"or\"\"der USING (x\"";
-        assertThat(target.rows("INSERT INTO \"new \"\"home\".customer DEFAULT VALUES RETURNING id, email, state, credit")).containsExactly(List.of("43", "a?'\\b", "new", "1.00"));
-        assertThat(target.rows("INSERT INTO " + orders + " (\"cus)tomer\") VALUES (43) RETURNING \"i d\", \"n'o\"")).containsExactly(List.of("-11", "3"));
-        assertThatThrownBy(() -> target.execute("INSERT INTO " + orders + " (\"cus)tomer\") VALUES (1)")).isInstanceOf(SqlFailure.class).hasMessageContaining("foreign key");
-        assertThatThrownBy(() -> target.execute("UPDATE \"new \"\"home\".customer SET state = 'odd'")).hasMessageContaining("customer_state_check");
-        assertThatThrownBy(() -> target.execute("UPDATE \"new \"\"home\".customer SET credit = 0")).hasMessageContaining("price_check");
+        assertThat(target.rows(
+                        "INSERT INTO \"new \"\"home\".customer DEFAULT VALUES RETURNING id, email, state, credit"))
+                .containsExactly(List.of("43", "a?'\\b", "new", "1.00"));
+        assertThat(target.rows("INSERT INTO " + orders + " (\"cus)tomer\") VALUES (43) RETURNING \"i d\", \"n'o\""))
+                .containsExactly(List.of("-11", "3"));
+        assertThatThrownBy(() -> target.execute("INSERT INTO " + orders + " (\"cus)tomer\") VALUES (1)"))
+                .isInstanceOf(SqlFailure.class)
+                .hasMessageContaining("foreign key");
+        assertThatThrownBy(() -> target.execute("UPDATE \"new \"\"home\".customer SET state = 'odd'"))
+                .hasMessageContaining("customer_state_check");
+        assertThatThrownBy(() -> target.execute("UPDATE \"new \"\"home\".customer SET credit = 0"))
+                .hasMessageContaining("price_check");
     }
 
     @Test
@@ -109,19 +123,36 @@ class PostgresCutoverTest {
                 CREATE TABLE t (id int PRIMARY KEY, a int DEFAULT 2, b int, c int, note text, CONSTRAINT low CHECK (a < 99)); ALTER TABLE t OWNER TO %2$s_owner;
                 CREATE INDEX otherwise_named ON t (a); CREATE INDEX on_b ON t (c);
                 CREATE VIEW had AS SELECT 1 AS a; GRANT SELECT ON t TO %3$s; GRANT ALL ON had TO PUBLIC""".formatted(admin.name(), target.user(), reader));
-        TestPipeline pipeline = agent.pipeline(source, target).tables("public.t").run();
+        TestPipeline pipeline =
+                agent.pipeline(source, target).tables("public.t").run();
         admin.execute("UPDATE t SET note = 'a secret'");
 
         TargetFindings found = pipeline.findings(CutoverTask.CREATE);
 
-        assertThat(items(found.gaps())).containsExactlyInAnyOrder("table:public.outside", "default:public.t.a", "default:public.t.b", "foreign_key:public.t.t_c_fkey",
-                "sequence:public.ticket", "view:public.lacked", "routine:public.twice(integer)", "routine:public.touch()", "trigger:public.t.touched", "policy:public.t.mine",
-                "grant:public.t to " + reader, "grant:public.t.a to " + reader);
-        assertThat(found.gaps()).extracting(Gap::detail).contains("INSERT").anyMatch(detail -> detail != null && detail.contains("public.twice(integer) does not exist"));
+        assertThat(items(found.gaps()))
+                .containsExactlyInAnyOrder(
+                        "table:public.outside",
+                        "default:public.t.a",
+                        "default:public.t.b",
+                        "foreign_key:public.t.t_c_fkey",
+                        "sequence:public.ticket",
+                        "view:public.lacked",
+                        "routine:public.twice(integer)",
+                        "routine:public.touch()",
+                        "trigger:public.t.touched",
+                        "policy:public.t.mine",
+                        "grant:public.t to " + reader,
+                        "grant:public.t.a to " + reader);
+        assertThat(found.gaps())
+                .extracting(Gap::detail)
+                .contains("INSERT")
+                .anyMatch(detail -> detail != null && detail.contains("public.twice(integer) does not exist"));
         assertThat(found.refusals()).containsOnlyKeys("index:public.t.as_number");
         assertThat(found.toString()).doesNotContain("secret");
-        assertThat(admin.column("SELECT indexname FROM pg_indexes WHERE tablename = 't'")).containsExactlyInAnyOrder("t_pkey", "otherwise_named", "on_b", "on_b1");
-        assertThat(admin.column("SELECT conname FROM pg_constraint WHERE conrelid = 't'::regclass AND contype = 'c'")).containsExactlyInAnyOrder("low", "low1");
+        assertThat(admin.column("SELECT indexname FROM pg_indexes WHERE tablename = 't'"))
+                .containsExactlyInAnyOrder("t_pkey", "otherwise_named", "on_b", "on_b1");
+        assertThat(admin.column("SELECT conname FROM pg_constraint WHERE conrelid = 't'::regclass AND contype = 'c'"))
+                .containsExactlyInAnyOrder("low", "low1");
         assertThat(admin.text("SELECT pg_get_serial_sequence('t', 'id')")).isEqualTo("public.t_id_seq");
     }
 
@@ -140,30 +171,43 @@ class PostgresCutoverTest {
         TestPipeline pipeline = agent.pipeline(source, target).run();
 
         TargetFindings counted = pipeline.findings(CutoverTask.COUNT);
-        assertThat(counted.counters()).containsExactlyInAnyOrder(new CounterMove("public.t.id", "1", "701"), new CounterMove("public.t.down", "-1", "-101"),
-                new CounterMove("public.t.ring", "1", "2"), new CounterMove("public.t.code", "1", "51"), new CounterMove("public.t.brim", "1", "2"),
-                new CounterMove("public.ahead", "501", "501"), new CounterMove("public.unused", "1", "77"));
+        assertThat(counted.counters())
+                .containsExactlyInAnyOrder(
+                        new CounterMove("public.t.id", "1", "701"),
+                        new CounterMove("public.t.down", "-1", "-101"),
+                        new CounterMove("public.t.ring", "1", "2"),
+                        new CounterMove("public.t.code", "1", "51"),
+                        new CounterMove("public.t.brim", "1", "2"),
+                        new CounterMove("public.ahead", "501", "501"),
+                        new CounterMove("public.unused", "1", "77"));
         assertThat(items(counted.gaps())).containsExactly("counter:public.t.brim");
         assertThat(counted.notes()).singleElement().asString().endsWith("public.loose.id.");
 
         assertThat(pipeline.findings(CutoverTask.ADVANCE)).isEqualTo(counted);
         assertThat(pipeline.findings(CutoverTask.ADVANCE).counters()).noneMatch(CounterMove::moved);
-        assertThat(target.rows("INSERT INTO t DEFAULT VALUES RETURNING id, down, code, nextval('ahead'), nextval('unused')"))
+        assertThat(target.rows(
+                        "INSERT INTO t DEFAULT VALUES RETURNING id, down, code, nextval('ahead'), nextval('unused')"))
                 .containsExactly(List.of("701", "-101", "c51", "501", "77"));
     }
 
     @Test
     void hearsOpenWritersOfItsOwnTablesAndSequencesThatMove() {
         PostgresDatabase source = database(18);
-        source.execute("CREATE TABLE t (id serial PRIMARY KEY) PARTITION BY HASH (id); CREATE TABLE part PARTITION OF t FOR VALUES WITH (MODULUS 1, REMAINDER 0); CREATE TABLE other (id serial)");
-        TestPipeline pipeline = agent.pipeline(source, database(18)).tables("public.t").run();
+        source.execute(
+                "CREATE TABLE t (id serial PRIMARY KEY) PARTITION BY HASH (id); CREATE TABLE part PARTITION OF t FOR VALUES WITH (MODULUS 1, REMAINDER 0); CREATE TABLE other (id serial)");
+        TestPipeline pipeline =
+                agent.pipeline(source, database(18)).tables("public.t").run();
         try (SqlSession session = source.session()) {
             session.execute("BEGIN", "SELECT FROM t", "INSERT INTO other DEFAULT VALUES");
-            assertThat(pipeline.cutover(CutoverTask.LISTEN)).isEqualTo(new JobResult.CutoverHeard(List.of(), null, Map.of("public.t.id", "1")));
+            assertThat(pipeline.cutover(CutoverTask.LISTEN))
+                    .isEqualTo(new JobResult.CutoverHeard(List.of(), null, Map.of("public.t.id", "1")));
 
             session.execute("INSERT INTO part DEFAULT VALUES");
-            assertThat(pipeline.cutover(CutoverTask.LISTEN)).isEqualTo(new JobResult.CutoverHeard(
-                    List.of("session " + session.text("SELECT pg_backend_pid()") + " of user postgres"), null, Map.of("public.t.id", "2")));
+            assertThat(pipeline.cutover(CutoverTask.LISTEN))
+                    .isEqualTo(new JobResult.CutoverHeard(
+                            List.of("session " + session.text("SELECT pg_backend_pid()") + " of user postgres"),
+                            null,
+                            Map.of("public.t.id", "2")));
         }
     }
 

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 class BaselineMutationTest {
     private static final String TEXT = new Baseline(
                     "db",
-                    7, Map.of(
+                    7,
+                    Map.of(
                             16_400L,
                             new Baseline.Entry(
                                     "f",
@@ -27,7 +28,11 @@ class BaselineMutationTest {
                                             Map.of(
                                                     16_400L,
                                                     new TableState.Part("public.t", 0, 0, 16_410, 0, 700, 1, false)),
-                                            Map.of(1, new TableState.Attribute("id", "23:-1", 700, 1, false, 0, 5, Set.of("21:-1")))))), Set.of("16401 public.u"))
+                                            Map.of(
+                                                    1,
+                                                    new TableState.Attribute(
+                                                            "id", "23:-1", 700, 1, false, 0, 5, Set.of("21:-1")))))),
+                    Set.of("16401 public.u"))
             .text();
 
     @Test

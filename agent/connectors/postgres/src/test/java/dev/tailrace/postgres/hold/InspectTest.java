@@ -79,8 +79,16 @@ class InspectTest {
                         PLAIN,
                         List.of("ALTER TABLE @ ALTER n TYPE bigint USING n + 1", "ALTER TABLE @ ALTER n TYPE int"),
                         List.of("TABLE_MAY_DIFFER", "Column n")),
-                one(PLAIN, "ALTER TABLE @ ALTER n TYPE int USING n + 1; ALTER TABLE @ RENAME n TO m", "TABLE_MAY_DIFFER", "Column m"),
-                one(PLAIN, "ALTER TABLE @ ALTER n TYPE int USING n + 1, ADD m int", "TABLE_CHANGED_UNLOGGED", "Column n"),
+                one(
+                        PLAIN,
+                        "ALTER TABLE @ ALTER n TYPE int USING n + 1; ALTER TABLE @ RENAME n TO m",
+                        "TABLE_MAY_DIFFER",
+                        "Column m"),
+                one(
+                        PLAIN,
+                        "ALTER TABLE @ ALTER n TYPE int USING n + 1, ADD m int",
+                        "TABLE_CHANGED_UNLOGGED",
+                        "Column n"),
                 one(PLAIN, "ALTER TABLE @ ALTER n TYPE int USING n + 1", "TABLE_CHANGED_UNLOGGED", "Column n"),
                 one(
                         TOASTED,
@@ -174,7 +182,8 @@ class InspectTest {
                 for (Fault fault : found) {
                     softly.assertThat(fault.toString())
                             .as("%s", each.steps())
-                            .contains(Stream.concat(each.found().stream(), Stream.of("public." + table)).toList());
+                            .contains(Stream.concat(each.found().stream(), Stream.of("public." + table))
+                                    .toList());
                     softly.assertThat(found(held.inspect()))
                             .as("again after %s", each.steps())
                             .isEmpty();
@@ -200,7 +209,11 @@ class InspectTest {
 
             LogHold.Inspection inspection = held.inspect();
             assertThat(inspection.faults()).isEmpty();
-            assertThat(inspection.doubts()).singleElement().matches(LogHold.Doubt::detached).asString().contains("TABLE_IDENTITY_LOST", "public.t", "resync", "ALTER TABLE");
+            assertThat(inspection.doubts())
+                    .singleElement()
+                    .matches(LogHold.Doubt::detached)
+                    .asString()
+                    .contains("TABLE_IDENTITY_LOST", "public.t", "resync", "ALTER TABLE");
             held.database.execute("UPDATE t SET n = 0");
             assertThat(held.database.column("SELECT tablename FROM pg_publication_tables"))
                     .containsExactly("other");
@@ -270,7 +283,9 @@ class InspectTest {
     }
 
     private static List<Fault> found(LogHold.Inspection inspection) {
-        return Stream.concat(inspection.faults().stream(), inspection.doubts().stream().map(LogHold.Doubt::fault))
+        return Stream.concat(
+                        inspection.faults().stream(),
+                        inspection.doubts().stream().map(LogHold.Doubt::fault))
                 .toList();
     }
 }

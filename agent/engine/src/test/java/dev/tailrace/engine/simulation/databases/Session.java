@@ -136,7 +136,8 @@ final class Session implements TargetSession, Ledger {
                 write -> {
                     link.check();
                     rowWrites.add(stock -> {
-                        if (!target.isExcused(stock.book(tenure.pipelineId()).tables.get(table))) {
+                        if (!target.isExcused(
+                                stock.book(tenure.pipelineId()).tables.get(table))) {
                             write.accept(stock.rows(table));
                         }
                     });

@@ -97,16 +97,24 @@ public final class SimulatedTarget extends Server {
 
     /** Whether the ledger has every table in step, and has obeyed these orders. */
     public boolean isInStep(String pipelineId, List<TableOrder> orders) {
-        List<TableRecord> tables = stock.book(pipelineId).tables.values().stream().map(TableRecord::of).toList();
+        List<TableRecord> tables = stock.book(pipelineId).tables.values().stream()
+                .map(TableRecord::of)
+                .toList();
         return tables.size() == SimulatedSource.TABLES.size()
-                && tables.stream().allMatch(table -> table.state() == TableProgress.State.IN_STEP
-                        && orders.stream().noneMatch(order -> order.table().equals(table.source())
-                                && (order.target() == null || order.target().equals(name()))
-                                && order.serial() > table.standing().obeyed()));
+                && tables.stream()
+                        .allMatch(table -> table.state() == TableProgress.State.IN_STEP
+                                && orders.stream()
+                                        .noneMatch(order -> order.table().equals(table.source())
+                                                && (order.target() == null
+                                                        || order.target().equals(name()))
+                                                && order.serial()
+                                                        > table.standing().obeyed()));
     }
 
     boolean isExcused(Ledger.Entry entry) {
-        return entry != null && excusedUntil.containsKey(entry.table()) && TableRecord.of(entry).standing().obeyed() < excusedUntil.get(entry.table());
+        return entry != null
+                && excusedUntil.containsKey(entry.table())
+                && TableRecord.of(entry).standing().obeyed() < excusedUntil.get(entry.table());
     }
 
     void finishLateCommits() {
@@ -152,7 +160,8 @@ public final class SimulatedTarget extends Server {
         if (record.awaitsCopy() && record.standing().recopy() == Standing.Recopy.REPLACING) {
             return untouched;
         }
-        long position = Objects.requireNonNullElse(record.position(), book.position).number();
+        long position =
+                Objects.requireNonNullElse(record.position(), book.position).number();
         return switch (entry.state()) {
             case WAITING -> List.of();
             case LOADING -> {
@@ -163,9 +172,13 @@ public final class SimulatedTarget extends Server {
                         .filter(row -> copied.stream().anyMatch(range -> SourceSnapshot.contains(range, row)))
                         .toList();
             }
-            case JOINING -> record.moment() == null ? history.rowsAt(table, position) : history.rowsSeen(table, record.moment(), position);
+            case JOINING ->
+                record.moment() == null
+                        ? history.rowsAt(table, position)
+                        : history.rowsSeen(table, record.moment(), position);
             case STALE -> untouched;
-            case HELD, DOUBTED, IN_STEP -> throw timeline.violated(Invariant.JUSTIFIED_FAULTS, "nothing calls for " + record.fault());
+            case HELD, DOUBTED, IN_STEP ->
+                throw timeline.violated(Invariant.JUSTIFIED_FAULTS, "nothing calls for " + record.fault());
         };
     }
 }

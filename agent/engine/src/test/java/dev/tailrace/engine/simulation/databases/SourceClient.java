@@ -108,7 +108,10 @@ final class SourceClient implements Source, SourceCatalog {
     public BooleanSupplier settling(List<TableLayout> tables, boolean openToo) {
         link.call();
         LongPredicate seen = History.seenAt(source.history.moment());
-        List<Integer> unseen = IntStream.range(0, source.history.count()).filter(id -> !seen.test(id)).boxed().toList();
+        List<Integer> unseen = IntStream.range(0, source.history.count())
+                .filter(id -> !seen.test(id))
+                .boxed()
+                .toList();
         return () -> {
             link.call();
             if (source.timeline.oneIn(8)) {

@@ -1,7 +1,5 @@
 package dev.tailrace.engine.simulation.databases;
 
-import dev.tailrace.spi.target.TargetView;
-
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.Tenure;
@@ -9,6 +7,7 @@ import dev.tailrace.spi.target.Naming;
 import dev.tailrace.spi.target.Target;
 import dev.tailrace.spi.target.TargetCatalog;
 import dev.tailrace.spi.target.TargetSession;
+import dev.tailrace.spi.target.TargetView;
 import java.util.List;
 
 /** A simulated target as the engine sees it. Every table exists there. */

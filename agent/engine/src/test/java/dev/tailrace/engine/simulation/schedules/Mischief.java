@@ -252,7 +252,8 @@ final class Mischief {
 
     private void resync() {
         timeline.met(Hazard.RESYNC);
-        pipeline.resync(timeline.oneOf(pipeline.tables()), timeline.oneIn(2) ? null : timeline.oneOf(pipeline.targets()));
+        pipeline.resync(
+                timeline.oneOf(pipeline.tables()), timeline.oneIn(2) ? null : timeline.oneOf(pipeline.targets()));
     }
 
     private void removeTable() {
