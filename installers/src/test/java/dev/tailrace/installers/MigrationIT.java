@@ -53,6 +53,7 @@ class MigrationIT {
 
         findsAndRepairsDrift();
         addsATable();
+        picksUpResyncsAndRemovesATable();
         followsColumnsThroughACrash(agent);
         refusesToCutOverTooSoon();
         cutsOver();
@@ -79,6 +80,23 @@ class MigrationIT {
                 .contains("Added 1 table");
         product.awaitCaughtUp("shop", PATIENCE);
         assertThat(target.number("SELECT count(*) FROM invoice")).isEqualTo(50);
+    }
+
+    private void picksUpResyncsAndRemovesATable() {
+        String file = pipeline("export").succeeded().out();
+        product.apply(file.replaceFirst("(?m)^( +)agent:", "$1add-new-tables: true\n$0")).succeeded();
+        pipeline("add-tables", "public.scratch_*").succeeded();
+        source.execute("CREATE TABLE scratch_1 (id int PRIMARY KEY); INSERT INTO scratch_1 VALUES (1)");
+        product.awaitCaughtUp("shop", PATIENCE);
+        assertThat(target.column("DELETE FROM scratch_1 RETURNING id")).containsExactly("1");
+
+        pipeline("resync", "--table", "scratch_1").succeeded();
+        product.awaitCaughtUp("shop", PATIENCE);
+        pipeline("remove-tables", "public.scratch_*", "--yes").succeeded();
+
+        source.execute("DROP TABLE scratch_1");
+        assertThat(target.column("SELECT id FROM scratch_1")).containsExactly("1");
+        target.execute("DROP TABLE scratch_1");
     }
 
     private void followsColumnsThroughACrash(Daemon agent) {

@@ -25,7 +25,7 @@ public final class ScheduleModel {
         repairUpTo.set(Objects.toString(settings.repairUpTo(), ""));
     }
 
-    /** @throws FaultException when a setting is not valid */
+    /** Throws when a setting is not valid. */
     public CompareSettings settings() {
         return new CompareSettings(
                 every.get().strip().equalsIgnoreCase(OFF)

@@ -124,6 +124,7 @@ sealed interface Expectation extends Changes {
 
     /** The table is a multiset, and the changes say how many copies of a row came or went. */
     final class Keyless implements Expectation {
+        @SuppressWarnings("ArrayRecordComponent") // It is never compared, and its print is never changed.
         private record Growth(long[] print, long copies) {}
 
         private final Meaning meaning;

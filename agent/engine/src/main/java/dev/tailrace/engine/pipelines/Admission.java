@@ -61,7 +61,7 @@ final class Admission {
     }
 
     List<TableName> due() {
-        Orders orders = holding.orders().get();
+        Orders orders = holding.orders();
         Roster roster = holding.watch().roster();
         return orders.tables().stream()
                 .filter(name -> isDue(name, orders) && roster.isEnrolled(name, orders))
@@ -70,7 +70,7 @@ final class Admission {
 
     /** The tables of the pipeline that the ledger lacks. */
     List<TableProgress> outside() {
-        Orders orders = holding.orders().get();
+        Orders orders = holding.orders();
         Roster roster = holding.watch().roster();
         List<TableProgress> outside = new ArrayList<>();
         for (TableName name : orders.tables()) {
@@ -91,7 +91,7 @@ final class Admission {
 
     /** Leaves each table waiting for its copy, held, refused, or as it was for another try. */
     void admit(Attempt part, Source source, Target target, TargetSession session, Collection<TableName> tables) {
-        Orders orders = holding.orders().get();
+        Orders orders = holding.orders();
         // A doubt that is known by now is of the time before the copy.
         holding.watch().inspect();
         Roster roster = holding.watch().roster();

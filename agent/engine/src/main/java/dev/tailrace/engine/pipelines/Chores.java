@@ -32,7 +32,7 @@ final class Chores {
 
     /** By the source's names. */
     Map<TableName, Chore> due() {
-        Orders orders = station.holding().orders().get();
+        Orders orders = station.holding().orders();
         Roster roster = station.holding().watch().roster();
         Map<TableName, Chore> due = new LinkedHashMap<>();
         for (TableRecord table : state.tables()) {
@@ -43,7 +43,7 @@ final class Chores {
 
     /** Does all that is due for tables that nobody else has, while the stream stands still. */
     void perform(TargetSession session, Collection<TableName> tables) {
-        Orders orders = station.holding().orders().get();
+        Orders orders = station.holding().orders();
         Roster roster = station.holding().watch().roster();
         for (TableName name : tables) {
             for (TableRecord table = state.table(name); table != null; table = state.table(name)) {

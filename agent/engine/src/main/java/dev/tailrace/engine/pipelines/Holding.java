@@ -1,5 +1,7 @@
 package dev.tailrace.engine.pipelines;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.engine.compare.Compares;
 import dev.tailrace.engine.load.LoadQueue;
@@ -9,7 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 /**
  * What lasts while an assignment keeps its hold on the source, through all of its runs and while there is none.
  *
- * @param orders of the latest assignment that asks the same of the pipeline as a whole
+ * @param latestOrders of the latest assignment that asks the same of the pipeline as a whole
  * @param turn its place among the agent's loads
  */
 record Holding(
@@ -18,7 +20,7 @@ record Holding(
         PipelineFolder folder,
         Journal journal,
         Compares compares,
-        AtomicReference<Orders> orders,
+        AtomicReference<Orders> latestOrders,
         Marks marks,
         Watch watch,
         LogGuard guard,
@@ -42,15 +44,19 @@ record Holding(
                 compares,
                 orders,
                 marks,
-                new Watch(assignment, orders::get, surroundings, folder, journal, meter, guard),
+                new Watch(assignment, () -> requireNonNull(orders.get()), surroundings, folder, journal, meter, guard),
                 guard,
                 new Refill(),
                 surroundings.loads().turn(assignment.pipeline().spec().name()));
     }
 
+    Orders orders() {
+        return requireNonNull(latestOrders.get());
+    }
+
     /** Takes up the tables and the orders of a later assignment. */
     void follow(Assignment latest) {
-        orders.set(new Orders(latest));
+        latestOrders.set(new Orders(latest));
         watch.nudge();
     }
 }

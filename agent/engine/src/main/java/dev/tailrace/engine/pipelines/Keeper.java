@@ -125,7 +125,7 @@ final class Keeper {
 
     /** Whether every table is in step, or waits for an operator. */
     boolean isSettled() {
-        Orders orders = station.holding().orders().get();
+        Orders orders = station.holding().orders();
         Roster roster = station.holding().watch().roster();
         return isStreaming()
                 && orders.tables().stream()

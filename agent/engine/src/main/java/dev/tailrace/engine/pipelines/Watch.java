@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +59,7 @@ final class Watch implements AutoCloseable {
     private @Nullable LogHold hold;
     private @Nullable Fault delay;
     private volatile Roster roster = Roster.of(List.of(), null);
-    private volatile long enrolments;
+    private final AtomicLong enrolments = new AtomicLong();
     private volatile PipelineFolder.@Nullable Note note;
     private volatile @Nullable Fault finding;
     private volatile @Nullable Fault doubt;
@@ -176,7 +177,7 @@ final class Watch implements AutoCloseable {
 
     /** It rises, after the roster has changed, whenever a stream must be opened again. */
     long enrolments() {
-        return enrolments;
+        return enrolments.get();
     }
 
     void follow(TableLayout layout) {
@@ -289,7 +290,7 @@ final class Watch implements AutoCloseable {
         delay = null;
         keep(current, next);
         if (!next.layouts().equals(before.layouts())) {
-            enrolments = enrolments + 1;
+            enrolments.incrementAndGet();
         }
         return !next.tables().equals(before.tables());
     }

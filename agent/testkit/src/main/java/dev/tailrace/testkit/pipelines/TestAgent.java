@@ -12,10 +12,10 @@ import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.engine.Connectors;
 import dev.tailrace.engine.Engine;
 import dev.tailrace.engine.pipelines.Limits;
-import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.testkit.brokers.TestBroker;
 import dev.tailrace.testkit.machine.Machine;
+import dev.tailrace.testkit.network.TcpProxy;
 import dev.tailrace.testkit.sql.Database;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -42,6 +42,7 @@ public final class TestAgent implements AutoCloseable {
     private final Map<String, List<LogEntry>> logs = new HashMap<>();
     private final Map<String, Set<SchemaEvent>> events = new HashMap<>();
     private final Limits limits;
+    private MortalDisk disk = new MortalDisk();
     private @Nullable Engine engine;
 
     public TestAgent() {
@@ -80,6 +81,7 @@ public final class TestAgent implements AutoCloseable {
         if (engine != null) {
             throw new IllegalStateException("The engine is running.");
         }
+        disk = new MortalDisk();
         engine = new Engine(
                 folder,
                 spoolKey,
@@ -88,12 +90,22 @@ public final class TestAgent implements AutoCloseable {
                 () -> {},
                 limits,
                 Scheduler.SYSTEM,
-                Disk.LOCAL);
+                disk);
         engine.assign(List.copyOf(assignments.values()));
     }
 
     public void restart() {
         shutDown();
+        start();
+    }
+
+    /** Restarts with no last word: the engine loses its disk, and the target behind this proxy, before it hears of its end. */
+    public void crash(TcpProxy target) {
+        target.refuse(true);
+        disk.die();
+        target.cut();
+        shutDown();
+        target.refuse(false);
         start();
     }
 

@@ -153,6 +153,7 @@ public final class Lookout {
     }
 
     /** A plan does not say which table a problem is about, so tables that are refused together are tried again in halves. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The future that handle gives is composed right after it.
     private CompletableFuture<Boolean> admit(String name, List<TableName> candidates, String by) {
         if (candidates.isEmpty()) {
             return DONE;

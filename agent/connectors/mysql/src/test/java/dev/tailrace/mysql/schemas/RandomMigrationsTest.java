@@ -27,7 +27,7 @@ import java.util.Random;
 import java.util.function.Supplier;
 
 /**
- * Random changes of columns and rows, with resyncs, pauses, restarts and cut connections between them. Only a table that the pipeline
+ * Random changes of columns and rows, with resyncs, pauses, crashes and cut connections between them. Only a table that the pipeline
  * itself shows as out of step is resynced at the end of a round, and then every table must be equal.
  *
  * <p>{@code -Dtailrace.seed=N} tries another run, and {@code -Dtailrace.rounds=N} a longer one.
@@ -107,8 +107,8 @@ class RandomMigrationsTest {
     private void disturb(TestAgent agent, TcpProxy link, TestPipeline pipeline, List<TableName> tables) {
         switch (random.nextInt(60)) {
             case 0 -> {
-                story.add("-- restart");
-                agent.restart();
+                story.add("-- crash");
+                agent.crash(link);
             }
             case 1 -> {
                 story.add("-- cut");
