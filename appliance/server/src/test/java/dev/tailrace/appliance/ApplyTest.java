@@ -213,7 +213,7 @@ class ApplyTest extends RunningAppliance {
     void whatALoadDependsOnChangesOnlyAfterAStop() {
         streaming();
         List<Runnable> changes = List.of(
-                () -> apply(pipeline("edge", List.of("sales.*"), null)),
+                () -> apply(between(new SourceSpec("shop", "files"), new TargetSpec("reporting", null))),
                 () -> apply(between(new SourceSpec("shop", null), new TargetSpec("reporting", "mirror"))),
                 () -> apply(connection("reporting", Map.of("host", "elsewhere"), null)));
 

@@ -44,6 +44,7 @@ class CutoverTest extends RunningAppliance {
     private ScriptedAgent edge;
     private List<Gap> gaps = List.of();
     private List<Gap> creatable = List.of();
+    private boolean viewComesLate;
     private CompareRun.State compared = CompareRun.State.EQUAL;
     private Supplier<String> quietSince = () -> "0/10";
     private Supplier<JobResult> heard =
@@ -64,7 +65,7 @@ class CutoverTest extends RunningAppliance {
         assertThat(cutover.steps()).allMatch(step -> step.outcome() == CutoverStep.Outcome.PASSED);
         assertThat(done)
                 .containsExactly(
-                        "mark", "CREATE", "LISTEN", "mark", "LISTEN", "mark", "cancel", "compare", "ADVANCE", "LISTEN",
+                        "mark", "CREATE", "LISTEN", "mark", "LISTEN", "mark", "cancel", "compare", "ADVANCE", "SURVEY", "LISTEN",
                         "mark");
         assertThat(status().state()).isEqualTo(PipelineState.STOPPED);
         restart();
@@ -109,6 +110,13 @@ class CutoverTest extends RunningAppliance {
         quietSince = () -> done.contains("compare") ? "0/20" : "0/10";
 
         assertNoGo(CutoverStep.Kind.STILL_QUIET, "CUTOVER_SOURCE_BUSY");
+    }
+
+    @Test
+    void aViewThatIsMadeDuringTheCompareIsANoGo() {
+        viewComesLate = true;
+
+        assertNoGo(CutoverStep.Kind.STILL_QUIET, "CUTOVER_TARGET_LACKS");
     }
 
     @Test
@@ -164,7 +172,7 @@ class CutoverTest extends RunningAppliance {
     }
 
     private void assertNoGo(CutoverStep.Kind failing, String code) {
-        Cutover cutover = run(new CutoverRequest(false, false, List.of("all"), 1, null));
+        Cutover cutover = run(new CutoverRequest(false, false, List.of(), 1, null));
 
         assertThat(cutover.state()).isEqualTo(Cutover.State.NO_GO);
         assertThat(cutover.reasons()).extracting(Fault::code).containsExactly(code);
@@ -220,7 +228,7 @@ class CutoverTest extends RunningAppliance {
         done.add(cutover.task().name());
         return switch (cutover.task()) {
             case LISTEN -> heard.get();
-            case SURVEY -> found(0, creatable, gaps, List.of());
+            case SURVEY -> found(0, done.contains("CREATE") ? List.of() : creatable, done.contains("compare") && viewComesLate ? List.of(VIEW) : gaps, List.of());
             case CREATE -> found(creatable.size(), List.of(), gaps, List.of());
             case COUNT, ADVANCE ->
                 found(0, List.of(), List.of(), List.of(new CounterMove("public.orders.id", "1", "8")));

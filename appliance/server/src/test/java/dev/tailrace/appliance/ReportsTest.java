@@ -29,6 +29,7 @@ import dev.tailrace.api.work.PipelineReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -179,7 +180,7 @@ class ReportsTest extends RunningAppliance {
 
         edge.report(assignment, PipelineState.STOPPED);
         Client.refused(
-                ApplianceFault.PIPELINE_HOLDS_LOAD, () -> apply(Samples.pipeline("edge", List.of("sales.*"), null)));
+                ApplianceFault.PIPELINE_HOLDS_LOAD, () -> apply(Samples.connection("reporting", Map.of("host", "elsewhere"), null)));
         edge.report(assignment, PipelineState.STREAMING);
         assertThat(status().state()).isEqualTo(PipelineState.STREAMING);
     }

@@ -34,13 +34,17 @@ public final class Rejoin {
         this.crew = crew;
     }
 
-    /** Returns when every table has left the track, or the crew stops. {@code stream} takes the main applier's errands. */
+    /** Returns when every table has left the track, others must go first, or the crew stops. {@code stream} takes the main applier's errands. */
     public void run(Applier.Means means, Errands stream) {
         Scheduler scheduler = crew.scheduler();
         try (Applier applier = new Applier(session, track, new Errands(scheduler, () -> {}), means)) {
             for (int round = 1; !track.isEmpty() && crew.rest(round == 1 ? 0 : 20); round++) {
                 long start = scheduler.nanos();
                 advance(applier);
+                if (spool.isFull() && state.floor().isBefore(track.position())) {
+                    // Tables that stand further back hold the spool, and the stream cannot go on until they have had their turn.
+                    return;
+                }
                 if (track.joining().isEmpty()
                         && (scheduler.millisSince(start) < SHORT_ROUND_MILLIS || round > MOST_ROUNDS)) {
                     stream.run(unused -> {

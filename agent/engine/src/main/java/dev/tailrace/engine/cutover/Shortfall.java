@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What targets lack of a source, besides rows. */
 final class Shortfall {
@@ -122,9 +123,14 @@ final class Shortfall {
                         .isEmpty())
                 .map(fixture -> Lack.listed(
                         fixture,
-                        fixture.likeness() == null
-                                ? "Whether the target has its like cannot be judged across engines."
-                                : null))
+                        detail(fixture)))
                 .toList();
+    }
+
+    private static @Nullable String detail(Fixture lacking) {
+        if (lacking.kind() == Gap.Kind.TRIGGER) {
+            return "Create it once the pipeline has stopped: it may act on the stream's rows too.";
+        }
+        return lacking.likeness() == null ? "Whether the target has its like cannot be judged across engines." : null;
     }
 }

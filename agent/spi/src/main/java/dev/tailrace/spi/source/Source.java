@@ -1,6 +1,5 @@
 package dev.tailrace.spi.source;
 
-import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.cutover.SourceCutover;
@@ -57,7 +56,10 @@ public interface Source extends AutoCloseable {
         return () -> true;
     }
 
-    /** Tells, by id, the transactions that a snapshot saw. It need only be right up to the moment's end. */
+    /**
+     * Tells, by id, the transactions that a snapshot saw. It must be right up to the first that a stream gives after the moment's end,
+     * since a stream that passes over other tables' transactions may show no position between the two.
+     */
     LongPredicate seenAt(Moment moment);
 
     /** Present for an engine that a migration can be cut over from. */

@@ -143,7 +143,7 @@ public final class Cutovers implements AutoCloseable {
     }
 
     private CompletableFuture<CutoverScript> script(Engagements.Engagement pipeline) {
-        if (!pipeline.hasTables()) {
+        if (pipeline.tableCount() == 0) {
             throw CutoverFault.CUTOVER_NOT_IN_STEP.exception(
                     "Pipeline " + pipeline.name() + " has not been started, so it has no tables yet.",
                     "Start it first.");

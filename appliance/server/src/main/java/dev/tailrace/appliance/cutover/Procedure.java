@@ -19,12 +19,14 @@ import dev.tailrace.api.work.JobResult;
 import dev.tailrace.appliance.pipelines.Engagements;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -134,7 +136,7 @@ final class Procedure {
         gather(
                 CutoverStep.Kind.REMAINING,
                 create ? CutoverTask.CREATE : CutoverTask.SURVEY,
-                request.createRemaining() && request.dryRun());
+                (tally, found) -> tally.take(found, request.createRemaining() && request.dryRun()));
         int created = tallies.values().stream().mapToInt(Tally::created).sum();
         judge(
                 CutoverStep.Kind.REMAINING,
@@ -183,7 +185,9 @@ final class Procedure {
                             + count(progress.rows(), "row") + ".");
         });
         Optional<Fault> objection = switch (run.state()) {
-            case EQUAL -> Optional.empty();
+            case EQUAL -> run.tables() == pipeline.tableCount() * tallies.size()
+                    ? Optional.empty()
+                    : Optional.of(CutoverFault.CUTOVER_NOT_COMPARED.fault("Another compare, of only some tables, began first.", "Cut over again."));
             case DIFFERENT ->
                 Optional.of(CompareFault.DRIFT_FOUND.fault(
                         "The compare found " + count(run.drift().total(), "row") + " missing, extra or different.",
@@ -207,7 +211,7 @@ final class Procedure {
     }
 
     private void moveCounters() {
-        gather(CutoverStep.Kind.COUNTERS, request.dryRun() ? CutoverTask.COUNT : CutoverTask.ADVANCE, false);
+        gather(CutoverStep.Kind.COUNTERS, request.dryRun() ? CutoverTask.COUNT : CutoverTask.ADVANCE, (tally, found) -> tally.take(found, false));
         List<CounterMove> all =
                 tallies.values().stream().flatMap(Tally::counters).toList();
         String moved = (request.dryRun() ? "Would move " : "Moved ")
@@ -220,15 +224,17 @@ final class Procedure {
                 "Mend what the report says of each, or name them with --accept and set them yourself.");
     }
 
+    /** A table or a view may have been made during the compare, which the log does not show. */
     private void confirmQuiet(Stillness before) {
+        List<Fault> objections = new ArrayList<>();
+        if (!request.dryRun()) {
+            gather(CutoverStep.Kind.STILL_QUIET, CutoverTask.SURVEY, Tally::retake);
+            tallies.values().forEach(tally -> objections.addAll(tally.objections(COUNTERS.negate(), "Find out what is changing the databases, and cut over again.")));
+        }
         report.doing(CutoverStep.Kind.STILL_QUIET, "Looking again.");
         Stillness now = Stillness.observe(envoy);
-        Optional<Fault> objection = now.stirSince(before, "during the cut-over")
-                .or(() -> Optional.ofNullable(now.log().obstacle()).map(Procedure::notInStep));
-        done(
-                CutoverStep.Kind.STILL_QUIET,
-                objection.map(Fault::message).orElse("Nothing has changed since."),
-                objection.stream().toList());
+        now.stirSince(before, "during the cut-over").or(() -> Optional.ofNullable(now.log().obstacle()).map(Procedure::notInStep)).ifPresent(objections::add);
+        done(CutoverStep.Kind.STILL_QUIET, objections.isEmpty() ? "Nothing has changed since." : objections.get(0).message(), objections);
     }
 
     /** The order cannot be taken back, so nothing ends the wait for it. */
@@ -236,15 +242,20 @@ final class Procedure {
         check();
         report.doing(CutoverStep.Kind.STOP, "Waiting for the agent.");
         keep.accept(report.soFar());
-        Envoy.outcome(pipeline.stop());
+        try {
+            Envoy.outcome(pipeline.stop());
+        } catch (FaultException e) {
+            Fault fault = e.fault();
+            throw new FaultException(new Fault(fault.code(), "The targets are right, and the pipeline has not stopped. It replicates no more. " + fault.message(), fault.remedy()));
+        }
         report.done(CutoverStep.Kind.STOP, "The source holds nothing for it any more.", List.of());
     }
 
-    private void gather(CutoverStep.Kind step, CutoverTask task, boolean supposeCreated) {
+    private void gather(CutoverStep.Kind step, CutoverTask task, BiConsumer<Tally, TargetFindings> take) {
         report.doing(step, "Reading the catalogs.");
         List<TargetFindings> found = envoy.run(task, JobResult.CutoverFound.class, doing -> report.doing(step, doing))
                 .targets();
-        found.forEach(findings -> requireNonNull(tallies.get(findings.target())).take(findings, supposeCreated));
+        found.forEach(findings -> take.accept(requireNonNull(tallies.get(findings.target())), findings));
         showTargets();
         found.stream()
                 .flatMap(findings -> Stream.ofNullable(findings.fault()))

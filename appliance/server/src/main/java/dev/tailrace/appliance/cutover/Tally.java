@@ -44,6 +44,12 @@ final class Tally {
         refusals.putAll(found.refusals());
     }
 
+    /** Goes by a later survey. */
+    void retake(TargetFindings found) {
+        gaps.removeIf(gap -> gap.kind() != Gap.Kind.COUNTER);
+        Stream.concat(found.creatable().stream(), found.gaps().stream()).map(acceptance::judge).forEach(gaps::add);
+    }
+
     int created() {
         return created;
     }

@@ -88,9 +88,9 @@ public final class Engagements {
             return began.isRunning();
         }
 
-        /** Whether it has had a load, and so has tables. */
-        public boolean hasTables() {
-            return !tables.isEmpty();
+        /** None until it has had a load. */
+        public int tableCount() {
+            return tables.size();
         }
 
         /** What has become of it that undoes the work so far, as a sentence. */

@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.cutover;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.connectors.jdbc.SqlFunction;
 import dev.tailrace.mysql.catalog.Login;
@@ -11,6 +13,8 @@ import dev.tailrace.spi.cutover.SourceCutover;
 import dev.tailrace.spi.cutover.Survey;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,18 +59,16 @@ public final class MysqlSourceCutover implements SourceCutover {
                         "The login may not see open transactions. This shows them: GRANT PROCESS ON *.* TO "
                                 + login.account() + ";");
             }
-            Stream<String> sessions = Sql.list(
-                            connection,
-                            "SHOW PROCESSLIST",
-                            row -> new Client(row.getLong("Id"), row.getString("User"), row.getString("db")))
+            Map<Boolean, List<String>> sessions = Sql.list(connection, "SHOW PROCESSLIST", row -> new Client(row.getLong("Id"), row.getString("User"), row.getString("db")))
                     .stream()
-                    .filter(client -> writing.contains(client.id())
-                            && (client.database() == null || client.database().equals(login.database())))
-                    .map(client -> "session " + client.id() + " of user " + client.user());
+                    .filter(client -> writing.contains(client.id()))
+                    .collect(Collectors.partitioningBy(
+                            client -> client.database() == null || client.database().equals(login.database()),
+                            Collectors.mapping(client -> "session " + client.id() + " of user " + client.user(), Collectors.toList())));
+            List<String> elsewhere = requireNonNull(sessions.get(false));
             return new Writers(
-                    Stream.concat(sessions, writing.contains(0L) ? Stream.of("a prepared transaction") : Stream.empty())
-                            .toList(),
-                    null);
+                    Stream.concat(requireNonNull(sessions.get(true)).stream(), writing.contains(0L) ? Stream.of("a prepared transaction") : Stream.empty()).toList(),
+                    elsewhere.isEmpty() ? null : "These write from other databases, and are taken to leave this one alone: " + String.join(", ", elsewhere) + ".");
         });
     }
 

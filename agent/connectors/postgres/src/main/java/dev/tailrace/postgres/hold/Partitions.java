@@ -58,6 +58,9 @@ final class Partitions {
         Map<Long, TableState.Part> judged = new LinkedHashMap<>(now.parts());
         for (Relation leaf : table.leaves()) {
             List<Long> newLinks = newLinks(leaf.oid(), before, now);
+            if (!newLinks.isEmpty() && requireNonNull(now.parts().get(leaf.oid())).file() != leaf.oid() && isCreatedAsPartition(leaf.oid())) {
+                findings.doubt(table.name(), "Partition " + leaf.name() + " of table " + table.name() + " is new, and has been truncated or rewritten already.");
+            }
             if (!judgeNew(table, leaf, newLinks)) {
                 newLinks.forEach(judged::remove);
             }
@@ -74,9 +77,13 @@ final class Partitions {
                 .toList();
     }
 
+    private boolean isCreatedAsPartition(long oid) throws SQLException {
+        return Sql.one(connection, CREATED_AS_PARTITION, row -> row.getBoolean(1), oid);
+    }
+
     private boolean judgeNew(Relation table, Relation leaf, List<Long> newLinks) throws SQLException {
         for (long link : newLinks) {
-            if (Sql.one(connection, CREATED_AS_PARTITION, row -> row.getBoolean(1), link)) {
+            if (isCreatedAsPartition(link)) {
                 continue;
             }
             String attached = "Partition " + leaf.name() + " was attached to table " + table.name();

@@ -73,8 +73,8 @@ final class Rewrites {
             findings.doubt(
                     table,
                     "Column " + current.name() + " of table " + table
-                            + " was rewritten to another type, and is now of its former type again.");
-        } else if (mayBeAltered) {
+                            + " was given another type, and is now of its former type again.");
+        } else {
             left.add(old.typeId());
         }
         return current.having(left);
@@ -101,7 +101,8 @@ final class Rewrites {
             // VACUUM FULL writes such a column's row too, but after the table's, and it leaves the default alone.
             boolean altered =
                     old.defaultOid() != current.defaultOid() || (sameTransaction && current.command() < part.command());
-            if (!altered) {
+            // Another column's new type does the same to it, and has the table copied again or reviewed anyway.
+            if ((sameTransaction && !altered) || isAnyRetyped()) {
                 return;
             }
         }
@@ -114,9 +115,16 @@ final class Rewrites {
         }
     }
 
+    private boolean isAnyRetyped() {
+        return before.columns().entrySet().stream().anyMatch(old -> {
+            TableState.Attribute current = now.columns().get(old.getKey());
+            return current != null && !current.typeId().equals(old.getValue().typeId());
+        });
+    }
+
     /** A TRUNCATE of the root, which the log carries, empties all partitions in one transaction. */
     private boolean truncatedOneByOne() {
-        return moved.stream().allMatch(change -> change.now().uncounted())
+        return moved.stream().anyMatch(change -> change.now().uncounted())
                 && moved.stream()
                                 .map(change -> change.now().version())
                                 .distinct()

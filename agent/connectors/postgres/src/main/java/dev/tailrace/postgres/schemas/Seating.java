@@ -77,7 +77,7 @@ final class Seating {
             return false;
         }
         Column known = was.columns().get(place);
-        return known != null && now.isUnchangedSince(then)
+        return (known != null && now.isUnchangedSince(then))
                 ? known.name().equals(column.name()) && known.typeId().equals(column.typeId())
                 : mayHaveHeld.test(place, column);
     }

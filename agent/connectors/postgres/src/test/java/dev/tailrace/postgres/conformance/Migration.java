@@ -82,7 +82,7 @@ record Migration(String table, List<String> steps, Outcome live, Outcome paused)
                         "ALTER TABLE @ ADD PRIMARY KEY (id)",
                         "DELETE FROM @ WHERE id = 2"),
                 carried(PLAIN, "ALTER TABLE @ ADD g text GENERATED ALWAYS AS (a || b) STORED", "UPDATE @ SET a = 'x'"),
-                carried(COMPUTED, "UPDATE @ SET a = 'x'", "ALTER TABLE @ RENAME g TO h", ROW),
+                carried(COMPUTED, "ALTER TABLE @ RENAME g TO h", ROW),
                 carried(COMPUTED, "ALTER TABLE @ DROP a CASCADE", ROW),
                 carried(
                         SPLIT,

@@ -44,7 +44,7 @@ class CreationTest {
         pair.target().execute("ALTER TABLE by_index REPLICA IDENTITY USING INDEX by_a");
         assertThat(Pair.describe(pair.target()))
                 .usingRecursiveComparison()
-                .ignoringFields("layout.id", "layout.columns.typeId")
+                .ignoringFields("layout.id", "layout.columns.typeId", "lineage")
                 .isEqualTo(Pair.describe(pair.source()));
         assertThat(pair.target().column("SELECT attidentity FROM pg_attribute WHERE attidentity <> ''"))
                 .containsExactly("d");

@@ -80,12 +80,14 @@ final class History {
     }
 
     Moment moment() {
-        return new Moment(Position.of(end), hidden.stream().map(String::valueOf).collect(joining(",")));
+        return new Moment(Position.of(end), log.size() + ":" + hidden.stream().map(String::valueOf).collect(joining(",")));
     }
 
     static LongPredicate seenAt(Moment moment) {
-        Set<String> missed = Set.of(moment.token().split(",", -1));
-        return id -> !missed.contains(String.valueOf(id));
+        String[] parts = moment.token().split(":", -1);
+        int count = Integer.parseInt(parts[0]);
+        Set<String> missed = Set.of(parts[1].split(",", -1));
+        return id -> id < count && !missed.contains(String.valueOf(id));
     }
 
     List<Tuple> rowsAt(String table, long position) {
