@@ -13,6 +13,10 @@
   <artifactId>tailrace-mysql</artifactId>
   <description>MySQL and MariaDB as sources and as targets.</description>
 
+  <properties>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>

@@ -13,6 +13,10 @@
   <artifactId>tailrace-postgres</artifactId>
   <description>PostgreSQL as a source and as a target.</description>
 
+  <properties>
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>

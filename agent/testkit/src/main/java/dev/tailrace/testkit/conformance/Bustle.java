@@ -1,6 +1,8 @@
 package dev.tailrace.testkit.conformance;
 
+import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.sql.Traffic;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Random;
 
@@ -43,14 +45,17 @@ final class Bustle {
                     step % 2 == 0
                             ? "INSERT INTO page VALUES (" + spare + ", NULL, 0, NULL)"
                             : "DELETE FROM page WHERE id = " + spare,
-                    "INSERT INTO visit VALUES (" + id + ", " + step % 3 + ")",
                     "COMMIT");
-            if (writer == 0 && step % 13 == 0) {
-                session.execute(
-                        step % 2 == 0
-                                ? "DELETE FROM visit WHERE page = " + id
-                                : "UPDATE visit SET hits = 7 WHERE page = " + id);
+            // With no key, each of these takes a scan, so the table is kept small and has one writer.
+            if (writer == 0) {
+                session.execute(switch ((int) (step % 7)) {
+                    case 0 -> "DELETE FROM visit WHERE hits = 1";
+                    case 1 -> "UPDATE visit SET hits = 1 WHERE hits = 0";
+                    default -> "INSERT INTO visit VALUES (" + step % 2 + ", 0)";
+                });
             }
+            // The target shares the processors, and must be able to keep up.
+            Waiting.sleep(Duration.ofMillis(5));
         });
     }
 

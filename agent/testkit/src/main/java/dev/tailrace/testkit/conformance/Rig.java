@@ -115,6 +115,9 @@ public final class Rig implements AutoCloseable {
         TestPipeline pipeline = agent().pipeline(from, to)
                 .tables(sourceTable("*").toString())
                 .sourceMode(sourceEngine.sourceMode().orElse(null));
+        if (!sourceEngine.getClass().equals(targetEngine.getClass())) {
+            pipeline.targetSchema(targetTable("*").schema());
+        }
         broker().ifPresent(serving -> pipeline.broker(serving.link()));
         return pipeline;
     }

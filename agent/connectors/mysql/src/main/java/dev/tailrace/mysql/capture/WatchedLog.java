@@ -4,7 +4,6 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.connectors.jdbc.KeptSession;
-import dev.tailrace.engine.inspect.Inspection;
 import dev.tailrace.mysql.catalog.TableWatch;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Sql;

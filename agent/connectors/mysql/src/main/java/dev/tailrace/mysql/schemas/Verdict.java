@@ -72,7 +72,7 @@ final class Verdict {
             if (was.key().contains(old.name())) {
                 key.add(slot.name());
             }
-            if (old.travels() && slot.travels() ? kept.test(old, column) : isComputedAnew(old, column)) {
+            if ((old.travels() && slot.travels()) ? kept.test(old, column) : isComputedAnew(old, column)) {
                 changes.add(new TableChange.Retyped(slot.name()));
             }
             if (!old.nullable() && slot.nullable() && slot.travels()) {

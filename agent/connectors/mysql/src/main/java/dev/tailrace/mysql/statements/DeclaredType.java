@@ -99,7 +99,9 @@ public record DeclaredType(String name, List<Integer> sizes, List<String> labels
                 : bytes && labels.isEmpty()
                         ? type.replace("char", "binary").replace("text", "blob")
                         : MysqlType.declaration(type, bytes && !mariaDb ? null : charset);
-        MysqlType.parse(declaration).orElseThrow(UnreadException::new);
+        if (MysqlType.parse(declaration).isEmpty()) {
+ throw new UnreadException();
+}
         return declaration;
     }
 

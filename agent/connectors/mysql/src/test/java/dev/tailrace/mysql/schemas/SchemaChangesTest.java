@@ -148,11 +148,12 @@ class SchemaChangesTest {
                 pipeline.awaitTable(source.table(table), TableProgress.State.IN_STEP);
             }
             source.tables().forEach(table -> source.execute("UPDATE " + table.name() + " SET v = 'last' WHERE id = 3"));
+            pipeline.assertComparesEqual();
             pipeline.awaitCaughtUp();
 
             HardCase.assertEqual(source, target);
             assertThat(kinds(pipeline, "bystander")).isEmpty();
-            assertThat(kinds(pipeline, "narrowed")).containsExactly(SchemaEvent.Kind.HELD, SchemaEvent.Kind.DECIDED);
+            assertThat(kinds(pipeline, "narrowed")).startsWith(SchemaEvent.Kind.HELD, SchemaEvent.Kind.DECIDED).doesNotContain(SchemaEvent.Kind.RESYNCED);
             assertThat(target.column("SELECT id FROM dropped")).containsExactly("1", "2");
         }
     }

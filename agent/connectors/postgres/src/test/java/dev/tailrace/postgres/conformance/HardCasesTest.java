@@ -13,6 +13,7 @@ import dev.tailrace.testkit.postgres.PostgresServer;
 import dev.tailrace.testkit.sql.Sql;
 import dev.tailrace.testkit.sql.SqlSession;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -28,12 +29,10 @@ class HardCasesTest {
 
     private static final int MANY = 100;
 
+    /** Each server is a source once, and the target of the one before it. */
     static Stream<Arguments> servers() {
-        return Stream.concat(
-                PostgresFixture.all().stream().map(server -> Arguments.of(server, server)),
-                Stream.of(
-                        Arguments.of(PostgresFixture.of(14), PostgresFixture.of(18)),
-                        Arguments.of(PostgresFixture.of(18), PostgresFixture.of(14))));
+        List<PostgresFixture> all = PostgresFixture.all();
+        return IntStream.range(0, all.size()).mapToObj(index -> Arguments.of(all.get(index), all.get((index + 1) % all.size())));
     }
 
     @ParameterizedTest(name = "{0} to {1}")
