@@ -84,7 +84,8 @@ class MigrationIT {
 
     private void picksUpResyncsAndRemovesATable() {
         String file = pipeline("export").succeeded().out();
-        product.apply(file.replaceFirst("(?m)^( +)agent:", "$1add-new-tables: true\n$0")).succeeded();
+        product.apply(file.replaceFirst("(?m)^( +)agent:", "$1add-new-tables: true\n$0"))
+                .succeeded();
         pipeline("add-tables", "public.scratch_*").succeeded();
         source.execute("CREATE TABLE scratch_1 (id int PRIMARY KEY); INSERT INTO scratch_1 VALUES (1)");
         product.awaitCaughtUp("shop", PATIENCE);

@@ -65,8 +65,8 @@ class CutoverTest extends RunningAppliance {
         assertThat(cutover.steps()).allMatch(step -> step.outcome() == CutoverStep.Outcome.PASSED);
         assertThat(done)
                 .containsExactly(
-                        "mark", "CREATE", "LISTEN", "mark", "LISTEN", "mark", "cancel", "compare", "ADVANCE", "SURVEY", "LISTEN",
-                        "mark");
+                        "mark", "CREATE", "LISTEN", "mark", "LISTEN", "mark", "cancel", "compare", "ADVANCE", "SURVEY",
+                        "LISTEN", "mark");
         assertThat(status().state()).isEqualTo(PipelineState.STOPPED);
         restart();
         assertThat(last()).isEqualTo(cutover);
@@ -228,7 +228,12 @@ class CutoverTest extends RunningAppliance {
         done.add(cutover.task().name());
         return switch (cutover.task()) {
             case LISTEN -> heard.get();
-            case SURVEY -> found(0, done.contains("CREATE") ? List.of() : creatable, done.contains("compare") && viewComesLate ? List.of(VIEW) : gaps, List.of());
+            case SURVEY ->
+                found(
+                        0,
+                        done.contains("CREATE") ? List.of() : creatable,
+                        done.contains("compare") && viewComesLate ? List.of(VIEW) : gaps,
+                        List.of());
             case CREATE -> found(creatable.size(), List.of(), gaps, List.of());
             case COUNT, ADVANCE ->
                 found(0, List.of(), List.of(), List.of(new CounterMove("public.orders.id", "1", "8")));

@@ -180,7 +180,8 @@ class ReportsTest extends RunningAppliance {
 
         edge.report(assignment, PipelineState.STOPPED);
         Client.refused(
-                ApplianceFault.PIPELINE_HOLDS_LOAD, () -> apply(Samples.connection("reporting", Map.of("host", "elsewhere"), null)));
+                ApplianceFault.PIPELINE_HOLDS_LOAD,
+                () -> apply(Samples.connection("reporting", Map.of("host", "elsewhere"), null)));
         edge.report(assignment, PipelineState.STREAMING);
         assertThat(status().state()).isEqualTo(PipelineState.STREAMING);
     }

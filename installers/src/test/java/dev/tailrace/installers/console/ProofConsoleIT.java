@@ -102,7 +102,8 @@ class ProofConsoleIT {
     }
 
     private void addATable(Screen screen) {
-        screen.click("Tables")
+        screen.click("Summary")
+                .click("Tables")
                 .click("Add tables…")
                 .sees("invoices")
                 .click("Choose shown")
@@ -113,7 +114,9 @@ class ProofConsoleIT {
     }
 
     private void cutOver(Screen screen) {
-        screen.click("Cut-over")
+        screen.click("More")
+                .click("Cut over")
+                .sees("Not cut over yet")
                 .click("Cut over…")
                 .click("First create the remaining indexes, foreign keys, checks and defaults")
                 .type("Quiet time", "1s")

@@ -42,7 +42,8 @@ public final class Rejoin {
                 long start = scheduler.nanos();
                 advance(applier);
                 if (spool.isFull() && state.floor().isBefore(track.position())) {
-                    // Tables that stand further back hold the spool, and the stream cannot go on until they have had their turn.
+                    // Tables that stand further back hold the spool, and the stream cannot go on until they have had
+                    // their turn.
                     return;
                 }
                 if (track.joining().isEmpty()

@@ -121,9 +121,7 @@ final class Shortfall {
                 .filter(fixture -> Likeness.of(fixture, places.of(fixture.subject()))
                         .filter(present::contains)
                         .isEmpty())
-                .map(fixture -> Lack.listed(
-                        fixture,
-                        detail(fixture)))
+                .map(fixture -> Lack.listed(fixture, detail(fixture)))
                 .toList();
     }
 

@@ -48,11 +48,12 @@ final class Bustle {
                     "COMMIT");
             // With no key, each of these takes a scan, so the table is kept small and has one writer.
             if (writer == 0) {
-                session.execute(switch ((int) (step % 7)) {
-                    case 0 -> "DELETE FROM visit WHERE hits = 1";
-                    case 1 -> "UPDATE visit SET hits = 1 WHERE hits = 0";
-                    default -> "INSERT INTO visit VALUES (" + step % 2 + ", 0)";
-                });
+                session.execute(
+                        switch ((int) (step % 7)) {
+                            case 0 -> "DELETE FROM visit WHERE hits = 1";
+                            case 1 -> "UPDATE visit SET hits = 1 WHERE hits = 0";
+                            default -> "INSERT INTO visit VALUES (" + step % 2 + ", 0)";
+                        });
             }
             // The target shares the processors, and must be able to keep up.
             Waiting.sleep(Duration.ofMillis(5));

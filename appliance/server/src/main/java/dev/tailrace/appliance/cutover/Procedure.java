@@ -185,9 +185,11 @@ final class Procedure {
                             + count(progress.rows(), "row") + ".");
         });
         Optional<Fault> objection = switch (run.state()) {
-            case EQUAL -> run.tables() == pipeline.tableCount() * tallies.size()
-                    ? Optional.empty()
-                    : Optional.of(CutoverFault.CUTOVER_NOT_COMPARED.fault("Another compare, of only some tables, began first.", "Cut over again."));
+            case EQUAL ->
+                run.tables() == pipeline.tableCount() * tallies.size()
+                        ? Optional.empty()
+                        : Optional.of(CutoverFault.CUTOVER_NOT_COMPARED.fault(
+                                "Another compare, of only some tables, began first.", "Cut over again."));
             case DIFFERENT ->
                 Optional.of(CompareFault.DRIFT_FOUND.fault(
                         "The compare found " + count(run.drift().total(), "row") + " missing, extra or different.",
@@ -211,7 +213,10 @@ final class Procedure {
     }
 
     private void moveCounters() {
-        gather(CutoverStep.Kind.COUNTERS, request.dryRun() ? CutoverTask.COUNT : CutoverTask.ADVANCE, (tally, found) -> tally.take(found, false));
+        gather(
+                CutoverStep.Kind.COUNTERS,
+                request.dryRun() ? CutoverTask.COUNT : CutoverTask.ADVANCE,
+                (tally, found) -> tally.take(found, false));
         List<CounterMove> all =
                 tallies.values().stream().flatMap(Tally::counters).toList();
         String moved = (request.dryRun() ? "Would move " : "Moved ")
@@ -229,12 +234,21 @@ final class Procedure {
         List<Fault> objections = new ArrayList<>();
         if (!request.dryRun()) {
             gather(CutoverStep.Kind.STILL_QUIET, CutoverTask.SURVEY, Tally::retake);
-            tallies.values().forEach(tally -> objections.addAll(tally.objections(COUNTERS.negate(), "Find out what is changing the databases, and cut over again.")));
+            tallies.values()
+                    .forEach(tally -> objections.addAll(tally.objections(
+                            COUNTERS.negate(), "Find out what is changing the databases, and cut over again.")));
         }
         report.doing(CutoverStep.Kind.STILL_QUIET, "Looking again.");
         Stillness now = Stillness.observe(envoy);
-        now.stirSince(before, "during the cut-over").or(() -> Optional.ofNullable(now.log().obstacle()).map(Procedure::notInStep)).ifPresent(objections::add);
-        done(CutoverStep.Kind.STILL_QUIET, objections.isEmpty() ? "Nothing has changed since." : objections.get(0).message(), objections);
+        now.stirSince(before, "during the cut-over")
+                .or(() -> Optional.ofNullable(now.log().obstacle()).map(Procedure::notInStep))
+                .ifPresent(objections::add);
+        done(
+                CutoverStep.Kind.STILL_QUIET,
+                objections.isEmpty()
+                        ? "Nothing has changed since."
+                        : objections.get(0).message(),
+                objections);
     }
 
     /** The order cannot be taken back, so nothing ends the wait for it. */
@@ -246,7 +260,11 @@ final class Procedure {
             Envoy.outcome(pipeline.stop());
         } catch (FaultException e) {
             Fault fault = e.fault();
-            throw new FaultException(new Fault(fault.code(), "The targets are right, and the pipeline has not stopped. It replicates no more. " + fault.message(), fault.remedy()));
+            throw new FaultException(new Fault(
+                    fault.code(),
+                    "The targets are right, and the pipeline has not stopped. It replicates no more. "
+                            + fault.message(),
+                    fault.remedy()));
         }
         report.done(CutoverStep.Kind.STOP, "The source holds nothing for it any more.", List.of());
     }

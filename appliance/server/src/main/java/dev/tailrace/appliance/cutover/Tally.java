@@ -47,7 +47,9 @@ final class Tally {
     /** Goes by a later survey. */
     void retake(TargetFindings found) {
         gaps.removeIf(gap -> gap.kind() != Gap.Kind.COUNTER);
-        Stream.concat(found.creatable().stream(), found.gaps().stream()).map(acceptance::judge).forEach(gaps::add);
+        Stream.concat(found.creatable().stream(), found.gaps().stream())
+                .map(acceptance::judge)
+                .forEach(gaps::add);
     }
 
     int created() {

@@ -59,16 +59,28 @@ public final class MysqlSourceCutover implements SourceCutover {
                         "The login may not see open transactions. This shows them: GRANT PROCESS ON *.* TO "
                                 + login.account() + ";");
             }
-            Map<Boolean, List<String>> sessions = Sql.list(connection, "SHOW PROCESSLIST", row -> new Client(row.getLong("Id"), row.getString("User"), row.getString("db")))
+            Map<Boolean, List<String>> sessions = Sql.list(
+                            connection,
+                            "SHOW PROCESSLIST",
+                            row -> new Client(row.getLong("Id"), row.getString("User"), row.getString("db")))
                     .stream()
                     .filter(client -> writing.contains(client.id()))
                     .collect(Collectors.partitioningBy(
-                            client -> client.database() == null || client.database().equals(login.database()),
-                            Collectors.mapping(client -> "session " + client.id() + " of user " + client.user(), Collectors.toList())));
+                            client -> client.database() == null
+                                    || client.database().equals(login.database()),
+                            Collectors.mapping(
+                                    client -> "session " + client.id() + " of user " + client.user(),
+                                    Collectors.toList())));
             List<String> elsewhere = requireNonNull(sessions.get(false));
             return new Writers(
-                    Stream.concat(requireNonNull(sessions.get(true)).stream(), writing.contains(0L) ? Stream.of("a prepared transaction") : Stream.empty()).toList(),
-                    elsewhere.isEmpty() ? null : "These write from other databases, and are taken to leave this one alone: " + String.join(", ", elsewhere) + ".");
+                    Stream.concat(
+                                    requireNonNull(sessions.get(true)).stream(),
+                                    writing.contains(0L) ? Stream.of("a prepared transaction") : Stream.empty())
+                            .toList(),
+                    elsewhere.isEmpty()
+                            ? null
+                            : "These write from other databases, and are taken to leave this one alone: "
+                                    + String.join(", ", elsewhere) + ".");
         });
     }
 

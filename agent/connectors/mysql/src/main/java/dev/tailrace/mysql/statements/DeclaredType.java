@@ -100,8 +100,8 @@ public record DeclaredType(String name, List<Integer> sizes, List<String> labels
                         ? type.replace("char", "binary").replace("text", "blob")
                         : MysqlType.declaration(type, bytes && !mariaDb ? null : charset);
         if (MysqlType.parse(declaration).isEmpty()) {
- throw new UnreadException();
-}
+            throw new UnreadException();
+        }
         return declaration;
     }
 

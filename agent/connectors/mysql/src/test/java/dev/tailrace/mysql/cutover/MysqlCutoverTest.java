@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class MysqlCutoverTest {
-    private static final String ALTERING = MysqlDatabase.TARGET_PRIVILEGES + ", ALTER, REFERENCES";
+    private static final String ALTERING = MysqlDatabase.TARGET_PRIVILEGES + ", REFERENCES";
 
     private final TestAgent agent = new TestAgent();
     private final List<Database> databases = new ArrayList<>();
@@ -56,7 +56,7 @@ class MysqlCutoverTest {
         TestPipeline pipeline = agent.pipeline(source, target).run();
 
         TargetFindings before = pipeline.findings(CutoverTask.SURVEY);
-        assertThat(before.gaps()).isEmpty();
+        assertThat(before.gaps()).extracting(Gap::item).containsExactly("routine:unseen", "grant:unseen");
         assertThat(before.creatable())
                 .extracting(gap -> gap.item().replace(source.name() + ".", ""))
                 .contains(
@@ -70,7 +70,7 @@ class MysqlCutoverTest {
         TargetFindings created = pipeline.findings(CutoverTask.CREATE);
         assertThat(created.refusals()).isEmpty();
         assertThat(created.creatable()).isEmpty();
-        assertThat(created.gaps()).isEmpty();
+        assertThat(created.gaps()).isEqualTo(before.gaps());
         assertThat(created.created()).isEqualTo(before.creatable().size());
 
         source.execute(
@@ -204,7 +204,11 @@ class MysqlCutoverTest {
 
         TargetFindings created = pipeline.findings(CutoverTask.CREATE);
         assertThat(created.refusals()).isEmpty();
-        assertThat(created.gaps()).extracting(Gap::item).containsExactly("sequence:" + source.name() + ".lacked");
+        assertThat(created.gaps())
+                .extracting(Gap::item)
+                .startsWith("sequence:" + source.name() + ".lacked")
+                .endsWith("routine:unseen", "grant:unseen")
+                .hasSize(3);
         assertThat(pipeline.findings(CutoverTask.ADVANCE).gaps()).isEmpty();
 
         assertThat(target.rows("INSERT INTO t () VALUES () RETURNING id, nextval(ticket)"))

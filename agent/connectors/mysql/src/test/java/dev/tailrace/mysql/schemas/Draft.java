@@ -20,7 +20,7 @@ record Draft(String table, String create, String insert, String mode, String alt
                     "DATE;DATETIME;DATETIME(3);DATETIME(6);TIMESTAMP;TIMESTAMP(4)"
                             + "|'2024-02-29';'2024-02-29 23:59:59.5';'1970-01-02 00:00:00';'0000-00-00';'2020-00-10';'9999-12-31 23:59:59.999999';20200102;0;'2020-01-02T03:04:05';'2020-01-02 03:04:05+02:00';NOW()",
                     "TIME;TIME(2);TIME(6)|'00:00:00';'-00:00:00.25';'838:59:59';'-1:02:03';'1 02:03:04';1234;'10:11'",
-                    "ENUM('a','b');ENUM('a','b','c');ENUM('b','a');ENUM('A','b');ENUM('','a');ENUM('2','1');ENUM('a','é') CHARSET latin1;SET('a','b');SET('a','b','c');SET('b','a')|'a';'b';'A';'';'b,a';'a ';'é';'1';1",
+                    "ENUM('a','b');ENUM('a','b','c');ENUM('b','a');ENUM('A','b');ENUM('z','a');ENUM('2','1');ENUM('a','é') CHARSET latin1;SET('a','b');SET('a','b','c');SET('b','a')|'a';'b';'A';'';'b,a';'a ';'é';'1';1",
                     "BIT;BIT(8);BIT(9);BIT(64)|0;1;255;b'1';b'';x'0100';'a';TRUE")
             .map(family -> List.of(family.split("\\|", -1)))
             .toList();

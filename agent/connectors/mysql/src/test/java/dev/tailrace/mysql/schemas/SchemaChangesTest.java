@@ -153,7 +153,9 @@ class SchemaChangesTest {
 
             HardCase.assertEqual(source, target);
             assertThat(kinds(pipeline, "bystander")).isEmpty();
-            assertThat(kinds(pipeline, "narrowed")).startsWith(SchemaEvent.Kind.HELD, SchemaEvent.Kind.DECIDED).doesNotContain(SchemaEvent.Kind.RESYNCED);
+            assertThat(kinds(pipeline, "narrowed"))
+                    .startsWith(SchemaEvent.Kind.HELD, SchemaEvent.Kind.DECIDED)
+                    .doesNotContain(SchemaEvent.Kind.RESYNCED);
             assertThat(target.column("SELECT id FROM dropped")).containsExactly("1", "2");
         }
     }

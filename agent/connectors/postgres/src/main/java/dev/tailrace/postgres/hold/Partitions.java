@@ -58,8 +58,13 @@ final class Partitions {
         Map<Long, TableState.Part> judged = new LinkedHashMap<>(now.parts());
         for (Relation leaf : table.leaves()) {
             List<Long> newLinks = newLinks(leaf.oid(), before, now);
-            if (!newLinks.isEmpty() && requireNonNull(now.parts().get(leaf.oid())).file() != leaf.oid() && isCreatedAsPartition(leaf.oid())) {
-                findings.doubt(table.name(), "Partition " + leaf.name() + " of table " + table.name() + " is new, and has been truncated or rewritten already.");
+            if (!newLinks.isEmpty()
+                    && requireNonNull(now.parts().get(leaf.oid())).file() != leaf.oid()
+                    && isCreatedAsPartition(leaf.oid())) {
+                findings.doubt(
+                        table.name(),
+                        "Partition " + leaf.name() + " of table " + table.name()
+                                + " is new, and has been truncated or rewritten already.");
             }
             if (!judgeNew(table, leaf, newLinks)) {
                 newLinks.forEach(judged::remove);

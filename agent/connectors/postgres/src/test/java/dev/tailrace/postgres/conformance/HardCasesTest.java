@@ -32,7 +32,8 @@ class HardCasesTest {
     /** Each server is a source once, and the target of the one before it. */
     static Stream<Arguments> servers() {
         List<PostgresFixture> all = PostgresFixture.all();
-        return IntStream.range(0, all.size()).mapToObj(index -> Arguments.of(all.get(index), all.get((index + 1) % all.size())));
+        return IntStream.range(0, all.size())
+                .mapToObj(index -> Arguments.of(all.get(index), all.get((index + 1) % all.size())));
     }
 
     @ParameterizedTest(name = "{0} to {1}")

@@ -80,7 +80,9 @@ final class History {
     }
 
     Moment moment() {
-        return new Moment(Position.of(end), log.size() + ":" + hidden.stream().map(String::valueOf).collect(joining(",")));
+        return new Moment(
+                Position.of(end),
+                log.size() + ":" + hidden.stream().map(String::valueOf).collect(joining(",")));
     }
 
     static LongPredicate seenAt(Moment moment) {

@@ -25,8 +25,7 @@ final class SourceSnapshot implements Snapshot {
         this.source = source;
         this.link = link;
         moment = source.history.moment();
-        source.timeline.log(
-                source.name() + " opens a snapshot at " + source.end() + " of [" + moment.token() + "]");
+        source.timeline.log(source.name() + " opens a snapshot at " + source.end() + " of [" + moment.token() + "]");
         if (source.history.isOutOfOrder()) {
             source.timeline.met(Hazard.SEEN_OUT_OF_ORDER);
         }
