@@ -173,6 +173,14 @@ final class Lane {
         Claim known = claim;
         if (known != null) {
             known.keeper.tick();
+        }
+        tell();
+    }
+
+    /** Puts what has happened to its tables in the next report. */
+    void tell() {
+        Claim known = claim;
+        if (known != null) {
             herald.tell(known.state());
         }
     }
@@ -232,10 +240,7 @@ final class Lane {
         } finally {
             connected = false;
             copying = false;
-            Claim known = claim;
-            if (known != null) {
-                herald.tell(known.state());
-            }
+            tell();
         }
     }
 

@@ -142,6 +142,8 @@ final class Run {
                     if (!awaitSettled(left)) {
                         break;
                     }
+                    // Whoever hears of this may ask next what has happened to the tables.
+                    lanes.forEach(Lane::tell);
                     reached = true;
                 } else if (left.getAsLong() <= 0 || !crew.rest(20)) {
                     break;
