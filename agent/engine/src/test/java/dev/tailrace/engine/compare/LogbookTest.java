@@ -13,6 +13,7 @@ import dev.tailrace.api.compares.TableFinding;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.TextRows;
 import dev.tailrace.engine.stored.Disk;
+import dev.tailrace.mutation.Mutations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +26,8 @@ import java.util.stream.Stream;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LogbookTest {
     private static final Instant NOW = Instant.parse("2030-01-01T10:00:00Z");
@@ -67,6 +70,19 @@ class LogbookTest {
         sealed[0] = 2;
         Files.write(file, sealed);
         assertThatThrownBy(() -> open(1)).hasMessageContaining("has format 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"compare", "differences"})
+    void aMutatedFileOpensOrIsRefused(String name) throws IOException {
+        found("1");
+        Path file = folder.resolve(name);
+        Mutations.of(Files.readAllBytes(file)).times(500).feed(bytes -> {
+            Files.write(file, bytes);
+            Logbook book = open(1);
+            assertThat(book.warnings()).doesNotContainNull();
+            assertThat(keys(book)).isSubsetOf("{\"id\":\"1\"}");
+        });
     }
 
     @Test

@@ -46,7 +46,7 @@ public final class Expressions {
     }
 
     /** MySQL escapes the expression once more, and shows each of its bytes as a character. */
-    private static String fromMysql(String shown) {
+    static String fromMysql(String shown) {
         String bytes =
                 NAME_OR_LITERAL.matcher(unescape(shown)).replaceAll(token -> Matcher.quoteReplacement(portable(token)));
         return new String(bytes.getBytes(ISO_8859_1), UTF_8);

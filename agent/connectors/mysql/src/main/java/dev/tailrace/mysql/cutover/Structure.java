@@ -1,6 +1,7 @@
 package dev.tailrace.mysql.cutover;
 
 import dev.tailrace.api.cutover.Gap;
+import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.catalog.CreateTable;
 import dev.tailrace.mysql.connection.MysqlConnection;
@@ -9,6 +10,7 @@ import dev.tailrace.spi.cutover.Fixture;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -158,10 +160,16 @@ record Structure(List<Field> fields, List<Index> indexes, List<Check> checks, Li
     }
 
     static Structure read(MysqlConnection connection, TableName table) throws SQLException {
-        return of(
-                table.schema(),
-                CreateTable.parse(
-                        Sql.one(connection, "SHOW CREATE TABLE " + Sql.quote(table), row -> row.getString(2))));
+        return parse(table, Sql.one(connection, "SHOW CREATE TABLE " + Sql.quote(table), row -> row.getString(2)));
+    }
+
+    static Structure parse(TableName table, String statement) {
+        try {
+            return of(table.schema(), CreateTable.parse(statement));
+        } catch (IndexOutOfBoundsException | NoSuchElementException e) {
+            throw ConnectionFault.SERVER_VERSION_UNSUPPORTED.exception(
+                    "The server shows the definition of table " + table + " in a form that Tailrace cannot read.");
+        }
     }
 
     private static Structure of(String database, CreateTable created) {

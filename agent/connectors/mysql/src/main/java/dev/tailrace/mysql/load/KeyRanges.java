@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,23 +145,41 @@ record KeyRanges(TableLayout table, List<KeyPart> key, List<KeyPart> bounding, b
 
     private String within(String bounds, Function<KeyPart, String> subject) {
         String[] ends = bounds.split(":", -1);
+        if (ends.length != 2) {
+            throw damaged();
+        }
         return "(" + (ends[0].isEmpty() ? "TRUE" : compare(ends[0], ">", ">=", subject)) + " AND "
                 + (ends[1].isEmpty() ? "TRUE" : compare(ends[1], "<", "<", subject)) + ")";
     }
 
     /** Spelled out, because the server uses no index for an inequality of two rows. */
     private String compare(String bound, String beyond, String last, Function<KeyPart, String> subject) {
-        byte[] bytes = HexFormat.of().parseHex(bound);
-        Row values = new Row().wrap(bytes, 0, bytes.length);
+        List<String> values = literals(bound);
         String condition = "";
         for (int index = bounding.size() - 1; index >= 0; index--) {
             String left = subject.apply(bounding.get(index));
-            String right = bounding.get(index).literal(values, index);
+            String right = values.get(index);
             condition = condition.isEmpty()
                     ? left + " " + last + " " + right
                     : "(" + left + " " + beyond + " " + right + " OR " + left + " = " + right + " AND " + condition
                             + ")";
         }
         return condition;
+    }
+
+    private List<String> literals(String bound) {
+        try {
+            byte[] bytes = HexFormat.of().parseHex(bound);
+            Row values = new Row().wrap(bytes, 0, bytes.length);
+            return IntStream.range(0, bounding.size())
+                    .mapToObj(index -> bounding.get(index).literal(values, index))
+                    .toList();
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw damaged();
+        }
+    }
+
+    private static FaultException damaged() {
+        return PipelineFault.LEDGER_LOST.exception("The ledger's record of a range is damaged.");
     }
 }

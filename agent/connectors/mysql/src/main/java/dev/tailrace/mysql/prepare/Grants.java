@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** What a session may do in whole databases. Only SHOW GRANTS tells that with its active roles. */
 public record Grants(List<String> lines) {
     private static final Pattern LINE =
-            Pattern.compile("(GRANT|REVOKE) ([A-Z_, ]+) ON (?:\\*|`((?:[^`]|``)+)`)\\.\\* (?:TO|FROM) ");
+            Pattern.compile("(GRANT|REVOKE) ([A-Z_, ]+) ON (?:\\*|`((?:[^`]|``){1,128}+)`)\\.\\* (?:TO|FROM) ");
     private static final Pattern PATTERN_PART = Pattern.compile("\\\\?(.)", Pattern.DOTALL);
 
     public static Grants read(MysqlConnection connection) throws SQLException {

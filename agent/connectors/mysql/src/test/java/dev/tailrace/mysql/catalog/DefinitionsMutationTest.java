@@ -31,4 +31,10 @@ class DefinitionsMutationTest {
                 .feed(text -> MysqlType.parse(text)
                         .ifPresent(type -> assertThat(type.extent()).isNotNull()));
     }
+
+    @Test
+    void generationExpressions() {
+        Mutations.ofText("concat(`a``b`,_latin1\\'caf\u00e9\\\\n\\',_utf8mb4\\'it\\\\\\'s\\')")
+                .feed(Expressions::fromMysql);
+    }
 }

@@ -1,5 +1,7 @@
 package dev.tailrace.mysql.positions;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tailrace.mutation.Mutations;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Position;
@@ -24,6 +26,16 @@ class BookmarkMutationTest {
             if (Bookmark.of(Position.of(bytes, 0, bytes.length)) instanceof GtidSet set) {
                 set.encode(new Bytes(0));
             }
+        });
+    }
+
+    @Test
+    void aProvenanceIsReadBackAsItWasOrIsRefused() {
+        Place place = new Place("binlog.000007", 157);
+        Provenance sample = Provenance.on(7).after(new Witness(place, 1, 2, 3));
+        Mutations.of(sample.vouchFor(place).witness()).feed(bytes -> {
+            Provenance read = Provenance.of(place.position().withWitness(bytes), 7);
+            assertThat(Provenance.of(read.vouchFor(place), 8)).isEqualTo(read);
         });
     }
 }
