@@ -160,6 +160,36 @@ class SchemaChangesTest {
         }
     }
 
+    /** From 18 on the log lists a generated column without marking it, and after a pause the catalog no longer has that name. */
+    @ParameterizedTest(name = "{0}, paused {1}")
+    @CsvSource({"14, false, CARRIED", "14, true, CARRIED", "18, false, CARRIED", "18, true, REVIEWED"})
+    void aGeneratedColumnIsRenamedAfterAWrite(int version, boolean paused, Migration.Outcome expected) {
+        try (Pair pair = Pair.on(PostgresServer.shared(version))) {
+            pair.source.execute(
+                    "CREATE TABLE t (id int PRIMARY KEY, a text, g text GENERATED ALWAYS AS (a || '!') STORED)",
+                    "INSERT INTO t VALUES (1, 'a')");
+            TestPipeline pipeline = pair.pipeline().run();
+            if (paused) {
+                pipeline.pause();
+            }
+            for (String step :
+                    List.of("UPDATE t SET a = 'x'", "ALTER TABLE t RENAME g TO h", "INSERT INTO t VALUES (9)")) {
+                pair.source.execute(step);
+                if (!paused) {
+                    pipeline.awaitCaughtUp();
+                }
+            }
+            if (paused && pipeline.resume().awaitSettled().isPresent()) {
+                assertThat(pair.target.column("SELECT g FROM t")).containsExactly("a!");
+                pipeline.resync(table("t")).awaitCaughtUp();
+            }
+
+            assertThat(outcome(pipeline.events())).isEqualTo(expected);
+            assertThat(pair.target.column("SELECT h FROM t WHERE id = 1")).containsExactly("x!");
+            pair.assertEqual();
+        }
+    }
+
     @Test
     void aColumnThatCannotBeCarriedStopsThePipelineBeforeIt() {
         try (Pair pair = Pair.on(PostgresServer.shared())) {

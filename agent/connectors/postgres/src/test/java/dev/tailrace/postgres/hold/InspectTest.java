@@ -134,6 +134,21 @@ class InspectTest {
                 one(SPLIT, "TRUNCATE @_1", "TABLE_CHANGED_UNLOGGED", "_1 truncated"),
                 one(SPLIT, "VACUUM FULL @_1", "TABLE_MAY_DIFFER", "_1 truncated or rewritten"),
                 one(SPLIT, "TRUNCATE @_1; TRUNCATE @_2", "TABLE_CHANGED_UNLOGGED", "_2 truncated"),
+                one(SPLIT, "TRUNCATE @_1; VACUUM FULL @_2", "TABLE_CHANGED_UNLOGGED", "truncated"),
+                one(
+                        SPLIT,
+                        "CREATE TABLE @_3 PARTITION OF @ FOR VALUES IN (3); INSERT INTO @ VALUES (3, 3); TRUNCATE @_3",
+                        "TABLE_MAY_DIFFER",
+                        "is new, and has been truncated"),
+                new Case(
+                        TOASTED,
+                        List.of("ALTER TABLE @ ALTER v TYPE varchar", "ALTER TABLE @ ALTER v TYPE text USING upper(v)"),
+                        List.of("TABLE_MAY_DIFFER", "former type")),
+                one(
+                        ADDED + "; ALTER TABLE @ ALTER late DROP DEFAULT",
+                        "ALTER TABLE @ ALTER late TYPE int USING late + 1; VACUUM FULL @",
+                        "TABLE_CHANGED_UNLOGGED",
+                        "Column late"),
                 one(SPLIT, "ALTER TABLE @_1 SET UNLOGGED", "TABLE_NOT_LOGGED", "_1"),
                 one(PLAIN, "ALTER PUBLICATION # DROP TABLE @", "TABLE_NOT_PUBLISHED", "taken out"),
                 one(
