@@ -3,7 +3,7 @@ package dev.tailrace.connectors.jdbc;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** One session for short questions that recur. It is opened on first use, and again after a failure. It is safe for use by many threads. */
+/** One session for work that recurs. It is opened on first use, and again after a failure. It is safe for use by many threads. */
 public final class KeptSession<S extends JdbcSession> implements AutoCloseable {
     /** Opens a session and sets it up. */
     @FunctionalInterface
@@ -27,17 +27,25 @@ public final class KeptSession<S extends JdbcSession> implements AutoCloseable {
 
     /** A session that has lain idle may have been cut, so work that fails on one is tried once more on a new one. */
     public synchronized <T> T with(String doing, SqlFunction<S, T> work) {
-        S kept = open;
+        if (open != null) {
+            try {
+                return work.apply(open);
+            } catch (SQLException e) {
+                close();
+            }
+        }
+        return once(doing, work);
+    }
+
+    /** For work that is too long, or changes too much, to be tried again. A failure ends the session, and with it any transaction. */
+    public synchronized <T> T once(String doing, SqlFunction<S, T> work) {
         try {
-            S session = kept == null ? opener.open() : kept;
+            S session = open == null ? opener.open() : open;
             open = session;
             return work.apply(session);
         } catch (SQLException e) {
             close();
-            if (kept == null) {
-                throw faults.of(e, doing);
-            }
-            return with(doing, work);
+            throw faults.of(e, doing);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.tailrace.mysql.cutover;
 
 import dev.tailrace.api.tables.TableName;
-import dev.tailrace.connectors.jdbc.SqlFunction;
+import dev.tailrace.connectors.jdbc.KeptSession;
 import dev.tailrace.mysql.connection.Connections;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Sql;
@@ -11,12 +11,10 @@ import dev.tailrace.spi.cutover.Places;
 import dev.tailrace.spi.cutover.Survey;
 import dev.tailrace.spi.cutover.TargetCutover;
 import java.math.BigInteger;
-import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** A MySQL or MariaDB target's part in a cut-over. */
 public final class MysqlTargetCutover implements TargetCutover {
@@ -26,16 +24,19 @@ public final class MysqlTargetCutover implements TargetCutover {
     private static final String TABLES =
             "SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_TYPE = 'BASE TABLE'";
 
-    private final Connections connections;
-    private @Nullable MysqlConnection session;
+    private final KeptSession<MysqlConnection> session;
 
     public MysqlTargetCutover(Connections connections) {
-        this.connections = connections;
+        session = new KeptSession<>(connections.faults(), () -> {
+            MysqlConnection connection = connections.open();
+            Sql.execute(connection, PATIENCE);
+            return connection;
+        });
     }
 
     @Override
     public Survey survey(List<TableName> tables) {
-        return with("surveying the target", connection -> MysqlSurvey.read(connection, tables));
+        return session.once("surveying the target", connection -> MysqlSurvey.read(connection, tables));
     }
 
     @Override
@@ -51,7 +52,7 @@ public final class MysqlTargetCutover implements TargetCutover {
                         .forEach(key -> databases.add(key.parent().schema())));
         Set<TableName> tables = new HashSet<>();
         for (String database : databases) {
-            tables.addAll(with(
+            tables.addAll(session.once(
                     "listing tables",
                     connection ->
                             Sql.list(connection, TABLES, row -> new TableName(database, row.getString(1)), database)));
@@ -63,7 +64,7 @@ public final class MysqlTargetCutover implements TargetCutover {
 
     @Override
     public void create(List<String> statements) {
-        with("creating it", connection -> {
+        session.once("creating it", connection -> {
             for (String statement : statements) {
                 Sql.execute(connection, statement);
             }
@@ -73,18 +74,18 @@ public final class MysqlTargetCutover implements TargetCutover {
 
     @Override
     public List<Counter> counters(List<TableName> tables) {
-        return with("reading auto-increments", connection -> Counters.read(connection, tables));
+        return session.once("reading auto-increments", connection -> Counters.read(connection, tables));
     }
 
     @Override
     public Optional<BigInteger> furthest(Counter counter) {
-        return with(
+        return session.once(
                 "finding the last number of " + counter.label(), connection -> Counters.furthest(connection, counter));
     }
 
     @Override
     public void advance(Counter counter, BigInteger next) {
-        with("moving the counter of " + counter.label(), connection -> {
+        session.once("moving the counter of " + counter.label(), connection -> {
             Counters.advance(connection, counter, next);
             return true;
         });
@@ -92,23 +93,6 @@ public final class MysqlTargetCutover implements TargetCutover {
 
     @Override
     public void close() {
-        if (session != null) {
-            session.close();
-            session = null;
-        }
-    }
-
-    /** These statements read rows, so the server's words are not taken as safe. */
-    private <T> T with(String doing, SqlFunction<MysqlConnection, T> work) {
-        try {
-            if (session == null) {
-                session = connections.open();
-                Sql.execute(session, PATIENCE);
-            }
-            return work.apply(session);
-        } catch (SQLException e) {
-            close();
-            throw connections.faults().of(e, doing);
-        }
+        session.close();
     }
 }

@@ -1,7 +1,7 @@
 package dev.tailrace.postgres.cutover;
 
 import dev.tailrace.api.tables.TableName;
-import dev.tailrace.connectors.jdbc.SqlFunction;
+import dev.tailrace.connectors.jdbc.KeptSession;
 import dev.tailrace.postgres.connection.Connections;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
@@ -11,23 +11,26 @@ import dev.tailrace.spi.cutover.Places;
 import dev.tailrace.spi.cutover.Survey;
 import dev.tailrace.spi.cutover.TargetCutover;
 import java.math.BigInteger;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL target's part in a cut-over. */
 public final class PostgresTargetCutover implements TargetCutover {
     private final Connections connections;
-    private @Nullable PostgresConnection session;
+    private final KeptSession<PostgresConnection> session;
 
     public PostgresTargetCutover(Connections connections) {
         this.connections = connections;
+        session = new KeptSession<>(connections.faults(), () -> {
+            PostgresConnection connection = connections.open("tailrace cutover");
+            Sql.execute(connection, "SET lock_timeout = '10s'");
+            return connection;
+        });
     }
 
     @Override
     public Survey survey(List<TableName> tables) {
-        return with("surveying the target", connection -> PostgresSurvey.read(connection, tables));
+        return session.once("surveying the target", connection -> PostgresSurvey.read(connection, tables));
     }
 
     @Override
@@ -35,7 +38,7 @@ public final class PostgresTargetCutover implements TargetCutover {
         if (!(source instanceof PostgresSurvey theirs && own instanceof PostgresSurvey ours)) {
             return Optional.empty();
         }
-        return with("finding what the target lacks", connection -> {
+        return session.once("finding what the target lacks", connection -> {
             Inhabitants inhabitants = new Inhabitants(connection);
             List<Lack> lacks =
                     new MissingParts(connection, connections.faults(), theirs, ours, places, inhabitants).find();
@@ -46,7 +49,7 @@ public final class PostgresTargetCutover implements TargetCutover {
 
     @Override
     public void create(List<String> statements) {
-        with("creating it", connection -> {
+        session.once("creating it", connection -> {
             Sql.execute(connection, "BEGIN");
             for (String statement : statements) {
                 Sql.execute(connection, statement);
@@ -58,18 +61,18 @@ public final class PostgresTargetCutover implements TargetCutover {
 
     @Override
     public List<Counter> counters(List<TableName> tables) {
-        return with("reading sequences", connection -> Counters.read(connection, tables));
+        return session.once("reading sequences", connection -> Counters.read(connection, tables));
     }
 
     @Override
     public Optional<BigInteger> furthest(Counter counter) {
-        return with(
+        return session.once(
                 "finding the last number of " + counter.label(), connection -> Counters.furthest(connection, counter));
     }
 
     @Override
     public void advance(Counter counter, BigInteger next) {
-        with("moving sequence " + counter.name(), connection -> {
+        session.once("moving sequence " + counter.name(), connection -> {
             Counters.advance(connection, counter, next);
             return true;
         });
@@ -77,23 +80,6 @@ public final class PostgresTargetCutover implements TargetCutover {
 
     @Override
     public void close() {
-        if (session != null) {
-            session.close();
-            session = null;
-        }
-    }
-
-    /** A failure ends the session, and with it any transaction. These statements read rows, so the server's words are not taken as safe. */
-    private <T> T with(String doing, SqlFunction<PostgresConnection, T> work) {
-        try {
-            if (session == null) {
-                session = connections.open("tailrace cutover");
-                Sql.execute(session, "SET lock_timeout = '10s'");
-            }
-            return work.apply(session);
-        } catch (SQLException e) {
-            close();
-            throw connections.faults().of(e, doing);
-        }
+        session.close();
     }
 }
