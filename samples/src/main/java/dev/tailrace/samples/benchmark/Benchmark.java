@@ -12,6 +12,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The entry point of {@code samples/benchmark}. */
@@ -43,12 +44,8 @@ public final class Benchmark implements Callable<Integer> {
             description = "The size of each backlog.")
     private int transactions = 50_000;
 
-    @Option(
-            names = "--rounds",
-            paramLabel = "N",
-            converter = Sample.Positive.class,
-            description = "Rounds that count, after one to warm up.")
-    private int rounds = 3;
+    @Mixin
+    private final Rounds rounds = new Rounds(3);
 
     @Option(
             names = "--postgres",
@@ -57,12 +54,6 @@ public final class Benchmark implements Callable<Integer> {
             showDefaultValue = picocli.CommandLine.Help.Visibility.NEVER,
             description = "A major version, in place of the newest installed.")
     private @Nullable Integer version;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
 
     public static void main(String[] arguments) {
         Sample.run(new Benchmark(), arguments);
@@ -112,7 +103,7 @@ public final class Benchmark implements Callable<Integer> {
     private List<Drain> race(Course course, List<Peer> peers) {
         List<Peer> order = new ArrayList<>(peers);
         List<Drain> counted = new ArrayList<>();
-        for (int round = 0; round <= rounds; round++) {
+        for (int round = 0; round <= rounds.count(); round++) {
             course.writeBacklog();
             for (Peer peer : order) {
                 Drain drain = course.drain(peer);

@@ -29,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.zip.CRC32C;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The entry point of {@code samples/broker-benchmark}. */
@@ -50,12 +51,8 @@ public final class BrokerBenchmark implements Callable<Integer> {
             description = "The size of the file.")
     private int megabytes = 1_000;
 
-    @Option(
-            names = "--rounds",
-            paramLabel = "N",
-            converter = Sample.Positive.class,
-            description = "Rounds that count, after one to warm up.")
-    private int rounds = 5;
+    @Mixin
+    private final Rounds rounds = new Rounds(5);
 
     @Option(
             names = "--seconds",
@@ -63,12 +60,6 @@ public final class BrokerBenchmark implements Callable<Integer> {
             converter = Sample.Positive.class,
             description = "How long to append to the file, and then to leave it idle.")
     private int seconds = 10;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
 
     public static void main(String[] arguments) {
         // The client's log has nowhere to go here, and SLF4J would say so.
@@ -97,7 +88,7 @@ public final class BrokerBenchmark implements Callable<Integer> {
                 Runtime.getRuntime().availableProcessors());
         try (LogFiles files = new BrokerDialer(new Credentials(agent.key(), agent.certificate())).files(link)) {
             List<Double> rates = new ArrayList<>();
-            for (int round = 0; round <= rounds; round++) {
+            for (int round = 0; round <= rounds.count(); round++) {
                 double rate = read(files, log, checksum);
                 print("%-8s %,6.0f MB/s", round == 0 ? "warm-up" : round, rate);
                 if (round > 0) {

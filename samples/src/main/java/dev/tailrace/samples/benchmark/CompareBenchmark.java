@@ -19,6 +19,7 @@ import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The entry point of {@code samples/compare-benchmark}. */
@@ -39,18 +40,8 @@ public final class CompareBenchmark implements Callable<Integer> {
             description = "The size of the tables, in 100,000 rows.")
     private int scale = 30;
 
-    @Option(
-            names = "--rounds",
-            paramLabel = "N",
-            converter = Sample.Positive.class,
-            description = "Rounds that count, after one to warm up.")
-    private int rounds = 3;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
+    @Mixin
+    private final Rounds rounds = new Rounds(3);
 
     public static void main(String[] arguments) {
         Sample.run(new CompareBenchmark(), arguments);
@@ -112,11 +103,11 @@ public final class CompareBenchmark implements Callable<Integer> {
     }
 
     private double median(DoubleSupplier round) {
-        return IntStream.rangeClosed(0, rounds)
+        return IntStream.rangeClosed(0, rounds.count())
                 .mapToDouble(any -> round.getAsDouble())
                 .skip(1)
                 .sorted()
-                .toArray()[rounds / 2];
+                .toArray()[rounds.count() / 2];
     }
 
     private static double seconds(Runnable work) {

@@ -46,12 +46,6 @@ public final class Demo implements Callable<Integer> {
     @Option(names = "--console", description = "Open the desktop console, signed in. It closes with the demo.")
     private boolean openConsole;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
-
     public static void main(String[] arguments) {
         Sample.run(new Demo(), arguments);
     }

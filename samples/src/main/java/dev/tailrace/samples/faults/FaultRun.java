@@ -29,12 +29,6 @@ public final class FaultRun implements Callable<Integer> {
             description = "One of mysql_8_0, mysql_8_4, mysql_9 and mariadb.")
     private MysqlRelease release = MysqlRelease.MYSQL_8_4;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
-
     public static void main(String[] arguments) {
         Locale.setDefault(Locale.Category.FORMAT, Locale.ROOT);
         Sample.run(new FaultRun(), arguments);

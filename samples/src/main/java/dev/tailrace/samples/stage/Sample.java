@@ -16,8 +16,13 @@ public final class Sample {
 
     @SuppressWarnings("SystemExitOutsideMain") // It is the whole body of each sample's main.
     public static void run(Callable<Integer> sample, String[] arguments) {
-        System.exit(new CommandLine(sample)
-                .setCaseInsensitiveEnumValuesAllowed(true)
+        CommandLine line = new CommandLine(sample);
+        line.getCommandSpec()
+                .addOption(CommandLine.Model.OptionSpec.builder("-h", "--help")
+                        .usageHelp(true)
+                        .description("Show this help.")
+                        .build());
+        System.exit(line.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!wasInterrupted()) {
                         System.err.println("error: " + Objects.toString(failure.getMessage(), failure.toString()));
