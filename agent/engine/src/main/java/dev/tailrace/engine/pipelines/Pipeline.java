@@ -6,8 +6,6 @@ import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
-import dev.tailrace.api.pipelines.SourceLog;
-import dev.tailrace.api.pipelines.TargetProgress;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
@@ -18,13 +16,11 @@ import dev.tailrace.engine.spool.Volume;
 import dev.tailrace.engine.threads.Latch;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.changes.Position;
-import dev.tailrace.spi.source.Source;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one pipeline as its latest assignment asks, on a thread of its own. */
@@ -48,6 +44,7 @@ public final class Pipeline {
     private final Display display;
     private final SourceMeter meter;
     private final Compares compares;
+    private final Release release;
     private final Latch ended;
 
     // Guarded by this, which is notified whenever they change.
@@ -70,6 +67,7 @@ public final class Pipeline {
         display = new Display(first.command(), journal, surroundings);
         meter = new SourceMeter(scheduler::nanos);
         compares = folder.compares(new Host());
+        release = new Release(folder, journal);
         ended = new Latch(scheduler);
     }
 
@@ -138,7 +136,9 @@ public final class Pipeline {
                 state,
                 fault,
                 Objects.equals(shown.firstFault(), fault) ? null : shown.firstFault(),
-                run == null ? atRest() : run.progress(meter.perSecond()),
+                run == null
+                        ? Standstill.progress(lastProgress, holding, compares, meter)
+                        : run.progress(meter.perSecond()),
                 journal.take(),
                 journal.takeEvents(),
                 compares.latest(),
@@ -297,7 +297,7 @@ public final class Pipeline {
         }
         while (isWanted(assignment)) {
             Fault fault = attempt(() -> isWanted(assignment), attempt -> {
-                release(attempt);
+                release.accept(attempt);
                 display.show(assignment, PipelineState.STOPPED, null);
             });
             if (fault != null) {
@@ -311,7 +311,7 @@ public final class Pipeline {
     private void leave() {
         Pauses pauses = new Pauses();
         BooleanSupplier deleted = () -> exitsAs(Exit.DELETED);
-        Fault fault = attempt(deleted, this::release);
+        Fault fault = attempt(deleted, release);
         if (fault != null) {
             journal.warning("The pipeline is gone, and the source may still hold its log for it: " + fault);
         }
@@ -327,24 +327,6 @@ public final class Pipeline {
                     deleted,
                     attempt -> attempt.ends().source().hold(attempt.tenure()).release());
         }
-    }
-
-    private void release(Attempt attempt) {
-        long load = attempt.assignment().load();
-        PipelineFolder.Note note = folder.note();
-        if (note != null && note.load() == load && note.stage() == PipelineFolder.Stage.RELEASED) {
-            return;
-        }
-        Source source = attempt.ends().source();
-        if (note != null
-                && note.stage() != PipelineFolder.Stage.RELEASED
-                && !source.catalog().succeeds(note.source())) {
-            journal.warning(
-                    "The source's address now leads to another database. The one that was loaded may still hold its log for the pipeline.");
-        }
-        source.hold(attempt.tenure()).release();
-        folder.deleteSpool();
-        folder.save(PipelineFolder.Note.released(load));
     }
 
     /** Returns null when the work was done, and also when it is not, or no longer, due. */
@@ -394,40 +376,6 @@ public final class Pipeline {
     /** A run shows a doubt with its table, until that ends. */
     private synchronized @Nullable Fault concern(Watch watch) {
         return watch.finding() != null || wanted.goal() == Assignment.Goal.RUN ? watch.finding() : watch.doubt();
-    }
-
-    /** Rates and lag mean nothing once the pipeline has halted. The watch still queries the source. */
-    private @Nullable PipelineProgress atRest() {
-        SourceLog log = holding == null ? null : holding.guard().log();
-        List<Fault> warnings = Stream.concat(
-                        compares.warnings().stream(),
-                        holding == null ? Stream.empty() : holding.guard().warnings().stream())
-                .toList();
-        PipelineProgress last = lastProgress;
-        if (last == null) {
-            return log == null
-                    ? null
-                    : new PipelineProgress(null, null, 0, 0, log, List.of(), meter.perSecond(), warnings);
-        }
-        List<TargetProgress> targets = last.targets().stream()
-                .map(target -> new TargetProgress(
-                        target.connection(),
-                        target.position(),
-                        null,
-                        target.changesApplied(),
-                        0,
-                        null,
-                        target.tables()))
-                .toList();
-        return new PipelineProgress(
-                last.capturedPosition(),
-                last.lastChangeAt(),
-                last.spoolBytes(),
-                last.spoolLimitBytes(),
-                log,
-                targets,
-                meter.perSecond(),
-                warnings);
     }
 
     private final class Host implements Compares.Host {
