@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.testkit.machine.Exit;
-import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.postgres.PostgresComparison;
 import dev.tailrace.testkit.postgres.PostgresDatabase;
 import dev.tailrace.testkit.postgres.PostgresServer;
@@ -93,6 +92,9 @@ class MigrationIT {
 
         pipeline("resync", "--table", "scratch_1").succeeded();
         product.awaitCaughtUp("shop", PATIENCE);
+        assertThat(pipeline("schemas").out())
+                .containsPattern("scratch_1 +\\S+ +in step")
+                .contains("resynced");
         pipeline("remove-tables", "public.scratch_*", "--yes").succeeded();
 
         source.execute("DROP TABLE scratch_1");
@@ -109,7 +111,7 @@ class MigrationIT {
 
         assertThat(pipeline("wait", "--caught-up", "--timeout", "60s").err()).contains("[DECISION_NEEDED]");
         assertThat(target.number("SELECT count(*) FROM invoice WHERE NOT paid")).isEqualTo(49);
-        Waiting.until("the review", () -> pipeline("schemas").out().contains("TYPE character varying(5)"));
+        assertThat(pipeline("schemas").out()).contains("TYPE character varying(5)");
         pipeline("decide", "--table", "customer", "--run", "--yes").succeeded();
     }
 

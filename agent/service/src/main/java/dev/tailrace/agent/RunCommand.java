@@ -75,20 +75,23 @@ final class RunCommand implements Callable<Integer> {
         Alarm reportNow = new Alarm();
         try (ApplianceClient client = identity.connect(proxies);
                 Engine engine = new Engine(
-                        folder.pipelines(), folder.key().forSpools(), connectors, secrets::of, reportNow::ring);
-                Jobs jobs = new Jobs(
-                        client::call,
-                        job -> job instanceof Job.ResolveHost host ? HostLookup.resolve(host) : engine.run(job))) {
-            return new Daemon(
-                            client::call,
-                            new Contact(Member.AGENT, identity),
-                            new Assignments(
-                                    new AssignmentStore(folder),
-                                    assigned -> engine.assign(assigned.assignments(), assigned.moved())),
-                            jobs,
-                            new Reports(client::call, host, connectors.descriptors(), engine::report),
-                            reportNow)
-                    .run();
+                        folder.pipelines(), folder.key().forSpools(), connectors, secrets::of, reportNow::ring)) {
+            Reports reports = new Reports(client::call, host, connectors.descriptors(), engine::report);
+            Assignments assignments = new Assignments(
+                    new AssignmentStore(folder), assigned -> engine.assign(assigned.assignments(), assigned.moved()));
+            try (Jobs jobs = new Jobs(
+                    client::call,
+                    reports,
+                    job -> job instanceof Job.ResolveHost host ? HostLookup.resolve(host) : engine.run(job))) {
+                return new Daemon(
+                                client::call,
+                                new Contact(Member.AGENT, identity),
+                                assignments,
+                                jobs,
+                                reports,
+                                reportNow)
+                        .run();
+            }
         }
     }
 

@@ -29,12 +29,14 @@ public final class Jobs implements AutoCloseable {
     private static final int DELIVERY_ATTEMPTS = 6;
 
     private final Appliance appliance;
+    private final Reports reports;
     private final Function<Job, JobResult> engine;
     private final ExecutorService workers = pool("job", WORKERS);
     private final ExecutorService waiters = pool("wait", WAITERS);
 
-    public Jobs(Appliance appliance, Function<Job, JobResult> engine) {
+    public Jobs(Appliance appliance, Reports reports, Function<Job, JobResult> engine) {
         this.appliance = appliance;
+        this.reports = reports;
         this.engine = engine;
     }
 
@@ -56,11 +58,29 @@ public final class Jobs implements AutoCloseable {
                                     || order.job() instanceof Job.Repair
                             ? waiters
                             : workers)
-                    .execute(() -> deliver(new JobOutcome(order.id(), engine.apply(order.job())), DELIVERY_ATTEMPTS));
+                    .execute(() -> run(order));
         } catch (RejectedExecutionException e) {
             Fault busy = AgentFault.AGENT_BUSY.fault("The agent has " + QUEUED + " jobs waiting already.");
             deliver(new JobOutcome(order.id(), new JobResult.Failed(busy)), 1);
         }
+    }
+
+    private void run(JobOrder order) {
+        JobResult result = engine.apply(order.job());
+        if (isNews(result)) {
+            try {
+                reports.send();
+            } catch (FaultException e) {
+                // The regular reports meet the same fault, and tell of it.
+            }
+        }
+        deliver(new JobOutcome(order.id(), result), DELIVERY_ATTEMPTS);
+    }
+
+    /** Whoever hears such a result next asks the appliance about the pipeline, and must not be told of an earlier time. */
+    private static boolean isNews(JobResult result) {
+        return result instanceof JobResult.Repaired
+                || (result instanceof JobResult.Awaited wait && (wait.reached() || wait.obstacle() != null));
     }
 
     private void deliver(JobOutcome outcome, int attempts) {

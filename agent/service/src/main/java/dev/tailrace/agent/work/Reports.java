@@ -8,7 +8,7 @@ import dev.tailrace.client.enrolment.Host;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Tells the appliance what the pipelines are doing. One thread sends. */
+/** Tells the appliance what the pipelines are doing. Reports go one at a time, so none overtakes another. */
 public final class Reports {
     private final Appliance appliance;
     private final Host host;
@@ -24,7 +24,7 @@ public final class Reports {
         this.pipelines = pipelines;
     }
 
-    void send() {
+    synchronized void send() {
         appliance.call(
                 Routes.REPORT,
                 new AgentReport(host.name(), host.version(), host.addresses(), engines, backlog.add(pipelines.get())));

@@ -89,12 +89,13 @@ class DaemonTest {
     }
 
     private Future<Fault> start(Supplier<List<PipelineReport>> pipelines) {
+        Reports reports = new Reports(appliance, new Host("host", "1"), List.of(), pipelines);
         return runner.submit(new Daemon(
                 appliance,
                 new Contact(Member.AGENT, new Identity("edge", null, null, null, null, "")),
                 new Assignments(store, assigned::add),
-                new Jobs(appliance, job -> new JobResult.Listed(List.of())),
-                new Reports(appliance, new Host("host", "1"), List.of(), pipelines),
+                new Jobs(appliance, reports, job -> new JobResult.Listed(List.of())),
+                reports,
                 new Alarm())::run);
     }
 

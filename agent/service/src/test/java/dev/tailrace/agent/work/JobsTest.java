@@ -5,15 +5,18 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Route;
+import dev.tailrace.api.Routes;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobOrder;
 import dev.tailrace.api.work.JobOutcome;
 import dev.tailrace.api.work.JobResult;
+import dev.tailrace.client.enrolment.Host;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -24,18 +27,23 @@ class JobsTest {
     private final Map<String, JobResult> results = new ConcurrentHashMap<>();
     private final AtomicInteger failuresToCome = new AtomicInteger();
     private final CompletableFuture<JobResult> markReached = new CompletableFuture<>();
+    private final List<Route<?, ?>> called = new CopyOnWriteArrayList<>();
+    private final Appliance appliance = new Appliance() {
+        @Override
+        public <Q, R> R call(Route<Q, R> route, Q body) {
+            if (failuresToCome.getAndDecrement() > 0) {
+                throw ClientFault.APPLIANCE_UNREACHABLE.exception("Away.");
+            }
+            called.add(route);
+            if (body instanceof JobOutcome outcome) {
+                results.put(outcome.id(), outcome.result());
+            }
+            return route.response().cast(new Empty());
+        }
+    };
     private final Jobs jobs = new Jobs(
-            new Appliance() {
-                @Override
-                public <Q, R> R call(Route<Q, R> route, Q body) {
-                    if (failuresToCome.getAndDecrement() > 0) {
-                        throw ClientFault.APPLIANCE_UNREACHABLE.exception("Away.");
-                    }
-                    JobOutcome outcome = (JobOutcome) body;
-                    results.put(outcome.id(), outcome.result());
-                    return route.response().cast(new Empty());
-                }
-            },
+            appliance,
+            new Reports(appliance, new Host("host", "1"), List.of(), List::of),
             job -> job instanceof Job.AwaitMark ? markReached.join() : DONE);
 
     @AfterEach
@@ -66,5 +74,24 @@ class JobsTest {
         failuresToCome.set(2);
         jobs.submit(new JobOrder("list", new Job.ListTables(null)));
         await().untilAsserted(() -> assertThat(results).containsEntry("list", DONE));
+    }
+
+    @Test
+    void theEndOfAWaitFollowsAReport() {
+        markReached.complete(new JobResult.Awaited(true, null));
+        jobs.submit(new JobOrder("wait", new Job.AwaitMark("p", 1, null, 1)));
+
+        await().until(() -> results.containsKey("wait"));
+        assertThat(called).containsExactly(Routes.REPORT, Routes.FINISH_JOB);
+    }
+
+    @Test
+    void aReportThatFailsHoldsBackNoResult() {
+        failuresToCome.set(1);
+        markReached.complete(new JobResult.Awaited(true, null));
+        jobs.submit(new JobOrder("wait", new Job.AwaitMark("p", 1, null, 1)));
+
+        await().until(() -> results.containsKey("wait"));
+        assertThat(called).containsExactly(Routes.FINISH_JOB);
     }
 }
