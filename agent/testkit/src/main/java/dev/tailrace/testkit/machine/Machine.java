@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,9 +15,8 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -28,28 +29,39 @@ public final class Machine {
 
     private static final String NOBODY = "nobody";
 
-    /** A server's port is free before it starts and while it is down, and a test that runs beside it must not take it then. */
-    private static final Set<Integer> PROMISED_PORTS = new HashSet<>();
+    /** Below the ports that Linux, Windows and macOS give by default to a socket that names none. */
+    private static final int FIRST_PORT = 10_000;
+
+    private static final int END_PORT = 32_768;
+    private static final int PORTS_TRIED = 1000;
+
+    /**
+     * A server's port is free before it starts and while it is down, and no test may take it then, in this JVM or another. So the
+     * UDP port of the same number is held, as a claim that ends with the JVM.
+     */
+    private static final List<DatagramSocket> CLAIMS = new ArrayList<>();
 
     private Machine() {}
 
-    public static synchronized ServerSocket listen() throws IOException {
-        while (true) {
-            ServerSocket socket = new ServerSocket(0, 256, InetAddress.getAllByName(LOOPBACK)[0]);
-            if (!PROMISED_PORTS.contains(socket.getLocalPort())) {
-                return socket;
-            }
-            socket.close();
-        }
+    public static ServerSocket listen() throws IOException {
+        return new ServerSocket(0, 256, InetAddress.getAllByName(LOOPBACK)[0]);
     }
 
-    /** A loopback port that was free a moment ago, and that this class gives to no one else. */
+    /** A loopback port that was free a moment ago, and that this class gives to no one else on the machine. */
     public static synchronized int freePort() {
-        try (ServerSocket socket = listen()) {
-            PROMISED_PORTS.add(socket.getLocalPort());
-            return socket.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        for (int tried = 1; ; tried++) {
+            int port = ThreadLocalRandom.current().nextInt(FIRST_PORT, END_PORT);
+            try (ServerSocket probe = new ServerSocket()) {
+                var address = new InetSocketAddress(InetAddress.getAllByName(LOOPBACK)[0], port);
+
+                CLAIMS.add(new DatagramSocket(address));
+                probe.bind(address);
+                return port;
+            } catch (IOException e) {
+                if (tried == PORTS_TRIED) {
+                    throw new UncheckedIOException("No loopback port is free.", e);
+                }
+            }
         }
     }
 

@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 public final class MysqlServer implements AutoCloseable {
     public static final String ADMINISTRATOR = "administrator";
 
-    private static final int PORTS_TRIED = 3;
     private static final Map<MysqlRelease, Shared> SHARED = new ConcurrentHashMap<>();
 
     private final MysqlBinaries binaries;
@@ -287,10 +286,6 @@ public final class MysqlServer implements AutoCloseable {
         }
 
         public MysqlServer start() {
-            return start(PORTS_TRIED);
-        }
-
-        private MysqlServer start(int ports) {
             MysqlServer server = new MysqlServer(MysqlBinaries.of(release), tls ? ServerCertificate.generate() : null);
             try {
                 server.initialise(settings);
@@ -298,10 +293,6 @@ public final class MysqlServer implements AutoCloseable {
                 return server;
             } catch (IOException | RuntimeException e) {
                 server.close();
-                // Another test may take the port between its choice and the server's start.
-                if (ports > 1 && String.valueOf(e.getMessage()).contains("Bind on TCP/IP port")) {
-                    return start(ports - 1);
-                }
                 throw new IllegalStateException(release + " did not start: " + e.getMessage(), e);
             }
         }
