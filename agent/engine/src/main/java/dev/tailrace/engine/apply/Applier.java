@@ -329,7 +329,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         changes++;
         if (!store.makeRoom(rowBytes + (held + 1L) * CHANGE_BYTES)) {
             writeFolds();
-            if (!store.makeRoom(rowBytes + CHANGE_BYTES) && !caution.inOrder()) {
+            if (!store.makeRoom(rowBytes + CHANGE_BYTES) && !isInOrder(table)) {
                 return new DirectFold(table.layout(), writerOf(table));
             }
         }
@@ -370,10 +370,15 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         return table.writer;
     }
 
+    /** The net effect on a table with no key cannot collide with itself, and in order each of its changes would cost a scan. */
+    private boolean isInOrder(Table table) {
+        return caution.inOrder() && table.layout().hasKey();
+    }
+
     private Fold newFold(Table table) {
         TableLayout layout = table.layout();
         TableWriter writer = writerOf(table);
-        if (caution.inOrder()) {
+        if (isInOrder(table)) {
             return new NoFold(writer);
         }
         return layout.hasKey()
