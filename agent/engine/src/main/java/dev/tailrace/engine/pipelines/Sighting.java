@@ -1,5 +1,8 @@
 package dev.tailrace.engine.pipelines;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.ledger.Standing;
 import dev.tailrace.engine.ledger.TableRecord;
@@ -50,12 +53,21 @@ final class Sighting {
     /** A table that changes again meanwhile stays due. */
     void run(Attempt part, Collection<TableName> names) {
         Roster roster = station.holding().watch().roster();
-        List<TableRecord> tables =
+        List<TableRecord> known =
                 names.stream().map(state::table).filter(Objects::nonNull).toList();
         Source source = station.sourceFor(part);
         // Of a table that cannot be replicated as it is, the stream or an inspection will tell.
         Map<TableName, TableDefinition> today =
                 Historian.describe(source.catalog(), List.copyOf(names), (name, fault) -> {});
+        Map<Boolean, List<TableRecord>> untouched = known.stream()
+                .collect(partitioningBy(table -> table.isStreaming()
+                        && today.containsKey(table.source())
+                        && source.catalog().hasSameColumns(table.shape(), requireNonNull(today.get(table.source())))));
+        noteStorage(roster, requireNonNull(untouched.get(true)), today);
+        List<TableRecord> tables = requireNonNull(untouched.get(false));
+        if (tables.isEmpty()) {
+            return;
+        }
         Position described = source.endOfLog();
         while (!station.reach(described, GLANCE_MILLIS)) {
             if (part.crew().isStopping()) {
@@ -70,6 +82,23 @@ final class Sighting {
                         && (table.isStreaming() || table.isFollowing())
                         && carry(session, table, today.get(was.source()))) {
                     sighted.put(was.source(), stamp(roster, was.source()));
+                }
+            }
+        });
+    }
+
+    /** With nothing to carry, neither this nor a wait for the pipeline depends on a stream that lags. */
+    private void noteStorage(Roster roster, List<TableRecord> tables, Map<TableName, TableDefinition> today) {
+        if (tables.isEmpty()) {
+            return;
+        }
+        tables.forEach(table -> sighted.put(table.source(), stamp(roster, table.source())));
+        station.errands().run(session -> {
+            for (TableRecord was : tables) {
+                TableRecord table = state.table(was.source());
+                Shape now = Shape.of(requireNonNull(today.get(was.source())));
+                if (table != null && table.shape().equals(was.shape()) && !now.equals(was.shape())) {
+                    state.commit(session, table.with(now));
                 }
             }
         });

@@ -4,6 +4,7 @@ import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.tables.TableSummary;
+import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableDefinition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,4 +38,12 @@ public interface SourceCatalog {
      * @throws FaultException when one is missing or cannot be replicated
      */
     List<TableDefinition> describe(List<TableName> tables);
+
+    /**
+     * Whether a table's columns are provably untouched since it had a shape, so that the two differ at most in how its rows are
+     * stored, as after a TRUNCATE. It asks the server nothing.
+     */
+    default boolean hasSameColumns(Shape was, TableDefinition today) {
+        return false;
+    }
 }

@@ -314,7 +314,17 @@ public final class TestPipeline {
 
     /** The same, but for the tables that need an operator. It gives the fault of one of those. */
     public Optional<Fault> awaitSettled() {
-        AtomicReference<JobResult> last = new AtomicReference<>(new JobResult.Awaited(false, null));
+        return awaitSettled(null);
+    }
+
+    /** Where the source's log ends now, for a later wait. */
+    public String mark() {
+        return requireNonNull(((JobResult.Awaited) done(new Job.AwaitMark(id, command, null, TURN_MILLIS))).mark());
+    }
+
+    /** The same, at an earlier {@link #mark}. */
+    public Optional<Fault> awaitSettled(@Nullable String given) {
+        AtomicReference<JobResult> last = new AtomicReference<>(new JobResult.Awaited(false, given));
         Waiting.until(() -> "the pipeline to catch up, last told " + last.get() + ". " + this, () -> {
             String mark = last.get() instanceof JobResult.Awaited awaited ? awaited.mark() : null;
             last.set(agent.run(new Job.AwaitMark(id, command, mark, TURN_MILLIS)));

@@ -8,11 +8,13 @@ import dev.tailrace.connectors.jdbc.TableChecks;
 import dev.tailrace.postgres.connection.Connections;
 import dev.tailrace.postgres.log.Lineage;
 import dev.tailrace.spi.source.SourceCatalog;
+import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableDefinition;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a PostgreSQL source says of itself. Each call has a session of its own. */
@@ -72,6 +74,15 @@ public final class PostgresSourceCatalog implements SourceCatalog {
     @Override
     public List<TableDefinition> describe(List<TableName> tables) {
         return CatalogView.read(connections, "describing tables", view -> Definitions.read(view, tables));
+    }
+
+    @Override
+    public boolean hasSameColumns(Shape was, TableDefinition today) {
+        Optional<List<Pedigree.Place>> places =
+                Pedigree.parse(was.lineage(), was.layout()).map(Pedigree::places);
+        return was.takes(today)
+                && places.isPresent()
+                && places.equals(Pedigree.parse(today.lineage(), today.layout()).map(Pedigree::places));
     }
 
     private static Refusals refusals(CatalogView view, List<Relation> tables) throws SQLException {

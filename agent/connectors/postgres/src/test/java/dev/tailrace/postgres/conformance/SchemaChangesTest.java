@@ -87,6 +87,21 @@ class SchemaChangesTest {
     }
 
     @Test
+    void aWaitEndsAtItsMarkThoughALaterTruncateHasYetToLand() {
+        try (Pair pair = Pair.on(PostgresServer.shared());
+                SqlSession blocker = pair.target.session()) {
+            pair.source.execute("CREATE TABLE slow (id int PRIMARY KEY); CREATE TABLE staging (id int PRIMARY KEY)");
+            TestPipeline pipeline = pair.pipeline().run();
+            String mark = pipeline.mark();
+            pipeline.awaitSettled(mark);
+            blocker.execute("BEGIN", "LOCK TABLE slow");
+            pair.source.execute("INSERT INTO slow VALUES (1)", "TRUNCATE staging");
+
+            assertThat(pipeline.awaitSettled(mark)).isEmpty();
+        }
+    }
+
+    @Test
     void aHeldTableWaitsAloneThroughARestartAndItsChangesAreKept() {
         try (Pair pair = Pair.on(PostgresServer.shared())) {
             for (String table : List.of("run", "skipped", "bystander")) {
