@@ -5,7 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.tailrace.api.CompareRoutes;
 import dev.tailrace.api.compares.CompareRequest;
 import dev.tailrace.api.compares.CompareRun;
+import dev.tailrace.samples.benchmark.races.PostgresCourse;
+import dev.tailrace.samples.benchmark.workloads.Dialect;
+import dev.tailrace.samples.benchmark.workloads.Oltp;
+import dev.tailrace.samples.benchmark.workloads.Workload;
 import dev.tailrace.samples.stage.Installation;
+import dev.tailrace.samples.stage.Polling;
 import dev.tailrace.samples.stage.Sample;
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.postgres.PostgresBinaries;
@@ -50,15 +55,16 @@ public final class CompareBenchmark implements Callable<Integer> {
     @Override
     public Integer call() {
         PostgresBinaries binaries = PostgresBinaries.newest();
-        PostgresDatabase source = Course.startServer(binaries).newDatabase("source");
-        PostgresDatabase target = Course.startServer(binaries).newDatabase("target");
-        Workload workload = new OltpWorkload(scale, 100);
+        PostgresCourse course = new PostgresCourse(binaries, PostgresCourse.Link.PLAIN);
+        PostgresDatabase source = course.newSource("source");
+        PostgresDatabase target = course.newTarget("target");
+        Workload workload = new Oltp(Dialect.POSTGRES, scale, 100);
         workload.createTables(source);
         workload.fill(source);
         Installation tailrace = Installation.start();
         tailrace.product().definePipeline(PIPELINE, Installation.AGENT, source, target, "public.*");
         tailrace.product().prepareAndStart(PIPELINE);
-        tailrace.product().awaitCaughtUp(PIPELINE, Course.LIMIT);
+        tailrace.product().awaitCaughtUp(PIPELINE, Polling.LIMIT);
         List<PostgresDatabase> sides = List.of(source, target);
         sides.forEach(side -> side.execute("VACUUM ANALYZE", "CHECKPOINT"));
         long rows = source.number("SELECT count(*) FROM pgbench_accounts");
@@ -79,7 +85,7 @@ public final class CompareBenchmark implements Callable<Integer> {
             traffic.awaitSteps(1);
             print("equal, under traffic", median(() -> compare(tailrace, 0)), plain);
         }
-        tailrace.product().awaitCaughtUp(PIPELINE, Course.LIMIT);
+        tailrace.product().awaitCaughtUp(PIPELINE, Polling.LIMIT);
         target.execute("UPDATE pgbench_accounts SET filler = 'drift' WHERE aid = 1");
         print("one row differs", median(() -> compare(tailrace, 1)), plain);
         return 0;
@@ -90,7 +96,7 @@ public final class CompareBenchmark implements Callable<Integer> {
         CompareRun begun = tailrace.api().call(CompareRoutes.START, PIPELINE, new CompareRequest(List.of()));
         Supplier<CompareRun> latest = () ->
                 tailrace.api().callFor(CompareRoutes.LIST, PIPELINE).compares().get(0);
-        Course.poll("compare " + begun.id(), () -> latest.get().finishedAt() != null, Course.SELDOM);
+        Polling.seldom("compare " + begun.id(), () -> latest.get().finishedAt() != null);
         CompareRun run = latest.get();
         if (run.state() != (differing == 0 ? CompareRun.State.EQUAL : CompareRun.State.DIFFERENT)
                 || run.drift().total() != differing) {
