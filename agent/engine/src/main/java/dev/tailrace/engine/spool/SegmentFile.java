@@ -38,6 +38,13 @@ final class SegmentFile implements AutoCloseable {
     private static final int FILE_PREFIX_BYTES = 2 + MAGIC.length + SALT_BYTES;
     private static final int FRAME_PREFIX_BYTES = Integer.BYTES + 1;
 
+
+    /**
+     * The JVM uses the processor's AES instructions, which are fifty times as fast, only in methods that have been called thousands
+     * of times. With one call for each frame, that would take hundreds of megabytes.
+     */
+    private static final int STEP_BYTES = 1024;
+
     private static final SecureRandom RANDOM = new SecureRandom();
 
     /** The bytes are not what was written. */
@@ -147,7 +154,7 @@ final class SegmentFile implements AutoCloseable {
         int headerLength = buffer.extend(body.size() + TAG_BYTES);
         try {
             begin(Cipher.ENCRYPT_MODE, offset, headerLength);
-            cipher.doFinal(body.array(), 0, body.size(), buffer.array(), headerLength);
+            seal(body, headerLength);
             write(channel, buffer, offset);
             return offset + buffer.size();
         } catch (GeneralSecurityException e) {
@@ -210,6 +217,15 @@ final class SegmentFile implements AutoCloseable {
     @Override
     public void close() throws IOException {
         channel.close();
+    }
+
+    private void seal(Bytes body, int into) throws GeneralSecurityException {
+        int read = 0;
+        int written = into;
+        for (; body.size() - read > STEP_BYTES; read += STEP_BYTES) {
+            written += cipher.update(body.array(), read, STEP_BYTES, buffer.array(), written);
+        }
+        cipher.doFinal(body.array(), read, body.size() - read, buffer.array(), written);
     }
 
     private void begin(int mode, long offset, int headerLength) throws GeneralSecurityException {
