@@ -50,8 +50,8 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     /** What a change takes beside its rows. Equal rows of a table with no key take only this. */
     private static final int CHANGE_BYTES = 20;
 
-    /** A batch is also committed at the first chance past this many tables, since a target has only so many locks. */
-    private static final int BATCH_TABLES = 250;
+    /** The {@link TableWriter#burden} of emptying a table, which may lock all that belongs to it twice over. */
+    private static final double EMPTYING_BURDEN = 1.0 / 250;
 
     /** The batch was rolled back, and the frames after the committed position must come again. */
     public static final class ReplayException extends RuntimeException {
@@ -93,6 +93,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     private int held;
     private long changes;
     private long batchBytes;
+    private double burden;
 
     /** Every table of the track has been copied. */
     public Applier(TargetSession session, Track track, Errands errands, Means means) {
@@ -212,6 +213,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
             if (record != null && !record.isFollowing()) {
                 names.add(record.name());
                 inBatch.add(table);
+                burden += EMPTYING_BURDEN;
             }
         }
         if (!names.isEmpty()) {
@@ -238,7 +240,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         }
         this.position = position;
         inTransaction = false;
-        if (transactions >= caution.batchLimit() || inBatch.size() >= BATCH_TABLES) {
+        if (transactions >= caution.batchLimit() || burden >= 1) {
             commitBatch();
         }
     }
@@ -362,10 +364,12 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     }
 
     private TableWriter writerOf(Table table) {
-        inBatch.add(table);
         if (table.writer == null) {
             table.writer =
                     session.writer(table.layout(), requireNonNull(table.record).name());
+        }
+        if (inBatch.add(table)) {
+            burden += table.writer.burden();
         }
         return table.writer;
     }
@@ -415,5 +419,6 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         transactions = 0;
         changes = 0;
         batchBytes = 0;
+        burden = 0;
     }
 }

@@ -30,6 +30,11 @@ final class MappedWriter implements TableWriter {
     }
 
     @Override
+    public double burden() {
+        return writer.burden();
+    }
+
+    @Override
     public void insert(Rows rows) {
         write(rows, writer::insert);
     }

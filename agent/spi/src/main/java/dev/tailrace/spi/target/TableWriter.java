@@ -12,6 +12,11 @@ public interface TableWriter {
     /** Whether the table has columns that the source does not fill, whose values a delete and an insert would lose. */
     boolean hasOwnColumns();
 
+    /** The part of what one transaction should hold, such as the server's locks, that writing this table takes. */
+    default double burden() {
+        return 1.0 / 1000;
+    }
+
     void insert(Rows rows);
 
     /** Inserts as many rows as {@code producer} hands to the consumer that it is given, without holding them all. */

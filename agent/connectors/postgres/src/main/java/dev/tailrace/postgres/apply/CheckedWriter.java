@@ -57,6 +57,11 @@ final class CheckedWriter implements TableWriter {
     }
 
     @Override
+    public double burden() {
+        return writer.burden();
+    }
+
+    @Override
     public void insert(Rows rows) {
         writer.insert(checked(rows, all));
     }

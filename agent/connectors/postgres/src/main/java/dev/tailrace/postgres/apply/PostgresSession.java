@@ -34,7 +34,14 @@ public final class PostgresSession implements TargetSession {
             SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off'
             """;
 
+    /** A quarter of the server's table of locks, which all of its sessions share. */
+    private static final String SPARE_LOCKS = """
+            SELECT current_setting('max_locks_per_transaction')::int
+                * (current_setting('max_connections')::int + current_setting('max_prepared_transactions')::int) / 4
+            """;
+
     private final PostgresConnection connection;
+    private final int spareLocks;
     private final Faults faults;
     private final Conversation conversation;
     private final Transaction transaction;
@@ -48,6 +55,7 @@ public final class PostgresSession implements TargetSession {
         connection = connections.open(applicationName(tenure.pipelineId()));
         try {
             Sql.execute(connection, SETTINGS);
+            spareLocks = Sql.one(connection, SPARE_LOCKS, row -> row.getInt(1));
         } catch (SQLException e) {
             connection.close();
             throw connections.faults().of(e, "setting up a session");
@@ -73,7 +81,7 @@ public final class PostgresSession implements TargetSession {
         return writers.computeIfAbsent(new Destination(layout, table), any -> {
             BoundTable bound = conversation.jdbc(
                     "looking up table " + table, connection -> BoundTable.read(connection, layout, table));
-            return CheckedWriter.around(new PostgresWriter(transaction, bound, stages), layout, bound);
+            return CheckedWriter.around(new PostgresWriter(transaction, bound, stages, spareLocks), layout, bound);
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.tailrace.postgres.apply;
 
+import static dev.tailrace.postgres.apply.Statements.Input.ARRAYS;
 import static dev.tailrace.postgres.apply.Statements.Input.PARAMETERS;
 import static dev.tailrace.postgres.apply.Statements.Input.STAGE;
 
@@ -10,6 +11,7 @@ import dev.tailrace.postgres.wire.Command;
 import dev.tailrace.postgres.wire.Conversation;
 import dev.tailrace.postgres.wire.Outbox;
 import dev.tailrace.postgres.wire.Parameters;
+import dev.tailrace.postgres.wire.Slice;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
 import dev.tailrace.spi.target.TableWriter;
@@ -21,9 +23,9 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** Writes a set of rows by binary COPY, straight into the table or through its stage, and a few rows by a statement each. */
+/** Inserts a set of rows by binary COPY. Any other set is joined to the table: as arrays, or where its types forbid that, through a stage. */
 final class PostgresWriter implements TableWriter {
-    /** Below this, staging costs more than it saves. */
+    /** Below this, a COPY costs more than it saves. */
     private static final int SET_ROWS = 32;
 
     /** A table with many large columns could otherwise collect a statement for every choice among them. */
@@ -38,16 +40,23 @@ final class PostgresWriter implements TableWriter {
 
     private record Form(Kind kind, Statements.Input input, List<Integer> columns) {}
 
+    private interface Sender {
+        void send(Statements.Input input, Parameters parameters, long rows);
+    }
+
     private final Transaction transaction;
     private final BoundTable table;
     private final Statements statements;
     private final Stages stages;
     private final Stage stage;
+    private final double burden;
     private final boolean direct;
     private final boolean passesThrough;
     private final Map<Form, Command> commands = new HashMap<>();
 
-    PostgresWriter(Transaction transaction, BoundTable table, Stages stages) {
+    /** {@code spareLocks} is how many one transaction may hold. */
+    PostgresWriter(Transaction transaction, BoundTable table, Stages stages, int spareLocks) {
+        burden = (double) table.locks() / spareLocks;
         this.transaction = transaction;
         this.table = table;
         this.stages = stages;
@@ -63,8 +72,13 @@ final class PostgresWriter implements TableWriter {
     }
 
     @Override
+    public double burden() {
+        return burden;
+    }
+
+    @Override
     public void insert(Rows rows) {
-        if (rows.size() >= SET_ROWS && (direct || stages.canSpare(stage))) {
+        if (rows.size() >= SET_ROWS && direct) {
             load(each(rows));
         } else {
             write(Kind.INSERT, statements.allColumns(), rows, true);
@@ -132,25 +146,23 @@ final class PostgresWriter implements TableWriter {
     }
 
     private void write(Kind kind, List<Integer> columns, Rows rows, boolean counted) {
-        if (rows.size() >= SET_ROWS && stages.canSpare(stage)) {
-            stages.with(
-                    table,
-                    statements,
-                    columns,
-                    each(rows),
-                    count -> transaction
-                            .in()
-                            .send(command(kind, STAGE, columns), Parameters.NONE, counted ? count : Conversation.ANY));
+        Sender send = (input, parameters, count) ->
+                transaction.in().send(command(kind, input, columns), parameters, counted ? count : Conversation.ANY);
+        boolean arrays = rows.size() > 1 && table.takesArrays(columns);
+        if (!arrays && rows.size() >= SET_ROWS && stages.canSpare(stage)) {
+            stages.with(table, statements, columns, each(rows), count -> send.send(STAGE, Parameters.NONE, count));
             return;
         }
-        for (int index = 0; index < rows.size(); index++) {
-            Row row = rows.get(index);
-            transaction
-                    .in()
-                    .send(
-                            command(kind, PARAMETERS, columns),
-                            out -> table.encode(row, columns, out.putShort(columns.size())),
-                            counted ? 1 : Conversation.ANY);
+        int next = 0;
+        while (next < rows.size()) {
+            Slice slice = arrays ? new Slice(table, columns, rows, next) : null;
+            if (slice != null && slice.size() > 1) {
+                send.send(ARRAYS, slice, slice.size());
+                next += slice.size();
+            } else {
+                Row row = rows.get(next++);
+                send.send(PARAMETERS, out -> table.encode(row, columns, out.putShort(columns.size())), 1);
+            }
         }
     }
 

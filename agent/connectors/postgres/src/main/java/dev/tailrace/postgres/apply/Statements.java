@@ -7,17 +7,19 @@ import dev.tailrace.postgres.wire.BoundColumn;
 import dev.tailrace.postgres.wire.BoundTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
  * The SQL that writes one table. Each statement reads its rows from {@code s}, whose column {@code cN} is the layout's column N.
- * That is the staging table for a set of rows, and the statement's parameters for a single one.
+ * That is the statement's parameters for a single row, and arrays or else the staging table for a set.
  */
 final class Statements {
     /** Where {@code s} comes from. */
     enum Input {
         PARAMETERS,
+        ARRAYS,
         STAGE
     }
 
@@ -124,14 +126,16 @@ final class Statements {
         if (input == Input.STAGE) {
             return stage + " AS s";
         }
+        // In a select list the arrays are walked side by side, where FROM would first store each.
+        String form = input == Input.ARRAYS ? "unnest(%s[]) AS c%d" : "%s AS c%d";
         return IntStream.range(0, columns.size())
-                .mapToObj(index -> column(columns.get(index)).parameter(index + 1) + " AS c" + columns.get(index))
+                .mapToObj(index -> String.format(Locale.ROOT, form, column(columns.get(index)).parameter(index + 1), columns.get(index)))
                 .collect(joining(", ", "(SELECT ", ") AS s"));
     }
 
     private String hasKey(Input input) {
         return table.key().stream()
-                .map(column -> column(column).matches("s.c" + column, input == Input.STAGE))
+                .map(column -> column(column).matches("s.c" + column, input != Input.PARAMETERS))
                 .collect(joining(" AND "));
     }
 

@@ -1,6 +1,7 @@
 package dev.tailrace.postgres.wire;
 
 import dev.tailrace.postgres.catalog.BaseType;
+import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.LogicalType;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param declaration the column's own type
  * @param base that type under its domains, with no length, precision or scale
  * @param sentAs the type whose binary form is sent
+ * @param elementOid that type's OID, or 0 when {@code unnest} cannot give its values back whole from an array
  * @param equality the operator that an index on the column answers to
  * @param reception absent when the column has the source's own type, and so holds every value
  */
@@ -22,10 +24,12 @@ public record BoundColumn(
         String declaration,
         String base,
         String sentAs,
+        long elementOid,
         String equality,
         boolean isArray,
         boolean alwaysNumbered,
         @Nullable Reception reception) {
+    private static final long JSONB_OID = 3802;
     private static final int JSONB_VERSION = 1;
 
     /**
@@ -42,7 +46,7 @@ public record BoundColumn(
     }
 
     public boolean isJsonb() {
-        return sentAs.equals("jsonb");
+        return elementOid == JSONB_OID;
     }
 
     /** Appends the value behind its length. */
@@ -53,6 +57,27 @@ public record BoundColumn(
         } else {
             out.put(row.bytes(), row.valueOffset(column) - Integer.BYTES, Integer.BYTES + Math.max(0, length));
         }
+    }
+
+    int encodedBytes(Row row, int column) {
+        int length = row.valueLength(column);
+        return Integer.BYTES + (length < 0 ? 0 : isJsonb() ? length + 1 : length);
+    }
+
+    /** The same into room that has been made, and returns the offset after it. */
+    int encode(Row row, int column, byte[] out, int offset) {
+        int length = row.valueLength(column);
+        int at = offset + Integer.BYTES;
+        boolean versioned = length >= 0 && isJsonb();
+        Bytes.setInt(out, offset, versioned ? length + 1 : length);
+        if (versioned) {
+            out[at++] = JSONB_VERSION;
+        }
+        if (length <= 0) {
+            return at;
+        }
+        System.arraycopy(row.bytes(), row.valueOffset(column), out, at, length);
+        return at + length;
     }
 
     public String parameter(int number) {

@@ -1,6 +1,5 @@
 package dev.tailrace.postgres.wire;
 
-import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.postgres.catalog.BaseType;
@@ -25,20 +24,29 @@ import org.jspecify.annotations.Nullable;
  * @param relation how a statement names this table and no child of it
  * @param columns in the layout's order
  * @param ownColumns the table's other columns that are not generated, quoted
+ * @param locks how many a transaction that writes it may come to hold
  */
 public record BoundTable(
-        TableName name, String relation, List<BoundColumn> columns, List<Integer> key, List<String> ownColumns) {
-    private static final Map<LogicalType, String> SENT_AS = Map.of(
-            LogicalType.INT16,
-            "smallint",
-            LogicalType.INT32,
-            "integer",
-            LogicalType.INT64,
-            "bigint",
-            LogicalType.DECIMAL,
-            "numeric",
-            LogicalType.NATIVE_TEXT,
-            "text");
+        TableName name, String relation, List<BoundColumn> columns, List<Integer> key, List<String> ownColumns, int locks) {
+    /** The logical types that are sent as one built-in type, whatever the column's. */
+    private static final Map<LogicalType, Sent> SENT_AS = Map.of(
+            LogicalType.INT16, new Sent("smallint", 21),
+            LogicalType.INT32, new Sent("integer", 23),
+            LogicalType.INT64, new Sent("bigint", 20),
+            LogicalType.DECIMAL, new Sent("numeric", 1700),
+            LogicalType.NATIVE_TEXT, new Sent("text", 25));
+
+    /** A statement locks each partition, its indexes, and its TOAST table with that one's index. */
+    private static final String RELATION = """
+            WITH RECURSIVE member AS (
+                SELECT oid, relkind, reltoastrelid, true AS root FROM pg_class WHERE oid = ?::text::regclass
+              UNION ALL
+                SELECT c.oid, c.relkind, c.reltoastrelid, false FROM member m
+                JOIN pg_inherits ON inhparent = m.oid AND m.relkind = 'p' JOIN pg_class c ON c.oid = inhrelid)
+            SELECT min(oid::int8) FILTER (WHERE root), bool_or(relkind = 'p'),
+                   sum(1 + 2 * (reltoastrelid <> 0)::int + (SELECT count(*) FROM pg_index WHERE indrelid = member.oid))::int
+            FROM member
+            """;
 
     private static final String COLUMNS = """
             WITH RECURSIVE layer AS (
@@ -52,13 +60,17 @@ public record BoundTable(
                              WHERE oprname = '=' AND oprleft = t.oid AND oprright = t.oid AND oprnamespace = t.typnamespace),
                             'pg_catalog') AS operator_schema,
                    format_type(t.oid, modifier) AS modified,
-                   CASE t.typtype WHEN 'e' THEN ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = t.oid) END AS labels
+                   CASE t.typtype WHEN 'e' THEN ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = t.oid) END AS labels,
+                   CASE WHEN t.typcategory <> 'A' AND t.typarray <> 0 AND t.typtype <> 'c' THEN t.oid::int8 ELSE 0 END AS element
             FROM layer JOIN pg_type t ON t.oid = layer.type AND t.typtype <> 'd'
             """;
+
+    private record Sent(String type, long elementOid) {}
 
     private record Facts(
             String name,
             String base,
+            long elementOid,
             boolean isArray,
             boolean numbered,
             String operatorSchema,
@@ -72,11 +84,11 @@ public record BoundTable(
      */
     public static BoundTable read(PostgresConnection connection, TableLayout layout, TableName name)
             throws SQLException {
-        record Relation(long oid, boolean partitioned) {}
+        record Relation(long oid, boolean partitioned, int locks) {}
         Relation relation = Sql.one(
                 connection,
-                "SELECT oid::int8, relkind = 'p' FROM pg_class WHERE oid = ?::text::regclass",
-                row -> new Relation(row.getLong(1), row.getBoolean(2)),
+                RELATION,
+                row -> new Relation(row.getLong(1), row.getBoolean(2), row.getInt(3)),
                 Sql.quote(name));
         Map<String, Column> present = new LinkedHashMap<>();
         ColumnTypes.read(connection, relation.oid()).forEach(column -> present.put(column.name(), column));
@@ -87,6 +99,7 @@ public record BoundTable(
                         row -> new Facts(
                                 row.getString(1),
                                 row.getString(2),
+                                row.getLong("element"),
                                 row.getBoolean(3),
                                 row.getBoolean(4),
                                 row.getString(5),
@@ -103,12 +116,13 @@ public record BoundTable(
                 throw TableFault.TARGET_TABLE_MISMATCH.exception("Table " + name + " no longer has a column "
                         + sent.name() + " that holds " + sent.declaration() + ".");
             }
+            Sent form = SENT_AS.getOrDefault(sent.type(), new Sent(about.base(), about.elementOid()));
             columns.add(new BoundColumn(
                     Sql.quote(sent.name()),
                     sent.type(),
                     here.declaration(),
                     about.base(),
-                    SENT_AS.getOrDefault(sent.type(), about.base()),
+                    form.type(), form.elementOid(),
                     "OPERATOR(" + about.operatorSchema() + ".=)",
                     about.isArray(),
                     about.numbered(),
@@ -121,7 +135,13 @@ public record BoundTable(
                 (relation.partitioned() ? "" : "ONLY ") + Sql.quote(name),
                 columns,
                 layout.key(),
-                present.keySet().stream().map(Sql::quote).toList());
+                present.keySet().stream().map(Sql::quote).toList(),
+                relation.locks());
+    }
+
+    /** Whether these columns can be sent as a {@link Slice}. */
+    public boolean takesArrays(List<Integer> chosen) {
+        return !chosen.isEmpty() && chosen.stream().allMatch(column -> columns.get(column).elementOid() != 0);
     }
 
     /** Appends some values of a row, each behind its length. */

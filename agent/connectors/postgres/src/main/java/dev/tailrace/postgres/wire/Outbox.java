@@ -41,6 +41,11 @@ public final class Outbox {
         return bytes;
     }
 
+    /** What has been appended, but for large runs. */
+    Bytes body() {
+        return bytes;
+    }
+
     public Outbox putByte(int value) {
         bytes.putByte(value);
         return this;

@@ -27,7 +27,7 @@ class StagesTest {
 
     @Test
     void tablesOfManyShapesDoNotEachKeepAStage() {
-        source.execute(each(table -> "CREATE TABLE t" + table + " (id int PRIMARY KEY, n int" + columns(table) + ");"
+        source.execute(each(table -> "CREATE TABLE t" + table + " (id int PRIMARY KEY, n int, only_staged int[]" + columns(table) + ");"
                 + "INSERT INTO t" + table + " (id, n) SELECT g, 0 FROM generate_series(1, 40) g"));
         try (TestAgent agent = new TestAgent()) {
             TestPipeline pipeline =
@@ -37,7 +37,7 @@ class StagesTest {
                 source.execute(String.join(
                         ";", Arrays.copyOfRange(each(table -> "UPDATE t" + table + " SET n = n + id"), first, TABLES)));
                 pipeline.awaitCaughtUp();
-                assertThat(target.number("SELECT count(*) FROM pg_class WHERE relpersistence = 't'"))
+                assertThat(target.number("SELECT count(*) FROM pg_class WHERE relpersistence = 't' AND relkind = 'r'"))
                         .isLessThanOrEqualTo(200);
             }
             String sums = String.join(" UNION ALL ", each(table -> "SELECT sum(n) FROM t" + table)) + " ORDER BY 1";

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /**
  * Makes a case of the list in types.txt. Each value goes through the load and the stream, in a few rows and in many, as a
- * column, in an array, in a key where it can, and in a table with no key.
+ * column, in an array, in a key where it can, in a table with no key, and in one with no array, whose sets need no stage.
  */
 final class TypeRoundTrips {
     private static final String FEW = "copy = 1";
@@ -26,6 +26,10 @@ final class TypeRoundTrips {
             return PostgresDatabase.quote(declaration + " with no key");
         }
 
+        String plain() {
+            return PostgresDatabase.quote(declaration + " with no array");
+        }
+
         String create() {
             String bare = declaration.replaceFirst(" COLLATE .*", "");
             String values = IntStream.range(0, literals.size())
@@ -38,7 +42,9 @@ final class TypeRoundTrips {
                     "INSERT INTO %s SELECT n, copy, v, NULL, ARRAY[v, v] FROM (VALUES %s) list (n, v), generate_series(1, %d) copy"
                             .formatted(keyed(), values, COPIES),
                     "CREATE TABLE %s AS TABLE %s".formatted(keyless(), keyed()),
-                    "ALTER TABLE %s REPLICA IDENTITY FULL".formatted(keyless()));
+                    "ALTER TABLE %s REPLICA IDENTITY FULL".formatted(keyless()),
+                    "CREATE TABLE %s AS SELECT n, copy, v, later, 0 AS many FROM %s".formatted(plain(), keyed()),
+                    "ALTER TABLE %s ADD PRIMARY KEY (n, copy%s)".formatted(plain(), key ? ", v" : ""));
         }
     }
 
@@ -61,7 +67,7 @@ final class TypeRoundTrips {
                     "UPDATE # SET later = v WHERE n > 0 AND copy <> 2 AND ",
                     "DELETE FROM # WHERE n >= 100 AND ")) {
                 script.append(types.stream()
-                        .flatMap(type -> Stream.of(type.keyed(), type.keyless()))
+                        .flatMap(type -> Stream.of(type.keyed(), type.keyless(), type.plain()))
                         .map(table -> change.replace("#", table) + rows)
                         .collect(joining("; ", "", ";\n")));
             }
