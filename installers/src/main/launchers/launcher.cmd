@@ -10,8 +10,8 @@ set "TR_YOUNG="
 set "TR_TUNING="
 if /i "%~n0"=="tailrace" (
   set "TR_MAIN=dev.tailrace.cli.TailraceMain"
-  set "TR_HEAP=-Xms32m"
-  set "TR_TUNING=-XX:TieredStopAtLevel=1 -XX:-UsePerfData"
+  set "TR_HEAP=-Xms64m -Xmn32m"
+  set "TR_TUNING=-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=4 -XX:-UsePerfData"
 )
 if /i "%~n0"=="tailrace-appliance" (
   set "TR_MAIN=dev.tailrace.appliance.ApplianceMain"
@@ -55,10 +55,28 @@ set "TR_OWN=nothing"
 for %%W in (-Xms -Xmx HeapSize RAMPercentage MaxRAM) do if not "!TR_CHOSEN:%%W=!"=="!TR_CHOSEN!" set "TR_OWN=heap"
 for %%W in (-Xmn NewSize NewRatio) do if not "!TR_CHOSEN:%%W=!"=="!TR_CHOSEN!" set "TR_OWN=young"
 for %%W in (Serial Parallel G1 Z Shenandoah Epsilon) do if not "!TR_CHOSEN:Use%%WGC=!"=="!TR_CHOSEN!" set "TR_OWN=collector"
-endlocal & set "TR_OWN=%TR_OWN%"
+rem Options of any kind rule out the class archive, and so does a character that the JVM would expand in its path.
+set "TR_PLAIN=no"
+if "!TR_CHOSEN: =!"=="." if defined USERPROFILE if "!USERPROFILE:%%=!"=="!USERPROFILE!" set "TR_PLAIN=yes"
+endlocal & set "TR_OWN=%TR_OWN%" & set "TR_PLAIN=%TR_PLAIN%"
 if not %TR_OWN%==nothing set "TR_HEAP="
 if not %TR_OWN%==nothing if not %TR_OWN%==heap set "TR_YOUNG="
 if %TR_OWN%==collector set "TR_COLLECTOR="
 
-"%TR_JAVA%" %TR_COLLECTOR% %TR_HEAP% %TR_YOUNG% %TR_TUNING% -Xlog:disable "-Xlog:all=warning,gc+ergo=error:stderr" -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 "-Dtailrace.home=%TR_HOME%" %TAILRACE_JAVA_OPTS% %TR_MODULES% -cp "%TR_HOME%\lib\%~n0\*" %TR_MAIN% %*
+set TR_SHARING="-Xlog:all=warning,gc+ergo=error:stderr"
+if /i not "%~n0"=="tailrace" goto run
+if %TR_PLAIN%==no goto run
+rem The archive lies in the profile, which Windows keeps from other users, and is named after the Java and the installation.
+set "TR_CACHE=%USERPROFILE%\AppData\Local\tailrace\classes-1"
+if not exist "%TR_CACHE%\" mkdir "%TR_CACHE%" 2>nul
+if not exist "%TR_CACHE%\" goto run
+set "TR_KEY=%TR_JAVA%%TR_HOME%"
+set "TR_KEY=%TR_KEY:\=_%"
+set "TR_KEY=%TR_KEY:/=_%"
+set "TR_CLASSES=%TR_CACHE%\%TR_KEY::=%"
+set TR_SHARING=-XX:-PrintWarnings "-XX:DumpLoadedClassList=%TR_CLASSES%.%%p" "-Dtailrace.classes.missing=%TR_CLASSES%"
+if exist "%TR_CLASSES%.jsa" set TR_SHARING=-XX:-PrintWarnings "-XX:SharedArchiveFile=%TR_CLASSES%.jsa" -XX:+VerifySharedSpaces "-Dtailrace.classes.offered=%TR_CLASSES%"
+
+:run
+"%TR_JAVA%" %TR_COLLECTOR% %TR_HEAP% %TR_YOUNG% %TR_TUNING% -Xlog:disable %TR_SHARING% -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 "-Dtailrace.home=%TR_HOME%" %TAILRACE_JAVA_OPTS% %TR_MODULES% -cp "%TR_HOME%\lib\%~n0\*" %TR_MAIN% %*
 exit /b %ERRORLEVEL%

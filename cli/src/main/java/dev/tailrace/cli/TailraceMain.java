@@ -4,6 +4,7 @@ import dev.tailrace.cli.command.Context;
 import dev.tailrace.cli.terminal.Terminal;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** The process of the tailrace command. */
 public final class TailraceMain {
@@ -19,6 +20,11 @@ public final class TailraceMain {
         String home = System.getProperty("tailrace.home");
         Context context = new Context(Terminal.ofProcess(), System.getenv(), home == null ? null : Path.of(home));
         Runtime.getRuntime().addShutdownHook(new Thread(context.terminal()::leave));
-        System.exit(new Tailrace(context).run(List.of(args)));
+        Optional<ClassArchive> archive = ClassArchive.wanted();
+        int status = new Tailrace(context).run(List.of(args));
+        if (status == 0) {
+            archive.ifPresent(ClassArchive::make);
+        }
+        System.exit(status);
     }
 }

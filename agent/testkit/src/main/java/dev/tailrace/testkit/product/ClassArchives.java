@@ -10,14 +10,21 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
- * Has the JVM keep the classes that a program's first command loads, for all of its later starts. Tests start the command line
- * hundreds of times, and loading classes is half of each.
+ * Has the JVM keep the classes that a program's first command loads, for all of its later starts. The command line does
+ * that by itself, and is only given a place.
  */
 final class ClassArchives {
     private static final Map<Path, Path> READY = new ConcurrentHashMap<>();
     private static final Set<Path> BEGUN = ConcurrentHashMap.newKeySet();
 
+    private static final Path CACHE = temporaryFolder();
+
     private ClassArchives() {}
+
+    /** The command line's cache folder. All tests of a JVM share it, so that its archive is made once. */
+    static Path cache() {
+        return CACHE;
+    }
 
     /** The options that use a launcher's archive, once there is one. */
     static String options(Path launcher) {
@@ -31,9 +38,7 @@ final class ClassArchives {
             command.accept("");
             return;
         }
-        Path folder = Machine.temporaryFolder("tailrace-classes-");
-        Cleanup.of(() -> Machine.delete(folder));
-        Path archive = folder.resolve("classes.jsa");
+        Path archive = temporaryFolder().resolve("classes.jsa");
         // A launcher splits its options at spaces.
         command.accept(
                 archive.toString().contains(" ")
@@ -42,5 +47,11 @@ final class ClassArchives {
         if (Files.exists(archive)) {
             READY.put(launcher, archive);
         }
+    }
+
+    private static Path temporaryFolder() {
+        Path folder = Machine.temporaryFolder("tailrace-classes-");
+        Cleanup.of(() -> Machine.delete(folder));
+        return folder;
     }
 }

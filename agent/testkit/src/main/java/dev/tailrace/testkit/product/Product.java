@@ -43,7 +43,7 @@ public final class Product implements AutoCloseable {
 
     private static final Duration COMMAND_LIMIT = Duration.ofMinutes(15);
 
-    /** For each program but an agent that is given options of its own. The build sets it, to spend less on compiling. */
+    /** For each daemon but an agent that is given options of its own. The build sets it, to spend less on compiling. */
     private static final String JAVA_OPTIONS = System.getenv().getOrDefault("TAILRACE_TEST_JAVA_OPTS", "");
 
     private final Path distribution;
@@ -74,15 +74,16 @@ public final class Product implements AutoCloseable {
         }
         try {
             product.awaitAppliance();
-            product.runFirst(
+            product.run(
                     "tailrace",
+                    product.password + "\n",
                     "login",
                     product.url(),
                     "--user",
                     ADMIN,
                     "--password-stdin",
                     "--ca",
-                    product.caFile().toString());
+                    product.caFile().toString()).succeeded();
             return product;
         } catch (RuntimeException e) {
             product.close();
@@ -373,7 +374,10 @@ public final class Product implements AutoCloseable {
                 .keySet()
                 .removeIf(name -> name.startsWith("TAILRACE_")
                         || name.toLowerCase(Locale.ROOT).endsWith("_proxy"));
-        if (!JAVA_OPTIONS.isEmpty()) {
+        if (program.equals("tailrace")) {
+            // Options would keep it from its own archive.
+            environment.put("XDG_CACHE_HOME", ClassArchives.cache().toString());
+        } else if (!JAVA_OPTIONS.isEmpty()) {
             environment.put("TAILRACE_JAVA_OPTS", JAVA_OPTIONS + ClassArchives.options(launcher(program)));
         }
         environment.put("JAVA_HOME", System.getProperty("java.home"));
