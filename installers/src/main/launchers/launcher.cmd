@@ -75,7 +75,19 @@ set "TR_KEY=%TR_KEY:\=_%"
 set "TR_KEY=%TR_KEY:/=_%"
 set "TR_CLASSES=%TR_CACHE%\%TR_KEY::=%"
 set TR_SHARING=-XX:-PrintWarnings "-XX:DumpLoadedClassList=%TR_CLASSES%.%%p" "-Dtailrace.classes.missing=%TR_CLASSES%"
-if exist "%TR_CLASSES%.jsa" set TR_SHARING=-XX:-PrintWarnings "-XX:SharedArchiveFile=%TR_CLASSES%.jsa" -XX:+VerifySharedSpaces "-Dtailrace.classes.offered=%TR_CLASSES%"
+if not exist "%TR_CLASSES%.jsa" goto run
+rem Java 17 crashes on an archive that is cut short.
+for %%I in ("%TR_CLASSES%.jsa") do set "TR_SIZE=%%~zI"
+set "TR_WHOLE="
+if exist "%TR_CLASSES%.size" set /p TR_WHOLE=<"%TR_CLASSES%.size"
+setlocal EnableDelayedExpansion
+if "!TR_WHOLE!"=="!TR_SIZE!" (endlocal & goto offer)
+endlocal
+del /f /q "%TR_CLASSES%.jsa" >nul 2>nul
+goto run
+
+:offer
+set TR_SHARING=-XX:-PrintWarnings "-XX:SharedArchiveFile=%TR_CLASSES%.jsa" -XX:+VerifySharedSpaces "-Dtailrace.classes.offered=%TR_CLASSES%"
 
 :run
 "%TR_JAVA%" %TR_COLLECTOR% %TR_HEAP% %TR_YOUNG% %TR_TUNING% -Xlog:disable %TR_SHARING% -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 "-Dtailrace.home=%TR_HOME%" %TAILRACE_JAVA_OPTS% %TR_MODULES% -cp "%TR_HOME%\lib\%~n0\*" %TR_MAIN% %*

@@ -23,10 +23,10 @@ import java.util.concurrent.TimeUnit;
 /**
  * Keeps the archive of parsed and verified classes that the JVM starts from, which saves a third of a command's time.
  *
- * <p>The launcher chooses a private place, and has the JVM either use the archive that is there or list the classes that it
- * loads. The JVM alone judges whether an archive is whole and fits it and the jars. This class deletes one that was refused, and
- * turns a list into a new one. That is the work of a second JVM, which is given only the names of classes, so nothing that a
- * command has read can reach the archive.
+ * <p>The launcher chooses a private place, and has the JVM either use the archive that is there or list the classes
+ * that it loads. The launcher checks an archive's length, and the JVM its checksums and that it fits this Java and
+ * these jars. This class deletes one that the JVM refused, and turns a list into a new one. That is the work of a
+ * second JVM, which is given only the names of classes, so nothing that a command has read can reach the archive.
  */
 final class ClassArchive {
     /** Only a command that was answered has loaded TLS and HTTP, which are most of what is worth keeping. */
@@ -37,6 +37,7 @@ final class ClassArchive {
     private static final Duration KEPT = Duration.ofDays(30);
 
     private final Path archive;
+    private final Path size;
     private final Path attempt;
     private final Path draft;
     private final Path draftList;
@@ -44,6 +45,7 @@ final class ClassArchive {
 
     private ClassArchive(String stem) {
         archive = Path.of(stem + ".jsa");
+        size = Path.of(stem + ".size");
         attempt = Path.of(stem + ".attempt");
         draft = Path.of(stem + ".draft");
         draftList = Path.of(stem + ".list");
@@ -112,7 +114,8 @@ final class ClassArchive {
 
     private void dump() throws IOException, InterruptedException {
         ProcessBuilder command = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home", ""), "bin", "java").toString(),
+                        Path.of(System.getProperty("java.home", ""), "bin", "java")
+                                .toString(),
                         "-Xshare:dump",
                         "-XX:+UseSerialGC",
                         "-XX:-UsePerfData",
@@ -131,6 +134,7 @@ final class ClassArchive {
             if (!jvm.waitFor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)) {
                 jvm.destroyForcibly().waitFor();
             } else if (jvm.exitValue() == 0) {
+                PrivateFiles.write(size, Long.toString(Files.size(draft)).getBytes(UTF_8));
                 PrivateFiles.write(archive, Files.readAllBytes(draft));
             }
         } finally {
@@ -152,7 +156,9 @@ final class ClassArchive {
     }
 
     private static boolean isOlder(Path file, Duration age) throws IOException {
-        return Files.getLastModifiedTime(file).toInstant().isBefore(Instant.now().minus(age));
+        return Files.getLastModifiedTime(file)
+                .toInstant()
+                .isBefore(Instant.now().minus(age));
     }
 
     private static String classPath() {

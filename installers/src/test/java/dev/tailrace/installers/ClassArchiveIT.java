@@ -83,8 +83,11 @@ class ClassArchiveIT {
     void copyTheArchive() throws IOException {
         archive = home.resolve(firstHome.relativize(made));
         Files.createDirectories(
-                archive.getParent(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        Files.copy(made, archive, StandardCopyOption.COPY_ATTRIBUTES);
+                archive.getParent(),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        for (Path file : Distribution.filesUnder(firstHome)) {
+            Files.copy(file, archive.resolveSibling(file.getFileName()), StandardCopyOption.COPY_ATTRIBUTES);
+        }
     }
 
     @Test
@@ -107,11 +110,11 @@ class ClassArchiveIT {
                 .containsExactly("dev/tailrace/cli/cutover/CutOver");
         assertThat(Distribution.filesUnder(firstHome))
                 .map(file -> file.getFileName().toString().replaceFirst("\\d+", ""))
-                .containsExactly(".attempt", ".jsa");
+                .containsExactly(".attempt", ".jsa", ".size");
     }
 
     @Test
-    void aDamagedOneChangesNothingAndIsDeleted() throws IOException {
+    void aDamagedOneChangesNothingAndIsNotMadeAgainWithinTheHour() throws IOException {
         byte[] whole = Files.readAllBytes(made);
         byte[] overwritten = whole.clone();
         Arrays.fill(overwritten, whole.length / 4, whole.length / 2, (byte) 0x55);
@@ -125,14 +128,7 @@ class ClassArchiveIT {
     }
 
     @Test
-    void anUpgradeReplacesItThoughTheSameJarsWouldHaveToWait() throws IOException {
-        String attempt = made.getFileName().toString().replace(".jsa", ".attempt");
-        Files.copy(made.resolveSibling(attempt), archive.resolveSibling(attempt));
-        Files.delete(archive);
-        assertListsAsEver(home, Map.of());
-        assertThat(archive).doesNotExist();
-
-        Files.copy(made, archive, StandardCopyOption.COPY_ATTRIBUTES);
+    void anUpgradeReplacesItAtOnce() throws IOException {
         Path jar = Distribution.filesUnder(installation.resolve("lib")).get(0);
         FileTime installed = Files.getLastModifiedTime(jar);
         Files.setLastModifiedTime(jar, FileTime.from(installed.toInstant().minusSeconds(60)));
@@ -149,7 +145,7 @@ class ClassArchiveIT {
 
     @Test
     void noneIsTakenFromWhereAnotherUserCanWrite() throws IOException {
-        for (Path path = archive; path.startsWith(home); path = path.getParent()) {
+        for (Path path = archive.getParent(); path.startsWith(home); path = path.getParent()) {
             for (String mode : List.of("rwx-w----", "rwx----w-")) {
                 chmod(path, mode);
                 assertThat(options(Map.of())).as("%s %s", mode, path).doesNotContain(OFFER, "tailrace.classes");
@@ -157,6 +153,8 @@ class ClassArchiveIT {
             chmod(path, "rwx------");
             assertThat(options(Map.of())).contains(OFFER);
         }
+        chmod(archive, "rw-----w-");
+        assertThat(options(Map.of())).doesNotContain(OFFER);
     }
 
     @Test

@@ -75,15 +75,16 @@ public final class Product implements AutoCloseable {
         try {
             product.awaitAppliance();
             product.run(
-                    "tailrace",
-                    product.password + "\n",
-                    "login",
-                    product.url(),
-                    "--user",
-                    ADMIN,
-                    "--password-stdin",
-                    "--ca",
-                    product.caFile().toString()).succeeded();
+                            "tailrace",
+                            product.password + "\n",
+                            "login",
+                            product.url(),
+                            "--user",
+                            ADMIN,
+                            "--password-stdin",
+                            "--ca",
+                            product.caFile().toString())
+                    .succeeded();
             return product;
         } catch (RuntimeException e) {
             product.close();
