@@ -26,7 +26,7 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The command line's class archive, for an installation and a home that have spaces in their paths. */
+/** The command line's class archive, with a Java and a home that have spaces in their paths. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it runs the launchers for POSIX shells")
 class ClassArchiveIT {
     private static final String OFFER = "-XX:SharedArchiveFile=";
@@ -40,15 +40,13 @@ class ClassArchiveIT {
     private static Path firstHome;
     private static Path made;
 
-    @TempDir
-    Path home;
-
+    private Path home;
     private Path archive;
 
     @BeforeAll
     static void runTwoFirstCommandsAtOnce() throws IOException {
         product = Product.start(Distribution.HOME, shared.resolve("product"));
-        installation = shared.resolve("tail race");
+        installation = shared.resolve("tailrace");
         for (Path file : Distribution.jars("tailrace")) {
             install(file);
         }
@@ -80,7 +78,8 @@ class ClassArchiveIT {
     }
 
     @BeforeEach
-    void copyTheArchive() throws IOException {
+    void copyTheArchive(@TempDir Path folder) throws IOException {
+        home = folder.resolve("my home");
         archive = home.resolve(firstHome.relativize(made));
         Files.createDirectories(
                 archive.getParent(),
@@ -105,7 +104,7 @@ class ClassArchiveIT {
                 .asText();
         String content = Files.readString(made, ISO_8859_1);
 
-        assertThat(List.of("dev/tailrace/cli/cutover/CutOver", token, Product.ADMIN, product.url()))
+        assertThat(List.of("dev/tailrace/cli/cutover/CutOver", token, product.password(), product.url()))
                 .filteredOn(content::contains)
                 .containsExactly("dev/tailrace/cli/cutover/CutOver");
         assertThat(Distribution.filesUnder(firstHome))
@@ -140,6 +139,20 @@ class ClassArchiveIT {
             assertListsAsEver(home, Map.of("INSIST", "yes"));
         } finally {
             Files.setLastModifiedTime(jar, installed);
+        }
+    }
+
+    @Test
+    void anInstallationThatIsMovedGetsItsOwn() throws IOException {
+        Path former = installation;
+        installation = Files.move(former, shared.resolve("tail race"));
+        try {
+            assertThat(options(Map.of())).doesNotContain(OFFER);
+            assertListsAsEver(home, Map.of());
+            assertThat(options(Map.of())).contains(OFFER);
+            assertListsAsEver(home, Map.of("INSIST", "yes"));
+        } finally {
+            installation = Files.move(installation, former);
         }
     }
 
