@@ -37,6 +37,7 @@
     <module>cli</module>
     <module>console-fx</module>
     <module>installers</module>
+    <module>samples/debezium</module>
     <module>samples</module>
   </modules>
 

@@ -34,6 +34,20 @@
       <type>pom</type>
       <scope>test</scope>
     </dependency>
+    <!-- Likewise. It runs as a process of its own, so none of its libraries belongs here. -->
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-debezium</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -4,6 +4,7 @@ setlocal EnableExtensions DisableDelayedExpansion
 for %%I in ("%~dp0..\..\..\..") do set "TR_ROOT=%%~fI"
 set "TR_DISTRIBUTION=%TR_ROOT%\installers\target\tailrace"
 set "TR_BUILT=%TR_ROOT%\samples\target"
+set "TR_DEBEZIUM=%TR_ROOT%\samples\debezium\target"
 
 set "TR_JAVA="
 if defined JAVA_HOME set "TR_JAVA=%JAVA_HOME:"=%\bin\java.exe"
@@ -13,7 +14,7 @@ if not exist "%TR_JAVA%" (
   exit /b 1
 )
 
-if exist "%TR_DISTRIBUTION%\share\engines.json" if exist "%TR_BUILT%\tailrace-samples.jar" goto run
+if exist "%TR_DISTRIBUTION%\share\engines.json" if exist "%TR_BUILT%\tailrace-samples.jar" if exist "%TR_DEBEZIUM%\tailrace-debezium.jar" goto run
 >&2 echo Building Tailrace. The first build downloads its libraries, which may take some minutes.
 call mvn -B -q -Dquick -DskipTests -f "%TR_ROOT%\pom.xml" package -pl samples -am 1>&2
 if errorlevel 1 (
@@ -22,5 +23,5 @@ if errorlevel 1 (
 )
 
 :run
-"%TR_JAVA%" -XX:+UseSerialGC "-Dtailrace.distribution=%TR_DISTRIBUTION%" -cp "%TR_BUILT%\tailrace-samples.jar;%TR_BUILT%\lib\*" %*
+"%TR_JAVA%" -XX:+UseSerialGC "-Dtailrace.distribution=%TR_DISTRIBUTION%" "-Dtailrace.debezium=%TR_DEBEZIUM%" -cp "%TR_BUILT%\tailrace-samples.jar;%TR_BUILT%\lib\*" %*
 exit /b %ERRORLEVEL%
