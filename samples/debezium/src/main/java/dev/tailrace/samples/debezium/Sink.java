@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.source.SourceRecord;
 
@@ -31,20 +32,14 @@ final class Sink implements AutoCloseable {
 
     /** Commits table by table, as the sink always does. The table of the last change goes last, so that change shows that all are in. */
     void write(List<SourceRecord> changes) {
-        Map<String, List<SinkRecord>> byLastChange = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
+        Map<String, List<SourceRecord>> byLastChange = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
         for (SourceRecord change : changes) {
             byLastChange
-                    .computeIfAbsent(change.topic(), table -> new ArrayList<>())
-                    .add(new SinkRecord(
-                            change.topic(),
-                            0,
-                            change.keySchema(),
-                            change.key(),
-                            change.valueSchema(),
-                            change.value(),
-                            offset++));
+                    .computeIfAbsent(change.topic(), topic -> new ArrayList<>())
+                    .add(change);
         }
-        for (List<SinkRecord> records : byLastChange.values()) {
+        for (List<SourceRecord> ofTable : byLastChange.values()) {
+            List<SinkRecord> records = route(ofTable);
             JdbcSinkConnectorTask task = hasTime(records.get(0).valueSchema()) ? statements : arrays;
             task.put(records);
             // A task keeps a failure to itself until the next call, by when the source would have let go of these
@@ -57,6 +52,17 @@ final class Sink implements AutoCloseable {
     public void close() {
         arrays.stop();
         statements.stop();
+    }
+
+    /** Names the topic after the table, which spares the sink a pattern match on every record. */
+    private List<SinkRecord> route(List<SourceRecord> ofTable) {
+        String table = ((Struct) ofTable.get(0).value()).getStruct("source").getString("table");
+        List<SinkRecord> records = new ArrayList<>(ofTable.size());
+        for (SourceRecord change : ofTable) {
+            records.add(new SinkRecord(
+                    table, 0, change.keySchema(), change.key(), change.valueSchema(), change.value(), offset++));
+        }
+        return records;
     }
 
     private static boolean hasTime(Schema envelope) {
