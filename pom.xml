@@ -38,6 +38,7 @@
     <module>console-fx</module>
     <module>installers</module>
     <module>samples/debezium</module>
+    <module>samples/jmh</module>
     <module>samples</module>
   </modules>
 
