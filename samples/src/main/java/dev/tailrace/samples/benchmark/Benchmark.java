@@ -1,5 +1,6 @@
 package dev.tailrace.samples.benchmark;
 
+import dev.tailrace.samples.benchmark.peers.DebeziumPeer;
 import dev.tailrace.samples.benchmark.peers.Peer;
 import dev.tailrace.samples.benchmark.races.MysqlCourse;
 import dev.tailrace.samples.benchmark.races.Race;
@@ -76,7 +77,7 @@ public final class Benchmark implements Callable<Integer> {
         PostgresBinaries binaries = version == null ? PostgresBinaries.newest() : PostgresBinaries.of(version);
         Results results = new Results(machine());
         Race race = new Race(rounds.count(), (round, lap) -> System.err.println(Tables.of(round, lap)));
-        List<Peer<PostgresDatabase>> others = List.of();
+        List<Peer<PostgresDatabase>> others = withoutDebezium ? List.of() : List.of(new DebeziumPeer());
         new Programme(binaries, new Size(percent), race, others, results).run(parts);
 
         System.out.println(Tables.of(results));

@@ -1,5 +1,6 @@
 package dev.tailrace.samples.benchmark;
 
+import dev.tailrace.samples.benchmark.peers.DebeziumPeer;
 import dev.tailrace.samples.benchmark.peers.Peer;
 import dev.tailrace.samples.benchmark.peers.ReplicaPeer;
 import dev.tailrace.samples.benchmark.peers.SubscriptionPeer;
@@ -161,7 +162,7 @@ final class Programme {
         Lap own = heat.laps().get(1);
         results.add(heat.title() + ", against the " + own.peer(), heat.ratioTo(own), Unit.TIMES, againstOwn);
         heat.laps().stream()
-                .filter(lap -> lap.peer().equals("debezium"))
+                .filter(lap -> lap.peer().equals(DebeziumPeer.NAME))
                 .forEach(lap -> results.add(heat.title() + ", against Debezium", heat.ratioTo(lap), Unit.TIMES, DEBEZIUM));
     }
 }

@@ -4,7 +4,10 @@ import dev.tailrace.samples.benchmark.peers.Peer;
 import dev.tailrace.samples.benchmark.results.Lap;
 import dev.tailrace.samples.stage.Polling;
 import dev.tailrace.testkit.sql.Database;
+import dev.tailrace.testkit.sql.Sql;
 import dev.tailrace.testkit.sql.SqlSession;
+import java.util.Collection;
+import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -35,16 +38,15 @@ final class Draining<D extends Database> implements Entrant {
             }
             Meter meter = field.meter(peer);
             CompletableFuture<Void> resumed = CompletableFuture.runAsync(peer::resume);
-            Polling.often(
-                    peer.name() + " to connect",
-                    () -> field.course.readingFor(from).isPresent() || resumed.isCompletedExceptionally());
-            if (resumed.isCompletedExceptionally()) {
-                resumed.join();
-            }
-            long seen = System.nanoTime();
-            double before = field.course.readingFor(from).orElseThrow();
-            Polling.often(peer.name() + " to drain the backlog", () -> field.hasFinished(to));
-            double seconds = before + (System.nanoTime() - seen) / 1e9;
+            long start = awaitReader(from, resumed);
+            Collection<ProcessHandle> own = peer.processes().values();
+            Polling.often(peer.name() + " to drain the backlog", () -> {
+                if (!own.stream().allMatch(ProcessHandle::isAlive)) {
+                    throw new IllegalStateException("A process of " + peer.name() + " has ended.");
+                }
+                return field.hasFinished(to);
+            });
+            double seconds = (System.nanoTime() - start) / 1e9;
             lap = new Lap(peer.name(), changes, seconds, meter.cpuSeconds(), Meter.peakMegabytes(peer.processes()));
             resumed.join();
         }
@@ -57,5 +59,19 @@ final class Draining<D extends Database> implements Entrant {
     public void close() {
         peer.end();
         target.drop();
+    }
+
+    /** Returns when its replication connection began, by {@link System#nanoTime}. */
+    private long awaitReader(Sql source, CompletableFuture<Void> resumed) {
+        long[] start = {0};
+        Polling.often(peer.name() + " to connect", () -> {
+            if (resumed.isCompletedExceptionally()) {
+                resumed.join();
+            }
+            OptionalDouble seconds = field.course.readingFor(source);
+            start[0] = System.nanoTime() - Math.round(seconds.orElse(0) * 1e9);
+            return seconds.isPresent();
+        });
+        return start[0];
     }
 }

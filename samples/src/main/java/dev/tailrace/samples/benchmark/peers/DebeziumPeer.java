@@ -1,4 +1,4 @@
-package dev.tailrace.samples.benchmark;
+package dev.tailrace.samples.benchmark.peers;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * Debezium's embedded engine, feeding its JDBC sink with no Kafka between them, which favours it. One JVM serves every pair of
  * databases, and so stays warm.
  */
-final class DebeziumPeer {
-    private static final String NAME = "debezium";
+public final class DebeziumPeer implements Peer<PostgresDatabase> {
+    public static final String NAME = "debezium";
+
     private static final String SLOT = " FROM pg_replication_slots WHERE slot_name = '" + NAME + "'";
     private static final String CONNECTIONS =
             "SELECT count(*) FROM pg_stat_replication WHERE application_name = 'Debezium Streaming'";
@@ -22,11 +23,13 @@ final class DebeziumPeer {
     private @Nullable DebeziumProcess process;
     private @Nullable PostgresDatabase source;
 
+    @Override
     public String name() {
         return NAME;
     }
 
     /** The target has every table of the source's schema {@code public}, with its key. */
+    @Override
     public void define(PostgresDatabase source, PostgresDatabase target) {
         List<String> command = new ArrayList<>(
                 List.of("define", NAME, process().newOffsetsFile().toString()));
@@ -44,22 +47,26 @@ final class DebeziumPeer {
     }
 
     /** Returns once the snapshot is committed on the target, and goes on to stream. */
+    @Override
     public void load() {
         process().ask(List.of("load"));
     }
 
     /** Returns once all that it had read is committed, and its replication connection is gone. */
+    @Override
     public void pause() {
         process().ask(List.of("pause"));
         Waiting.until("Debezium to disconnect", () -> source().number(CONNECTIONS) == 0);
     }
 
     /** Debezium connects twice: once to look for its place in the log, and again to stream. */
+    @Override
     public void resume() {
         process().ask(List.of("resume"));
     }
 
     /** Stops, and leaves nothing on the source. Another pair may then be defined. */
+    @Override
     public void end() {
         pause();
         process().ask(List.of("end"));
@@ -67,6 +74,7 @@ final class DebeziumPeer {
         source = null;
     }
 
+    @Override
     public Map<String, ProcessHandle> processes() {
         return Map.of(NAME, process().handle());
     }

@@ -1,4 +1,4 @@
-package dev.tailrace.samples.benchmark;
+package dev.tailrace.samples.benchmark.peers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
