@@ -70,6 +70,8 @@ final class Programme {
     }
 
     void run(Set<Part> parts) {
+        // One round of a race is too short for the JVM to compile the agent, which in use runs for months.
+        new Race(1, (round, lap) -> {}).drain(plain, Oltp.of(Dialect.POSTGRES, size).times(3), List.of(tailrace));
         parts.stream().filter(part -> part != Part.IDLE).sorted().forEach(this::run);
         Meter.peakMegabytes(Map.of("agent", installation.agent().process()))
                 .values()

@@ -47,6 +47,9 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     /** A batch is committed at the first chance past this size. Within a longer transaction it is written, and stays open. */
     private static final int BATCH_BYTES = 8 << 20;
 
+    /** Or past this one, when it would have to wait for more. The target then works beside the source instead of after it. */
+    private static final int EAGER_BYTES = 1 << 20;
+
     /** What a change takes beside its rows. Equal rows of a table with no key take only this. */
     private static final int CHANGE_BYTES = 20;
 
@@ -109,21 +112,22 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     }
 
     /**
-     * Takes the next frame.
+     * Takes the next frame. One that opens a transaction says that there is more only if its end is at hand.
      *
      * @throws ReplayException when the batch is worth writing again with more care
      */
     @Override
     public void accept(Frame frame, boolean last) {
         try {
-            if (frame.end() == null && !inTransaction) {
+            if (frame.end() == null && !inTransaction && !frame.more()) {
                 // A long transaction begins, and those before it need not wait for it.
                 commitBatch();
             }
             batchBytes += frame.body().size();
             reader.replay(frame, this);
             boolean dry = (last && !frame.more()) || isAtLimit();
-            if (inTransaction || !(dry || batchBytes >= BATCH_BYTES || errands.isPending())) {
+            boolean full = batchBytes >= (last ? EAGER_BYTES : BATCH_BYTES);
+            if (inTransaction || !(dry || full || errands.isPending())) {
                 return;
             }
             commitBatch();

@@ -15,6 +15,9 @@ public final class Feed {
     /** How long a batch waits for a frame that was said to follow. */
     private static final long LINGER_MILLIS = 50;
 
+    /** A transaction that ends within this is not worth a batch of its own, though it takes several frames. */
+    private static final long SHORT_BYTES = 2 << 20;
+
     private final Spool spool;
     private final TargetState state;
     private final Applier applier;
@@ -54,6 +57,7 @@ public final class Feed {
             while (spool.await(ready, Long.MAX_VALUE) && !crew.isStopping()) {
                 ring.check();
                 errands.announce();
+                boolean between = end != null;
                 if (cursor.hasNext()) {
                     cursor.next(frame);
                     end = frame.end();
@@ -62,7 +66,7 @@ public final class Feed {
                     // An empty frame gives an idle applier its turn at the errands.
                     frame.body().clear();
                 }
-                frame.mark(end, cursor.hasNext(), false);
+                frame.mark(end, between && end == null ? cursor.endsWithin(SHORT_BYTES) : cursor.hasNext(), false);
                 ring.publish(frame);
             }
         }

@@ -175,7 +175,7 @@ public final class FrameRing implements AutoCloseable {
             slot.frame = null;
             try {
                 if (failure == null) {
-                    stage.accept(frame, endOfBatch);
+                    stage.accept(frame, sequence == ring.getCursor());
                 }
             } catch (RuntimeException | Error e) {
                 failure = e;

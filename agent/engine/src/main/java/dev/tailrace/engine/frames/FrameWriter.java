@@ -92,7 +92,10 @@ public final class FrameWriter implements ChangeSink {
         body.cut(committedBytes);
         send(written, more, false);
         frame.body().put(unfinished.array(), 0, unfinished.size());
-        unfinished.clear();
+        unfinished.cut(0);
+        if (!more) {
+            unfinished.clear();
+        }
     }
 
     @Override

@@ -19,14 +19,12 @@ final class RecentFrames {
         this.buffers = buffers;
     }
 
+    /** The oldest frame's buffer is used again, so each is accounted for by its capacity. */
     synchronized void add(long segment, long offset, long next, Frame frame) {
         fresh = true;
-        if (kept.size() == KEPT) {
-            dropOldest();
-        }
-        if (buffers.take(frame.body().size())) {
-            Frame copy = new Frame();
-            copy.copyFrom(frame);
+        Frame copy = kept.size() == KEPT ? dropOldest() : new Frame();
+        copy.copyFrom(frame);
+        if (buffers.take(copy.body().array().length)) {
             kept.add(new Kept(segment, offset, next, copy));
         }
     }
@@ -56,7 +54,9 @@ final class RecentFrames {
         }
     }
 
-    private void dropOldest() {
-        buffers.giveBack(kept.remove().frame.body().size());
+    private Frame dropOldest() {
+        Frame oldest = kept.remove().frame;
+        buffers.giveBack(oldest.body().array().length);
+        return oldest;
     }
 }

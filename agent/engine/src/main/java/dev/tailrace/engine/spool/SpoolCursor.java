@@ -76,6 +76,22 @@ public final class SpoolCursor implements AutoCloseable {
         }
     }
 
+    /** Whether the transaction that the last frame left open is known to end within so many bytes. It ends in the same file. */
+    public boolean endsWithin(long bytes) {
+        try {
+            for (long at = offset; at < segment.length && at - offset < bytes; ) {
+                SegmentFile.Header header = requireNonNull(file).header(at);
+                if (header.end() != null) {
+                    return true;
+                }
+                at = header.next();
+            }
+            return false;
+        } catch (IOException e) {
+            throw fault(e);
+        }
+    }
+
     @Override
     public void close() {
         try {
