@@ -69,6 +69,9 @@ public final class Line {
     }
 
     synchronized Socket secure(Socket socket) throws IOException {
+        if (socket instanceof WatchedSocket watched) {
+            watched.readAhead();
+        }
         Socket layered = tls.createSocket(socket, settings.host(), settings.port(), true);
         if (!established) {
             secured = layered;
@@ -97,7 +100,7 @@ public final class Line {
         established = true;
     }
 
-    /** What the kernel holds unread. A TLS socket counts only what it has already decrypted. */
+    /** What has arrived and is unread. A TLS socket counts only what it has already decrypted. */
     synchronized int waitingBytes() throws IOException {
         return requireNonNull(plain).getInputStream().available();
     }

@@ -10,6 +10,7 @@ import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** A socket that another thread can see is stuck, and can give up for that reason. */
 final class WatchedSocket extends Socket {
@@ -21,6 +22,7 @@ final class WatchedSocket extends Socket {
 
     private final AtomicLong writes = new AtomicLong();
     private volatile boolean givenUp;
+    private volatile @Nullable InputStream ahead;
 
     /** Not a {@link SocketTimeoutException}, after which drivers read again. */
     static final class SilenceException extends SocketException {}
@@ -37,8 +39,18 @@ final class WatchedSocket extends Socket {
         givenUp = true;
     }
 
+    /** Has every stream that is asked for from now on be one {@link ReadAhead}. */
+    void readAhead() throws IOException {
+        ahead = new ReadAhead(watchedInput());
+    }
+
     @Override
     public InputStream getInputStream() throws IOException {
+        InputStream buffered = ahead;
+        return buffered == null ? watchedInput() : buffered;
+    }
+
+    private InputStream watchedInput() throws IOException {
         return new FilterInputStream(super.getInputStream()) {
             @Override
             public int read() throws IOException {
