@@ -21,16 +21,24 @@ final class Pace {
     /** Beyond this round trip a small buffer would bound the rate, so the kernel is left to size it. */
     private static final long NEAR_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
+    /** A busy machine may need a few tries to show that, and a distant source is not worth them. */
+    private static final long TRYING_NANOS = TimeUnit.MILLISECONDS.toNanos(30);
+
+    /** Messages of this size on average fill their packets by themselves, and the sender would only wait for the pause to end. */
+    private static final int LARGE_MESSAGE_BYTES = 4 * 1024;
+
     /** No less than what TLS adds to a record, which is counted as waiting and never read. */
     private static final int RECORD_OVERHEAD_BYTES = 32;
 
     private final PostgresConnection connection;
     private int waiting;
+    private int meanMessageBytes;
 
     Pace(PostgresConnection connection) throws SQLException, IOException {
         this.connection = connection;
         long roundTrip = Long.MAX_VALUE;
-        for (int trial = 0; trial < 10 && roundTrip > NEAR_NANOS; trial++) {
+        long began = System.nanoTime();
+        for (int trial = 0; roundTrip > NEAR_NANOS && trial < 10 && System.nanoTime() - began < TRYING_NANOS; trial++) {
             long start = System.nanoTime();
             Sql.execute(connection, "");
             roundTrip = System.nanoTime() - start;
@@ -40,8 +48,13 @@ final class Pace {
         }
     }
 
+    /** Notes a message. The mean is of roughly the last sixteen. */
+    void took(int bytes) {
+        meanMessageBytes += (bytes - meanMessageBytes) / 16;
+    }
+
     void fill(Inbox inbox, boolean behind) throws IOException {
-        if (behind && waiting <= 0) {
+        if (behind && waiting <= 0 && meanMessageBytes < LARGE_MESSAGE_BYTES) {
             waiting = connection.waitingBytes();
             if (waiting < WORTH_READING_BYTES) {
                 LockSupport.parkNanos(PAUSE_NANOS);

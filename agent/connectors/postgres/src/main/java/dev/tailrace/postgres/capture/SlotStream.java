@@ -142,6 +142,7 @@ public final class SlotStream implements ChangeStream {
             silentPolls = 0;
             while (inbox.hasMessage()) {
                 handle(inbox.take(), witnessing);
+                pace.took(inbox.end() - inbox.body());
             }
             if (sentMicros != 0) {
                 clockOffsetMicros = sentMicros - nowMicros();
