@@ -20,6 +20,7 @@ import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.Source;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -111,6 +112,7 @@ final class Run {
         for (int index = 0; index < lanes.size(); index++) {
             crew.start("target-" + (index + 1), lanes.get(index)::run);
         }
+        Stillness stillness = new Stillness(crew.scheduler());
         do {
             judgeFaults();
             lanes.forEach(Lane::tend);
@@ -119,7 +121,7 @@ final class Run {
             shareLoadTurn();
             showState(show);
             holding.compares().tick();
-        } while (crew.doze(isChanging() ? QUICK_TICK_MILLIS : TICK_MILLIS));
+        } while (awaitTick(stillness));
     }
 
     /**
@@ -210,6 +212,40 @@ final class Run {
             // Older marks are as safe, and the next run reports a disk that still fails.
         }
         spool.close();
+    }
+
+    /** Returns false when the crew stops first. */
+    private boolean awaitTick(Stillness stillness) {
+        boolean changing = isChanging();
+        if (changing || lanes.stream().anyMatch(lane -> !lane.isConnected() || lane.isDraining())) {
+            stillness.stir();
+        }
+        do {
+            long start = crew.scheduler().nanos();
+            if (!crew.doze(changing ? QUICK_TICK_MILLIS : TICK_MILLIS)) {
+                return false;
+            }
+            if (crew.scheduler().millisSince(start) < TICK_MILLIS) {
+                stillness.stir();
+            }
+        } while (stillness.spares(signs()));
+        return true;
+    }
+
+    private List<?> signs() {
+        List<@Nullable Object> signs = new ArrayList<>();
+        Collections.addAll(
+                signs,
+                spool.end(),
+                capture.reached(),
+                capture.stoppedBy(),
+                intake.trouble(),
+                holding.guard().freshness().unreadMillis(capture.reached()),
+                holding.orders(),
+                holding.watch().finding(),
+                holding.watch().roster().tables());
+        lanes.forEach(lane -> signs.add(lane.trouble()));
+        return signs;
     }
 
     private boolean awaitLanes(Position mark, LongSupplier left) {

@@ -30,10 +30,10 @@ import java.util.Set;
 final class Inspector {
     /**
      * A load's reader holds its table against DDL for as long as its target takes, and all other statements queue behind that DDL.
-     * Such a reader is ended, and its range is read again.
+     * Such a reader is ended, and its range is read again. The same statement gives a snapshot.
      */
     private static final String GIVE_WAY = """
-            SELECT pg_terminate_backend(reader.pid) FROM pg_stat_activity reader
+            SELECT pg_current_snapshot()::text, count(pg_terminate_backend(reader.pid)) FROM pg_stat_activity reader
             WHERE application_name = %s AND usename = session_user AND datname = current_database()
               AND EXISTS (SELECT FROM pg_locks waiter WHERE NOT granted AND waitstart < now() - interval '1 second'
                           AND reader.pid = ANY (pg_blocking_pids(waiter.pid)))
@@ -58,11 +58,11 @@ final class Inspector {
         this.detached = new HashSet<>(before.detached());
     }
 
-    Result inspect(List<TableLayout> tables) throws SQLException {
-        Sql.execute(connection, GIVE_WAY);
+    Result inspect(List<TableLayout> tables, Glances glances) throws SQLException {
+        String snapshot = Sql.one(connection, GIVE_WAY, row -> row.getString(1));
         // The glance comes first: a change after it shows in the closer look, and then again in the next glance.
         Glance glance =
-                Glance.at(connection, name, tables.stream().map(Inspector::oid).toList());
+                glances.at(connection, snapshot, tables.stream().map(Inspector::oid).toList());
         judgeHold(glance.hold(), tables);
         List<TableLayout> changed =
                 tables.stream().filter(table -> hasChanged(table, glance)).toList();

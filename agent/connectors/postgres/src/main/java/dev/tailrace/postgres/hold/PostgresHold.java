@@ -52,6 +52,7 @@ public final class PostgresHold implements LogHold {
     private final Tenure tenure;
     private final String name;
     private final Gauge gauge;
+    private final Glances glances;
 
     private final KeptSession<PostgresConnection> watching;
 
@@ -76,6 +77,7 @@ public final class PostgresHold implements LogHold {
         this.tenure = tenure;
         this.name = HoldName.of(tenure);
         this.gauge = new Gauge(name);
+        this.glances = new Glances(name);
         this.watching = new KeptSession<>(connections.faults(), this::open);
     }
 
@@ -214,7 +216,7 @@ public final class PostgresHold implements LogHold {
                 .or(() -> position.filter(at -> overtaken || slot.flushed() < at.number())
                         .flatMap(slot::gap))
                 .ifPresent(findings::fault);
-        return new Inspector(connection, name, baseline, findings).inspect(tables);
+        return new Inspector(connection, name, baseline, findings).inspect(tables, glances);
     }
 
     /** Whether this server has that slot and publication only for being a copy of the one on which they were made. */
