@@ -22,6 +22,7 @@ if /i "%~n0"=="tailrace-agent" (
   set "TR_MAIN=dev.tailrace.agent.AgentMain"
   set "TR_HEAP=-Xms96m"
   set "TR_YOUNG=-Xmn32m"
+  set "TR_TUNING=-XX:MaxInlineLevel=6 -XX:InlineSmallCode=1000"
 )
 if /i "%~n0"=="tailrace-broker" (
   set "TR_MAIN=dev.tailrace.broker.server.BrokerMain"
