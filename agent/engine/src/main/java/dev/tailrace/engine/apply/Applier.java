@@ -48,7 +48,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     private static final int BATCH_BYTES = 8 << 20;
 
     /** Or past this one, when it would have to wait for more. The target then works beside the source instead of after it. */
-    private static final int EAGER_BYTES = 1 << 20;
+    private static final int EAGER_BYTES = 2 << 20;
 
     /** What a change takes beside its rows. Equal rows of a table with no key take only this. */
     private static final int CHANGE_BYTES = 20;

@@ -8,12 +8,12 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** MySQL's own replica, with parallel workers that go by write sets. It has its first rows from the binlog too. */
+/**
+ * MySQL's own replica, with its four parallel workers, which go by write sets. It has its first rows from the binlog too. While it
+ * runs, the target does not sync its commits, as is usual for a replica that must keep up, and favours it.
+ */
 public final class ReplicaPeer implements Peer<MysqlDatabase> {
     public static final String NAME = "replica";
-
-    /** The default is 4. With more, more transactions share each sync. */
-    private static final int WORKERS = 32;
 
     private @Nullable MysqlDatabase source;
     private @Nullable MysqlDatabase target;
@@ -35,7 +35,7 @@ public final class ReplicaPeer implements Peer<MysqlDatabase> {
                 "CREATE USER " + user + " IDENTIFIED BY '" + password + "'",
                 "GRANT REPLICATION SLAVE ON *.* TO " + user);
         target.execute(
-                "SET GLOBAL replica_parallel_workers = " + WORKERS,
+                
                 """
                 CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = '%s', SOURCE_PASSWORD = '%s',
                   SOURCE_AUTO_POSITION = 1, GET_SOURCE_PUBLIC_KEY = 1
@@ -60,12 +60,12 @@ public final class ReplicaPeer implements Peer<MysqlDatabase> {
 
     @Override
     public void pause() {
-        requireNonNull(target).execute("STOP REPLICA");
+        requireNonNull(target).execute("STOP REPLICA", "SET GLOBAL sync_binlog = 1, GLOBAL innodb_flush_log_at_trx_commit = 1");
     }
 
     @Override
     public void resume() {
-        requireNonNull(target).execute("START REPLICA");
+        requireNonNull(target).execute("SET GLOBAL sync_binlog = 0, GLOBAL innodb_flush_log_at_trx_commit = 2", "START REPLICA");
     }
 
     @Override

@@ -33,9 +33,14 @@ public final class PostgresCourse implements Course<PostgresDatabase> {
     private final @Nullable TcpProxy proxy;
 
     public PostgresCourse(PostgresBinaries binaries, Link link) {
+        this(binaries, link, Map.of());
+    }
+
+    /** With more settings for both servers. */
+    public PostgresCourse(PostgresBinaries binaries, Link link, Map<String, String> settings) {
         this.link = link;
-        source = start(binaries, link);
-        target = start(binaries, link);
+        source = start(binaries, link, settings);
+        target = start(binaries, link, settings);
         proxy = link == Link.DISTANT ? TcpProxy.to(source.port()) : null;
         if (proxy != null) {
             proxy.delay(ONE_WAY);
@@ -129,7 +134,7 @@ public final class PostgresCourse implements Course<PostgresDatabase> {
         target.close();
     }
 
-    private static PostgresServer start(PostgresBinaries binaries, Link link) {
+    private static PostgresServer start(PostgresBinaries binaries, Link link, Map<String, String> settings) {
         PostgresServer.Builder server = PostgresServer.builder()
                 .binaries(binaries)
                 .durable()
@@ -140,6 +145,7 @@ public final class PostgresCourse implements Course<PostgresDatabase> {
                 // These two only shorten the waits between drains.
                 .setting("wal_retrieve_retry_interval", "50ms")
                 .setting("wal_receiver_status_interval", "1s");
+        settings.forEach(server::setting);
         return (link == Link.TLS ? server.tls() : server).start();
     }
 }
