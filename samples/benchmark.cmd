@@ -1,3 +1,3 @@
 @echo off
-rem Times Tailrace and a PostgreSQL subscription on the same backlog. --help lists the options.
+rem Times Tailrace beside the databases' own replication and Debezium. --help lists the options.
 "%~dp0src\main\scripts\launch.cmd" dev.tailrace.samples.benchmark.Benchmark %*

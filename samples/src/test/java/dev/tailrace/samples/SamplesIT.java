@@ -18,6 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the scripts as a user does. */
 class SamplesIT {
@@ -38,15 +39,28 @@ class SamplesIT {
     }
 
     @Test
-    void theBenchmarkTimesBothPeersOnASmallBacklog() {
-        String out = run("benchmark", "--scale", "1", "--transactions", "500", "--rounds", "1")
+    void theBenchmarkTimesEveryPeerOnSmallBacklogs(@TempDir Path folder) {
+        Path chart = folder.resolve("chart.svg");
+        String out = run(
+                        "benchmark",
+                        "--only",
+                        "spread,load,latency,idle",
+                        "--percent",
+                        "1",
+                        "--rounds",
+                        "1",
+                        "--chart",
+                        chart.toString())
                 .succeeded()
                 .out();
 
         assertThat(out)
-                .containsPattern("median +tailrace .* agent ")
-                .containsPattern("median +subscription ")
-                .containsPattern("Ratio of tailrace to subscription: [0-9]+\\.[0-9]{2}");
+                .containsPattern("spread, PostgreSQL [0-9]+ +\\| tailrace .* agent [0-9.]+, appliance ")
+                .containsPattern("\\| decoding +\\| ")
+                .containsPattern("spread, .* against the subscription +\\| [0-9]+\\.[0-9]{2}× +\\| 1.70× ")
+                .containsPattern("load, .* against Debezium +\\| [0-9]+\\.[0-9]{2}× ")
+                .contains("tailrace, p99", "idle pipelines, of a core: agent", "Every target equalled its source");
+        assertThat(chart).content().contains("debezium");
     }
 
     @Test

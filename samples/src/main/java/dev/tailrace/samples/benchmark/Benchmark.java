@@ -78,9 +78,12 @@ public final class Benchmark implements Callable<Integer> {
         Results results = new Results(machine());
         Race race = new Race(rounds.count(), (round, lap) -> System.err.println(Tables.of(round, lap)));
         List<Peer<PostgresDatabase>> others = withoutDebezium ? List.of() : List.of(new DebeziumPeer());
-        new Programme(binaries, new Size(percent), race, others, results).run(parts);
-
-        System.out.println(Tables.of(results));
+        try {
+            new Programme(binaries, new Size(percent), race, others, results).run(parts);
+        } finally {
+            // A part that fails does not cost those before it.
+            System.out.println(Tables.of(results));
+        }
         System.out.println("Every target equalled its source after every round.");
         if (chart != null) {
             Files.writeString(chart, Chart.of(results));

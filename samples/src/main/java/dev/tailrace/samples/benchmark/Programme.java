@@ -71,7 +71,8 @@ final class Programme {
 
     void run(Set<Part> parts) {
         // One round of a race is too short for the JVM to compile the agent, which in use runs for months.
-        new Race(1, (round, lap) -> {}).drain(plain, Oltp.of(Dialect.POSTGRES, size).times(3), List.of(tailrace));
+        new Race(1, (round, lap) -> {})
+                .drain(plain, Oltp.of(Dialect.POSTGRES, size).times(3), List.of(tailrace));
         parts.stream().filter(part -> part != Part.IDLE).sorted().forEach(this::run);
         Meter.peakMegabytes(Map.of("agent", installation.agent().process()))
                 .values()
@@ -113,7 +114,10 @@ final class Programme {
     private void mysql() {
         List<Peer<MysqlDatabase>> peers = List.of(new TailracePeer<>(installation), new ReplicaPeer());
         try (MysqlCourse course = new MysqlCourse()) {
-            Stream.of(Oltp.of(Dialect.MYSQL, size), Orders.bulk(Dialect.MYSQL, size), Orders.spread(Dialect.MYSQL, size))
+            Stream.of(
+                            Oltp.of(Dialect.MYSQL, size),
+                            Orders.bulk(Dialect.MYSQL, size),
+                            Orders.spread(Dialect.MYSQL, size))
                     .forEach(workload -> add(race.drain(course, workload, peers), MYSQL));
         }
     }
@@ -121,10 +125,10 @@ final class Programme {
     private void growth() {
         Oltp workload = Oltp.of(Dialect.POSTGRES, size);
         Lap once = race.drain(plain, workload, List.of(tailrace)).tailrace();
-        Lap more = new Race(1, race.progress())
-                .drain(plain, workload.times(GROWTH), List.of(tailrace))
-                .tailrace();
+        Heat longer = new Race(1, race.progress()).drain(plain, workload.times(GROWTH), two);
+        Lap more = longer.tailrace();
         String measure = "oltp at " + GROWTH + " times the backlog: ";
+        results.add(measure + "against the subscription", longer.ratioTo(longer.own()), Unit.TIMES, null);
         results.add(measure + "time", more.seconds() / once.seconds(), Unit.TIMES, null);
         Double before = once.peakMegabytes().get("agent");
         Double after = more.peakMegabytes().get("agent");
@@ -139,7 +143,11 @@ final class Programme {
             Samples millis = latency.of(plain, peer);
             String measure = "Commit to visible at " + Latency.PER_SECOND + " tx/s, " + peer.name();
             results.add(measure + ", p50", millis.median(), Unit.MILLISECONDS, null);
-            results.add(measure + ", p99", millis.percentile(99), Unit.MILLISECONDS, peer.equals(tailrace) ? LATENCY : null);
+            results.add(
+                    measure + ", p99",
+                    millis.percentile(99),
+                    Unit.MILLISECONDS,
+                    peer.equals(tailrace) ? LATENCY : null);
         }
     }
 
@@ -161,10 +169,11 @@ final class Programme {
 
     private void add(Heat heat, @Nullable Bar againstOwn) {
         results.add(heat);
-        Lap own = heat.laps().get(1);
+        Lap own = heat.own();
         results.add(heat.title() + ", against the " + own.peer(), heat.ratioTo(own), Unit.TIMES, againstOwn);
         heat.laps().stream()
                 .filter(lap -> lap.peer().equals(DebeziumPeer.NAME))
-                .forEach(lap -> results.add(heat.title() + ", against Debezium", heat.ratioTo(lap), Unit.TIMES, DEBEZIUM));
+                .forEach(lap ->
+                        results.add(heat.title() + ", against Debezium", heat.ratioTo(lap), Unit.TIMES, DEBEZIUM));
     }
 }

@@ -112,7 +112,7 @@ final class Run {
         for (int index = 0; index < lanes.size(); index++) {
             crew.start("target-" + (index + 1), lanes.get(index)::run);
         }
-        Stillness stillness = new Stillness(crew.scheduler());
+        Stillness stillness = new Stillness(crew.scheduler()::nanos);
         do {
             judgeFaults();
             lanes.forEach(Lane::tend);

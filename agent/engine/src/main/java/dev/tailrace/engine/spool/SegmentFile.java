@@ -38,7 +38,6 @@ final class SegmentFile implements AutoCloseable {
     private static final int FILE_PREFIX_BYTES = 2 + MAGIC.length + SALT_BYTES;
     private static final int FRAME_PREFIX_BYTES = Integer.BYTES + 1;
 
-
     /**
      * The JVM uses the processor's AES instructions, which are fifty times as fast, only in methods that have been called thousands
      * of times. With one call for each frame, that would take hundreds of megabytes.

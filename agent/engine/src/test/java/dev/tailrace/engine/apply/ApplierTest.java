@@ -35,6 +35,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -106,6 +107,33 @@ class ApplierTest {
 
         assertThat(target.commits).containsOnly(Map.entry(102L, List.of("[2, last, large]")));
         assertThat(target.rowsWritten).isEqualTo(1);
+    }
+
+    @Test
+    void anApplierThatWouldWaitWritesWhatItHasOnceThatIsWorthIt() {
+        log.layout(0, KEYED);
+        IntStream.range(0, 50)
+                .forEach(id -> transaction(() -> log.insert(0, row("" + id, "h" + id, "x".repeat(100_000)))));
+
+        MemoryTarget target = new MemoryTarget(true, false);
+        apply(target, inStep(KEYED));
+
+        assertThat(target.commits.keySet()).containsExactly(22L, 44L, 50L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aTransactionOfSeveralFramesSharesABatchOnlyWhenItsEndIsAtHand(boolean atHand) {
+        log.layout(0, KEYED);
+        transaction(() -> log.insert(0, row("first", "first", "")));
+        transaction(() ->
+                IntStream.range(0, 6).forEach(id -> log.insert(0, row("" + id, "h" + id, "x".repeat(100_000)))));
+        frames.get(1).mark(null, atHand, false);
+
+        MemoryTarget target = new MemoryTarget(true, false);
+        apply(target, inStep(KEYED));
+
+        assertThat(target.commits.keySet()).isEqualTo(atHand ? Set.of(2L) : Set.of(1L, 2L));
     }
 
     @Test

@@ -67,6 +67,24 @@ class SpoolTest {
     }
 
     @Test
+    void aCursorSeesWhetherTheOpenTransactionEndsSoon() {
+        try (Spool spool = open(0);
+                SpoolCursor cursor = spool.after(Position.of(0))) {
+            FrameWriter writer = writer(spool, ONE_FILE);
+            writer.begin(1, 0);
+            IntStream.range(0, 10).forEach(id -> writer.insert(0, row("" + id, "x".repeat(100_000))));
+            spool.sync();
+            cursor.next(new Frame());
+            assertThat(cursor.endsWithin(Long.MAX_VALUE)).isFalse();
+
+            writer.commit(Position.of(1));
+            spool.sync();
+            assertThat(cursor.endsWithin(1_000_000)).isTrue();
+            assertThat(cursor.endsWithin(500_000)).isFalse();
+        }
+    }
+
+    @Test
     void nothingIsReadBeforeItIsDurable() {
         try (Spool spool = open(0)) {
             FrameWriter writer = writer(spool, ONE_FILE);

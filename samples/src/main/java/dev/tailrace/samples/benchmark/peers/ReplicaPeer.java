@@ -35,7 +35,6 @@ public final class ReplicaPeer implements Peer<MysqlDatabase> {
                 "CREATE USER " + user + " IDENTIFIED BY '" + password + "'",
                 "GRANT REPLICATION SLAVE ON *.* TO " + user);
         target.execute(
-                
                 """
                 CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = '%s', SOURCE_PASSWORD = '%s',
                   SOURCE_AUTO_POSITION = 1, GET_SOURCE_PUBLIC_KEY = 1
@@ -50,7 +49,8 @@ public final class ReplicaPeer implements Peer<MysqlDatabase> {
         String executed = requireNonNull(source).text("SELECT @@global.gtid_executed");
         Polling.seldom("the replica's first copy", () -> {
             MysqlDatabase replica = requireNonNull(target);
-            String error = replica.text("SELECT last_error_message FROM performance_schema.replication_applier_status_by_coordinator");
+            String error = replica.text(
+                    "SELECT last_error_message FROM performance_schema.replication_applier_status_by_coordinator");
             if (!error.isEmpty()) {
                 throw new IllegalStateException("The replica has stopped: " + error);
             }
@@ -60,12 +60,14 @@ public final class ReplicaPeer implements Peer<MysqlDatabase> {
 
     @Override
     public void pause() {
-        requireNonNull(target).execute("STOP REPLICA", "SET GLOBAL sync_binlog = 1, GLOBAL innodb_flush_log_at_trx_commit = 1");
+        requireNonNull(target)
+                .execute("STOP REPLICA", "SET GLOBAL sync_binlog = 1, GLOBAL innodb_flush_log_at_trx_commit = 1");
     }
 
     @Override
     public void resume() {
-        requireNonNull(target).execute("SET GLOBAL sync_binlog = 0, GLOBAL innodb_flush_log_at_trx_commit = 2", "START REPLICA");
+        requireNonNull(target)
+                .execute("SET GLOBAL sync_binlog = 0, GLOBAL innodb_flush_log_at_trx_commit = 2", "START REPLICA");
     }
 
     @Override

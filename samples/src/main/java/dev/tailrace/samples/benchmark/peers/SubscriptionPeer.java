@@ -38,7 +38,8 @@ public final class SubscriptionPeer implements Peer<PostgresDatabase> {
             // A table counts once its rows are there, without the handshake that follows.
             Polling.often(
                     "the subscription's first copy",
-                    () -> session.number("SELECT count(*) FROM pg_subscription_rel WHERE srsubstate IN ('i', 'd')") == 0);
+                    () -> session.number("SELECT count(*) FROM pg_subscription_rel WHERE srsubstate IN ('i', 'd')")
+                            == 0);
         }
     }
 

@@ -32,7 +32,8 @@ final class Decoding implements Entrant {
             long messages = session.number(DECODE);
             Lap lap = new Lap(NAME, changes, (System.nanoTime() - start) / 1e9, meter.cpuSeconds(), Map.of());
             if (messages < changes) {
-                throw new IllegalStateException("The source decoded " + messages + " messages for " + changes + " changes.");
+                throw new IllegalStateException(
+                        "The source decoded " + messages + " messages for " + changes + " changes.");
             }
             // Its restart point moves on as the others' do.
             session.execute("CHECKPOINT", DECODE, "SELECT pg_current_xact_id()", "CHECKPOINT", DECODE);

@@ -31,7 +31,8 @@ public final class Idling {
             PostgresDatabase source = course.newSource("idle_" + number);
             source.execute("CREATE TABLE items (id int PRIMARY KEY, name text); INSERT INTO items VALUES (1, 'one')");
             String name = PIPELINE + number;
-            tailrace.product().definePipeline(name, Installation.AGENT, source, course.newTarget("idle_" + number), "*.*");
+            tailrace.product()
+                    .definePipeline(name, Installation.AGENT, source, course.newTarget("idle_" + number), "*.*");
             tailrace.api().callFor(Routes.PREPARE_PIPELINE, name);
             tailrace.api().call(Routes.START_PIPELINE, name, new StartRequest(false));
         }

@@ -16,8 +16,8 @@ record Loading(Field<PostgresDatabase> field, Peer<PostgresDatabase> peer) imple
         Instant start = Instant.now();
         peer.load();
         Map<String, Double> cpu = meter.cpuSeconds();
-        double seconds = Double.parseDouble(
-                target.text("SELECT extract(epoch FROM max(pg_xact_commit_timestamp(xmin)) - '" + start + "') FROM orders"));
+        double seconds = Double.parseDouble(target.text(
+                "SELECT extract(epoch FROM max(pg_xact_commit_timestamp(xmin)) - '" + start + "') FROM orders"));
         Lap lap = new Lap(peer.name(), rows, seconds, cpu, Meter.peakMegabytes(peer.processes()));
         field.requireEqual(peer, target);
         peer.end();

@@ -62,7 +62,8 @@ public final class Meter {
                                 .mapToLong(Long::parseLong)
                                 .sum()
                         / TICKS_PER_SECOND)
-                .orElseGet(() -> process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1e3);
+                .orElseGet(() ->
+                        process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1e3);
     }
 
     private static Optional<String> procFile(ProcessHandle process, String name) {

@@ -89,14 +89,19 @@ public final class MysqlCourse implements Course<MysqlDatabase> {
     public List<String> differences(MysqlDatabase from, MysqlDatabase to, String leftOut) {
         return from.tables().stream()
                 .map(TableName::name)
-                .filter(table -> !table.equals(leftOut) && !checksum(from, table).equals(checksum(to, table)))
+                .filter(table ->
+                        !table.equals(leftOut) && !checksum(from, table).equals(checksum(to, table)))
                 .map(table -> table + " has another checksum on the target.")
                 .toList();
     }
 
     @Override
     public Map<String, ProcessHandle> servers() {
-        return Map.of("source", source.process().orElseThrow(), "target", target.process().orElseThrow());
+        return Map.of(
+                "source",
+                source.process().orElseThrow(),
+                "target",
+                target.process().orElseThrow());
     }
 
     @Override
@@ -106,7 +111,9 @@ public final class MysqlCourse implements Course<MysqlDatabase> {
     }
 
     private static String checksum(MysqlDatabase database, String table) {
-        return requireNonNull(database.rows("CHECKSUM TABLE " + MysqlDatabase.quote(table)).get(0).get(1));
+        return requireNonNull(database.rows("CHECKSUM TABLE " + MysqlDatabase.quote(table))
+                .get(0)
+                .get(1));
     }
 
     private static MysqlServer.Builder server() {

@@ -92,8 +92,8 @@ public final class PostgresCourse implements Course<PostgresDatabase> {
             Polling.seldom("a slot to move on", () -> {
                 session.execute("CHECKPOINT");
                 commitSomething.run();
-                return session.number(
-                                "SELECT count(*) FROM pg_replication_slots WHERE active AND restart_lsn >= '" + now + "'")
+                return session.number("SELECT count(*) FROM pg_replication_slots WHERE active AND restart_lsn >= '"
+                                + now + "'")
                         > 0;
             });
         }
@@ -101,12 +101,14 @@ public final class PostgresCourse implements Course<PostgresDatabase> {
 
     @Override
     public void awaitNoReader(PostgresDatabase database) {
-        Polling.seldom("the source's reader to leave", () -> readingFor(database).isEmpty());
+        Polling.seldom(
+                "the source's reader to leave", () -> readingFor(database).isEmpty());
     }
 
     @Override
     public OptionalDouble readingFor(Sql database) {
-        return database.column("SELECT extract(epoch FROM clock_timestamp() - backend_start) FROM pg_stat_replication")
+        return database
+                .column("SELECT extract(epoch FROM clock_timestamp() - backend_start) FROM pg_stat_replication")
                 .stream()
                 .mapToDouble(Double::parseDouble)
                 .max();
@@ -117,12 +119,18 @@ public final class PostgresCourse implements Course<PostgresDatabase> {
         return PostgresComparison.differences(
                 from,
                 to,
-                from.tables().stream().filter(table -> !table.name().equals(leftOut)).toList());
+                from.tables().stream()
+                        .filter(table -> !table.name().equals(leftOut))
+                        .toList());
     }
 
     @Override
     public Map<String, ProcessHandle> servers() {
-        return Map.of("source", source.process().orElseThrow(), "target", target.process().orElseThrow());
+        return Map.of(
+                "source",
+                source.process().orElseThrow(),
+                "target",
+                target.process().orElseThrow());
     }
 
     @Override

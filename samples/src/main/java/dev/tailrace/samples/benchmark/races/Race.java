@@ -39,9 +39,12 @@ public record Race(int rounds, BiConsumer<String, Lap> progress) {
 
     /** It has servers of its own, which note when each transaction commits. */
     public Heat load(PostgresBinaries binaries, Orders workload, List<Peer<PostgresDatabase>> peers) {
-        try (PostgresCourse course = new PostgresCourse(binaries, PostgresCourse.Link.PLAIN, Map.of("track_commit_timestamp", "on"));
+        try (PostgresCourse course = new PostgresCourse(
+                        binaries, PostgresCourse.Link.PLAIN, Map.of("track_commit_timestamp", "on"));
                 Field<PostgresDatabase> field = new Field<>(course, workload)) {
-            List<Entrant> entrants = peers.stream().<Entrant>map(peer -> new Loading(field, peer)).toList();
+            List<Entrant> entrants = peers.stream()
+                    .<Entrant>map(peer -> new Loading(field, peer))
+                    .toList();
             return run(course, workload, entrants, round -> workload.rows());
         }
     }
@@ -51,7 +54,8 @@ public record Race(int rounds, BiConsumer<String, Lap> progress) {
     }
 
     private Heat run(Course<?> course, Workload workload, List<Entrant> entrants, IntToLongFunction prepare) {
-        List<List<Lap>> counted = entrants.stream().<List<Lap>>map(any -> new ArrayList<>()).toList();
+        List<List<Lap>> counted =
+                entrants.stream().<List<Lap>>map(any -> new ArrayList<>()).toList();
         for (int round = 0; round <= rounds; round++) {
             long changes = prepare.applyAsLong(round);
             for (int turn = 0; turn < entrants.size(); turn++) {

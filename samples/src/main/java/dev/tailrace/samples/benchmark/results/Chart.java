@@ -20,7 +20,7 @@ public final class Chart {
 
     public static String of(Results results) {
         Chart chart = new Chart();
-        results.heats.stream().filter(heat -> heat.laps().size() > 1).forEach(chart::draw);
+        results.heats.forEach(chart::draw);
         return format(
                 """
                 <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" font-family="sans-serif" font-size="12" fill="#1f2328">
@@ -44,7 +44,7 @@ public final class Chart {
                 "<text x=\"%d\" y=\"%d\" text-anchor=\"end\" font-weight=\"bold\">%s</text>\n",
                 LEFT - 10, bottom + BAR - 4, escape(heat.title())));
         for (Lap lap : heat.laps()) {
-            double ratio = lap.changesPerSecond() / heat.laps().get(1).changesPerSecond();
+            double ratio = lap.changesPerSecond() / heat.own().changesPerSecond();
             double width = Math.min(ratio, LONGEST) * BARS_WIDTH / LONGEST;
             svg.append(format(
                     "<rect x=\"%d\" y=\"%d\" width=\"%.1f\" height=\"%d\" fill=\"%s\"/><text x=\"%.1f\" y=\"%d\">%s%.2f× %s, %,.0f/s</text>\n",

@@ -4,7 +4,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A measure, beside what the project holds itself to. */
-public record Figure(String measure, double value, Unit unit, @Nullable Bar bar) {
+public record Figure(
+        String measure, double value, Unit unit, @Nullable Bar bar) {
     public enum Unit {
         TIMES("%.2f×"),
         MILLISECONDS("%.1f ms"),

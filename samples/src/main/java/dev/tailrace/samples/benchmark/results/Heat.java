@@ -16,6 +16,11 @@ public record Heat(String course, String workload, String description, List<Lap>
         return laps.get(0);
     }
 
+    /** Of the database's own replication. */
+    public Lap own() {
+        return laps.get(1);
+    }
+
     /** How many times as fast as another Tailrace was. */
     public double ratioTo(Lap other) {
         return tailrace().changesPerSecond() / other.changesPerSecond();

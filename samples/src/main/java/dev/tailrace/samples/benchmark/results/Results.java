@@ -1,6 +1,5 @@
 package dev.tailrace.samples.benchmark.results;
 
-import dev.tailrace.samples.benchmark.results.Figure.Bar;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -44,7 +44,11 @@ public final class Tables {
                         list(lap.peakMegabytes(), "%s %.0f")));
             }
         }
-        return table(rows);
+        return heats.stream()
+                        .map(heat -> "- " + heat.workload() + ": " + heat.description() + "\n")
+                        .distinct()
+                        .collect(joining())
+                + "\n" + table(rows);
     }
 
     private static String figures(List<Figure> figures) {
@@ -77,12 +81,16 @@ public final class Tables {
         int[] widths = new int[rows.get(0).size()];
         Arrays.setAll(
                 widths,
-                column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow());
+                column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElseThrow());
         List<List<String>> ruled = new ArrayList<>(rows);
         ruled.add(1, IntStream.of(widths).mapToObj("-"::repeat).toList());
         return ruled.stream()
                 .map(row -> IntStream.range(0, widths.length)
-                        .mapToObj(column -> row.get(column) + " ".repeat(widths[column] - row.get(column).length()))
+                        .mapToObj(column -> row.get(column)
+                                + " ".repeat(widths[column] - row.get(column).length()))
                         .collect(joining(" | ", "| ", " |\n")))
                 .collect(joining());
     }

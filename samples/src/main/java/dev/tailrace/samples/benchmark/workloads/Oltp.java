@@ -42,10 +42,14 @@ public record Oltp(Dialect dialect, long scale, long transactions) implements Wo
     @Override
     public void fill(Sql source) {
         dialect.insert(source, "INSERT INTO pgbench_branches SELECT i, 0, NULL FROM " + dialect.series(scale));
-        dialect.insert(source, "INSERT INTO pgbench_tellers SELECT i, i % " + scale + " + 1, 0, NULL FROM "
-                + dialect.series(scale * TELLERS));
-        dialect.insert(source, "INSERT INTO pgbench_accounts SELECT i, i % " + scale + " + 1, 0, '' FROM "
-                + dialect.series(scale * ACCOUNTS));
+        dialect.insert(
+                source,
+                "INSERT INTO pgbench_tellers SELECT i, i % " + scale + " + 1, 0, NULL FROM "
+                        + dialect.series(scale * TELLERS));
+        dialect.insert(
+                source,
+                "INSERT INTO pgbench_accounts SELECT i, i % " + scale + " + 1, 0, '' FROM "
+                        + dialect.series(scale * ACCOUNTS));
     }
 
     @Override

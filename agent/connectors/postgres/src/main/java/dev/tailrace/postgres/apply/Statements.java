@@ -129,7 +129,8 @@ final class Statements {
         // In a select list the arrays are walked side by side, where FROM would first store each.
         String form = input == Input.ARRAYS ? "unnest(%s[]) AS c%d" : "%s AS c%d";
         return IntStream.range(0, columns.size())
-                .mapToObj(index -> String.format(Locale.ROOT, form, column(columns.get(index)).parameter(index + 1), columns.get(index)))
+                .mapToObj(index -> String.format(
+                        Locale.ROOT, form, column(columns.get(index)).parameter(index + 1), columns.get(index)))
                 .collect(joining(", ", "(SELECT ", ") AS s"));
     }
 

@@ -61,8 +61,8 @@ final class Inspector {
     Result inspect(List<TableLayout> tables, Glances glances) throws SQLException {
         String snapshot = Sql.one(connection, GIVE_WAY, row -> row.getString(1));
         // The glance comes first: a change after it shows in the closer look, and then again in the next glance.
-        Glance glance =
-                glances.at(connection, snapshot, tables.stream().map(Inspector::oid).toList());
+        Glance glance = glances.at(
+                connection, snapshot, tables.stream().map(Inspector::oid).toList());
         judgeHold(glance.hold(), tables);
         List<TableLayout> changed =
                 tables.stream().filter(table -> hasChanged(table, glance)).toList();

@@ -27,7 +27,12 @@ import org.jspecify.annotations.Nullable;
  * @param locks how many a transaction that writes it may come to hold
  */
 public record BoundTable(
-        TableName name, String relation, List<BoundColumn> columns, List<Integer> key, List<String> ownColumns, int locks) {
+        TableName name,
+        String relation,
+        List<BoundColumn> columns,
+        List<Integer> key,
+        List<String> ownColumns,
+        int locks) {
     /** The logical types that are sent as one built-in type, whatever the column's. */
     private static final Map<LogicalType, Sent> SENT_AS = Map.of(
             LogicalType.INT16, new Sent("smallint", 21),
@@ -122,7 +127,8 @@ public record BoundTable(
                     sent.type(),
                     here.declaration(),
                     about.base(),
-                    form.type(), form.elementOid(),
+                    form.type(),
+                    form.elementOid(),
                     "OPERATOR(" + about.operatorSchema() + ".=)",
                     about.isArray(),
                     about.numbered(),
@@ -141,7 +147,8 @@ public record BoundTable(
 
     /** Whether these columns can be sent as a {@link Slice}. */
     public boolean takesArrays(List<Integer> chosen) {
-        return !chosen.isEmpty() && chosen.stream().allMatch(column -> columns.get(column).elementOid() != 0);
+        return !chosen.isEmpty()
+                && chosen.stream().allMatch(column -> columns.get(column).elementOid() != 0);
     }
 
     /** Appends some values of a row, each behind its length. */

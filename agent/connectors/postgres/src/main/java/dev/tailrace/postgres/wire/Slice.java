@@ -54,7 +54,9 @@ public final class Slice implements Parameters {
         Bytes out = outbox.putShort(columns.length).body();
         int[] next = new int[columns.length];
         for (int index = 0; index < columns.length; index++) {
-            out.putInt(HEADER_BYTES - Integer.BYTES + valueBytes[index]).putInt(1).putInt(1);
+            out.putInt(HEADER_BYTES - Integer.BYTES + valueBytes[index])
+                    .putInt(1)
+                    .putInt(1);
             out.putInt((int) columns[index].elementOid()).putInt(size).putInt(1);
             next[index] = out.extend(valueBytes[index]);
         }

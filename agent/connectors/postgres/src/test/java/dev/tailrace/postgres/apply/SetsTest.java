@@ -47,7 +47,10 @@ class SetsTest {
             PostgresDatabase target = small.newDatabase();
             int tables = 100;
             for (PostgresDatabase database : List.of(source, target)) {
-                database.execute(each(tables, "CREATE TABLE t%d (id int PRIMARY KEY, a int UNIQUE, b int UNIQUE, c int UNIQUE, d int UNIQUE)"));
+                database.execute(
+                        each(
+                                tables,
+                                "CREATE TABLE t%d (id int PRIMARY KEY, a int UNIQUE, b int UNIQUE, c int UNIQUE, d int UNIQUE)"));
             }
             TestPipeline pipeline = agent.pipeline(source, target).run().pause();
 
@@ -56,7 +59,8 @@ class SetsTest {
 
             // Of 50 spare locks, the ninth table takes the last.
             String writers = String.join(" UNION ALL ", each(tables, "SELECT xmin::text FROM t%d"));
-            assertThat(target.number("SELECT max(count) FROM (SELECT count(*) FROM (" + writers + ") w GROUP BY xmin) c"))
+            assertThat(target.number(
+                            "SELECT max(count) FROM (SELECT count(*) FROM (" + writers + ") w GROUP BY xmin) c"))
                     .isBetween(2L, 9L);
         } finally {
             source.drop();

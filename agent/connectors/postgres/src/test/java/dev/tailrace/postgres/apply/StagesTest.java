@@ -27,8 +27,9 @@ class StagesTest {
 
     @Test
     void tablesOfManyShapesDoNotEachKeepAStage() {
-        source.execute(each(table -> "CREATE TABLE t" + table + " (id int PRIMARY KEY, n int, only_staged int[]" + columns(table) + ");"
-                + "INSERT INTO t" + table + " (id, n) SELECT g, 0 FROM generate_series(1, 40) g"));
+        source.execute(each(
+                table -> "CREATE TABLE t" + table + " (id int PRIMARY KEY, n int, only_staged int[]" + columns(table)
+                        + ");" + "INSERT INTO t" + table + " (id, n) SELECT g, 0 FROM generate_series(1, 40) g"));
         try (TestAgent agent = new TestAgent()) {
             TestPipeline pipeline =
                     agent.pipeline(source, target).loadWorkers(1).run();
