@@ -4,6 +4,8 @@ import java.util.Locale;
 
 /** What can be run by itself, in the order of a whole run. */
 enum Part {
+    /** First, while the agent's peak is of small backlogs alone. */
+    GROWTH,
     OLTP,
     BULK,
     SPREAD,
@@ -12,7 +14,6 @@ enum Part {
     INDEXES,
     LARGE,
     TABLES,
-    GROWTH,
     LATENCY,
     TLS,
     DISTANT,

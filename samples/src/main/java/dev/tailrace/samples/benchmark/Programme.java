@@ -70,9 +70,11 @@ final class Programme {
     }
 
     void run(Set<Part> parts) {
-        // One round of a race is too short for the JVM to compile the agent, which in use runs for months.
-        new Race(1, (round, lap) -> {})
-                .drain(plain, Oltp.of(Dialect.POSTGRES, size).times(3), List.of(tailrace));
+        // One round of a race is too short for a JVM to compile a replicator, which in use runs for months.
+        List<Peer<PostgresDatabase>> compiled =
+                all.stream().filter(peer -> !peer.processes().isEmpty()).toList();
+        new Race(race.rounds(), (round, lap) -> {})
+                .drain(plain, Oltp.of(Dialect.POSTGRES, size).atScale(1), compiled);
         parts.stream().filter(part -> part != Part.IDLE).sorted().forEach(this::run);
         Meter.peakMegabytes(Map.of("agent", installation.agent().process()))
                 .values()
@@ -140,8 +142,9 @@ final class Programme {
     private void latency() {
         Latency latency = new Latency(Duration.ofMillis(size.of(20_000)));
         for (Peer<PostgresDatabase> peer : two) {
-            Samples millis = latency.of(plain, peer);
-            String measure = "Commit to visible at " + Latency.PER_SECOND + " tx/s, " + peer.name();
+            Latency.Delays delays = latency.of(plain, peer);
+            Samples millis = delays.millis();
+            String measure = "Commit to visible at " + delays.perSecond() + " tx/s, " + peer.name();
             results.add(measure + ", p50", millis.median(), Unit.MILLISECONDS, null);
             results.add(
                     measure + ", p99",

@@ -53,7 +53,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     /** What a change takes beside its rows. Equal rows of a table with no key take only this. */
     private static final int CHANGE_BYTES = 20;
 
-    /** The {@link TableWriter#burden} of emptying a table, which may lock all that belongs to it twice over. */
+    /** What emptying a table adds to its {@link TableWriter#burden}. */
     private static final double EMPTYING_BURDEN = 1.0 / 250;
 
     /** The batch was rolled back, and the frames after the committed position must come again. */
@@ -96,7 +96,11 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     private int held;
     private long changes;
     private long batchBytes;
+
+    /** Of the batch's tables, but for the heaviest. */
     private double burden;
+
+    private double heaviest;
 
     /** Every table of the track has been copied. */
     public Applier(TargetSession session, Track track, Errands errands, Means means) {
@@ -216,8 +220,11 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
             TableRecord record = concerned(table);
             if (record != null && !record.isFollowing()) {
                 names.add(record.name());
-                inBatch.add(table);
                 burden += EMPTYING_BURDEN;
+                if (table.fits) {
+                    writerOf(table);
+                }
+                inBatch.add(table);
             }
         }
         if (!names.isEmpty()) {
@@ -373,7 +380,9 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
                     session.writer(table.layout(), requireNonNull(table.record).name());
         }
         if (inBatch.add(table)) {
-            burden += table.writer.burden();
+            // A table that is too much by itself would otherwise end a batch at each transaction, which spares nothing.
+            burden += Math.min(table.writer.burden(), heaviest);
+            heaviest = Math.max(table.writer.burden(), heaviest);
         }
         return table.writer;
     }
@@ -424,5 +433,6 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         changes = 0;
         batchBytes = 0;
         burden = 0;
+        heaviest = 0;
     }
 }

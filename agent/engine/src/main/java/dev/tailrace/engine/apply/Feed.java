@@ -66,7 +66,8 @@ public final class Feed {
                     // An empty frame gives an idle applier its turn at the errands.
                     frame.body().clear();
                 }
-                frame.mark(end, between && end == null ? cursor.endsWithin(SHORT_BYTES) : cursor.hasNext(), false);
+                boolean opens = between && end == null;
+                frame.mark(end, opens ? cursor.endsWithin(SHORT_BYTES) : cursor.hasNext(), false);
                 ring.publish(frame);
             }
         }

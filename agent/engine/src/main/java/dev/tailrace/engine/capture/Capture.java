@@ -33,6 +33,9 @@ public final class Capture {
      */
     private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+    /** Targets see only what is synced, and a ring whose reader is ahead never empties. */
+    private static final int SYNC_EVERY_FRAMES = 16;
+
     private final Spool spool;
     private final Scheduler scheduler;
     private final Buffers buffers;
@@ -42,6 +45,7 @@ public final class Capture {
     private volatile Position reached;
     private volatile Position quietSince;
     private volatile long movedAt;
+    private int unsynced;
     private long lastChangeMicros;
     private volatile @Nullable Instant lastChangeAt;
     private volatile @Nullable Fault stoppedBy;
@@ -245,7 +249,8 @@ public final class Capture {
     private void seal(Frame frame, boolean last) {
         spool.append(frame);
         movedAt = scheduler.nanos();
-        if (last) {
+        if (last || ++unsynced == SYNC_EVERY_FRAMES) {
+            unsynced = 0;
             spool.sync();
         }
     }

@@ -97,7 +97,10 @@ final class Sighting {
             for (TableRecord was : tables) {
                 TableRecord table = state.table(was.source());
                 Shape now = Shape.of(requireNonNull(today.get(was.source())));
-                if (table != null && table.shape().equals(was.shape()) && !now.equals(was.shape())) {
+                if (table != null
+                        && table.isStreaming()
+                        && table.shape().equals(was.shape())
+                        && !now.equals(was.shape())) {
                     state.commit(session, table.with(now));
                 }
             }

@@ -19,10 +19,14 @@ final class RecentFrames {
         this.buffers = buffers;
     }
 
-    /** The oldest frame's buffer is used again, so each is accounted for by its capacity. */
+    /** The oldest frame's buffer is used again unless it is far too large, so each is accounted for by its capacity. */
     synchronized void add(long segment, long offset, long next, Frame frame) {
         fresh = true;
-        Frame copy = kept.size() == KEPT ? dropOldest() : new Frame();
+        Frame oldest = kept.size() == KEPT ? dropOldest() : null;
+        Frame copy = oldest != null
+                        && oldest.body().array().length / 4 <= frame.body().size()
+                ? oldest
+                : new Frame();
         copy.copyFrom(frame);
         if (buffers.take(copy.body().array().length)) {
             kept.add(new Kept(segment, offset, next, copy));

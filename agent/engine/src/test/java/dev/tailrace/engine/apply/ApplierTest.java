@@ -137,6 +137,18 @@ class ApplierTest {
     }
 
     @Test
+    void aTableWithMoreLocksThanABatchShouldTakeIsBatchedAllTheSame() {
+        log.layout(0, KEYED);
+        IntStream.range(0, 5).forEach(id -> transaction(() -> log.insert(0, row("" + id, "h" + id, ""))));
+
+        MemoryTarget target = new MemoryTarget(true, false);
+        target.burden = 3;
+        apply(target, inStep(KEYED));
+
+        assertThat(target.commits).containsOnlyKeys(5L);
+    }
+
+    @Test
     void equalRowsAreNotHeldWithoutBound() {
         log.layout(0, KEYLESS);
         Row same = row("", "");

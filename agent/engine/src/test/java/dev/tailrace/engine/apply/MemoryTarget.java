@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.faults.TableFault;
+import dev.tailrace.api.schemas.SchemaList.Entry;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.TextRows;
 import dev.tailrace.spi.changes.Position;
@@ -32,6 +33,7 @@ final class MemoryTarget implements TargetSession, Ledger, TableWriter {
     int rowsWritten;
     int largestSet;
     int rollbacks;
+    double burden = 0.001;
 
     private final boolean keyed;
     private final boolean ownColumns;
@@ -85,6 +87,11 @@ final class MemoryTarget implements TargetSession, Ledger, TableWriter {
     @Override
     public boolean hasOwnColumns() {
         return ownColumns;
+    }
+
+    @Override
+    public double burden() {
+        return burden;
     }
 
     @Override

@@ -9,7 +9,7 @@ import java.util.Map;
 final class Decoding implements Entrant {
     private static final String NAME = "decoding";
     private static final String DECODE = """
-            SELECT count(*) FROM pg_logical_slot_get_binary_changes(
+            SELECT count(*) FILTER (WHERE get_byte(data, 0) IN (ascii('I'), ascii('U'), ascii('D'))) FROM pg_logical_slot_get_binary_changes(
               'decoding', NULL, NULL, 'proto_version', '1', 'binary', 'true', 'publication_names', 'decoding')
             """;
 
@@ -29,11 +29,10 @@ final class Decoding implements Entrant {
             session.execute("SET work_mem = '2GB'");
             Meter meter = new Meter(field.course.servers());
             long start = System.nanoTime();
-            long messages = session.number(DECODE);
+            long decoded = session.number(DECODE);
             Lap lap = new Lap(NAME, changes, (System.nanoTime() - start) / 1e9, meter.cpuSeconds(), Map.of());
-            if (messages < changes) {
-                throw new IllegalStateException(
-                        "The source decoded " + messages + " messages for " + changes + " changes.");
+            if (decoded < changes) {
+                throw new IllegalStateException("The source decoded " + decoded + " of " + changes + " changes.");
             }
             // Its restart point moves on as the others' do.
             session.execute("CHECKPOINT", DECODE, "SELECT pg_current_xact_id()", "CHECKPOINT", DECODE);

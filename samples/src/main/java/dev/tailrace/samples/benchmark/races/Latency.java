@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
  * reader looks five times a millisecond.
  */
 public final class Latency {
-    public static final int PER_SECOND = 500;
+    private static final int PER_SECOND = 500;
 
     private static final long LOOK_NANOS = 150_000;
 
@@ -34,8 +34,10 @@ public final class Latency {
         transactions = Math.toIntExact(Math.max(1, time.toMillis() * PER_SECOND / 1000));
     }
 
-    /** In milliseconds. */
-    public Samples of(PostgresCourse course, Peer<PostgresDatabase> peer) {
+    /** {@code perSecond} is the rate that the source kept, which is lower where its commits are slow. */
+    public record Delays(long perSecond, Samples millis) {}
+
+    public Delays of(PostgresCourse course, Peer<PostgresDatabase> peer) {
         try (Field<PostgresDatabase> field = new Field<>(course, Orders.load(Dialect.POSTGRES, new Size(1)))) {
             PostgresDatabase target = field.enter(peer);
             peer.load();
@@ -46,8 +48,11 @@ public final class Latency {
             field.requireEqual(peer, target);
             peer.end();
             target.drop();
-            return new Samples(IntStream.range(transactions, 2 * transactions)
-                    .mapToDouble(index -> Math.max(0, seen[index] - commits[index]) / 1e6));
+            long nanos = Math.max(1, commits[commits.length - 1] - commits[transactions - 1]);
+            return new Delays(
+                    Math.round(transactions * 1e9 / nanos),
+                    new Samples(IntStream.range(transactions, 2 * transactions)
+                            .mapToDouble(index -> Math.max(0, seen[index] - commits[index]) / 1e6)));
         }
     }
 

@@ -32,7 +32,7 @@ public final class Tables {
 
     private static String heats(List<Heat> heats) {
         List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("Workload", "Peer", "Seconds", "Changes/s", "CPU seconds", "Peak MB"));
+        rows.add(List.of("Workload", "Peer", "Seconds", "Changes/s", "CPU seconds", "Peak MB so far"));
         for (Heat heat : heats) {
             for (Lap lap : heat.laps()) {
                 rows.add(List.of(

@@ -12,6 +12,10 @@ public record Oltp(Dialect dialect, long scale, long transactions) implements Wo
         return new Oltp(dialect, size.of(10), size.of(50_000));
     }
 
+    public Oltp atScale(long other) {
+        return new Oltp(dialect, other, transactions);
+    }
+
     public Oltp times(int factor) {
         return new Oltp(dialect, scale, factor * transactions);
     }

@@ -57,11 +57,11 @@ class SetsTest {
             source.execute(each(tables, "INSERT INTO t%d VALUES (1, 1, 1, 1, 1)"));
             pipeline.resume().awaitCaughtUp();
 
-            // Of 50 spare locks, the ninth table takes the last.
+            // There are 50 spare locks: for one table and nine more.
             String writers = String.join(" UNION ALL ", each(tables, "SELECT xmin::text FROM t%d"));
             assertThat(target.number(
                             "SELECT max(count) FROM (SELECT count(*) FROM (" + writers + ") w GROUP BY xmin) c"))
-                    .isBetween(2L, 9L);
+                    .isBetween(2L, 10L);
         } finally {
             source.drop();
         }
