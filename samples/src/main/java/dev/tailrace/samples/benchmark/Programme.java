@@ -89,7 +89,7 @@ final class Programme {
             case OLTP -> add(race.drainToLimit(plain, Oltp.of(Dialect.POSTGRES, size), all), OLTP_AND_SPREAD);
             case BULK -> add(race.drainToLimit(plain, Orders.bulk(Dialect.POSTGRES, size), all), BULK);
             case SPREAD -> add(race.drainToLimit(plain, Orders.spread(Dialect.POSTGRES, size), all), OLTP_AND_SPREAD);
-            case LOAD -> add(race.load(binaries, Orders.load(Dialect.POSTGRES, size), all), LOAD);
+            case LOAD -> add(race.load(plain, Orders.load(Dialect.POSTGRES, size), all), LOAD);
             case DELETES -> other(Orders.deletes(Dialect.POSTGRES, size, race.rounds() + 1));
             case INDEXES -> other(Orders.indexes(Dialect.POSTGRES, size));
             case LARGE -> other(new LargeValues(size));

@@ -2,23 +2,19 @@ package dev.tailrace.samples.benchmark.races;
 
 import dev.tailrace.samples.benchmark.peers.Peer;
 import dev.tailrace.samples.benchmark.results.Lap;
-import dev.tailrace.testkit.postgres.PostgresDatabase;
-import java.time.Instant;
-import java.util.Map;
+import dev.tailrace.testkit.sql.Database;
 
-/** A peer that copies the source to a new target. Its time runs from the command to start until its last rows commit. */
-record Loading(Field<PostgresDatabase> field, Peer<PostgresDatabase> peer) implements Entrant {
+/** A peer that copies the source to a new target. Its time runs from the command to start until it says that the rows are there. */
+record Loading<D extends Database>(Field<D> field, Peer<D> peer) implements Entrant {
     @Override
     public Lap run(long rows) {
-        PostgresDatabase target = field.enter(peer);
+        D target = field.enter(peer);
         field.course.rest(target);
         Meter meter = field.meter(peer);
-        Instant start = Instant.now();
+        long start = System.nanoTime();
         peer.load();
-        Map<String, Double> cpu = meter.cpuSeconds();
-        double seconds = Double.parseDouble(target.text(
-                "SELECT extract(epoch FROM max(pg_xact_commit_timestamp(xmin)) - '" + start + "') FROM orders"));
-        Lap lap = new Lap(peer.name(), rows, seconds, cpu, Meter.peakMegabytes(peer.processes()));
+        double seconds = (System.nanoTime() - start) / 1e9;
+        Lap lap = new Lap(peer.name(), rows, seconds, meter.cpuSeconds(), Meter.peakMegabytes(peer.processes()));
         field.requireEqual(peer, target);
         peer.end();
         target.drop();

@@ -33,14 +33,9 @@ public final class PostgresCourse implements Course<PostgresDatabase> {
     private final @Nullable TcpProxy proxy;
 
     public PostgresCourse(PostgresBinaries binaries, Link link) {
-        this(binaries, link, Map.of());
-    }
-
-    /** With more settings for both servers. */
-    public PostgresCourse(PostgresBinaries binaries, Link link, Map<String, String> settings) {
         this.link = link;
-        source = start(binaries, link, settings);
-        target = start(binaries, link, settings);
+        source = start(binaries, link);
+        target = start(binaries, link);
         proxy = link == Link.DISTANT ? TcpProxy.to(source.port()) : null;
         if (proxy != null) {
             proxy.delay(ONE_WAY);
@@ -142,7 +137,7 @@ public final class PostgresCourse implements Course<PostgresDatabase> {
         target.close();
     }
 
-    private static PostgresServer start(PostgresBinaries binaries, Link link, Map<String, String> settings) {
+    private static PostgresServer start(PostgresBinaries binaries, Link link) {
         PostgresServer.Builder server = PostgresServer.builder()
                 .binaries(binaries)
                 .durable()
@@ -153,7 +148,6 @@ public final class PostgresCourse implements Course<PostgresDatabase> {
                 // These two only shorten the waits between drains.
                 .setting("wal_retrieve_retry_interval", "50ms")
                 .setting("wal_receiver_status_interval", "1s");
-        settings.forEach(server::setting);
         return (link == Link.TLS ? server.tls() : server).start();
     }
 }

@@ -5,12 +5,10 @@ import dev.tailrace.samples.benchmark.results.Heat;
 import dev.tailrace.samples.benchmark.results.Lap;
 import dev.tailrace.samples.benchmark.workloads.Orders;
 import dev.tailrace.samples.benchmark.workloads.Workload;
-import dev.tailrace.testkit.postgres.PostgresBinaries;
 import dev.tailrace.testkit.postgres.PostgresDatabase;
 import dev.tailrace.testkit.sql.Database;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
@@ -37,13 +35,10 @@ public record Race(int rounds, BiConsumer<String, Lap> progress) {
         }
     }
 
-    /** It has servers of its own, which note when each transaction commits. */
-    public Heat load(PostgresBinaries binaries, Orders workload, List<Peer<PostgresDatabase>> peers) {
-        try (PostgresCourse course = new PostgresCourse(
-                        binaries, PostgresCourse.Link.PLAIN, Map.of("track_commit_timestamp", "on"));
-                Field<PostgresDatabase> field = new Field<>(course, workload)) {
+    public <D extends Database> Heat load(Course<D> course, Orders workload, List<Peer<D>> peers) {
+        try (Field<D> field = new Field<>(course, workload)) {
             List<Entrant> entrants = peers.stream()
-                    .<Entrant>map(peer -> new Loading(field, peer))
+                    .<Entrant>map(peer -> new Loading<>(field, peer))
                     .toList();
             return run(course, workload, entrants, round -> workload.rows());
         }
