@@ -15,7 +15,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Pace {
     private static final int WORTH_READING_BYTES = 8 * 1024;
-    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
     private static final int RECEIVE_BUFFER_BYTES = 64 * 1024;
 
     /** Beyond this round trip a small buffer would bound the rate, so the kernel is left to size it. */
@@ -30,7 +30,11 @@ final class Pace {
     /** No less than what TLS adds to a record, which is counted as waiting and never read. */
     private static final int RECORD_OVERHEAD_BYTES = 32;
 
+    /** From here on the long pause is a small part of the delay. */
+    private static final long FAR_BEHIND_MICROS = TimeUnit.NANOSECONDS.toMicros(10 * Pauses.LONG_NANOS);
+
     private final PostgresConnection connection;
+    private final Pauses pauses = new Pauses();
     private int waiting;
     private int meanMessageBytes;
 
@@ -53,14 +57,20 @@ final class Pace {
         meanMessageBytes += (bytes - meanMessageBytes) / 16;
     }
 
-    void fill(Inbox inbox, boolean behind) throws IOException {
+    void fill(Inbox inbox, boolean behind, long delayMicros) throws IOException {
+        boolean farBehind = delayMicros > FAR_BEHIND_MICROS;
+        if (!farBehind) {
+            pauses.caughtUp();
+        }
         if (behind && waiting <= 0 && meanMessageBytes < LARGE_MESSAGE_BYTES) {
             waiting = connection.waitingBytes();
             if (waiting < WORTH_READING_BYTES) {
-                LockSupport.parkNanos(PAUSE_NANOS);
+                LockSupport.parkNanos(farBehind ? pauses.next(System.nanoTime()) : Pauses.SHORT_NANOS);
                 waiting = connection.waitingBytes();
             }
         }
-        waiting = Math.max(0, waiting - inbox.fill() - RECORD_OVERHEAD_BYTES);
+        int read = inbox.fill();
+        pauses.read(read);
+        waiting = Math.max(0, waiting - read - RECORD_OVERHEAD_BYTES);
     }
 }
