@@ -5,9 +5,10 @@ import dev.tailrace.engine.memory.Buffers;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** The last few frames in the clear, so that a target that keeps up reads no file. They are borrowed from the agent's buffers. */
+/** The last frames in the clear, so that a target that keeps up reads no file. They are borrowed from the agent's buffers. */
 final class RecentFrames {
-    private static final int KEPT = 8;
+    /** Cursors see a group of frames only once it is synced, by when part of the next has been appended. */
+    private static final int KEPT = Spool.GROUP_FRAMES * 3 / 2;
 
     private record Kept(long segment, long offset, long next, Frame frame) {}
 
@@ -28,9 +29,13 @@ final class RecentFrames {
                 ? oldest
                 : new Frame();
         copy.copyFrom(frame);
-        if (buffers.take(copy.body().array().length)) {
-            kept.add(new Kept(segment, offset, next, copy));
+        while (!buffers.take(copy.body().array().length)) {
+            if (kept.isEmpty()) {
+                return;
+            }
+            dropOldest();
         }
+        kept.add(new Kept(segment, offset, next, copy));
     }
 
     /** Returns the offset after the frame, or -1 when it is not here. */

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A pipeline's captured frames. One thread appends, and each reader has a cursor that sees only what is durable. */
 public final class Spool implements AutoCloseable {
+    /** The most frames to append between two syncs. Targets see only what is synced. */
+    public static final int GROUP_FRAMES = 16;
+
     private static final long LOOK_AT_VOLUME_EVERY_BYTES = 8L << 20;
     private static final long UNDAMAGED = Long.MAX_VALUE;
 
