@@ -30,7 +30,6 @@
     <dependency>
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
     </dependency>
     <dependency>
       <groupId>dev.tailrace</groupId>

@@ -78,15 +78,22 @@ public abstract class JdbcConnections<S extends JdbcSession> implements AutoClos
     }
 
     /**
-     * Does some work in a session of its own.
+     * Does some work in a session that nothing else uses meanwhile, and that keeps nothing of it.
      *
      * @param doing for the fault, as in "listing tables"
      */
     public final <T> T with(String doing, SqlFunction<S, T> work) {
-        try (S session = open()) {
-            return work.apply(session);
+        try {
+            return briefly(work);
         } catch (SQLException e) {
             throw faults().of(e, doing);
+        }
+    }
+
+    /** As {@link #with}, for a caller that words the fault. */
+    public <T> T briefly(SqlFunction<S, T> work) throws SQLException {
+        try (S session = open()) {
+            return work.apply(session);
         }
     }
 

@@ -14,6 +14,7 @@ public abstract class JdbcSession implements AutoCloseable {
     private final Connection jdbc;
     private final Line line;
     private final Socket socket;
+    private final long openedNanos = System.nanoTime();
 
     protected JdbcSession(JdbcConnections<?> owner, Connection jdbc, Line line) throws SocketException {
         this.owner = owner;
@@ -44,6 +45,10 @@ public abstract class JdbcSession implements AutoCloseable {
     /** How much could be read without waiting, TLS's own bytes included. */
     public final int waitingBytes() throws IOException {
         return line.waitingBytes();
+    }
+
+    final long ageMillis() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - openedNanos);
     }
 
     @Override

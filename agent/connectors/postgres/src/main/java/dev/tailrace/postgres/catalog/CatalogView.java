@@ -39,11 +39,14 @@ public final class CatalogView implements AutoCloseable {
         return new CatalogView(connection, "ROLLBACK TO catalog; RELEASE catalog");
     }
 
-    /** Reads the catalog in a session of its own. */
+    /** Reads the catalog in a session that does nothing else meanwhile. */
     public static <T> T read(Connections connections, String doing, SqlFunction<CatalogView, T> work) {
-        try (PostgresConnection connection = connections.open();
-                CatalogView view = open(connection)) {
-            return work.apply(view);
+        try {
+            return connections.briefly(connection -> {
+                try (CatalogView view = open(connection)) {
+                    return work.apply(view);
+                }
+            });
         } catch (SQLException e) {
             throw connections.faults().ofDefinition(e, doing);
         }

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a PostgreSQL source says of itself. Each call has a session of its own. */
+/** What a PostgreSQL source says of itself. */
 public final class PostgresSourceCatalog implements SourceCatalog {
     public static final String ENGINE = "postgres";
 

@@ -11,6 +11,8 @@ import dev.tailrace.connectors.jdbc.Line;
 import dev.tailrace.connectors.jdbc.LineSockets;
 import dev.tailrace.connectors.jdbc.Resolver;
 import dev.tailrace.connectors.jdbc.Settings;
+import dev.tailrace.connectors.jdbc.Spare;
+import dev.tailrace.connectors.jdbc.SqlFunction;
 import dev.tailrace.spi.Endpoint;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -57,6 +59,7 @@ public final class Connections extends JdbcConnections<PostgresConnection> {
     }
 
     private final Faults faults;
+    private final Spare<PostgresConnection> spare = new Spare<>();
     private final boolean oneServer;
     private final AtomicReference<@Nullable Server> first = new AtomicReference<>();
 
@@ -92,6 +95,41 @@ public final class Connections extends JdbcConnections<PostgresConnection> {
     @Override
     public PostgresConnection open() {
         return connect("tailrace", false);
+    }
+
+    @Override
+    public <T> T briefly(SqlFunction<PostgresConnection, T> work) throws SQLException {
+        PostgresConnection connection =
+                spare.take().filter(Connections::isAsItWas).orElseGet(this::open);
+        T result;
+        try {
+            result = work.apply(connection);
+        } catch (SQLException | RuntimeException | Error e) {
+            connection.close();
+            throw e;
+        }
+        try {
+            Sql.execute(connection, "DISCARD ALL");
+            spare.offer(connection);
+        } catch (SQLException e) {
+            connection.close();
+        }
+        return result;
+    }
+
+    /** Sets a spare session up again, or closes it. A promotion ends no session, so the server is asked who it is now. */
+    private static boolean isAsItWas(PostgresConnection connection) {
+        Server before = connection.server();
+        try {
+            setUp(connection);
+            if (connection.server().equals(before)) {
+                return true;
+            }
+        } catch (SQLException e) {
+            // A new login says why.
+        }
+        connection.close();
+        return false;
     }
 
     /** A session on a primary. */
@@ -153,6 +191,7 @@ public final class Connections extends JdbcConnections<PostgresConnection> {
         first.compareAndSet(null, connection.server());
         if (oneServer && !connection.server().equals(first.get())) {
             connection.close();
+            spare.take().ifPresent(PostgresConnection::close);
             throw ConnectionFault.CONNECTION_CUT.exception(
                     faults.message(
                             "connecting", "the server was restarted or promoted, or the address now leads to another"),

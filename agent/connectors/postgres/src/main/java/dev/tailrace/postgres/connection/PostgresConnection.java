@@ -27,7 +27,7 @@ public final class PostgresConnection extends JdbcSession {
         return driver.getServerVersionNum() / 10_000;
     }
 
-    /** As it was at the login. */
+    /** As it was when the session was set up. */
     public Server server() {
         return requireNonNull(server);
     }

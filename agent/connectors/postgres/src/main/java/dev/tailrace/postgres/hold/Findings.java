@@ -34,6 +34,10 @@ final class Findings {
         altered.add(table);
     }
 
+    boolean isEmpty() {
+        return faults.isEmpty() && doubts.isEmpty() && altered.isEmpty();
+    }
+
     boolean hasFaults() {
         return !faults.isEmpty();
     }

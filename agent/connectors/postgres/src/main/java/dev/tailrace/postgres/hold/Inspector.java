@@ -14,8 +14,6 @@ import dev.tailrace.postgres.catalog.Relation;
 import dev.tailrace.postgres.catalog.Relations;
 import dev.tailrace.postgres.catalog.ReplicaIdentity;
 import dev.tailrace.postgres.connection.PostgresConnection;
-import dev.tailrace.postgres.connection.Sql;
-import dev.tailrace.postgres.load.PageReader;
 import dev.tailrace.spi.tables.TableLayout;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,17 +26,6 @@ import java.util.Set;
 
 /** One inspection: a glance at everything, then a closer look at the tables whose catalog rows have changed. */
 final class Inspector {
-    /**
-     * A load's reader holds its table against DDL for as long as its target takes, and all other statements queue behind that DDL.
-     * Such a reader is ended, and its range is read again. The same statement gives a snapshot.
-     */
-    private static final String GIVE_WAY = """
-            SELECT pg_current_snapshot()::text, count(pg_terminate_backend(reader.pid)) FROM pg_stat_activity reader
-            WHERE application_name = %s AND usename = session_user AND datname = current_database()
-              AND EXISTS (SELECT FROM pg_locks waiter WHERE NOT granted AND waitstart < now() - interval '1 second'
-                          AND reader.pid = ANY (pg_blocking_pids(waiter.pid)))
-            """.formatted(Sql.literal(PageReader.APPLICATION));
-
     private final PostgresConnection connection;
     private final String name;
     private final Baseline before;
@@ -58,11 +45,10 @@ final class Inspector {
         this.detached = new HashSet<>(before.detached());
     }
 
-    Result inspect(List<TableLayout> tables, Glances glances) throws SQLException {
-        String snapshot = Sql.one(connection, GIVE_WAY, row -> row.getString(1));
+    Result inspect(List<TableLayout> tables) throws SQLException {
         // The glance comes first: a change after it shows in the closer look, and then again in the next glance.
-        Glance glance = glances.at(
-                connection, snapshot, tables.stream().map(Inspector::oid).toList());
+        Glance glance =
+                Glance.at(connection, name, tables.stream().map(Inspector::oid).toList());
         judgeHold(glance.hold(), tables);
         List<TableLayout> changed =
                 tables.stream().filter(table -> hasChanged(table, glance)).toList();

@@ -47,12 +47,19 @@ public final class PostgresHold implements LogHold {
             UNION SELECT pubname FROM pg_publication WHERE pubname ~ ?
             """;
 
+    /** All that the outcome of an inspection depends on. */
+    private record Occasion(
+            Pulse pulse,
+            List<TableLayout> tables,
+            Baseline baseline,
+            @Nullable Position needed,
+            boolean overtaken) {}
+
     private final Connections connections;
     private final Lineage lineage;
     private final Tenure tenure;
     private final String name;
     private final Gauge gauge;
-    private final Glances glances;
 
     private final KeptSession<PostgresConnection> watching;
 
@@ -69,6 +76,10 @@ public final class PostgresHold implements LogHold {
 
     private long confirmedAtLastInspection;
     private boolean overtaken;
+
+    /** Of the last inspection, if that found nothing. */
+    private @Nullable Occasion uneventful;
+
     private volatile long advancedTo;
 
     public PostgresHold(Connections connections, Lineage lineage, Tenure tenure) {
@@ -77,7 +88,6 @@ public final class PostgresHold implements LogHold {
         this.tenure = tenure;
         this.name = HoldName.of(tenure);
         this.gauge = new Gauge(name);
-        this.glances = new Glances(name);
         this.watching = new KeptSession<>(connections.faults(), this::open);
     }
 
@@ -207,6 +217,10 @@ public final class PostgresHold implements LogHold {
             findings.fault(stranger.get());
             return new Inspector.Result(baseline, findings);
         }
+        Occasion occasion = new Occasion(Pulse.take(connection, name), tables, baseline, needed, overtaken);
+        if (occasion.equals(uneventful)) {
+            return new Inspector.Result(baseline, findings);
+        }
         SlotState slot = SlotState.read(connection, name);
         confirmedAtLastInspection = slot.confirmed();
         Optional<Position> position = Optional.ofNullable(needed);
@@ -216,7 +230,9 @@ public final class PostgresHold implements LogHold {
                 .or(() -> position.filter(at -> overtaken || slot.flushed() < at.number())
                         .flatMap(slot::gap))
                 .ifPresent(findings::fault);
-        return new Inspector(connection, name, baseline, findings).inspect(tables, glances);
+        Inspector.Result result = new Inspector(connection, name, baseline, findings).inspect(tables);
+        uneventful = findings.isEmpty() && result.baseline().equals(baseline) ? occasion : null;
+        return result;
     }
 
     /** Whether this server has that slot and publication only for being a copy of the one on which they were made. */

@@ -16,6 +16,8 @@ import dev.tailrace.postgres.connection.Sql;
 import dev.tailrace.spi.tables.TableDefinition.Prerequisite;
 import dev.tailrace.spi.target.Naming;
 import dev.tailrace.spi.target.TargetCatalog;
+import dev.tailrace.spi.target.TargetCatalog.Placement;
+import dev.tailrace.spi.target.TargetCatalog.Review;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** What a PostgreSQL target says of itself, and the creating of tables on it. Each call has a session of its own. */
+/** What a PostgreSQL target says of itself, and the creating of tables on it. */
 public final class PostgresTargetCatalog implements TargetCatalog {
     private static final TableName LEDGER = new TableName("tailrace", "pipelines");
 

@@ -10,10 +10,12 @@ import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.Recovery;
 import dev.tailrace.spi.Endpoint;
 import dev.tailrace.testkit.machine.Machine;
+import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.network.ServerCertificate;
 import dev.tailrace.testkit.network.TcpProxy;
 import dev.tailrace.testkit.postgres.PostgresDatabase;
 import dev.tailrace.testkit.postgres.PostgresServer;
+import dev.tailrace.testkit.sql.SqlSession;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -40,6 +42,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class ConnectionsTest {
+    private static final String PID = "SELECT pg_backend_pid()";
+    private static final String OURS =
+            " FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'tailrace'";
+
     private static PostgresServer secure;
     private static PostgresDatabase plain;
 
@@ -321,6 +327,43 @@ class ConnectionsTest {
     private static Fault failure(Endpoint endpoint) {
         try (Connections connections = new Connections(endpoint, ConnectionsTest::resolve, Duration.ofMinutes(1))) {
             return failure(connections);
+        }
+    }
+
+    @Test
+    void aQuestionSoonAfterAnotherGetsItsSessionAndNothingElseOfIt() {
+        PostgresDatabase database = PostgresServer.shared().newDatabase();
+        try (Connections connections = new Connections(database.endpoint("shop"))) {
+            Waiting.until("a session to be used twice", () -> {
+                String first = connections.with("asking", connection -> {
+                    Sql.execute(connection, "SET lock_timeout = '1h'; SELECT pg_advisory_lock(1)");
+                    return text(connection, PID);
+                });
+                return first.equals(connections.with("asking", connection -> {
+                    assertThat(text(connection, "SHOW lock_timeout")).isEqualTo("0");
+                    assertThat(text(connection, "SHOW search_path")).isEqualTo("pg_catalog");
+                    assertThat(text(connection, "SELECT pg_advisory_unlock(1)")).isEqualTo("f");
+                    return text(connection, PID);
+                }));
+            });
+
+            String kept = connections.with("asking", connection -> text(connection, PID));
+            Waiting.until(
+                    "a new login", () -> !kept.equals(connections.with("asking", connection -> text(connection, PID))));
+            Waiting.until("the spare session to end", () -> database.number("SELECT count(*)" + OURS) == 0);
+        }
+    }
+
+    @Test
+    void aSpareSessionThatWasCutIsReplaced() {
+        PostgresDatabase database = PostgresServer.shared().newDatabase();
+        try (Connections connections = new Connections(database.endpoint("shop"));
+                SqlSession other = database.session()) {
+            for (int round = 0; round < 3; round++) {
+                assertThat(connections.<String>with("asking", connection -> text(connection, "SELECT 1")))
+                        .isEqualTo("1");
+                other.execute("SELECT pg_terminate_backend(pid, 60000)" + OURS);
+            }
         }
     }
 

@@ -8,6 +8,8 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.postgres.log.Lineage;
 import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.testkit.machine.Waiting;
+import dev.tailrace.testkit.postgres.PostgresServer;
 import dev.tailrace.testkit.sql.SqlSession;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -286,6 +288,24 @@ class InspectTest {
                 assertThat(found(restarted.inspect(held.layouts, afresh.baseline())))
                         .isEmpty();
             }
+        }
+    }
+
+    @Test
+    void anIdleServerIsAskedOneQuestionWhichShowsASlotThatGoesUnlogged() {
+        try (PostgresServer server = PostgresServer.builder().start();
+                Held held = new Held(server.newDatabase())) {
+            held.database.execute(PLAIN.replace("@", "t"));
+            held.take();
+            Waiting.until("an inspection of one statement", () -> {
+                long before = held.connections.statementsSent();
+                assertThat(found(held.inspect())).isEmpty();
+                return held.connections.statementsSent() == before + 1;
+            });
+
+            held.database.execute("SELECT pg_drop_replication_slot('" + held.name + "')");
+
+            assertThat(found(held.inspect())).extracting(Fault::code).containsExactly("SLOT_MISSING");
         }
     }
 
