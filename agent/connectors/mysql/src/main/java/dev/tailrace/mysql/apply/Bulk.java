@@ -2,18 +2,25 @@ package dev.tailrace.mysql.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Row;
+import dev.tailrace.spi.changes.Rows;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Inserts any number of rows, a bounded piece at a time: by LOAD DATA LOCAL where the server allows it, and else by INSERT. */
 final class Bulk {
     private static final int STREAM_BYTES = 2 << 20;
+    private static final int STEP_BYTES = 64 << 10;
     private static final int STATEMENT_BYTES = 512 << 10;
 
     private final Conversation conversation;
@@ -34,9 +41,20 @@ final class Bulk {
         feed(conversation.loadsStreams() ? new Streamed(into) : new Inserted(into), producer);
     }
 
+    /** Rows that are all at hand go in one stream, and are encoded while the server stores those before. */
+    void sendSet(Into into, Rows rows) {
+        if (conversation.loadsStreams()) {
+            new Streamed(into).sendAll(rows);
+        } else {
+            sendFew(into, rows);
+        }
+    }
+
     /** For a few rows, which a stream's second round trip would only delay. */
-    void sendFew(Into into, Consumer<Consumer<Row>> producer) {
-        feed(new Inserted(into), producer);
+    void sendFew(Into into, Rows rows) {
+        feed(
+                new Inserted(into),
+                sink -> IntStream.range(0, rows.size()).forEach(index -> sink.accept(rows.get(index))));
     }
 
     private static void feed(Piece piece, Consumer<Consumer<Row>> producer) {
@@ -84,6 +102,37 @@ final class Bulk {
 
         @Override
         public void add(Row row) {
+            encode(row);
+            if (isFull(STREAM_BYTES)) {
+                flush();
+            }
+        }
+
+        @Override
+        public void flush() {
+            if (rows > 0) {
+                long stored = conversation.load(sql, lines.open(), () -> errorLabels, into.doing());
+                expect(rows, stored, into);
+                lines.clear();
+                rows = 0;
+                errorLabels = 0;
+            }
+        }
+
+        void sendAll(Rows all) {
+            Steps steps = new Steps(all);
+            long stored = conversation.load(sql, steps, () -> errorLabels, into.doing());
+            if (steps.refusal != null) {
+                throw steps.refusal;
+            }
+            expect(all.size(), stored, into);
+        }
+
+        private boolean isFull(int bytes) {
+            return lines.bytes().size() >= bytes || lines.hasLoans();
+        }
+
+        private void encode(Row row) {
             Bytes line = lines.bytes();
             for (int index : columns) {
                 BoundColumn column = into.table().column(index);
@@ -102,18 +151,47 @@ final class Bulk {
             }
             line.array()[line.size() - 1] = '\n';
             rows++;
-            if (line.size() >= STREAM_BYTES || lines.hasLoans()) {
-                flush();
-            }
         }
 
-        @Override
-        public void flush() {
-            if (rows > 0) {
-                expect(rows, conversation.load(sql, lines, errorLabels, into.doing()), into);
+        /** Encodes a step's rows as the driver asks for them. An exception would leave it halfway, so a refusal ends the stream. */
+        private final class Steps extends InputStream {
+            private final Rows all;
+            private InputStream step = InputStream.nullInputStream();
+            private @Nullable FaultException refusal;
+
+            Steps(Rows all) {
+                this.all = all;
+            }
+
+            @Override
+            public int read() throws IOException {
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+            }
+
+            @Override
+            public int read(byte[] into, int offset, int length) throws IOException {
+                int count = step.read(into, offset, length);
+                while (count < 0 && rows < all.size() && refusal == null) {
+                    step = next();
+                    count = step.read(into, offset, length);
+                }
+                return count;
+            }
+
+            private InputStream next() {
                 lines.clear();
-                rows = 0;
-                errorLabels = 0;
+                int labelsSent = errorLabels;
+                try {
+                    while (rows < all.size() && !isFull(STEP_BYTES)) {
+                        encode(all.get(rows));
+                    }
+                } catch (FaultException e) {
+                    refusal = e;
+                    errorLabels = labelsSent;
+                    lines.clear();
+                }
+                return lines.open();
             }
         }
     }

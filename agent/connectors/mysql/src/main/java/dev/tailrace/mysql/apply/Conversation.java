@@ -9,12 +9,14 @@ import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Server;
 import dev.tailrace.mysql.connection.Sql;
 import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntSupplier;
 
 /** Runs a session's statements, and takes any warning about a write for its failure. */
 final class Conversation {
@@ -144,14 +146,14 @@ final class Conversation {
         }
     }
 
-    /** Runs a LOAD DATA LOCAL on these lines, and returns how many rows it stored. */
-    long load(String sql, Lines lines, int errorLabels, String doing) {
+    /** Runs a LOAD DATA LOCAL on these lines, and returns how many rows it stored. The labels are counted by the lines' end. */
+    long load(String sql, InputStream lines, IntSupplier errorLabels, String doing) {
         try (Statement statement = connection.jdbc().createStatement()) {
             statement.setEscapeProcessing(false);
-            statement.unwrap(org.mariadb.jdbc.Statement.class).setLocalInfileInputStream(lines.open());
+            statement.unwrap(org.mariadb.jdbc.Statement.class).setLocalInfileInputStream(lines);
             connection.countStatement();
             long rows = statement.executeLargeUpdate(sql);
-            refuseWarnings(errorLabels, doing);
+            refuseWarnings(errorLabels.getAsInt(), doing);
             return rows;
         } catch (SQLException e) {
             throw faults.of(e, doing);

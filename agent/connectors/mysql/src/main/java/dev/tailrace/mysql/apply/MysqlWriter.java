@@ -54,9 +54,9 @@ final class MysqlWriter implements TableWriter {
     @Override
     public void insert(Rows rows) {
         if (areFew(rows)) {
-            bulk.sendFew(inserting, each(rows));
+            bulk.sendFew(inserting, rows);
         } else {
-            bulk.send(inserting, each(rows));
+            bulk.sendSet(inserting, rows);
         }
     }
 

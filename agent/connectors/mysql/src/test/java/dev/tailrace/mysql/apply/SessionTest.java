@@ -19,6 +19,7 @@ import dev.tailrace.testkit.mysql.MysqlServer;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.parallel.Execution;
@@ -214,6 +215,26 @@ class SessionTest {
                             .code())
                     .isEqualTo("TARGET_TABLE_INTERFERES");
             assertThat(bench.refusal(() -> later.ledger().claim()).code()).isEqualTo("FORMAT_TOO_NEW");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aValueThatIsRefusedFarIntoASetLeavesTheSessionFitForUse(MysqlRelease release) {
+        try (Bench bench = new Bench(MysqlServer.shared(release))) {
+            Bench.Table table = bench.table(
+                    "id INT PRIMARY KEY, note VARCHAR(200)", List.of(0), column("id", "int"), column("note", "text"));
+            IntFunction<Rows> tooLongAt = bad -> Rows.of(2000, id -> table.row(id, "\t".repeat(id == bad ? 201 : 200)));
+
+            for (int bad : List.of(0, 1500)) {
+                assertThat(bench.refusal(() -> table.writer().insert(tooLongAt.apply(bad)))
+                                .message())
+                        .contains("note");
+            }
+            bench.commit(() -> table.writer().insert(tooLongAt.apply(-1)));
+
+            assertThat(bench.rows("SELECT COUNT(*), MIN(note = REPEAT(CHAR(9), 200)) FROM " + table.name()))
+                    .containsExactly("[2000, 1]");
         }
     }
 }
