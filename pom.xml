@@ -20,6 +20,7 @@
 
   <modules>
     <module>appliance/api</module>
+    <module>appliance/host</module>
     <module>appliance/client</module>
     <module>appliance/server</module>
     <module>agent/spi</module>
@@ -47,6 +48,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Tests end before the optimising compiler pays for itself. A module whose tests compute for long may override this. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <javafx.version>21.0.12</javafx.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tailrace</nullaway>
   </properties>
@@ -56,6 +58,11 @@
       <dependency>
         <groupId>dev.tailrace</groupId>
         <artifactId>tailrace-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tailrace</groupId>
+        <artifactId>tailrace-host</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -192,6 +199,16 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-registry-prometheus</artifactId>
+        <version>1.18.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>3.27.7</version>
@@ -212,6 +229,11 @@
         <version>1.87</version>
       </dependency>
       <dependency>
+        <groupId>org.eclipse.angus</groupId>
+        <artifactId>angus-mail</artifactId>
+        <version>2.0.5</version>
+      </dependency>
+      <dependency>
         <groupId>org.flywaydb</groupId>
         <artifactId>flyway-core</artifactId>
         <version>13.13.0</version>
@@ -225,6 +247,11 @@
         <groupId>org.mariadb.jdbc</groupId>
         <artifactId>mariadb-java-client</artifactId>
         <version>4.0.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.checkerframework</groupId>
+        <artifactId>checker-qual</artifactId>
+        <version>3.55.1</version>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>
@@ -354,6 +381,39 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+    <!-- For installers/build: the bill of materials. -->
+    <profile>
+      <id>installers</id>
+      <activation>
+        <property>
+          <name>installers</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <version>2.9.3</version>
+            <inherited>false</inherited>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>makeAggregateBom</goal>
+                </goals>
+                <configuration>
+                  <projectType>application</projectType>
+                  <outputFormat>json</outputFormat>
+                  <outputDirectory>${project.basedir}/installers/target</outputDirectory>
+                  <skipNotDeployed>false</skipNotDeployed>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- On unless -Dquick is given. -->
     <profile>

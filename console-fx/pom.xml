@@ -21,7 +21,7 @@
     <dependency>
       <groupId>org.openjfx</groupId>
       <artifactId>javafx-controls</artifactId>
-      <version>21.0.12</version>
+      <version>${javafx.version}</version>
     </dependency>
     <dependency>
       <groupId>io.github.mkpaz</groupId>

@@ -11,14 +11,15 @@
   </parent>
 
   <artifactId>tailrace-installers</artifactId>
-  <description>The distribution, and the tests of the packaged product.</description>
+  <description>The distribution, the builder of installers, and the tests of the packaged product.</description>
 
   <properties>
     <left.out>full-size</left.out>
     <distribution>${project.build.directory}/tailrace</distribution>
+    <daemon.version>1.5.1</daemon.version>
   </properties>
 
-  <!-- In test scope, the programs are built first and stay off each other's class paths. -->
+  <!-- In these scopes, the programs are built first and stay off each other's class paths. The builder runs on the appliance's. -->
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>
@@ -28,7 +29,7 @@
     <dependency>
       <groupId>dev.tailrace</groupId>
       <artifactId>tailrace-appliance</artifactId>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.tailrace</groupId>
@@ -75,6 +76,7 @@
   </dependencies>
 
   <build>
+    <finalName>tailrace-installers</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
@@ -164,6 +166,75 @@
   </build>
 
   <profiles>
+    <!-- For installers/build: what Windows needs beside the distribution. -->
+    <profile>
+      <id>installers</id>
+      <activation>
+        <property>
+          <name>installers</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>javafx</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/windows/javafx</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <overWriteReleases>true</overWriteReleases>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.openjfx</groupId>
+                      <artifactId>javafx-base</artifactId>
+                      <version>${javafx.version}</version>
+                      <classifier>win</classifier>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.openjfx</groupId>
+                      <artifactId>javafx-graphics</artifactId>
+                      <version>${javafx.version}</version>
+                      <classifier>win</classifier>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.openjfx</groupId>
+                      <artifactId>javafx-controls</artifactId>
+                      <version>${javafx.version}</version>
+                      <classifier>win</classifier>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
+                <id>procrun</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/windows/daemon</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>commons-daemon</groupId>
+                      <artifactId>commons-daemon</artifactId>
+                      <version>${daemon.version}</version>
+                      <type>zip</type>
+                      <classifier>bin-windows</classifier>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>full-size</id>
       <activation>

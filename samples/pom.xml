@@ -26,6 +26,11 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <!-- pgjdbc brings this for run time only, and javac warns of annotations that it cannot read. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+    </dependency>
     <!-- Only so that the distribution is built first. -->
     <dependency>
       <groupId>dev.tailrace</groupId>

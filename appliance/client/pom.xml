@@ -19,6 +19,10 @@
       <artifactId>tailrace-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-host</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
     </dependency>

@@ -15,7 +15,8 @@ if /i "%~n0"=="tailrace" (
 )
 if /i "%~n0"=="tailrace-appliance" (
   set "TR_MAIN=dev.tailrace.appliance.ApplianceMain"
-  set "TR_HEAP=-Xms64m -Xmn16m"
+  set "TR_COLLECTOR=-XX:+UseG1GC"
+  set "TR_HEAP=-Xms64m -XX:MaxGCPauseMillis=20"
   set "TR_TUNING=-XX:+ExitOnOutOfMemoryError"
 )
 if /i "%~n0"=="tailrace-agent" (
@@ -40,6 +41,8 @@ if not defined TR_MAIN (
   exit /b 1
 )
 
+set "TR_JAVA=%TR_HOME%\runtime\bin\java.exe"
+if exist "%TR_JAVA%" goto options
 set "TR_JAVA="
 if defined JAVA_HOME set "TR_JAVA=%JAVA_HOME:"=%\bin\java.exe"
 if not defined JAVA_HOME for %%I in (java.exe) do set "TR_JAVA=%%~$PATH:I"

@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.tailrace.client.files.PrivateFiles;
+import dev.tailrace.host.files.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -3,6 +3,8 @@ package dev.tailrace.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.cli.agents.AgentCommands;
+import dev.tailrace.cli.alerts.AlertCommands;
+import dev.tailrace.cli.alerts.ChannelCommands;
 import dev.tailrace.cli.brokers.BrokerCommands;
 import dev.tailrace.cli.command.Subcommand;
 import dev.tailrace.cli.compares.Compare;
@@ -12,6 +14,7 @@ import dev.tailrace.cli.compares.Repair;
 import dev.tailrace.cli.connections.ConnectionCommands;
 import dev.tailrace.cli.cutover.CutOver;
 import dev.tailrace.cli.pipelines.Apply;
+import dev.tailrace.cli.pipelines.Diagnose;
 import dev.tailrace.cli.pipelines.Export;
 import dev.tailrace.cli.pipelines.Halt;
 import dev.tailrace.cli.pipelines.History;
@@ -24,13 +27,20 @@ import dev.tailrace.cli.pipelines.Status;
 import dev.tailrace.cli.pipelines.Wait;
 import dev.tailrace.cli.reference.Engines;
 import dev.tailrace.cli.reference.Explain;
+import dev.tailrace.cli.releases.DownloadCommands;
+import dev.tailrace.cli.releases.VersionCommands;
+import dev.tailrace.cli.signin.ChangePassword;
 import dev.tailrace.cli.signin.Login;
 import dev.tailrace.cli.signin.Logout;
+import dev.tailrace.cli.signin.WhoAmI;
 import dev.tailrace.cli.tables.AddTables;
 import dev.tailrace.cli.tables.Decide;
 import dev.tailrace.cli.tables.RemoveTables;
 import dev.tailrace.cli.tables.Resync;
 import dev.tailrace.cli.tables.Schemas;
+import dev.tailrace.cli.users.Audit;
+import dev.tailrace.cli.users.TokenCommands;
+import dev.tailrace.cli.users.UserCommands;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -49,6 +59,8 @@ final class CommandTree {
     private static final List<Leaf> LEAVES = List.of(
             new Leaf("login", Login.class),
             new Leaf("logout", Logout.class),
+            new Leaf("whoami", WhoAmI.class),
+            new Leaf("password", ChangePassword.class),
             new Leaf("apply", Apply.class),
             new Leaf("agent join-code", AgentCommands.MakeJoinCode.class),
             new Leaf("agent list", AgentCommands.ListAgents.class),
@@ -90,6 +102,30 @@ final class CommandTree {
             new Leaf("pipeline archive", Halt.Archive.class),
             new Leaf("pipeline delete", Halt.Delete.class),
             new Leaf("pipeline export", Export.class),
+            new Leaf("pipeline diagnostics", Diagnose.Gather.class),
+            new Leaf("pipeline save-raw-log", Diagnose.SaveRawLog.class),
+            new Leaf("alert list", AlertCommands.ListAlerts.class),
+            new Leaf("alert ack", AlertCommands.Acknowledge.class),
+            new Leaf("alert resolve", AlertCommands.Resolve.class),
+            new Leaf("channel list", ChannelCommands.ListChannels.class),
+            new Leaf("channel webhook", ChannelCommands.SaveWebhook.class),
+            new Leaf("channel mail", ChannelCommands.SaveMail.class),
+            new Leaf("channel test", ChannelCommands.TestChannel.class),
+            new Leaf("channel remove", ChannelCommands.Remove.class),
+            new Leaf("user list", UserCommands.ListUsers.class),
+            new Leaf("user add", UserCommands.Add.class),
+            new Leaf("user role", UserCommands.SetRole.class),
+            new Leaf("user reset-password", UserCommands.ResetPassword.class),
+            new Leaf("user remove", UserCommands.Remove.class),
+            new Leaf("token list", TokenCommands.ListTokens.class),
+            new Leaf("token create", TokenCommands.Create.class),
+            new Leaf("token revoke", TokenCommands.Revoke.class),
+            new Leaf("audit", Audit.class),
+            new Leaf("version window", VersionCommands.Window.class),
+            new Leaf("version block", VersionCommands.Block.class),
+            new Leaf("version unblock", VersionCommands.Unblock.class),
+            new Leaf("download list", DownloadCommands.ListDownloads.class),
+            new Leaf("download get", DownloadCommands.Get.class),
             new Leaf("engines", Engines.class),
             new Leaf("explain", Explain.class),
             new Leaf("completion", Completion.class));
@@ -152,6 +188,18 @@ final class CommandTree {
                         "Run and watch pipelines.",
                         "tailrace pipeline start shop-to-reporting",
                         "tailrace pipeline status shop-to-reporting --watch");
+            case "alert" -> group(name, "See and answer alerts.", "tailrace alert list", "tailrace alert ack 12");
+            case "channel" ->
+                group(
+                        name,
+                        "Choose where alerts are sent.",
+                        "tailrace channel webhook chat",
+                        "tailrace channel test chat");
+            case "user" -> group(name, "Manage who may sign in.", "tailrace user add dba@example.com --role operator");
+            case "token" -> group(name, "Manage API tokens.", "tailrace token create prometheus --role viewer");
+            case "version" ->
+                group(name, "Choose which releases of agents and brokers may join.", "tailrace version window");
+            case "download" -> group(name, "Get installers from the appliance.", "tailrace download list");
             default ->
                 group(
                         name,

@@ -2,6 +2,7 @@ package dev.tailrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tailrace.api.Attachment;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
@@ -21,7 +22,7 @@ final class Rehearsal {
         CommandTree.whole().getUsageMessage(CommandLine.Help.Ansi.OFF);
         Json.MAPPER.readerFor(Fault.class);
         for (Route<?, ?> route : Routes.all()) {
-            if (route.access() == Route.Access.USER) {
+            if (route.access().role().isPresent() && route.response() != Attachment.class) {
                 Json.MAPPER.writerFor(route.request());
                 Json.MAPPER.readerFor(route.response());
             }

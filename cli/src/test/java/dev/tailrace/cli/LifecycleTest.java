@@ -18,7 +18,9 @@ import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
+import dev.tailrace.api.releases.VersionState;
 import dev.tailrace.cli.User.Outcome;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -121,7 +123,17 @@ class LifecycleTest extends ScriptedCommands {
                 .orElseThrow();
         appliance.on(Routes.PIPELINE_STATUS, STREAMING);
         AgentView revoked = new AgentView(
-                "x", AgentView.Standing.REVOKED, Presence.OFFLINE, "h", "1", "AB", null, List.of(), List.of());
+                "x",
+                AgentView.Standing.REVOKED,
+                Presence.OFFLINE,
+                "h",
+                "1",
+                VersionState.CURRENT,
+                "AB",
+                Instant.EPOCH,
+                null,
+                List.of(),
+                List.of());
         appliance.on(
                 route,
                 Stream.of(new Empty(), STREAMING, revoked)

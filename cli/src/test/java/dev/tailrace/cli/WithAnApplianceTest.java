@@ -16,7 +16,7 @@ import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.sessions.Session;
 import dev.tailrace.appliance.Appliance;
 import dev.tailrace.appliance.http.ListenAddress;
-import dev.tailrace.appliance.sessions.NewUser;
+import dev.tailrace.appliance.users.NewUser;
 import dev.tailrace.cli.User.Outcome;
 import dev.tailrace.client.ApplianceAddress;
 import dev.tailrace.client.ApplianceCa;
@@ -227,9 +227,10 @@ class WithAnApplianceTest {
                     .build(new JcaContentSignerBuilder("SHA256withECDSA").build(key.getPrivate())));
         }
         ApplianceAddress address = ApplianceAddress.parse(url);
-        ApplianceClient.anonymous(
-                        address, ApplianceCa.pinned(address, Proxies.NONE, code.caFingerprint()), Proxies.NONE)
-                .call(route, new EnrolmentRequest(code.code(), name, "host", "1", request.toString()));
+        ApplianceClient client = ApplianceClient.anonymous(
+                address, ApplianceCa.pinned(address, Proxies.NONE, code.caFingerprint()), Proxies.NONE);
+        String release = client.call(Routes.HEALTH).version();
+        client.call(route, new EnrolmentRequest(code.code(), name, "host", release, request.toString()));
     }
 
     private SessionFile sessionFile() {

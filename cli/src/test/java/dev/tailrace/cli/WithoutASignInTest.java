@@ -52,7 +52,7 @@ class WithoutASignInTest {
             login a.test --password=hunter2           | Unknown option "--password"
             login a.test -phunter2                    | Unknown option "-p"
             login a.test hunter2                      | There are more arguments than the command takes.
-            login a.test --user ada                   | Pass both --user and --password-stdin.
+            login a.test --user ada                   | Pass both --user and --password-stdin, or --token-stdin.
             """)
     void wrongUsageExitsWithTwoAndNeverRepeatsAPassword(String arguments, String error) {
         Outcome outcome = user.run(arguments.split(" "));

@@ -4,7 +4,10 @@ import atlantafx.base.theme.Styles;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.console.agents.AgentsPage;
+import dev.tailrace.console.alerts.AlertsPage;
+import dev.tailrace.console.audit.AuditLogPage;
 import dev.tailrace.console.connections.ConnectionsPage;
 import dev.tailrace.console.link.FleetModel;
 import dev.tailrace.console.link.Link;
@@ -19,8 +22,10 @@ import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
 import dev.tailrace.console.pipelines.OverviewPage;
 import dev.tailrace.console.pipelines.PipelinePage;
+import dev.tailrace.console.releases.DownloadsPage;
 import dev.tailrace.console.schemas.SchemasPage;
 import dev.tailrace.console.signin.SignInModel;
+import dev.tailrace.console.users.UsersPage;
 import dev.tailrace.console.wizard.WizardPage;
 import java.util.Optional;
 import javafx.scene.Node;
@@ -61,6 +66,16 @@ final class Shell implements Navigation {
 
         schemasPage = new SchemasPage(workspace);
         schemas = section("Schemas", Feather.LAYERS, KeyCode.DIGIT4, schemasPage.root());
+        StackPane alerts = Layout.styled(
+                new StackPane(
+                        section("Alerts", Feather.BELL, KeyCode.DIGIT5, new AlertsPage(workspace).root()),
+                        AlertsPage.count(fleet.alerts.value)),
+                "counted");
+        ToggleButton downloads = section("Downloads", Feather.PACKAGE, KeyCode.DIGIT6, DownloadsPage.of(workspace));
+        ToggleButton users = section("Users", Feather.USERS, KeyCode.DIGIT7, new UsersPage(workspace).root());
+        ToggleButton audit = Layout.when(
+                fleet.may(UserRole.ADMIN),
+                section("Audit log", Feather.BOOK_OPEN, KeyCode.DIGIT8, AuditLogPage.of(workspace)));
         Button switchTheme = Controls.flat("", Feather.MOON, () -> theme.dark.set(!theme.dark.get()));
         switchTheme.textProperty().bind(theme.dark.map(dark -> dark ? "Light theme" : "Dark theme"));
         switchTheme.graphicProperty().bind(theme.dark.map(dark -> new FontIcon(dark ? Feather.SUN : Feather.MOON)));
@@ -68,6 +83,7 @@ final class Shell implements Navigation {
         VBox who = Layout.styled(
                 new VBox(
                         Texts.label(identity.user(), Styles.TEXT_SMALL),
+                        Texts.bound(fleet.role.map(Texts::words).orElse(""), Styles.TEXT_SMALL, Styles.TEXT_MUTED),
                         Texts.label(
                                 identity.appliance().replace("https://", ""), Styles.TEXT_SMALL, Styles.TEXT_MUTED)),
                 "who");
@@ -78,6 +94,10 @@ final class Shell implements Navigation {
                         connections,
                         agents,
                         schemas,
+                        alerts,
+                        downloads,
+                        users,
+                        audit,
                         Layout.spacer(),
                         who,
                         switchTheme,
@@ -87,8 +107,15 @@ final class Shell implements Navigation {
         Node outage = Layout.showing(link.outage, fault -> Layout.styled(new VBox(outage(fault)), "outage"));
         root.setCenter(new VBox(outage, Layout.growing(pages)));
         pages.setMinSize(0, 0);
-        shortcut(KeyCode.N, this::newPipeline);
-        Layout.everySecond(root, fleet::refresh);
+        shortcut(KeyCode.N, () -> {
+            if (fleet.may(UserRole.OPERATOR).getValue()) {
+                newPipeline();
+            }
+        });
+        Layout.everySecond(root, () -> {
+            fleet.refreshFrame();
+            fleet.refresh();
+        });
         overview();
     }
 
@@ -156,7 +183,11 @@ final class Shell implements Navigation {
         ToggleButton button = Layout.styled(new ToggleButton(title, new FontIcon(icon)), "section");
         button.setToggleGroup(sections);
         button.setOnAction(event -> show(button, page));
-        shortcut(key, () -> show(button, page));
+        shortcut(key, () -> {
+            if (button.isVisible()) {
+                show(button, page);
+            }
+        });
         return button;
     }
 

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tailrace.api.brokers.BrokerLink;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.broker.client.BrokerDialer;
-import dev.tailrace.broker.protocol.Credentials;
+import dev.tailrace.client.Credentials;
 import dev.tailrace.client.enrolment.Identity;
 import dev.tailrace.spi.source.LogFiles;
 import dev.tailrace.testkit.machine.Exit;

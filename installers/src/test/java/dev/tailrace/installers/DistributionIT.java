@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.Json;
 import dev.tailrace.api.engines.EngineList;
+import dev.tailrace.host.Server;
 import dev.tailrace.testkit.machine.Exit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +27,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it runs the launchers for POSIX shells")
 class DistributionIT {
@@ -175,5 +178,26 @@ class DistributionIT {
         assertThat(wrongHome.err()).startsWith("error: JAVA_HOME is " + folder).endsWith("[JAVA_MISSING]\n");
         assertThat(nowhere.err()).startsWith("error: There is no java on PATH").endsWith("[JAVA_MISSING]\n");
         assertThat(List.of(wrongHome.code(), nowhere.code())).containsOnly(1);
+    }
+
+    @ParameterizedTest
+    @EnumSource(Server.class)
+    void aWindowsServiceGetsTheOptionsThatTheLauncherGives(Server server) throws IOException {
+        Path home = Files.createDirectories(folder.resolve("runtime/bin"))
+                .getParent()
+                .getParent();
+        Path java = Files.writeString(home.resolve("runtime/bin/java"), "#!/bin/sh\nprintf '%s\\n' \"$@\"\n");
+        Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
+        Path launcher = Files.createDirectories(home.resolve("bin")).resolve(server.program());
+        Files.copy(AGENT, launcher, StandardCopyOption.COPY_ATTRIBUTES);
+
+        // It also shows that a runtime beside the launcher comes before JAVA_HOME.
+        List<String> arguments =
+                run(Map.of(), launcher).succeeded().out().lines().toList();
+
+        assertThat(arguments).endsWith(server.mainClass());
+        assertThat(arguments)
+                .filteredOn(option -> option.matches("-X[mX].*"))
+                .containsExactlyInAnyOrderElementsOf(server.javaOptions());
     }
 }

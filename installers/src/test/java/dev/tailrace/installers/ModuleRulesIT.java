@@ -18,6 +18,7 @@ import dev.tailrace.api.cutover.Gap;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.spi.Connector;
 import dev.tailrace.spi.source.LogFiles;
+import dev.tailrace.spi.source.LogInspector;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
@@ -52,19 +53,20 @@ class ModuleRulesIT {
     }
 
     @Test
-    void theClientAndTheApplianceShareOnlyTheWireContract() {
-        seesOnly("client", in("api"));
-        seesOnly("appliance", in("api"));
+    void theClientAndTheApplianceShareOnlyTheWireContractAndTheHost() {
+        seesOnly("host", in("api"));
+        seesOnly("client", in("api", "host"));
+        seesOnly("appliance", in("api", "host"));
     }
 
     @Test
     void theCommandLineSeesOnlyTheApiAndTheClient() {
-        seesOnly("cli", in("api", "client"));
+        seesOnly("cli", in("api", "client", "host.files"));
     }
 
     @Test
     void theConsoleSeesOnlyTheApiAndTheClient() {
-        seesOnly("console", in("api", "client"));
+        seesOnly("console", in("api", "client", "host.files"));
     }
 
     @Test
@@ -87,8 +89,10 @@ class ModuleRulesIT {
     @Test
     void aConnectorSeesNeitherTheEngineNorAnotherConnector() {
         List<String> connectors = CODE.stream()
-                .filter(type -> type.isAssignableTo(Connector.class) && !type.isInterface())
-                .map(type -> type.getPackageName().substring("dev.tailrace.".length()))
+                .filter(type -> (type.isAssignableTo(Connector.class) || type.isAssignableTo(LogInspector.class))
+                        && !type.isInterface())
+                .map(type -> type.getPackageName().split("\\.", -1)[2])
+                .distinct()
                 .filter(part -> !part.startsWith("testkit"))
                 .toList();
 
@@ -131,14 +135,14 @@ class ModuleRulesIT {
     void theDaemonReachesDatabasesOnlyThroughTheEngine() {
         seesOnly(
                 "agent",
-                in("api", "client", "engine", "broker.client", "broker.protocol")
+                in("api", "client", "host", "engine", "broker.client", "broker.protocol")
                         .or(belongToAnyOf(LogFiles.class)));
     }
 
     @Test
     void theBrokerKnowsNothingOfDatabases() {
         seesOnly("broker.protocol", in("api", "client"));
-        seesOnly("broker.server", in("api", "client", "broker.protocol"));
+        seesOnly("broker.server", in("api", "client", "host.files", "broker.protocol"));
         seesOnly("broker.client", in("api", "client", "broker.protocol", "spi.source"));
         noClasses()
                 .that(in("broker"))

@@ -81,6 +81,15 @@ class SamplesIT {
     }
 
     @Test
+    void theApplianceBenchmarkTimesEachListUnderItsFleet() {
+        assertThat(run("appliance-benchmark", "--agents", "2", "--pipelines", "3", "--seconds", "1")
+                        .succeeded()
+                        .out())
+                .contains("2 agents and 3 pipelines")
+                .containsPattern("listPipelines .* 99th percentile +[0-9.]+ ms");
+    }
+
+    @Test
     void aSizeBelowOneIsWrongUsage() {
         Exit exit = run("benchmark", "--rounds", "0");
 

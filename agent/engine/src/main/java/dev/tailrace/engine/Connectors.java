@@ -1,17 +1,13 @@
 package dev.tailrace.engine;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tailrace.api.brokers.BrokerLink;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Mode;
 import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.faults.BrokerFault;
-import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.PipelineSpec;
-import dev.tailrace.engine.inspect.Inspection;
 import dev.tailrace.engine.plan.Databases;
 import dev.tailrace.spi.Connector;
 import dev.tailrace.spi.Endpoint;
@@ -22,7 +18,6 @@ import dev.tailrace.spi.target.Target;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -56,25 +51,6 @@ public final class Connectors {
 
     public List<EngineDescriptor> descriptors() {
         return byName.values().stream().map(Connector::descriptor).toList();
-    }
-
-    /**
-     * What reads an engine's log files.
-     *
-     * @throws FaultException when there is no such thing
-     */
-    public Inspection inspection(String engine) {
-        return Optional.ofNullable(byName.get(engine))
-                .flatMap(Connector::inspector)
-                .map(Inspection::new)
-                .orElseThrow(() -> PipelineFault.ENGINE_NOT_INSTALLED.exception(
-                        "This agent cannot read the log files of " + engine + ".",
-                        "Name one of: "
-                                + byName.values().stream()
-                                        .filter(each -> each.inspector().isPresent())
-                                        .map(each -> each.descriptor().name())
-                                        .collect(joining(", "))
-                                + "."));
     }
 
     Databases with(Passwords passwords) {

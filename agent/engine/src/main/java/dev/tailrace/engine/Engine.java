@@ -180,6 +180,11 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    /** The record of its source's log at which a pipeline's capture has stopped. It may hold rows, so it must stay on this machine. */
+    public Optional<byte[]> unreadRecord(String pipelineId) {
+        return pipeline(pipelineId).flatMap(Pipeline::unreadRecord);
+    }
+
     /** Halts every pipeline and waits for that. Their holds and spools stay. */
     @Override
     public void close() {

@@ -1,5 +1,6 @@
 package dev.tailrace.agent;
 
+import dev.tailrace.client.daemon.MemberCommands;
 import dev.tailrace.client.daemon.Program;
 import dev.tailrace.client.enrolment.Member;
 import picocli.CommandLine.Command;
@@ -11,11 +12,40 @@ import picocli.CommandLine.ScopeType;
         description = "Runs pipelines and jobs for a Tailrace appliance. It only dials out.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        subcommands = {RunCommand.class, EnginesCommand.class, InspectCommand.class})
+        subcommands = {AgentMain.Run.class, AgentMain.Install.class, EnginesCommand.class, InspectCommand.class})
 public final class AgentMain {
     private AgentMain() {}
 
     public static void main(String[] arguments) {
         System.exit(Program.run(Member.AGENT, new AgentMain(), arguments));
+    }
+
+    @Command(
+            name = "run",
+            description = "Joins an appliance if need be, and works for it until stopped.",
+            sortOptions = false,
+            footerHeading = "%nExamples:%n",
+            footer = {
+                "  tailrace-agent run --data-dir A --appliance https://HOST:8443 --join-code CODE",
+                "  tailrace-agent run --data-dir A"
+            })
+    static final class Run extends MemberCommands.Run {
+        @Override
+        protected MemberCommands.Duty duty() {
+            return new AgentDuty();
+        }
+    }
+
+    @Command(
+            name = "install",
+            description = MemberCommands.Install.DESCRIPTION,
+            sortOptions = false,
+            footerHeading = "%nExample:%n",
+            footer = "  tailrace-agent install --appliance https://HOST:8443 --join-code CODE")
+    static final class Install extends MemberCommands.Install {
+        @Override
+        protected MemberCommands.Duty duty() {
+            return new AgentDuty();
+        }
     }
 }

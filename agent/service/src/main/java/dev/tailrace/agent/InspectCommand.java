@@ -2,7 +2,7 @@ package dev.tailrace.agent;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tailrace.engine.Connectors;
+import dev.tailrace.engine.inspect.Inspection;
 import dev.tailrace.engine.pipelines.Limits;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -35,8 +35,7 @@ final class InspectCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         PrintWriter errors = requireNonNull(spec).commandLine().getErr();
-        Connectors.installed()
-                .inspection(engine)
+        Inspection.of(engine)
                 .print(
                         files,
                         Limits.configured().maxRowBytes(),

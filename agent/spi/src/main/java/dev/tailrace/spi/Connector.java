@@ -2,11 +2,9 @@ package dev.tailrace.spi;
 
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.spi.source.LogInspector;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.SourceSettings;
 import dev.tailrace.spi.target.Target;
-import java.util.Optional;
 import java.util.ServiceLoader;
 
 /**
@@ -22,9 +20,4 @@ public interface Connector {
 
     /** Does not connect yet. */
     Target target(Endpoint endpoint);
-
-    /** Present for an engine whose log files can be read. */
-    default Optional<LogInspector> inspector() {
-        return Optional.empty();
-    }
 }

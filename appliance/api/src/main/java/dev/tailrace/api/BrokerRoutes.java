@@ -1,8 +1,10 @@
 package dev.tailrace.api;
 
+import static dev.tailrace.api.Route.Access.ADMIN;
 import static dev.tailrace.api.Route.Access.ANYONE;
 import static dev.tailrace.api.Route.Access.BROKER;
-import static dev.tailrace.api.Route.Access.USER;
+import static dev.tailrace.api.Route.Access.OPERATOR;
+import static dev.tailrace.api.Route.Access.VIEWER;
 import static dev.tailrace.api.Route.Method.DELETE;
 import static dev.tailrace.api.Route.Method.GET;
 import static dev.tailrace.api.Route.Method.POST;
@@ -28,17 +30,17 @@ public final class BrokerRoutes {
             "createBrokerJoinCode",
             POST,
             "/api/v1/broker-join-codes",
-            USER,
+            ADMIN,
             Empty.class,
             JoinCode.class,
             "Makes a single-use code for a new broker");
     public static final Route<Empty, BrokerList> LIST =
-            new Route<>("listBrokers", GET, "/api/v1/brokers", USER, Empty.class, BrokerList.class, "All brokers");
+            new Route<>("listBrokers", GET, "/api/v1/brokers", VIEWER, Empty.class, BrokerList.class, "All brokers");
     public static final Route<BrokerApproval, BrokerView> APPROVE = new Route<>(
             "approveBroker",
             POST,
             "/api/v1/brokers/{name}/approve",
-            USER,
+            ADMIN,
             BrokerApproval.class,
             BrokerView.class,
             "Lets a broker serve");
@@ -46,7 +48,7 @@ public final class BrokerRoutes {
             "revokeBroker",
             POST,
             "/api/v1/brokers/{name}/revoke",
-            USER,
+            ADMIN,
             Empty.class,
             BrokerView.class,
             "Refuses a broker's certificate for good");
@@ -54,7 +56,7 @@ public final class BrokerRoutes {
             "setBrokerDialAddress",
             PUT,
             "/api/v1/brokers/{name}/dial-address",
-            USER,
+            ADMIN,
             DialRequest.class,
             BrokerView.class,
             "Says where agents dial a broker");
@@ -62,7 +64,7 @@ public final class BrokerRoutes {
             "removeBroker",
             DELETE,
             "/api/v1/brokers/{name}",
-            USER,
+            ADMIN,
             Empty.class,
             Empty.class,
             "Forgets a broker that no pipeline uses");
@@ -70,7 +72,7 @@ public final class BrokerRoutes {
             "lookUpBroker",
             POST,
             "/api/v1/broker-lookup",
-            USER,
+            OPERATOR,
             BrokerLookupRequest.class,
             BrokerLookup.class,
             "Finds the broker that serves a source's host to an agent");

@@ -1,6 +1,7 @@
 package dev.tailrace.api;
 
-import static dev.tailrace.api.Route.Access.USER;
+import static dev.tailrace.api.Route.Access.OPERATOR;
+import static dev.tailrace.api.Route.Access.VIEWER;
 import static dev.tailrace.api.Route.Method.GET;
 import static dev.tailrace.api.Route.Method.POST;
 
@@ -19,7 +20,7 @@ public final class CompareRoutes {
             "startCompare",
             POST,
             "/api/v1/pipelines/{name}/compares",
-            USER,
+            OPERATOR,
             CompareRequest.class,
             CompareRun.class,
             "Begins a compare, and does not wait for it");
@@ -27,7 +28,7 @@ public final class CompareRoutes {
             "listCompares",
             GET,
             "/api/v1/pipelines/{name}/compares",
-            USER,
+            VIEWER,
             Empty.class,
             CompareList.class,
             "A pipeline's latest compares");
@@ -35,7 +36,7 @@ public final class CompareRoutes {
             "cancelCompare",
             POST,
             "/api/v1/pipelines/{name}/compares/cancel",
-            USER,
+            OPERATOR,
             Empty.class,
             Empty.class,
             "Ends the compare that is running, if there is one");
@@ -43,7 +44,7 @@ public final class CompareRoutes {
             "listDifferences",
             POST,
             "/api/v1/pipelines/{name}/differences",
-            USER,
+            OPERATOR,
             DifferencesRequest.class,
             DifferenceList.class,
             "Keys that the last compare found, from the agent");
@@ -51,7 +52,7 @@ public final class CompareRoutes {
             "repairRows",
             POST,
             "/api/v1/pipelines/{name}/repair",
-            USER,
+            OPERATOR,
             RepairRequest.class,
             RepairResult.class,
             "Makes rows as the source has them");

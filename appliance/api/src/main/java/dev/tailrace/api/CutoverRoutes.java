@@ -1,6 +1,7 @@
 package dev.tailrace.api;
 
-import static dev.tailrace.api.Route.Access.USER;
+import static dev.tailrace.api.Route.Access.OPERATOR;
+import static dev.tailrace.api.Route.Access.VIEWER;
 import static dev.tailrace.api.Route.Method.GET;
 import static dev.tailrace.api.Route.Method.POST;
 
@@ -16,7 +17,7 @@ public final class CutoverRoutes {
             "startCutover",
             POST,
             "/api/v1/pipelines/{name}/cutover",
-            USER,
+            OPERATOR,
             CutoverRequest.class,
             Cutover.class,
             "Begins a cut-over, and does not wait for it");
@@ -24,7 +25,7 @@ public final class CutoverRoutes {
             "lastCutover",
             GET,
             "/api/v1/pipelines/{name}/cutover",
-            USER,
+            VIEWER,
             Empty.class,
             LastCutover.class,
             "A pipeline's running or latest cut-over");
@@ -32,7 +33,7 @@ public final class CutoverRoutes {
             "cancelCutover",
             POST,
             "/api/v1/pipelines/{name}/cutover/cancel",
-            USER,
+            OPERATOR,
             Empty.class,
             LastCutover.class,
             "Ends the running cut-over as a no-go, unless it is already stopping the pipeline");
@@ -40,7 +41,7 @@ public final class CutoverRoutes {
             "scriptCutover",
             POST,
             "/api/v1/pipelines/{name}/cutover/script",
-            USER,
+            OPERATOR,
             Empty.class,
             CutoverScript.class,
             "The statements for the indexes, foreign keys, checks and defaults that the targets lack; changes nothing");

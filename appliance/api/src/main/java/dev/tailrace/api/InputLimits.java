@@ -28,12 +28,12 @@ public final class InputLimits {
 
     private InputLimits() {}
 
-    /** A user's is twice a file's, since JSON spells a file at greater length than YAML. */
+    /** An operator's is twice a file's, since JSON spells a file at greater length than YAML. */
     public static int bodyBytes(Route.Access caller) {
         return switch (caller) {
-            case ANYONE -> 16 << 10;
+            case ANYONE, SIGNED_IN, VIEWER -> 16 << 10;
             case BROKER -> 4 << 20;
-            case USER -> 2 * FILE_BYTES;
+            case OPERATOR, ADMIN -> 2 * FILE_BYTES;
             case AGENT -> 32 << 20;
         };
     }

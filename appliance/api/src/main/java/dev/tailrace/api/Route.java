@@ -1,5 +1,8 @@
 package dev.tailrace.api;
 
+import dev.tailrace.api.users.UserRole;
+import java.util.Optional;
+
 /**
  * One operation of the API. The server binds it, the client calls it and the OpenAPI description is made from it.
  *
@@ -19,11 +22,25 @@ public record Route<Q, R>(
     /** Who may call a route. */
     public enum Access {
         ANYONE,
-        /** A signed-in person, by bearer token. */
-        USER,
+        /** Any person, by bearer token, even one whose password is temporary. */
+        SIGNED_IN,
+        /** A person with at least this {@link UserRole}, and likewise the next two. */
+        VIEWER,
+        OPERATOR,
+        ADMIN,
         /** An approved agent, by client certificate. */
         AGENT,
         /** A broker that has joined and is not revoked, by client certificate. */
-        BROKER
+        BROKER;
+
+        /** The least role that a person needs; empty when the route is not one for people. */
+        public Optional<UserRole> role() {
+            return switch (this) {
+                case SIGNED_IN, VIEWER -> Optional.of(UserRole.VIEWER);
+                case OPERATOR -> Optional.of(UserRole.OPERATOR);
+                case ADMIN -> Optional.of(UserRole.ADMIN);
+                case ANYONE, AGENT, BROKER -> Optional.empty();
+            };
+        }
     }
 }

@@ -1,8 +1,11 @@
 package dev.tailrace.api;
 
+import static dev.tailrace.api.Route.Access.ADMIN;
 import static dev.tailrace.api.Route.Access.AGENT;
 import static dev.tailrace.api.Route.Access.ANYONE;
-import static dev.tailrace.api.Route.Access.USER;
+import static dev.tailrace.api.Route.Access.OPERATOR;
+import static dev.tailrace.api.Route.Access.SIGNED_IN;
+import static dev.tailrace.api.Route.Access.VIEWER;
 import static dev.tailrace.api.Route.Method.DELETE;
 import static dev.tailrace.api.Route.Method.GET;
 import static dev.tailrace.api.Route.Method.POST;
@@ -54,28 +57,28 @@ public final class Routes {
     public static final Route<SignIn, Session> SIGN_IN =
             v1("signIn", POST, "/session", ANYONE, SignIn.class, Session.class, "Exchanges a password for a token");
     public static final Route<Empty, Empty> SIGN_OUT =
-            v1("signOut", DELETE, "/session", USER, Empty.class, Empty.class, "Ends the caller's token");
+            v1("signOut", DELETE, "/session", SIGNED_IN, Empty.class, Empty.class, "Ends the caller's token");
 
-    public static final Route<Empty, EngineList> LIST_ENGINES =
-            v1("listEngines", GET, "/engines", USER, Empty.class, EngineList.class, "Engines, their fields and modes");
+    public static final Route<Empty, EngineList> LIST_ENGINES = v1(
+            "listEngines", GET, "/engines", VIEWER, Empty.class, EngineList.class, "Engines, their fields and modes");
 
     public static final Route<Empty, JoinCode> CREATE_JOIN_CODE = v1(
             "createJoinCode",
             POST,
             "/join-codes",
-            USER,
+            ADMIN,
             Empty.class,
             JoinCode.class,
             "Makes a single-use code for a new agent");
     public static final Route<Empty, AgentList> LIST_AGENTS =
-            v1("listAgents", GET, "/agents", USER, Empty.class, AgentList.class, "All agents");
+            v1("listAgents", GET, "/agents", VIEWER, Empty.class, AgentList.class, "All agents");
     public static final Route<Empty, AgentView> APPROVE_AGENT = v1(
-            "approveAgent", POST, "/agents/{name}/approve", USER, Empty.class, AgentView.class, "Lets an agent work");
+            "approveAgent", POST, "/agents/{name}/approve", ADMIN, Empty.class, AgentView.class, "Lets an agent work");
     public static final Route<Empty, AgentView> REVOKE_AGENT = v1(
             "revokeAgent",
             POST,
             "/agents/{name}/revoke",
-            USER,
+            ADMIN,
             Empty.class,
             AgentView.class,
             "Refuses an agent's certificate for good, and pauses its pipelines");
@@ -83,7 +86,7 @@ public final class Routes {
             "removeAgent",
             DELETE,
             "/agents/{name}",
-            USER,
+            ADMIN,
             Empty.class,
             Empty.class,
             "Forgets an agent that no pipeline uses");
@@ -92,7 +95,7 @@ public final class Routes {
             "apply",
             POST,
             "/apply",
-            USER,
+            OPERATOR,
             ApplyRequest.class,
             ApplyResult.class,
             "Creates or updates connections and pipelines, all or none");
@@ -101,7 +104,7 @@ public final class Routes {
             "listConnections",
             GET,
             "/connections",
-            USER,
+            VIEWER,
             Empty.class,
             ConnectionList.class,
             "All connections, without passwords");
@@ -109,7 +112,7 @@ public final class Routes {
             "testConnection",
             POST,
             "/connections/{name}/test",
-            USER,
+            OPERATOR,
             TestRequest.class,
             TestReport.class,
             "Tests a connection from an agent");
@@ -117,7 +120,7 @@ public final class Routes {
             "listTables",
             POST,
             "/connections/{name}/tables",
-            USER,
+            OPERATOR,
             TablesRequest.class,
             TableList.class,
             "Lists a source's tables from an agent");
@@ -125,7 +128,7 @@ public final class Routes {
             "deleteConnection",
             DELETE,
             "/connections/{name}",
-            USER,
+            OPERATOR,
             Empty.class,
             Empty.class,
             "Deletes a connection that no pipeline uses");
@@ -134,7 +137,7 @@ public final class Routes {
             "listPipelines",
             GET,
             "/pipelines",
-            USER,
+            VIEWER,
             Empty.class,
             PipelineList.class,
             "All pipelines, without their settings and tables");
@@ -142,7 +145,7 @@ public final class Routes {
             "pipelineStatus",
             GET,
             "/pipelines/{name}",
-            USER,
+            VIEWER,
             Empty.class,
             PipelineStatus.class,
             "One pipeline in full");
@@ -150,7 +153,7 @@ public final class Routes {
             "exportPipeline",
             GET,
             "/pipelines/{name}/export",
-            USER,
+            VIEWER,
             Empty.class,
             Configuration.class,
             "A pipeline and its connections, without passwords");
@@ -158,7 +161,7 @@ public final class Routes {
             "pipelineLog",
             GET,
             "/pipelines/{name}/log",
-            USER,
+            VIEWER,
             Empty.class,
             PipelineLog.class,
             "A pipeline's latest log entries");
@@ -166,7 +169,7 @@ public final class Routes {
             "pipelineHistory",
             GET,
             "/pipelines/{name}/history",
-            USER,
+            VIEWER,
             Empty.class,
             PipelineHistory.class,
             "A pipeline's lag and rate over the last hour and day");
@@ -174,7 +177,7 @@ public final class Routes {
             "planPipeline",
             POST,
             "/pipelines/{name}/plan",
-            USER,
+            OPERATOR,
             Empty.class,
             PipelinePlan.class,
             "What prepare and start would do, and what stands in their way");
@@ -182,7 +185,7 @@ public final class Routes {
             "preparePipeline",
             POST,
             "/pipelines/{name}/prepare",
-            USER,
+            OPERATOR,
             Empty.class,
             PipelinePlan.class,
             "Creates missing target tables and returns the plan that it ran");
@@ -190,7 +193,7 @@ public final class Routes {
             "startPipeline",
             POST,
             "/pipelines/{name}/start",
-            USER,
+            OPERATOR,
             StartRequest.class,
             StartResult.class,
             "Starts or resumes a pipeline");
@@ -198,7 +201,7 @@ public final class Routes {
             "reloadPipeline",
             POST,
             "/pipelines/{name}/reload",
-            USER,
+            OPERATOR,
             StartRequest.class,
             StartResult.class,
             "Starts a pipeline afresh, with a new load");
@@ -206,7 +209,7 @@ public final class Routes {
             "pausePipeline",
             POST,
             "/pipelines/{name}/pause",
-            USER,
+            OPERATOR,
             HaltRequest.class,
             PipelineStatus.class,
             "Halts a pipeline and keeps its hold on the source's log");
@@ -214,7 +217,7 @@ public final class Routes {
             "movePipeline",
             POST,
             "/pipelines/{name}/move",
-            USER,
+            OPERATOR,
             MoveRequest.class,
             ApplyResult.class,
             "Gives a pipeline that is not running to another agent");
@@ -223,7 +226,7 @@ public final class Routes {
             "stopPipeline",
             POST,
             "/pipelines/{name}/stop",
-            USER,
+            OPERATOR,
             HaltRequest.class,
             PipelineStatus.class,
             "Halts a pipeline and removes all that it made on the source");
@@ -231,7 +234,7 @@ public final class Routes {
             "archivePipeline",
             POST,
             "/pipelines/{name}/archive",
-            USER,
+            OPERATOR,
             HaltRequest.class,
             PipelineStatus.class,
             "Stops a pipeline and keeps it as a record");
@@ -239,7 +242,7 @@ public final class Routes {
             "deletePipeline",
             POST,
             "/pipelines/{name}/delete",
-            USER,
+            OPERATOR,
             HaltRequest.class,
             Empty.class,
             "Stops a pipeline and forgets it");
@@ -247,7 +250,7 @@ public final class Routes {
             "awaitCatchUp",
             POST,
             "/pipelines/{name}/catch-up",
-            USER,
+            VIEWER,
             CatchUpRequest.class,
             CatchUp.class,
             "Waits a short while for every target to reach a mark in the source's log");
@@ -288,7 +291,15 @@ public final class Routes {
     private Routes() {}
 
     public static List<Route<?, ?>> all() {
-        return Stream.of(ALL, CompareRoutes.ALL, SchemaRoutes.ALL, CutoverRoutes.ALL, BrokerRoutes.ALL)
+        return Stream.of(
+                        ALL,
+                        CompareRoutes.ALL,
+                        SchemaRoutes.ALL,
+                        CutoverRoutes.ALL,
+                        BrokerRoutes.ALL,
+                        UserRoutes.ALL,
+                        AlertRoutes.ALL,
+                        UpkeepRoutes.ALL)
                 .flatMap(List::stream)
                 .toList();
     }

@@ -1,6 +1,7 @@
 package dev.tailrace.api;
 
-import static dev.tailrace.api.Route.Access.USER;
+import static dev.tailrace.api.Route.Access.OPERATOR;
+import static dev.tailrace.api.Route.Access.VIEWER;
 import static dev.tailrace.api.Route.Method.GET;
 import static dev.tailrace.api.Route.Method.POST;
 
@@ -18,7 +19,7 @@ public final class SchemaRoutes {
             "listSchemas",
             GET,
             "/api/v1/pipelines/{name}/schemas",
-            USER,
+            VIEWER,
             Empty.class,
             SchemaList.class,
             "The status and history of each table");
@@ -26,7 +27,7 @@ public final class SchemaRoutes {
             "changeTables",
             POST,
             "/api/v1/pipelines/{name}/tables",
-            USER,
+            OPERATOR,
             TablesChange.class,
             TablesResult.class,
             "Adds and removes tables");
@@ -34,7 +35,7 @@ public final class SchemaRoutes {
             "resyncTables",
             POST,
             "/api/v1/pipelines/{name}/resync",
-            USER,
+            OPERATOR,
             ResyncRequest.class,
             PipelineStatus.class,
             "Has tables copied again, and does not wait for that");
@@ -42,7 +43,7 @@ public final class SchemaRoutes {
             "decideSchemaChange",
             POST,
             "/api/v1/pipelines/{name}/decisions",
-            USER,
+            OPERATOR,
             Decision.class,
             PipelineStatus.class,
             "Answers the review that a table waits for");

@@ -1,5 +1,6 @@
 package dev.tailrace.client;
 
+import dev.tailrace.api.agents.JoinCode;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.FaultException;
 import java.net.URI;
@@ -56,5 +57,10 @@ public record ApplianceAddress(String host, int port) {
     @Override
     public String toString() {
         return "https://" + host + ":" + port;
+    }
+
+    /** Where the holder of a join code should dial. */
+    public ApplianceAddress forMembers(JoinCode code) {
+        return code.port() == null ? this : new ApplianceAddress(host, code.port());
     }
 }

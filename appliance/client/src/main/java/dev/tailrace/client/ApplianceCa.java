@@ -31,7 +31,7 @@ public final class ApplianceCa {
                             + chain.get(0).getIssuerX500Principal().getName()
                             + "\" without the CA that an appliance sends. It is another kind of server, or a proxy is"
                             + " presenting its own certificate.",
-                    "Check the address, and exempt the appliance from TLS inspection.");
+                    "If the port has a certificate of your own, give the CA that signed it. Otherwise check the address, and exempt the appliance from TLS inspection.");
         }
         return last;
     }

@@ -3,6 +3,7 @@ package dev.tailrace.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.tailrace.api.Attachment;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.InputLimits;
 import dev.tailrace.api.Json;
@@ -13,16 +14,13 @@ import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.URLEncoder;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Optional;
 import javax.net.ssl.KeyManager;
-import javax.net.ssl.KeyManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,24 +54,9 @@ public final class ApplianceClient implements AutoCloseable {
         return new ApplianceClient(address, ca, proxies, token, null);
     }
 
-    public static ApplianceClient forAgent(
-            ApplianceAddress address,
-            X509Certificate ca,
-            Proxies proxies,
-            PrivateKey key,
-            X509Certificate certificate) {
-        try {
-            // The store never leaves memory, so its password protects nothing.
-            char[] password = new char[0];
-            KeyStore store = KeyStore.getInstance("PKCS12");
-            store.load(null, null);
-            store.setKeyEntry("agent", key, password, new X509Certificate[] {certificate});
-            KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
-            keys.init(store, password);
-            return new ApplianceClient(address, ca, proxies, null, keys.getKeyManagers());
-        } catch (GeneralSecurityException | IOException e) {
-            throw new IllegalArgumentException("The key cannot be used for TLS", e);
-        }
+    public static ApplianceClient forMember(
+            ApplianceAddress address, X509Certificate ca, Proxies proxies, Credentials credentials) {
+        return new ApplianceClient(address, ca, proxies, null, credentials.keys());
     }
 
     public ApplianceAddress address() {
@@ -104,7 +87,22 @@ public final class ApplianceClient implements AutoCloseable {
         if (answer.status() == 200) {
             return Json.read(answer.body(), route.response()).orElseThrow(() -> strange(route, answer));
         }
-        throw Json.read(answer.body(), Fault.class).map(FaultException::new).orElseGet(() -> strange(route, answer));
+        throw refusal(route, answer);
+    }
+
+    /** Streams a route's file. A failure of {@code into} is an {@link UncheckedIOException}. */
+    public void fetch(Route<Empty, Attachment> route, @Nullable String name, OutputStream into) {
+        Transport.Answer answer = transport.exchange(
+                new Transport.Request(
+                        route.method().name(), path(route, name), token, Optional.empty(), timeout(route)),
+                into);
+        if (answer.status() != 200) {
+            throw refusal(route, answer);
+        }
+    }
+
+    private FaultException refusal(Route<?, ?> route, Transport.Answer answer) {
+        return Json.read(answer.body(), Fault.class).map(FaultException::new).orElseGet(() -> strange(route, answer));
     }
 
     /** Somewhat longer than the appliance itself waits for an agent, so that its more exact fault comes first. */
@@ -115,7 +113,8 @@ public final class ApplianceClient implements AutoCloseable {
                 Duration.ofSeconds(135);
             case "testConnection", "listTables", "planPipeline", "startPipeline", "reloadPipeline" ->
                 Duration.ofSeconds(135);
-            case "pausePipeline", "stopPipeline", "archivePipeline", "deletePipeline" -> Duration.ofSeconds(75);
+            case "pausePipeline", "stopPipeline", "archivePipeline", "deletePipeline", "testChannel" ->
+                Duration.ofSeconds(75);
             case "pollWork", "pollAdmissions", "awaitCatchUp" -> Duration.ofSeconds(35);
             default -> Duration.ofSeconds(30);
         };

@@ -46,8 +46,17 @@ public final class Certificates {
 
     /** The SHA-256 of a certificate, as colon-separated upper-case hex. */
     public static String fingerprint(X509Certificate certificate) {
+        return fingerprintOf(der(certificate));
+    }
+
+    /** That of its key, by which an agent or a broker is known through every renewal. */
+    public static String keyFingerprint(X509Certificate certificate) {
+        return fingerprintOf(certificate.getPublicKey().getEncoded());
+    }
+
+    private static String fingerprintOf(byte[] encoded) {
         try {
-            return fingerprint(MessageDigest.getInstance("SHA-256").digest(der(certificate)));
+            return fingerprint(MessageDigest.getInstance("SHA-256").digest(encoded));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("Every Java runtime has SHA-256", e);
         }

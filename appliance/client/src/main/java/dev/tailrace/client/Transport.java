@@ -9,6 +9,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.Proxy;
 import java.net.SocketTimeoutException;
 import java.net.URI;
@@ -76,6 +77,11 @@ final class Transport implements AutoCloseable {
     }
 
     Answer exchange(Request request) {
+        return exchange(request, null);
+    }
+
+    /** With {@code into}, the body of an answer with status 200 goes there, whatever its size. */
+    Answer exchange(Request request, @Nullable OutputStream into) {
         HttpsURLConnection connection;
         try {
             connection = open(request.path(), request.timeout());
@@ -103,7 +109,7 @@ final class Transport implements AutoCloseable {
                     out.write(request.body().get());
                 }
             }
-            return read(connection);
+            return into != null && connection.getResponseCode() == 200 ? pass(connection, into) : read(connection);
         } catch (SocketTimeoutException e) {
             connection.disconnect();
             throw ClientFault.APPLIANCE_TIMED_OUT.exception("The appliance at " + address + " did not answer within "
@@ -129,6 +135,24 @@ final class Transport implements AutoCloseable {
         connection.setConnectTimeout((int) Math.min(CONNECT_TIMEOUT.toMillis(), timeout.toMillis()));
         connection.setReadTimeout((int) timeout.toMillis());
         return connection;
+    }
+
+    private static Answer pass(HttpsURLConnection connection, OutputStream into) throws IOException {
+        long passed = 0;
+        try (InputStream in = connection.getInputStream()) {
+            byte[] buffer = new byte[1 << 16];
+            for (int count; (count = in.read(buffer)) >= 0; passed += count) {
+                try {
+                    into.write(buffer, 0, count);
+                } catch (IOException notTheNetwork) {
+                    throw new UncheckedIOException(notTheNetwork);
+                }
+            }
+        }
+        if (passed < connection.getContentLengthLong()) {
+            throw new EOFException("the answer ends early");
+        }
+        return new Answer(200, new byte[0]);
     }
 
     private static Answer read(HttpsURLConnection connection) throws IOException {

@@ -130,8 +130,11 @@ class ApplianceClientTest {
             ScriptedServer.answer(socket, 200, "{\"version\":\"" + peer + "\"}");
         });
 
-        ApplianceClient agent = ApplianceClient.forAgent(
-                server.address(), ca, Proxies.NONE, keys.key("appliance"), keys.certificate("appliance"));
+        ApplianceClient agent = ApplianceClient.forMember(
+                server.address(),
+                ca,
+                Proxies.NONE,
+                new Credentials(keys.key("appliance"), keys.certificate("appliance")));
 
         assertThat(agent.call(Routes.HEALTH).version()).isEqualTo("CN=appliance");
     }

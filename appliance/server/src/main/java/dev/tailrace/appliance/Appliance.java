@@ -4,12 +4,18 @@ import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Health;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
+import dev.tailrace.api.UpkeepRoutes;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.EngineList;
 import dev.tailrace.appliance.agents.AgentRoutes;
 import dev.tailrace.appliance.agents.AgentWatch;
 import dev.tailrace.appliance.agents.Agents;
 import dev.tailrace.appliance.agents.Enrolments;
+import dev.tailrace.appliance.agents.Fleet;
+import dev.tailrace.appliance.alerts.Alerts;
+import dev.tailrace.appliance.alerts.Channels;
+import dev.tailrace.appliance.alerts.Deliveries;
+import dev.tailrace.appliance.audit.AuditLog;
 import dev.tailrace.appliance.brokers.BrokerAdministration;
 import dev.tailrace.appliance.brokers.BrokerCalls;
 import dev.tailrace.appliance.brokers.BrokerFinder;
@@ -17,12 +23,12 @@ import dev.tailrace.appliance.brokers.Brokers;
 import dev.tailrace.appliance.certificates.CertificateAuthority;
 import dev.tailrace.appliance.certificates.Certificates;
 import dev.tailrace.appliance.certificates.HostNames;
-import dev.tailrace.appliance.certificates.ServerCertificate;
 import dev.tailrace.appliance.configuration.Apply;
 import dev.tailrace.appliance.connections.ConnectionRoutes;
 import dev.tailrace.appliance.connections.Connections;
 import dev.tailrace.appliance.connections.PasswordKey;
 import dev.tailrace.appliance.cutover.Cutovers;
+import dev.tailrace.appliance.diagnostics.Diagnoses;
 import dev.tailrace.appliance.engines.Engines;
 import dev.tailrace.appliance.http.Caller;
 import dev.tailrace.appliance.http.Gate;
@@ -31,9 +37,13 @@ import dev.tailrace.appliance.http.ListenAddress;
 import dev.tailrace.appliance.http.OpenApi;
 import dev.tailrace.appliance.http.Router;
 import dev.tailrace.appliance.jobs.Jobs;
+import dev.tailrace.appliance.letterbox.Letterbox;
+import dev.tailrace.appliance.metrics.Metrics;
+import dev.tailrace.appliance.metrics.Readings;
 import dev.tailrace.appliance.pipelines.CatchUps;
 import dev.tailrace.appliance.pipelines.CompareRuns;
 import dev.tailrace.appliance.pipelines.Compares;
+import dev.tailrace.appliance.pipelines.Dossiers;
 import dev.tailrace.appliance.pipelines.Engagements;
 import dev.tailrace.appliance.pipelines.Halts;
 import dev.tailrace.appliance.pipelines.History;
@@ -41,33 +51,47 @@ import dev.tailrace.appliance.pipelines.Lookout;
 import dev.tailrace.appliance.pipelines.PipelineLogs;
 import dev.tailrace.appliance.pipelines.PipelineRoutes;
 import dev.tailrace.appliance.pipelines.Pipelines;
+import dev.tailrace.appliance.pipelines.Recollection;
 import dev.tailrace.appliance.pipelines.Reports;
 import dev.tailrace.appliance.pipelines.Resyncs;
 import dev.tailrace.appliance.pipelines.Starts;
 import dev.tailrace.appliance.pipelines.TableChanges;
 import dev.tailrace.appliance.pipelines.TableRoutes;
-import dev.tailrace.appliance.sessions.NewUser;
-import dev.tailrace.appliance.sessions.Sessions;
+import dev.tailrace.appliance.releases.Downloads;
+import dev.tailrace.appliance.releases.Versions;
 import dev.tailrace.appliance.store.DataFolder;
+import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
+import dev.tailrace.appliance.users.ApiTokens;
+import dev.tailrace.appliance.users.NewUser;
+import dev.tailrace.appliance.users.Sessions;
+import dev.tailrace.appliance.users.Users;
 import dev.tailrace.appliance.work.WorkRoutes;
+import dev.tailrace.host.Server;
+import dev.tailrace.host.logs.RotatingLog;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A running appliance. */
 public final class Appliance implements AutoCloseable {
     static final String VERSION =
-            Objects.requireNonNullElse(Appliance.class.getPackage().getImplementationVersion(), "development");
+            Objects.requireNonNullElse(Appliance.class.getPackage().getImplementationVersion(), Versions.DEVELOPMENT);
 
     private static final Logger LOG = LoggerFactory.getLogger(Appliance.class);
 
@@ -75,7 +99,7 @@ public final class Appliance implements AutoCloseable {
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
     private final Router router = new Router();
-    private final ListenAddress address;
+    private final Ports ports;
 
     /**
      * How to run.
@@ -87,14 +111,29 @@ public final class Appliance implements AutoCloseable {
     public record Settings(
             Path dataDir,
             ListenAddress listen,
+            @Nullable ConsolePort console,
             List<String> names,
             List<EngineDescriptor> engines,
+            String version,
             Supplier<Set<String>> machineNames,
-            InstantSource clock) {}
+            InstantSource clock) {
+        public Settings(
+                Path dataDir,
+                ListenAddress listen,
+                List<String> names,
+                List<EngineDescriptor> engines,
+                Supplier<Set<String>> machineNames,
+                InstantSource clock) {
+            this(dataDir, listen, null, names, engines, VERSION, machineNames, clock);
+        }
+    }
+
+    /** A second port for people, under an operator's own certificate. Both files are in PEM. */
+    public record ConsolePort(ListenAddress listen, Path chain, Path key) {}
 
     private Appliance(Settings settings) {
         try {
-            address = open(settings);
+            ports = open(settings);
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -109,7 +148,7 @@ public final class Appliance implements AutoCloseable {
             PasswordKey.create(folder);
             try (Store store = Store.create(folder)) {
                 store.change(sql -> {
-                    admin.insert(sql);
+                    admin.hashed().save(sql);
                     hosts.forEach(host -> sql.update("INSERT INTO server_names (name) VALUES (?)", host));
                 });
             }
@@ -124,29 +163,39 @@ public final class Appliance implements AutoCloseable {
 
     /** With the port that it got. */
     public ListenAddress address() {
-        return address;
+        return ports.address();
+    }
+
+    public Optional<ListenAddress> consoleAddress() {
+        return ports.consoleAddress();
     }
 
     List<Route<?, ?>> routes() {
         return router.routes();
     }
 
-    private ListenAddress open(Settings settings) {
+    private Ports open(Settings settings) {
         InstantSource clock = settings.clock();
         DataFolder folder = own(DataFolder.open(settings.dataDir()));
         CertificateAuthority authority = CertificateAuthority.open(folder);
-        var connections = new Connections(PasswordKey.open(folder));
+        PasswordKey key = PasswordKey.open(folder);
+        var connections = new Connections(key);
         Store store = own(Store.open(folder));
         store.change(connections::requireRightKey);
 
-        Sessions sessions = own(new Sessions(store, clock));
-        var agents = new Agents(store, clock);
+        var audit = new AuditLog(store, clock);
+        var letterbox = new Letterbox(folder.root());
+        letterbox.empty(store, audit);
+        var apiTokens = new ApiTokens(store, clock);
+        Sessions sessions = own(new Sessions(store, apiTokens, audit, clock));
+        var versions = new Versions(store, settings.version());
+        var agents = new Agents(store, versions, clock);
         parts.push(agents::saveCalls);
         var watch = new AgentWatch(clock);
         var jobs = new Jobs(store, agents, watch, clock);
         var engines = new Engines(settings.engines(), agents);
         var logs = new PipelineLogs(clock);
-        var brokers = new Brokers(store, clock);
+        var brokers = new Brokers(store, versions, clock);
         var finder = new BrokerFinder(store, engines, jobs, watch);
         var pipelines = new Pipelines(connections, logs, finder, agents);
         var history = new History(store, clock);
@@ -159,13 +208,16 @@ public final class Appliance implements AutoCloseable {
         var starts = new Starts(store, pipelines, reports, logs, agents, watch, jobs, finder, lookout);
         var halts = new Halts(store, reports, logs, agents, watch);
 
-        router.bind(Routes.HEALTH, call -> new Health(VERSION));
+        router.bind(Routes.HEALTH, call -> new Health(settings.version()));
         router.bind(Routes.LIST_ENGINES, call -> new EngineList(store.read(engines::all)));
         sessions.bind(router);
-        new Enrolments(store, authority, agents, clock).bind(router, Routes.CREATE_JOIN_CODE, Routes.ENROL);
-        new Enrolments(store, authority, brokers, clock)
-                .bind(router, BrokerRoutes.CREATE_JOIN_CODE, BrokerRoutes.ENROL);
-        new BrokerAdministration(store, brokers, finder, watch, pipelines::brokerNeeds).bind(router);
+        apiTokens.bind(router);
+        new Users(store, clock).bind(router);
+        audit.bind(router);
+        versions.bind(router);
+        new Downloads(folder.root()).bind(router);
+        var brokerDesk = new BrokerAdministration(store, brokers, finder, watch, pipelines::brokerNeeds);
+        brokerDesk.bind(router);
         new BrokerCalls(store, agents, watch, clock).bind(router);
         new AgentRoutes(store, agents, watch, halts::abandon).bind(router);
         new Apply(store, engines, connections, pipelines, tables, watch).bind(router);
@@ -185,33 +237,70 @@ public final class Appliance implements AutoCloseable {
                 .bind(router);
         own(new Cutovers(store, new Engagements(store, pipelines, reports, logs, compares, halts, jobs), clock))
                 .bind(router);
-        new WorkRoutes(store, agents, watch, jobs, pipelines, reports).bind(router);
+        new WorkRoutes(store, agents, watch, jobs, pipelines, reports, new Recollection(store, logs)).bind(router);
+        new Diagnoses(
+                        store,
+                        new Dossiers(pipelines, reports, logs, history),
+                        agents,
+                        jobs,
+                        RotatingLog.of(Server.APPLIANCE, folder.root()),
+                        settings.version(),
+                        clock)
+                .bind(router);
+        Deliveries deliveries = own(new Deliveries(store, new Channels(key), clock));
+        deliveries.bind(router);
+
+        HttpsServer server = own(new HttpsServer());
+        var opened = new Ports(server, authority, givenNames(store, settings), settings);
+        var enrolments = new Enrolments(
+                store,
+                authority,
+                versions,
+                audit,
+                opened.consoleAddress().map(any -> opened.address().port()).orElse(null),
+                clock);
+        enrolments.bind(router, agents, Routes.CREATE_JOIN_CODE, Routes.ENROL, UpkeepRoutes.RENEW_AGENT);
+        enrolments.bind(router, brokers, BrokerRoutes.CREATE_JOIN_CODE, BrokerRoutes.ENROL, UpkeepRoutes.RENEW_BROKER);
+
+        Function<Sql, Fleet> fleet = sql -> new Fleet(reports.summaries(sql), agents.views(sql), brokerDesk.views(sql));
+        Function<Sql, Map<String, Instant>> expiries = sql -> {
+            Map<String, Instant> ends = connections.expiries(sql);
+            ends.putAll(opened.expiries());
+            return ends;
+        };
+        var alerts = new Alerts(store, fleet, expiries, deliveries, clock);
+        alerts.bind(router);
+        Metrics metrics = own(new Metrics(
+                store,
+                sql -> new Readings(fleet.apply(sql), expiries.apply(sql), Alerts.open(sql), deliveries.views(sql))));
+        metrics.bind(router);
         OpenApi.bind(router);
 
         Gate gate = (route, token, certificate) -> switch (route.access()) {
             case ANYONE -> Caller.ANONYMOUS;
-            case USER -> sessions.admit(token);
+            case SIGNED_IN, VIEWER, OPERATOR, ADMIN -> sessions.admit(token, route.access());
             // A pending agent's poll waits, so that it hears of its approval at once.
             case AGENT -> agents.admit(certificate, route.equals(Routes.POLL_WORK));
             case BROKER -> brokers.admit(certificate);
         };
-        var certificate = new ServerCertificate(authority, givenNames(store, settings), settings.machineNames(), clock);
-        HttpsServer server = own(new HttpsServer(certificate.issue(), authority.certificate(), router, gate));
-
         Chores chores = own(new Chores(clock));
         chores.always(watch::expire);
         chores.always(jobs::expire);
         chores.every(Duration.ofSeconds(10), agents::saveCalls);
         chores.every(Lookout.INTERVAL, lookout::lookAround);
         chores.every(Duration.ofMinutes(1), history::saveClosed);
-        chores.every(Duration.ofMinutes(1), () -> {
-            if (certificate.isDue()) {
-                server.present(certificate.issue());
-            }
-        });
+        // Apart, since these may take a while and the others end waits on time.
+        Chores upkeep = own(new Chores(clock));
+        upkeep.always(() -> letterbox.empty(store, audit));
+        upkeep.always(deliveries::dispatch);
+        upkeep.every(Alerts.INTERVAL, alerts::review);
+        upkeep.every(Duration.ofMinutes(1), opened::renew);
+        Stream.<Runnable>of(audit::prune, alerts::prune, letterbox::sweep)
+                .forEach(chore -> upkeep.every(Duration.ofHours(1), chore));
         // For the user to compare at a first sign-in without the CA's file.
         LOG.info("The CA's fingerprint is SHA-256 {}.", Certificates.fingerprint(authority.certificate()));
-        return server.start(settings.listen());
+        server.start(router, gate, List.of(metrics, audit));
+        return opened;
     }
 
     private static List<String> givenNames(Store store, Settings settings) {

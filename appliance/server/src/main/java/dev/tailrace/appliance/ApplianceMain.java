@@ -4,6 +4,9 @@ import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.appliance.names.Names;
+import dev.tailrace.host.Server;
+import dev.tailrace.host.logs.RotatingLog;
+import dev.tailrace.host.services.UninstallCommand;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import org.slf4j.LoggerFactory;
@@ -40,6 +43,12 @@ public final class ApplianceMain {
         return new CommandLine(new ApplianceMain())
                 .addSubcommand(new InitCommand(stdin))
                 .addSubcommand(new RunCommand())
+                .addSubcommand(new InstallCommand(stdin))
+                .addSubcommand(new UninstallCommand(Server.APPLIANCE))
+                .addSubcommand(new HostCommands.Backup())
+                .addSubcommand(new HostCommands.Restore())
+                .addSubcommand(new HostCommands.ResetAdmin(stdin))
+                .addSubcommand(new HostCommands.ImportBundle())
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((e, args) -> wrongUsage(e))
                 .setExecutionExceptionHandler((e, command, parsed) -> failed(e, command.getErr()));
@@ -57,6 +66,7 @@ public final class ApplianceMain {
     private static int failed(Exception e, PrintWriter err) {
         if (e instanceof FaultException refusal) {
             err.println("error: " + refusal.fault());
+            RotatingLog.lastWords(refusal.fault().toString());
         } else {
             LoggerFactory.getLogger(ApplianceMain.class).error("The appliance failed.", e);
             err.println("error: " + ApplianceFault.APPLIANCE_ERROR.fault("The appliance failed."));

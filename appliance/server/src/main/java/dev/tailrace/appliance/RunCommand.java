@@ -4,22 +4,27 @@ import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.appliance.certificates.HostNames;
 import dev.tailrace.appliance.engines.Engines;
 import dev.tailrace.appliance.http.ListenAddress;
+import dev.tailrace.appliance.store.DataFolder;
+import dev.tailrace.host.Server;
+import dev.tailrace.host.logs.RotatingLog;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 @Command(
         name = "run",
-        description = "Serves the API until the process is told to end.",
+        description = {
+            "Serves the API until the process is told to end.",
+            "What install has stored applies, unless an option says otherwise."
+        },
         footer = {"%nExample:", "  tailrace-appliance run --data-dir data --listen 0.0.0.0:8443"})
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class RunCommand implements Callable<Integer> {
@@ -29,29 +34,26 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--data-dir", required = true, paramLabel = "DIR", description = "The folder that init made.")
     Path dataDir;
 
-    @Option(
-            names = "--listen",
-            paramLabel = "HOST:PORT",
-            defaultValue = "127.0.0.1:8443",
-            description = "Where to listen; port 0 takes any free one. Default: ${DEFAULT-VALUE}.")
-    String listen;
-
-    @Option(
-            names = "--name",
-            arity = "1..*",
-            paramLabel = "HOST",
-            description = "A further name or address under which the appliance is reached, for this run.")
-    List<String> names = new ArrayList<>();
+    @Mixin
+    final Serving serving = new Serving();
 
     @Override
     public Integer call() throws InterruptedException {
-        ListenAddress address = ListenAddress.parse(listen)
-                .orElseThrow(() -> new ParameterException(
-                        spec.commandLine(), "--listen takes HOST:PORT, such as 0.0.0.0:8443 or [::1]:8443"));
+        Serving.Stored chosen = serving.over(dataDir, "127.0.0.1:8443");
+        ListenAddress address = Serving.address(chosen.listen(), spec.commandLine());
+        Appliance.ConsolePort console = Serving.console(chosen, spec.commandLine());
+        RotatingLog.of(Server.APPLIANCE, DataFolder.locate(dataDir)).begin();
         String home = System.getProperty("tailrace.home");
         List<EngineDescriptor> engines = home == null ? List.of() : Engines.shippedIn(Path.of(home));
-        Appliance appliance = Appliance.start(
-                new Appliance.Settings(dataDir, address, names, engines, HostNames.ofThisMachine(), Clock.systemUTC()));
+        Appliance appliance = Appliance.start(new Appliance.Settings(
+                dataDir,
+                address,
+                console,
+                chosen.names(),
+                engines,
+                Appliance.VERSION,
+                HostNames.ofThisMachine(),
+                Clock.systemUTC()));
 
         var closed = new CountDownLatch(1);
         Runnable shutDown = () -> {
@@ -61,6 +63,9 @@ final class RunCommand implements Callable<Integer> {
         };
         Runtime.getRuntime().addShutdownHook(new Thread(shutDown, "shutdown"));
         spec.commandLine().getOut().println("Listening on https://" + appliance.address());
+        appliance
+                .consoleAddress()
+                .ifPresent(second -> spec.commandLine().getOut().println("Listening for people on https://" + second));
         closed.await();
         return 0;
     }

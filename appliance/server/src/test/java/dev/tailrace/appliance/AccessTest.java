@@ -6,19 +6,27 @@ import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
+import dev.tailrace.api.UpkeepRoutes;
+import dev.tailrace.api.UserRoutes;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultCode;
+import dev.tailrace.api.faults.UserFault;
 import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.sessions.SignIn;
+import dev.tailrace.api.users.UserRequest;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.JobOrder;
 import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.appliance.http.OpenApi;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AccessTest extends RunningAppliance {
@@ -43,10 +51,58 @@ class AccessTest extends RunningAppliance {
                 stranger.withToken("made-up"),
                 stranger.withToken(joinCode().reveal()));
 
-        assertThat(routes(Route.Access.USER))
+        assertThat(forPeople())
                 .isNotEmpty()
                 .allSatisfy(route ->
                         callers.forEach(caller -> assertRefused(caller, route, 401, ApplianceFault.NOT_SIGNED_IN)));
+    }
+
+    /** The lists are spelled out, so that a route is open to less than an admin only by a decision that is made here. */
+    @Test
+    void everyRouteAdmitsExactlyTheRolesThatItShould() {
+        List<String> temporary = List.of("signOut", "whoAmI", "changePassword");
+        List<String> viewer = with(temporary, """
+                listEngines listAgents listBrokers listConnections listPipelines pipelineStatus exportPipeline pipelineLog
+                pipelineHistory awaitCatchUp listCompares listSchemas lastCutover listAlerts metrics versionWindow
+                listDownloads download listTokens createToken revokeToken""");
+        List<String> operator = with(viewer, """
+                apply testConnection listTables deleteConnection lookUpBroker planPipeline preparePipeline startPipeline
+                reloadPipeline pausePipeline movePipeline stopPipeline archivePipeline deletePipeline startCompare
+                cancelCompare listDifferences repairRows changeTables resyncTables decideSchemaChange startCutover
+                cancelCutover scriptCutover acknowledgeAlert resolveAlert diagnosePipeline""");
+        Client newcomer = signIn(
+                "new@example.com",
+                admin.call(UserRoutes.ADD, new UserRequest("new@example.com", UserRole.ADMIN))
+                        .password());
+
+        assertThat(admitted(newcomer, UserFault.PASSWORD_TEMPORARY)).containsExactlyInAnyOrderElementsOf(temporary);
+        assertThat(admitted(user("v@example.com", UserRole.VIEWER), UserFault.ROLE_TOO_LOW))
+                .containsExactlyInAnyOrderElementsOf(viewer);
+        assertThat(admitted(withNewToken(admin, "look", UserRole.VIEWER), UserFault.ROLE_TOO_LOW))
+                .containsExactlyInAnyOrderElementsOf(viewer);
+        assertThat(admitted(user("o@example.com", UserRole.OPERATOR), UserFault.ROLE_TOO_LOW))
+                .containsExactlyInAnyOrderElementsOf(operator);
+        assertThat(admitted(admin, UserFault.ROLE_TOO_LOW)).hasSameSizeAs(forPeople());
+    }
+
+    private static List<String> with(List<String> some, String more) {
+        return Stream.concat(some.stream(), Stream.of(more.split("\\s+"))).toList();
+    }
+
+    /** The ids of the routes that get past the gate. Signing out comes last. */
+    private List<String> admitted(Client caller, UserFault refusal) {
+        return forPeople().stream()
+                .sorted(Comparator.comparing(Routes.SIGN_OUT::equals))
+                .filter(route -> {
+                    var answer = caller.send(route, "nothing", "{}");
+                    assertThat(answer.statusCode()).as(route.id()).isIn(200, 400, 403, 404);
+                    if (answer.statusCode() == 403) {
+                        assertThat(Client.read(answer, Fault.class).code()).isEqualTo(refusal.name());
+                    }
+                    return answer.statusCode() != 403;
+                })
+                .map(Route::id)
+                .toList();
     }
 
     @Test
@@ -104,8 +160,8 @@ class AccessTest extends RunningAppliance {
         ScriptedAgent edge = streaming();
 
         assertThat(edge.assignment().pipeline().source().password().reveal()).isEqualTo(Samples.PASSWORD);
-        assertThat(routes(Route.Access.USER))
-                .filteredOn(route -> route.method() == Route.Method.GET)
+        assertThat(forPeople())
+                .filteredOn(route -> route.method() == Route.Method.GET && !route.equals(UpkeepRoutes.DOWNLOAD))
                 .isNotEmpty()
                 .allSatisfy(route -> {
                     var answer = admin.send(route, "copy", "");
@@ -118,13 +174,19 @@ class AccessTest extends RunningAppliance {
                 .doesNotContain(Samples.PASSWORD, ADMIN_PASSWORD.reveal(), token, code);
     }
 
+    private List<Route<?, ?>> forPeople() {
+        return appliance.routes().stream()
+                .filter(route -> route.access().role().isPresent())
+                .toList();
+    }
+
     private List<Route<?, ?>> routes(Route.Access access) {
         return appliance.routes().stream()
                 .filter(route -> route.access() == access)
                 .toList();
     }
 
-    private static void assertRefused(Client caller, Route<?, ?> route, int status, ApplianceFault code) {
+    private static void assertRefused(Client caller, Route<?, ?> route, int status, FaultCode code) {
         var answer = caller.send(route, "edge", "{}");
         assertThat(answer.statusCode()).as(route.id()).isEqualTo(status);
         assertThat(Client.read(answer, Fault.class).code()).as(route.id()).isEqualTo(code.name());

@@ -200,7 +200,8 @@ class ApplyTest extends RunningAppliance {
 
         assertThat(refused(
                                 ApplianceFault.CONFIGURATION_INVALID,
-                                () -> apply(new ConnectionSpec("shop", "kafka", Map.of(), null, null)))
+                                () -> apply(new ConnectionSpec(
+                                        "shop", "kafka", Map.of(), null, new Secret(Samples.PASSWORD))))
                         .message())
                 .contains("cannot be a source");
         refused(ApplianceFault.STILL_IN_USE, () -> admin.on(Routes.DELETE_CONNECTION, "shop"));
@@ -215,7 +216,7 @@ class ApplyTest extends RunningAppliance {
         List<Runnable> changes = List.of(
                 () -> apply(between(new SourceSpec("shop", "files"), new TargetSpec("reporting", null))),
                 () -> apply(between(new SourceSpec("shop", null), new TargetSpec("reporting", "mirror"))),
-                () -> apply(connection("reporting", Map.of("host", "elsewhere"), null)));
+                () -> apply(connection("reporting", Map.of("host", "elsewhere"), Samples.PASSWORD)));
 
         admin.call(Routes.PAUSE_PIPELINE, "copy", new HaltRequest(true));
         changes.forEach(change -> assertThat(

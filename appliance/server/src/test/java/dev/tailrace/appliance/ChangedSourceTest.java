@@ -22,8 +22,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ChangedSourceTest extends RunningAppliance {
-    private static final Configuration ELSEWHERE =
-            new Configuration(List.of(Samples.connection("shop", Map.of("host", "elsewhere"), null)), List.of());
+    private static final Configuration ELSEWHERE = new Configuration(
+            List.of(Samples.connection("shop", Map.of("host", "elsewhere"), Samples.PASSWORD)), List.of());
 
     @Test
     void anotherSourceMeansANewLoadWhichIsSaidAtEveryStep() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.HostFault;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.appliance.store.DataFolder;
 import dev.tailrace.appliance.store.Store;
@@ -63,7 +64,7 @@ class DataFolderTest extends RunningAppliance {
     }
 
     @Test
-    void aStoreFromALaterReleaseIsRefused() {
+    void aStoreFromALaterReleaseIsRefusedUntouched() throws IOException {
         appliance.close();
         try (DataFolder data = DataFolder.open(folder);
                 Store store = Store.open(data)) {
@@ -73,7 +74,11 @@ class DataFolderTest extends RunningAppliance {
                     VALUES (999, '999', 'later', 'SQL', 'V999__later.sql', 1, '', 1, TRUE)"""));
         }
 
-        assertThat(unusable().message()).contains("a release that this one does not know");
+        byte[] before = Files.readAllBytes(folder.resolve(Store.FILE));
+
+        refused(HostFault.STORE_TOO_NEW, this::restart);
+
+        assertThat(folder.resolve(Store.FILE)).hasBinaryContent(before);
     }
 
     private Fault unusable() {

@@ -181,7 +181,7 @@ class ReportsTest extends RunningAppliance {
         edge.report(assignment, PipelineState.STOPPED);
         Client.refused(
                 ApplianceFault.PIPELINE_HOLDS_LOAD,
-                () -> apply(Samples.connection("reporting", Map.of("host", "elsewhere"), null)));
+                () -> apply(Samples.connection("reporting", Map.of("host", "elsewhere"), Samples.PASSWORD)));
         edge.report(assignment, PipelineState.STREAMING);
         assertThat(status().state()).isEqualTo(PipelineState.STREAMING);
     }

@@ -54,7 +54,7 @@ class RequestsTest extends RunningAppliance {
     @Test
     void noRouteAnswersAnOddBodyOrNameWithAnErrorOfItsOwn() {
         for (Route<?, ?> route : appliance.routes()) {
-            if (route.access() == Route.Access.USER && !route.equals(Routes.SIGN_OUT)) {
+            if (route.access().role().isPresent() && !route.equals(Routes.SIGN_OUT)) {
                 for (String body : List.of(
                         "{}",
                         "[]",
@@ -76,7 +76,7 @@ class RequestsTest extends RunningAppliance {
         assertFault(admin.send("GET", "/api/v1/pipelines/a%2Fb", ""), 400, ApplianceFault.REQUEST_MALFORMED);
         var wrongMethod = admin.send("PUT", "/api/v1/session", "{}");
         assertFault(wrongMethod, 405, ApplianceFault.METHOD_NOT_ALLOWED);
-        assertThat(wrongMethod.headers().firstValue("Allow")).contains("POST, DELETE");
+        assertThat(wrongMethod.headers().firstValue("Allow")).contains("POST, DELETE, GET");
     }
 
     @Test

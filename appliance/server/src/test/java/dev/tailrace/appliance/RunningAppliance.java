@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
+import dev.tailrace.api.UserRoutes;
 import dev.tailrace.api.agents.Enrolment;
 import dev.tailrace.api.configuration.ApplyRequest;
 import dev.tailrace.api.configuration.ApplyResult;
@@ -17,11 +18,15 @@ import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
 import dev.tailrace.api.sessions.SignIn;
+import dev.tailrace.api.users.PasswordChange;
+import dev.tailrace.api.users.TokenRequest;
+import dev.tailrace.api.users.UserRequest;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.appliance.certificates.Certificates;
 import dev.tailrace.appliance.http.ListenAddress;
-import dev.tailrace.appliance.sessions.NewUser;
+import dev.tailrace.appliance.users.NewUser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,6 +56,7 @@ abstract class RunningAppliance {
 
     final AtomicReference<Instant> now = new AtomicReference<>(Instant.now().truncatedTo(ChronoUnit.SECONDS));
     final Set<String> machineNames = ConcurrentHashMap.newKeySet();
+    Appliance.ConsolePort console;
     Appliance appliance;
     X509Certificate authority;
     Client stranger;
@@ -78,8 +84,10 @@ abstract class RunningAppliance {
         return new Appliance.Settings(
                 folder,
                 new ListenAddress("127.0.0.1", 0),
+                console,
                 names,
                 List.of(Samples.POSTGRES),
+                "1.0.0",
                 () -> machineNames,
                 now::get);
     }
@@ -95,6 +103,27 @@ abstract class RunningAppliance {
 
     void pass(Duration time) {
         now.updateAndGet(instant -> instant.plus(time));
+    }
+
+    Client signIn(String email, Secret password) {
+        return stranger.withToken(stranger.call(Routes.SIGN_IN, new SignIn(email, password))
+                .token()
+                .reveal());
+    }
+
+    /** A new user, signed in, whose password is its own. */
+    Client user(String email, UserRole role) {
+        Secret temporary =
+                admin.call(UserRoutes.ADD, new UserRequest(email, role)).password();
+        Client user = signIn(email, temporary);
+        user.call(UserRoutes.CHANGE_PASSWORD, new PasswordChange(temporary, ADMIN_PASSWORD));
+        return user;
+    }
+
+    Client withNewToken(Client owner, String name, UserRole role) {
+        return stranger.withToken(owner.call(UserRoutes.CREATE_TOKEN, new TokenRequest(name, role, null))
+                .secret()
+                .reveal());
     }
 
     Secret joinCode() {
@@ -155,8 +184,8 @@ abstract class RunningAppliance {
     String closedFolderContent() throws IOException {
         appliance.close();
         var content = new StringBuilder();
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.toList()) {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
                 content.append(new String(Files.readAllBytes(file), UTF_8));
             }
         }

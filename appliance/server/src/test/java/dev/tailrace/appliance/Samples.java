@@ -29,6 +29,7 @@ final class Samples {
             List.of(
                     new Field("host", "Host", Field.Kind.HOST, true, null, List.of(), true, ""),
                     new Field("port", "Port", Field.Kind.PORT, true, "5432", List.of(), true, ""),
+                    new Field("user", "User", Field.Kind.TEXT, false, null, List.of(), false, ""),
                     new Field("database", "Database", Field.Kind.TEXT, false, null, List.of(), true, ""),
                     new Field(
                             "encryption",

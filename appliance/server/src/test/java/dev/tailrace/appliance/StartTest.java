@@ -127,7 +127,7 @@ class StartTest extends RunningAppliance {
         CompletableFuture<StartResult> start = admin.begin(Routes.START_PIPELINE, "copy", new StartRequest(true));
         JobOrder planning = edge.awaitJob();
 
-        apply(Samples.connection("reporting", Map.of("host", "production"), null));
+        apply(Samples.connection("reporting", Map.of("host", "production"), Samples.PASSWORD));
         edge.finish(planning, Samples.cleanPlan());
         refused(ApplianceFault.PIPELINE_CHANGED, start);
         assertThat(edge.assignments()).isEmpty();

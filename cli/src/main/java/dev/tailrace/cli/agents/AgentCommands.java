@@ -42,8 +42,8 @@ public final class AgentCommands {
             terminal.result(code.code().reveal());
             if (terminal.interactive()) {
                 terminal.note("On the agent's host, run:");
-                terminal.note("  tailrace-agent run --data-dir DIR --appliance " + appliance.address()
-                        + " --join-code CODE --name NAME");
+                terminal.note("  tailrace-agent run --data-dir DIR --appliance "
+                        + appliance.address().forMembers(code) + " --join-code CODE --name NAME");
             }
         }
     }
@@ -65,7 +65,7 @@ public final class AgentCommands {
                     .text("PRESENCE", AgentView::presence)
                     .text("LAST SEEN", agent -> Figures.ago(agent.lastSeenAt()))
                     .text("HOST", AgentView::host)
-                    .text("VERSION", AgentView::version)
+                    .text("VERSION", agent -> Figures.version(agent.version(), agent.versionState()))
                     .text("PIPELINES", AgentView::pipelines);
             output.list(context.terminal(), agents, table, "There are no agents. Begin with tailrace agent join-code.");
             for (AgentView agent : agents) {

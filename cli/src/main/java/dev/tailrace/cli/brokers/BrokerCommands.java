@@ -52,7 +52,8 @@ public final class BrokerCommands {
             terminal.result(code.code().reveal());
             if (terminal.interactive()) {
                 terminal.note("On the database's host, run:");
-                terminal.note("  tailrace-broker run --data-dir DIR --appliance " + appliance.address()
+                terminal.note("  tailrace-broker run --data-dir DIR --appliance "
+                        + appliance.address().forMembers(code)
                         + " --join-code CODE --allow-paths LOG_FOLDER --allow-from AGENT_ADDRESS");
             }
         }
@@ -75,6 +76,7 @@ public final class BrokerCommands {
                     .text("STATE", BrokerView::state)
                     .text("LAST SEEN", broker -> Figures.ago(broker.lastSeenAt()))
                     .text("HOST", BrokerView::host)
+                    .text("VERSION", broker -> Figures.version(broker.version(), broker.versionState()))
                     .text("LISTEN", BrokerView::listen)
                     .text("DIAL", BrokerView::dialAddress)
                     .text("FOLDERS", BrokerView::folders)
@@ -146,7 +148,7 @@ public final class BrokerCommands {
         @Option(
                 names = "--fingerprint",
                 paramLabel = "SHA256",
-                description = "Approve only if this, from the broker's own log, is its certificate's.")
+                description = "Approve only if this, from the broker's own log, is its key's.")
         private @Nullable String fingerprint;
 
         @Override

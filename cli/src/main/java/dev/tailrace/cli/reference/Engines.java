@@ -12,7 +12,7 @@ import dev.tailrace.cli.command.Context;
 import dev.tailrace.cli.command.Output;
 import dev.tailrace.cli.command.Subcommand;
 import dev.tailrace.cli.terminal.Table;
-import dev.tailrace.client.files.PrivateFiles;
+import dev.tailrace.host.files.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,6 +3,7 @@ package dev.tailrace.console.agents;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.agents.JoinCode;
+import dev.tailrace.client.ApplianceAddress;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
@@ -10,9 +11,12 @@ import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
+import dev.tailrace.console.releases.Saving;
 import java.util.List;
 import java.util.Map;
+import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
@@ -26,6 +30,7 @@ public final class AgentDialogs {
     public static void add(Workspace workspace) {
         Activity activity = new Activity(workspace.link());
         ObjectProperty<JoinCode> code = new SimpleObjectProperty<>();
+        BooleanProperty asService = new SimpleBooleanProperty(true);
         activity.call(client -> client.call(Routes.CREATE_JOIN_CODE), code::set);
         ObservableValue<List<Pending>> pending = workspace
                 .fleet()
@@ -38,16 +43,18 @@ public final class AgentDialogs {
         VBox body = Layout.column(
                 Texts.paragraph(
                         "Run this on a machine that can reach your databases and this appliance. The code serves one agent, within 15 minutes."),
+                Saving.offer(workspace, "agent"),
+                Controls.check("As a service, which takes root or an administrator", asService),
                 Banners.faultOf(activity),
                 Layout.when(activity.busy, Banners.loading("Making a join code…")),
                 Layout.showing(
-                        code,
-                        join -> Texts.code(
-                                "the command",
-                                "tailrace-agent run --data-dir agent-data --appliance "
-                                        + workspace.link().address() + " --join-code "
-                                        + join.code().reveal(),
-                                5)));
+                        code.flatMap(join -> asService.map(service -> "tailrace-agent "
+                                + (service ? "install" : "run --data-dir agent-data")
+                                + " --appliance "
+                                + ApplianceAddress.parse(workspace.link().address())
+                                        .forMembers(join)
+                                + " --join-code " + join.code().reveal())),
+                        command -> Texts.code("the command", command, 5)));
         workspace.dialogs().open("Add an agent", body, close -> {
             body.getChildren()
                     .add(Layout.showing(

@@ -4,6 +4,8 @@ import dev.tailrace.api.Empty;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.agents.AgentView;
+import dev.tailrace.api.users.UserRole;
+import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.brokers.BrokersTab;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.link.RowsModel;
@@ -47,7 +49,7 @@ public final class AgentsPage {
                 Feather.SERVER,
                 "No agents yet",
                 "An agent runs near your databases and moves the rows. It only dials out.",
-                Controls.primary("Add the first", Feather.PLUS, add));
+                workspace.forRole(UserRole.ADMIN, Controls.primary("Add the first", Feather.PLUS, add)));
         Grid<AgentView> grid = new Grid<>("Agents", rows, Banners.placeholder(agents, none))
                 .text("Name", 160, AgentView::name)
                 .column(
@@ -61,7 +63,7 @@ public final class AgentsPage {
                         Comparator.comparing(AgentView::lastSeenAt, Comparator.nullsFirst(Comparator.naturalOrder())),
                         this::lastSeen)
                 .text("Host", 150, AgentView::host)
-                .text("Version", 150, AgentView::version)
+                .text("Version", 250, agent -> Figures.version(agent.version(), agent.versionState()))
                 .text("Pipelines", 220, agent -> agent.pipelines().isEmpty() ? "–" : Texts.some(agent.pipelines(), 2));
         VBox list = Layout.column(
                 Banners.faultOf(activity),
@@ -70,25 +72,27 @@ public final class AgentsPage {
                         grid.sortMenu("As listed"),
                         Layout.spacer(),
                         Controls.busy(activity),
-                        grid.action(
-                                "Approve",
-                                Feather.CHECK,
-                                agent -> agent.standing() == AgentView.Standing.PENDING,
-                                agent -> AgentDialogs.approve(workspace, AgentDialogs.Pending.of(agent))),
-                        grid.action(
-                                "Revoke",
-                                Feather.SLASH,
-                                agent -> agent.standing() != AgentView.Standing.REVOKED,
-                                this::revoke),
-                        grid.action(
-                                "Remove",
-                                Feather.TRASH_2,
-                                agent -> agent.pipelines().isEmpty(),
-                                agent -> ask(
+                        workspace.forRole(
+                                UserRole.ADMIN,
+                                grid.action(
+                                        "Approve",
+                                        Feather.CHECK,
+                                        agent -> agent.standing() == AgentView.Standing.PENDING,
+                                        agent -> AgentDialogs.approve(workspace, AgentDialogs.Pending.of(agent))),
+                                grid.action(
+                                        "Revoke",
+                                        Feather.SLASH,
+                                        agent -> agent.standing() != AgentView.Standing.REVOKED,
+                                        this::revoke),
+                                grid.action(
                                         "Remove",
-                                        Routes.REMOVE_AGENT,
-                                        agent,
-                                        "It is forgotten, and needs a new join code to come back."))),
+                                        Feather.TRASH_2,
+                                        agent -> agent.pipelines().isEmpty(),
+                                        agent -> ask(
+                                                "Remove",
+                                                Routes.REMOVE_AGENT,
+                                                agent,
+                                                "It is forgotten, and needs a new join code to come back.")))),
                 grid.table());
         BrokersTab brokers = new BrokersTab(workspace);
         TabPane tabs =
@@ -101,11 +105,15 @@ public final class AgentsPage {
                                         ? Layout.header(
                                                 "Agents",
                                                 "A broker that is silent for 20 seconds is not reporting.",
-                                                Controls.primary("Add broker", Feather.PLUS, brokers::add))
+                                                workspace.forRole(
+                                                        UserRole.ADMIN,
+                                                        Controls.primary("Add broker", Feather.PLUS, brokers::add)))
                                         : Layout.header(
                                                 "Agents",
                                                 "An agent that is silent for 30 seconds is stale, and after 60 offline.",
-                                                Controls.primary("Add agent", Feather.PLUS, add))),
+                                                workspace.forRole(
+                                                        UserRole.ADMIN,
+                                                        Controls.primary("Add agent", Feather.PLUS, add)))),
                         Layout.growing(tabs)),
                 "close");
         Layout.everySecond(root, () -> {

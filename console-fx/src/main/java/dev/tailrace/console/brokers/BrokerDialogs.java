@@ -13,6 +13,7 @@ import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
+import dev.tailrace.console.releases.Saving;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -35,11 +36,13 @@ final class BrokerDialogs {
         Activity activity = new Activity(workspace.link());
         Runnable makeCode = () -> activity.call(client -> client.call(BrokerRoutes.CREATE_JOIN_CODE), model.code::set);
         makeCode.run();
+        model.asService.set(true);
         VBox body = Layout.column(
                 Texts.paragraph(
-                        "Run this on the database's host, as an account that may read its log, and open TCP port "
+                        "Run this on the database's host, let the broker's account read the log, and open TCP port "
                                 + BrokerAddress.DEFAULT_PORT
                                 + " to the agents. The code serves one broker, within 15 minutes."),
+                Saving.offer(workspace, "broker"),
                 Controls.field(
                         "Folders",
                         Controls.text(model.folders, "/var/log/mysql"),
@@ -53,6 +56,7 @@ final class BrokerDialogs {
                                 "The host runs",
                                 Controls.choice(model.shell, List.of(HostShell.values()), HostShell::title),
                                 "The command is quoted for this.")),
+                Controls.check("As a service, which takes root or an administrator", model.asService),
                 Layout.showing(
                         activity.fault,
                         fault -> Banners.of(Tone.DANGER, fault, Controls.button("Retry", null, makeCode))),

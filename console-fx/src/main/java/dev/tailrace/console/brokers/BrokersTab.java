@@ -4,6 +4,8 @@ import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.brokers.BrokerView;
+import dev.tailrace.api.users.UserRole;
+import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.link.Watched;
 import dev.tailrace.console.parts.Banners;
@@ -39,7 +41,7 @@ public final class BrokersTab {
                 Feather.HARD_DRIVE,
                 "No log brokers yet",
                 "A broker runs on a database's host and serves its log files to agents. Only a capture mode that reads those files needs one.",
-                Controls.primary("Add the first broker", Feather.PLUS, this::add));
+                workspace.forRole(UserRole.ADMIN, Controls.primary("Add the first broker", Feather.PLUS, this::add)));
         Grid<BrokerView> grid = new Grid<>("Log brokers", model.rows, Banners.placeholder(brokers, none))
                 .text("Name", 150, BrokerView::name)
                 .column(
@@ -49,7 +51,7 @@ public final class BrokersTab {
                         broker -> Texts.badge(broker.map(BrokersModel::state), broker.map(BrokersModel::tone)))
                 .text("Host", 150, BrokerView::host)
                 .text("Dial address", 160, broker -> BrokerFacts.of(broker).dialled())
-                .text("Version", 140, BrokerView::version)
+                .text("Version", 230, broker -> Figures.version(broker.version(), broker.versionState()))
                 .text(
                         "Pipelines",
                         180,
@@ -60,26 +62,28 @@ public final class BrokersTab {
                 grid.sortMenu("As listed"),
                 Layout.spacer(),
                 Controls.busy(activity),
-                grid.action(
-                        "Approve",
-                        Feather.CHECK,
-                        broker -> broker.state() == BrokerView.State.AWAITING_APPROVAL,
-                        broker -> BrokerDialogs.approve(workspace, BrokerFacts.of(broker))),
-                grid.action(
-                        "Dial address",
-                        Feather.EDIT_2,
-                        honoured,
-                        broker -> BrokerDialogs.dial(workspace, BrokerFacts.of(broker))),
-                grid.action("Revoke", Feather.SLASH, honoured, this::revoke),
-                grid.action(
-                        "Remove",
-                        Feather.TRASH_2,
-                        broker -> broker.pipelines().isEmpty(),
-                        broker -> ask(
+                workspace.forRole(
+                        UserRole.ADMIN,
+                        grid.action(
+                                "Approve",
+                                Feather.CHECK,
+                                broker -> broker.state() == BrokerView.State.AWAITING_APPROVAL,
+                                broker -> BrokerDialogs.approve(workspace, BrokerFacts.of(broker))),
+                        grid.action(
+                                "Dial address",
+                                Feather.EDIT_2,
+                                honoured,
+                                broker -> BrokerDialogs.dial(workspace, BrokerFacts.of(broker))),
+                        grid.action("Revoke", Feather.SLASH, honoured, this::revoke),
+                        grid.action(
                                 "Remove",
-                                BrokerRoutes.REMOVE,
-                                broker,
-                                "It is forgotten, and needs a new join code to come back.")));
+                                Feather.TRASH_2,
+                                broker -> broker.pipelines().isEmpty(),
+                                broker -> ask(
+                                        "Remove",
+                                        BrokerRoutes.REMOVE,
+                                        broker,
+                                        "It is forgotten, and needs a new join code to come back."))));
         Node details = Layout.showing(
                 grid.selected.map(BrokerFacts::of),
                 broker -> Layout.styled(

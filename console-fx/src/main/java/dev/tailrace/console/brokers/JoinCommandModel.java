@@ -5,12 +5,15 @@ import dev.tailrace.api.brokers.AddressRange;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.client.ApplianceAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
@@ -27,6 +30,7 @@ final class JoinCommandModel {
     final StringProperty folders = new SimpleStringProperty("");
     final StringProperty addresses = new SimpleStringProperty("");
     final ObjectProperty<HostShell> shell = new SimpleObjectProperty<>(HostShell.LINUX);
+    final BooleanProperty asService = new SimpleBooleanProperty();
     final ObjectProperty<JoinCode> code = new SimpleObjectProperty<>();
     /** Null without a code, and while there is a {@link #problem}. */
     final ObjectProperty<String> command = new SimpleObjectProperty<>();
@@ -40,7 +44,7 @@ final class JoinCommandModel {
         addresses.set(String.join(", ", agentAddresses));
         folders.map(typed -> typed.strip().matches("([A-Za-z]:|\\\\).*"))
                 .subscribe((was, windows) -> shell.set(windows ? HostShell.COMMAND_PROMPT : HostShell.LINUX));
-        Stream.<ObservableValue<?>>of(folders, addresses, shell, code)
+        Stream.<ObservableValue<?>>of(folders, addresses, shell, asService, code)
                 .forEach(each -> each.subscribe((was, now) -> update()));
         update();
     }
@@ -56,7 +60,12 @@ final class JoinCommandModel {
         try {
             JoinCode join = code.get();
             List<String> arguments =
-                    new ArrayList<>(List.of("run", "--data-dir", "broker-data", "--appliance", appliance));
+                    new ArrayList<>(asService.get() ? List.of("install") : List.of("run", "--data-dir", "broker-data"));
+            arguments.addAll(List.of(
+                    "--appliance",
+                    join == null
+                            ? appliance
+                            : ApplianceAddress.parse(appliance).forMembers(join).toString()));
             folders().forEach(folder -> arguments.addAll(List.of("--allow-paths", folder)));
             arguments.addAll(List.of("--allow-from", String.join(",", addresses())));
             arguments.addAll(

@@ -3,6 +3,7 @@ package dev.tailrace.console.compares;
 import atlantafx.base.theme.Styles;
 import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.compares.RepairResult;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
@@ -38,6 +39,7 @@ public final class CompareTab {
 
     private final TableActions tables;
     private final CompareModel model;
+    private final ObservableValue<Boolean> mayOperate;
     private final ObservableValue<Boolean> running;
 
     /** Whether a compare or a repair can begin. */
@@ -52,6 +54,7 @@ public final class CompareTab {
         running =
                 model.latest.map(run -> run.state() == CompareRun.State.RUNNING).orElse(false);
         ready = model.obstacle.map(any -> false).orElse(true).flatMap(free -> running.map(busy -> free && !busy));
+        mayOperate = tables.workspace().fleet().may(UserRole.OPERATOR);
         Repairs repairs = new Repairs(tables.workspace(), model);
         Findings findings = new Findings(tables, model, repairs, ready);
         ObjectProperty<View> view = new SimpleObjectProperty<>();
@@ -63,15 +66,21 @@ public final class CompareTab {
                 Layout.when(found.map(any -> !any), Texts.heading("All compares")),
                 Layout.showing(model.repaired, this::outcome),
                 Layout.spacer(),
-                Controls.button("Schedule…", Feather.CLOCK, schedule),
-                Controls.enabled(
-                        ready,
-                        Layout.row(
-                                Controls.button(
-                                        "Repair by key…", Feather.EDIT_3, () -> repairs.typed(findings.selected())),
-                                Layout.when(
-                                        model.latest.map(CompareModel::hasKeys),
-                                        Controls.primary("Repair all…", Feather.TOOL, repairs::all)))));
+                tables.workspace()
+                        .forRole(
+                                UserRole.OPERATOR,
+                                Controls.button("Schedule…", Feather.CLOCK, schedule),
+                                Controls.enabled(
+                                        ready,
+                                        Layout.row(
+                                                Controls.button(
+                                                        "Repair by key…",
+                                                        Feather.EDIT_3,
+                                                        () -> repairs.typed(findings.selected())),
+                                                Layout.when(
+                                                        model.latest.map(CompareModel::hasKeys),
+                                                        Controls.primary(
+                                                                "Repair all…", Feather.TOOL, repairs::all))))));
         StackPane lists = Layout.growing(new StackPane(
                 Layout.when(view.isEqualTo(View.DIFFERENCES), findings.root()),
                 Layout.when(view.isEqualTo(View.ALL_COMPARES), earlier())));
@@ -119,7 +128,8 @@ public final class CompareTab {
                 model.verdict,
                 below,
                 Controls.busy(model.activity),
-                Controls.enabled(running.flatMap(busy -> ready.map(free -> free || busy)), act));
+                Layout.when(
+                        mayOperate, Controls.enabled(running.flatMap(busy -> ready.map(free -> free || busy)), act)));
     }
 
     private Node outcome(RepairResult result) {

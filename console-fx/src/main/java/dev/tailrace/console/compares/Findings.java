@@ -5,6 +5,7 @@ import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.compares.Difference;
 import dev.tailrace.api.compares.TableFinding;
 import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
@@ -71,11 +72,17 @@ final class Findings {
                 Layout.growing(Layout.lines(
                         Texts.bound(selected.map(now -> now.table() + " on " + now.target()), Styles.TEXT_BOLD),
                         Texts.bound(selected.map(Findings::counts), Styles.TEXT_SMALL, Styles.TEXT_MUTED))),
-                Layout.when(repairable, Controls.enabled(ready, repair)),
-                Controls.enabled(
-                        model.status.map(
-                                now -> now.state() != PipelineState.ARCHIVED && now.state() != PipelineState.STOPPED),
-                        Controls.button("Resync…", null, () -> tables.resync(List.of(key(selected.getValue()))))));
+                tables.workspace()
+                        .forRole(
+                                UserRole.OPERATOR,
+                                Layout.when(repairable, Controls.enabled(ready, repair)),
+                                Controls.enabled(
+                                        model.status.map(now -> now.state() != PipelineState.ARCHIVED
+                                                && now.state() != PipelineState.STOPPED),
+                                        Controls.button(
+                                                "Resync…",
+                                                null,
+                                                () -> tables.resync(List.of(key(selected.getValue())))))));
         VBox detail = Layout.styled(
                 new VBox(
                         tools,

@@ -97,7 +97,7 @@ public final class ConnectionForm {
 
     private static List<Region> password(ConnectionModel model) {
         PasswordField password = Controls.bind(new PasswordField(), model.password, "");
-        password.promptTextProperty().bind(model.passwordStored.map(stored -> stored ? "Unchanged" : ""));
+        password.promptTextProperty().bind(model.passwordHint());
         VBox either = new VBox(
                 Layout.when(
                         model.onAgent.not(),

@@ -53,6 +53,7 @@ public final class ConnectionModel {
 
     private final FleetModel fleet;
     private final Map<String, StringProperty> values = new HashMap<>();
+    private final BooleanProperty loginChanged = new SimpleBooleanProperty();
     private boolean edited;
 
     /** The values whose consequences the user has accepted. */
@@ -169,6 +170,12 @@ public final class ConnectionModel {
     }
 
     /** Drops the last test, or the one under way, since it was of something else than is now wanted. */
+    /** What an empty password means. */
+    ObservableValue<String> passwordHint() {
+        return passwordStored.flatMap(
+                kept -> loginChanged.map(changed -> !kept ? "" : changed ? "Type it again" : "Unchanged"));
+    }
+
     public void forgetTest() {
         asked = null;
         report.set(null);
@@ -187,6 +194,18 @@ public final class ConnectionModel {
                 fields,
                 onAgent.get() ? secret.get().strip() : null,
                 onAgent.get() || password.get().isEmpty() ? null : new Secret(password.get()));
+    }
+
+    private boolean differsInLogin() {
+        return fleet.connection(name.get().strip())
+                .filter(saved -> engine.get().fields().stream()
+                        .filter(field -> field.bindsPassword()
+                                && values.containsKey(engine.get().name() + " " + field.key()))
+                        .anyMatch(field -> !value(field)
+                                .get()
+                                .strip()
+                                .equals(saved.fields().getOrDefault(field.key(), ""))))
+                .isPresent();
     }
 
     private List<String> missing() {
@@ -209,6 +228,7 @@ public final class ConnectionModel {
     private <P extends ObservableValue<?>> P watch(P property) {
         property.subscribe((was, now) -> {
             edited = true;
+            loginChanged.set(differsInLogin());
             report.set(null);
         });
         return property;

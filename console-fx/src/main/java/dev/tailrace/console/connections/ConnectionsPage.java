@@ -6,6 +6,7 @@ import dev.tailrace.api.connections.ConnectionView;
 import dev.tailrace.api.connections.TestRequest;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Role;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.link.FleetModel;
 import dev.tailrace.console.link.RowsModel;
@@ -51,7 +52,7 @@ public final class ConnectionsPage {
                 Feather.DATABASE,
                 "No connections yet",
                 "A connection says how an agent reaches one of your databases.",
-                Controls.primary("Add the first", Feather.PLUS, this::add));
+                workspace.forRole(UserRole.OPERATOR, Controls.primary("Add the first", Feather.PLUS, this::add)));
         Grid<Listed> grid = new Grid<>("Connections", rows, Banners.placeholder(fleet.connections, none))
                 .text("Name", 170, listed -> listed.connection().name())
                 .text("Engine", 120, Listed::engine)
@@ -68,21 +69,31 @@ public final class ConnectionsPage {
                 Layout.header(
                         "Connections",
                         "How agents reach your databases.",
-                        Controls.primary("Add connection", Feather.PLUS, this::add)),
+                        workspace.forRole(
+                                UserRole.OPERATOR, Controls.primary("Add connection", Feather.PLUS, this::add))),
                 Banners.faultOf(activity),
                 Layout.row(
                         Controls.search(rows.search, "Search connections"),
                         grid.sortMenu("As listed"),
                         Layout.spacer(),
                         Controls.busy(activity),
-                        grid.action(
-                                "Test", Feather.CHECK_CIRCLE, any -> true, listed -> edit(listed.connection(), true)),
-                        grid.action("Edit", Feather.EDIT_2, any -> true, listed -> edit(listed.connection(), false)),
-                        grid.action(
-                                "Delete",
-                                Feather.TRASH_2,
-                                listed -> listed.connection().usedBy().isEmpty(),
-                                listed -> delete(listed.connection().name()))),
+                        workspace.forRole(
+                                UserRole.OPERATOR,
+                                grid.action(
+                                        "Test",
+                                        Feather.CHECK_CIRCLE,
+                                        any -> true,
+                                        listed -> edit(listed.connection(), true)),
+                                grid.action(
+                                        "Edit",
+                                        Feather.EDIT_2,
+                                        any -> true,
+                                        listed -> edit(listed.connection(), false)),
+                                grid.action(
+                                        "Delete",
+                                        Feather.TRASH_2,
+                                        listed -> listed.connection().usedBy().isEmpty(),
+                                        listed -> delete(listed.connection().name())))),
                 grid.table());
     }
 

@@ -6,6 +6,7 @@ import dev.tailrace.api.cutover.Cutover;
 import dev.tailrace.api.cutover.CutoverStep;
 import dev.tailrace.api.cutover.CutoverTarget;
 import dev.tailrace.api.cutover.Gap;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
@@ -51,18 +52,20 @@ public final class CutoverTab {
                 model.last.value.map(CutoverModel::verdict),
                 Layout.when(running, Controls.bar(model.cutover.map(CutoverTab::percent))),
                 Controls.busy(model.activity),
-                Layout.when(running, Controls.button("Cancel cut-over", null, model::cancel)),
-                Layout.when(
-                        running.flatMap(busy -> possible.map(can -> can && !busy)),
-                        Layout.whole(Layout.row(
-                                Controls.button(
-                                        "Script…",
-                                        Feather.FILE_TEXT,
-                                        () -> model.script(script -> CutoverDialogs.script(workspace, script))),
-                                Controls.primary(
-                                        "Cut over…",
-                                        Feather.FLAG,
-                                        () -> CutoverDialogs.options(workspace, pipeline, model))))));
+                workspace.forRole(
+                        UserRole.OPERATOR,
+                        Layout.when(running, Controls.button("Cancel cut-over", null, model::cancel)),
+                        Layout.when(
+                                running.flatMap(busy -> possible.map(can -> can && !busy)),
+                                Layout.whole(Layout.row(
+                                        Controls.button(
+                                                "Script…",
+                                                Feather.FILE_TEXT,
+                                                () -> model.script(script -> CutoverDialogs.script(workspace, script))),
+                                        Controls.primary(
+                                                "Cut over…",
+                                                Feather.FLAG,
+                                                () -> CutoverDialogs.options(workspace, pipeline, model)))))));
         ScrollPane account = Layout.scrolling(Layout.styled(
                 Layout.showing(
                         model.last.value, last -> last.cutover() == null ? stepsToCome() : account(last.cutover())),

@@ -1,8 +1,11 @@
 package dev.tailrace.console.link;
 
+import dev.tailrace.api.Attachment;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Route;
+import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.client.ApplianceClient;
+import java.io.OutputStream;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +15,9 @@ public interface Appliance extends AutoCloseable {
 
     /** With no {@code timeout}, the route has its usual one. */
     <Q, R> R call(Route<Q, R> route, @Nullable String name, Q body, @Nullable Duration timeout);
+
+    /** Streams a route's file. */
+    void fetch(Route<Empty, Attachment> route, String name, OutputStream into);
 
     /** Ends the calls that other threads are waiting in. */
     @Override
@@ -44,6 +50,11 @@ public interface Appliance extends AutoCloseable {
             @Override
             public <Q, R> R call(Route<Q, R> route, @Nullable String name, Q body, @Nullable Duration timeout) {
                 return timeout == null ? client.call(route, name, body) : client.call(route, name, body, timeout);
+            }
+
+            @Override
+            public void fetch(Route<Empty, Attachment> route, String name, OutputStream into) {
+                client.fetch(route, name, into);
             }
 
             @Override

@@ -1,18 +1,24 @@
 package dev.tailrace.console.link;
 
+import dev.tailrace.api.AlertRoutes;
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Routes;
+import dev.tailrace.api.UserRoutes;
 import dev.tailrace.api.agents.AgentView;
+import dev.tailrace.api.alerts.Alert;
 import dev.tailrace.api.brokers.BrokerView;
 import dev.tailrace.api.connections.ConnectionView;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Field;
 import dev.tailrace.api.pipelines.PipelineSummary;
+import dev.tailrace.api.users.UserRole;
+import dev.tailrace.api.users.UserView;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import javafx.beans.value.ObservableValue;
 
 /** The lists that every page draws on. */
 public final class FleetModel {
@@ -24,10 +30,20 @@ public final class FleetModel {
     public final Watched<List<ConnectionView>> connections;
     public final Watched<List<EngineDescriptor>> engines;
 
+    public final Watched<List<Alert>> alerts;
+
+    /** The user's own, which may change at any time; null until it is known. */
+    public final ObservableValue<UserRole> role;
+
+    private final Watched<UserView> me;
+
     /** Few pages show these, so each of them asks for itself. */
     public final Watched<List<BrokerView>> brokers;
 
     public FleetModel(Link link) {
+        me = new Watched<>(link, client -> client.call(UserRoutes.WHO_AM_I));
+        role = me.value.map(UserView::role);
+        alerts = new Watched<>(link, client -> client.call(AlertRoutes.LIST).alerts());
         brokers = new Watched<>(link, client -> client.call(BrokerRoutes.LIST).brokers());
         pipelines = new Watched<>(
                 link,
@@ -51,6 +67,16 @@ public final class FleetModel {
 
     public void refresh() {
         List.of(pipelines, agents, connections, engines).forEach(Watched::refresh);
+    }
+
+    /** What the frame around the pages shows. */
+    public void refreshFrame() {
+        me.refresh();
+        alerts.refresh();
+    }
+
+    public ObservableValue<Boolean> may(UserRole least) {
+        return role.map(own -> own.includes(least)).orElse(false);
     }
 
     public Optional<ConnectionView> connection(String name) {

@@ -17,6 +17,7 @@ import javafx.scene.control.CheckBox;
 import javafx.scene.control.ComboBox;
 import javafx.scene.control.Control;
 import javafx.scene.control.Label;
+import javafx.scene.control.PasswordField;
 import javafx.scene.control.ProgressBar;
 import javafx.scene.control.ProgressIndicator;
 import javafx.scene.control.TextArea;
@@ -153,6 +154,10 @@ public final class Controls {
 
     public static TextField text(StringProperty value, String prompt) {
         return bind(new TextField(), value, prompt);
+    }
+
+    public static PasswordField password(StringProperty value) {
+        return bind(new PasswordField(), value, "");
     }
 
     public static <F extends TextInputControl> F bind(F field, StringProperty value, String prompt) {

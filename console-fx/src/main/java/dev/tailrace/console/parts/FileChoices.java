@@ -3,11 +3,10 @@ package dev.tailrace.console.parts;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.client.files.PipelineFileWriter;
-import dev.tailrace.client.files.PrivateFiles;
 import dev.tailrace.client.files.SavedText;
 import dev.tailrace.console.link.Activity;
+import dev.tailrace.host.files.PrivateFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,7 +16,6 @@ import org.kordamp.ikonli.feather.Feather;
 
 /** Asks for files, and reads and writes them off the FX thread. */
 public final class FileChoices {
-    private static final int MAX_TEXT_BYTES = 1 << 20;
 
     private final FilePicker picker;
 
@@ -29,20 +27,13 @@ public final class FileChoices {
         picker.toOpen(title).ifPresent(chosen);
     }
 
+    public void create(String suggestedName, Consumer<Path> chosen) {
+        picker.toSave(suggestedName).ifPresent(chosen);
+    }
+
     /** Reads a small text file, however it was saved. */
     public void read(String title, Activity activity, Consumer<String> text) {
-        open(
-                title,
-                file -> activity.run(
-                        () -> {
-                            try (InputStream in = Files.newInputStream(file)) {
-                                return SavedText.decode(in.readNBytes(MAX_TEXT_BYTES), file.toString());
-                            } catch (IOException e) {
-                                throw ClientFault.FILE_UNUSABLE.exception(
-                                        file + " cannot be read: " + PrivateFiles.reason(e) + ".");
-                            }
-                        },
-                        text));
+        open(title, file -> activity.run(() -> SavedText.read(file), text));
     }
 
     /** Shows a pipeline's file, to copy or to save. */

@@ -10,6 +10,7 @@ import dev.tailrace.api.configuration.Configuration;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineSummary;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.client.files.PipelineFile;
 import dev.tailrace.console.link.Activity;
@@ -54,7 +55,9 @@ public final class OverviewPage {
                 Feather.ACTIVITY,
                 "No pipelines yet",
                 "A pipeline loads your tables into another database, and then streams every change to them.",
-                Controls.primary("Create the first", Feather.PLUS, navigation::newPipeline));
+                workspace.forRole(
+                        UserRole.OPERATOR,
+                        Controls.primary("Create the first", Feather.PLUS, navigation::newPipeline)));
         Grid<PipelineSummary> grid = new Grid<>(
                         "Pipelines", model.rows, Banners.placeholder(workspace.fleet().pipelines, none))
                 .column("Pipeline", 400, Comparator.comparing(PipelineSummary::name), OverviewPage::name)
@@ -75,8 +78,10 @@ public final class OverviewPage {
                                 Texts.label("Pipelines", "page-title"), Texts.bound(model.summary, Styles.TEXT_MUTED)),
                         Layout.spacer(),
                         Controls.busy(activity),
-                        Controls.button("Import…", Feather.UPLOAD, this::importFile),
-                        Controls.primary("New pipeline", Feather.PLUS, navigation::newPipeline)),
+                        workspace.forRole(
+                                UserRole.OPERATOR,
+                                Controls.button("Import…", Feather.UPLOAD, this::importFile),
+                                Controls.primary("New pipeline", Feather.PLUS, navigation::newPipeline))),
                 Banners.faultOf(activity),
                 Layout.row(
                         Controls.search(model.rows.search, "Search pipelines"),

@@ -9,6 +9,7 @@ import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
 import dev.tailrace.console.parts.Dialogs;
@@ -76,6 +77,20 @@ final class PipelineActions {
                                 state.map(any -> true),
                                 () -> workspace.files().export(workspace, model.name, model.activity)),
                         item(
+                                "Diagnostics…",
+                                Feather.LIFE_BUOY,
+                                state.map(any -> true),
+                                () -> SupportDialogs.diagnostics(workspace, model)),
+                        item(
+                                "Save raw log…",
+                                Feather.FILE_TEXT,
+                                workspace
+                                        .fleet()
+                                        .may(UserRole.ADMIN)
+                                        .flatMap(admin -> model.status.value.map(
+                                                status -> admin && SupportDialogs.hasUnreadRecord(status))),
+                                () -> SupportDialogs.saveRawLog(workspace, model.name)),
+                        item(
                                 "Archive…",
                                 Feather.ARCHIVE,
                                 state.map(now -> now != PipelineState.ARCHIVED),
@@ -116,7 +131,16 @@ final class PipelineActions {
                                         Dialogs.Harm.SOME,
                                         RELEASES + ", but the next start loads every table afresh."))),
                 more);
-        bar.getChildren().setAll(Controls.busy(model.activity), Controls.enabled(model.activity.busy.not(), buttons));
+        bar.getChildren()
+                .setAll(
+                        Controls.busy(model.activity),
+                        workspace.forRole(UserRole.OPERATOR, Controls.enabled(model.activity.busy.not(), buttons)),
+                        Layout.when(
+                                workspace.fleet().role.map(UserRole.VIEWER::equals),
+                                Controls.button(
+                                        "Export…",
+                                        Feather.DOWNLOAD,
+                                        () -> workspace.files().export(workspace, model.name, model.activity))));
         return bar;
     }
 

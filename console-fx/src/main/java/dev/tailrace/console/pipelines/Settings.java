@@ -9,6 +9,7 @@ import dev.tailrace.api.pipelines.ValueMappings;
 import dev.tailrace.api.pipelines.ValueMappings.Kind;
 import dev.tailrace.api.pipelines.ValueMappings.Mapping;
 import dev.tailrace.api.tables.TablePatterns;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.console.compares.ScheduleForm;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.parts.Banners;
@@ -117,6 +118,7 @@ public final class Settings {
                 tuning(settings.tuning),
                 targets,
                 Texts.muted("Saving another mapping starts a failed pipeline again, from where it stopped."));
+        Layout.when(workspace.fleet().may(UserRole.OPERATOR), save);
         // It is no longer true once the user is back in a field.
         save.focusedProperty().subscribe((was, now) -> outcome.set(""));
         VBox left = Layout.column(

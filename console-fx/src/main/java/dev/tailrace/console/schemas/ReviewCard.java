@@ -7,6 +7,7 @@ import dev.tailrace.api.SchemaRoutes;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.schemas.Decision;
 import dev.tailrace.api.schemas.SchemaReview;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
@@ -143,7 +144,10 @@ public final class ReviewCard {
             String name = Texts.words(remedy.kind()) + (remedy.kind() == Remedy.Kind.COMPARE ? " table" : "…");
             Button button = Controls.button(name, null, () -> take(remedy), "remedy");
             button.setAccessibleHelp(remedy.effect());
-            list.getChildren().add(Layout.row(button, Texts.paragraph(remedy.effect(), Styles.TEXT_SMALL)));
+            list.getChildren()
+                    .add(Layout.row(
+                            actions.workspace().forRole(UserRole.OPERATOR, button),
+                            Texts.paragraph(remedy.effect(), Styles.TEXT_SMALL)));
         }
         list.getChildren()
                 .addAll(

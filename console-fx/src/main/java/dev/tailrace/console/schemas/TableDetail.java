@@ -3,6 +3,7 @@ package dev.tailrace.console.schemas;
 import atlantafx.base.theme.Styles;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.schemas.SchemaEvent;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
@@ -38,19 +39,21 @@ final class TableDetail {
                 Layout.lines(Texts.bound(table.map(now -> now.table() + " on " + now.target()), "heading"), meaning),
                 Layout.when(
                         state.map(now -> now != PipelineState.ARCHIVED),
-                        Layout.row(
-                                Controls.enabled(
-                                        table.map(now -> now.progress() != null),
+                        Layout.row(actions.workspace()
+                                .forRole(
+                                        UserRole.OPERATOR,
+                                        Controls.enabled(
+                                                table.map(now -> now.progress() != null),
+                                                Controls.button(
+                                                        "Resync…",
+                                                        Feather.REFRESH_CW,
+                                                        () -> actions.resync(List.of(
+                                                                table.getValue().key())))),
                                         Controls.button(
-                                                "Resync…",
-                                                Feather.REFRESH_CW,
-                                                () -> actions.resync(
-                                                        List.of(table.getValue().key())))),
-                                Controls.button(
-                                        "Remove…",
-                                        Feather.MINUS,
-                                        () -> actions.remove(
-                                                List.of(table.getValue().key()))))));
+                                                "Remove…",
+                                                Feather.MINUS,
+                                                () -> actions.remove(
+                                                        List.of(table.getValue().key())))))));
         Node content = Layout.column(
                 ReviewCard.beside(actions, waiting),
                 Layout.when(waiting.map(any -> false).orElse(true), calm),

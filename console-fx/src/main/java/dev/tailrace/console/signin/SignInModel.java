@@ -3,11 +3,13 @@ package dev.tailrace.console.signin;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.Routes;
+import dev.tailrace.api.UserRoutes;
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.sessions.Session;
 import dev.tailrace.api.sessions.SignIn;
+import dev.tailrace.api.users.PasswordChange;
 import dev.tailrace.client.ApplianceAddress;
 import dev.tailrace.client.ApplianceCa;
 import dev.tailrace.client.ApplianceClient;
@@ -21,7 +23,10 @@ import dev.tailrace.console.link.Link;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.stream.Stream;
+import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
@@ -33,8 +38,8 @@ import org.jspecify.annotations.Nullable;
 public final class SignInModel {
     public record Identity(String appliance, String user) {}
 
-    /** With no client, the CA is yet to be confirmed. */
-    private record Outcome(X509Certificate ca, @Nullable ApplianceClient client, String user) {}
+    /** With no client, the CA is yet to be confirmed, or else the password is temporary. */
+    private record Outcome(X509Certificate ca, @Nullable ApplianceClient client, String user, boolean temporary) {}
 
     private record Restored(SavedSession saved, @Nullable Outcome signedIn) {}
 
@@ -53,6 +58,10 @@ public final class SignInModel {
     /** Null while signed out. It does not change when an expired sign-in is renewed. */
     public final ObjectProperty<Identity> identity = new SimpleObjectProperty<>();
 
+    /** Whether the password has proved to be temporary, so that the next attempt must replace it. */
+    public final BooleanProperty temporary = new SimpleBooleanProperty();
+
+    public final NewPasswordModel newPassword = new NewPasswordModel();
     public final Activity activity;
 
     private final Link link;
@@ -72,6 +81,7 @@ public final class SignInModel {
             unconfirmed.set(null);
             givenCa.set("");
         });
+        Stream.of(address, user, password).forEach(typed -> typed.subscribe((was, now) -> temporary.set(false)));
     }
 
     /** Fills in what is remembered, and signs in with it while it lasts. */
@@ -82,6 +92,7 @@ public final class SignInModel {
                     Session session = saved.session();
                     if (saved.appliance() == null
                             || session == null
+                            || session.passwordTemporary()
                             || session.expiresAt().isBefore(Instant.now())) {
                         return new Restored(saved, null);
                     }
@@ -136,31 +147,53 @@ public final class SignInModel {
         String where = address.get().strip();
         String pem = givenCa.get();
         SignIn credentials = new SignIn(user.get().strip(), new Secret(password.get()));
+        Secret next;
+        try {
+            next = temporary.get() ? newPassword.chosen() : null;
+        } catch (FaultException e) {
+            activity.fault.set(e.fault());
+            return;
+        }
         unconfirmed.set(null);
         activity.run(
                 () -> signIn(
                         ApplianceAddress.parse(where),
                         pem.isEmpty() ? confirmed : Certificates.fromPem(pem, "the chosen file"),
-                        credentials),
+                        credentials,
+                        next),
                 outcome -> {
                     if (outcome.client() != null) {
                         password.set("");
+                        newPassword.clear();
                         givenCa.set("");
                         enter(outcome);
+                    } else if (outcome.temporary()) {
+                        temporary.set(true);
                     } else if (where.equals(address.get().strip())) {
                         unconfirmed.set(outcome.ca());
                     }
                 });
     }
 
-    private Outcome signIn(ApplianceAddress where, @Nullable X509Certificate chosen, SignIn credentials) {
+    private Outcome signIn(
+            ApplianceAddress where, @Nullable X509Certificate chosen, SignIn credentials, @Nullable Secret next) {
         SavedSession saved = file.read();
         X509Certificate ca = chosen != null ? chosen : saved.ca(where).orElse(null);
         if (ca == null) {
-            return new Outcome(ApplianceCa.unconfirmed(where, proxies), null, "");
+            return new Outcome(ApplianceCa.unconfirmed(where, proxies), null, "", false);
         }
         try (ApplianceClient client = ApplianceClient.anonymous(where, ca, proxies)) {
             Session session = client.call(Routes.SIGN_IN, credentials);
+            if (session.passwordTemporary()) {
+                if (next == null) {
+                    file.write(saved.signedIn(where, ca, session));
+                    return new Outcome(ca, null, "", true);
+                }
+                try (ApplianceClient own = ApplianceClient.forUser(where, ca, proxies, session.token())) {
+                    own.call(UserRoutes.CHANGE_PASSWORD, new PasswordChange(credentials.password(), next));
+                }
+                session = new Session(session.user(), session.token(), session.expiresAt());
+            }
             file.write(saved.signedIn(where, ca, session));
             return outcome(where, ca, session);
         } catch (FaultException e) {
@@ -174,7 +207,7 @@ public final class SignInModel {
     }
 
     private Outcome outcome(ApplianceAddress where, X509Certificate ca, Session session) {
-        return new Outcome(ca, ApplianceClient.forUser(where, ca, proxies, session.token()), session.user());
+        return new Outcome(ca, ApplianceClient.forUser(where, ca, proxies, session.token()), session.user(), false);
     }
 
     private void enter(Outcome outcome) {

@@ -7,10 +7,10 @@ import dev.tailrace.console.parts.FileChoices;
 import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import java.security.cert.X509Certificate;
+import javafx.event.ActionEvent;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.ComboBox;
-import javafx.scene.control.PasswordField;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
@@ -69,9 +69,20 @@ public final class SignInView {
     }
 
     private static Node password(SignInModel model) {
-        PasswordField password = Controls.bind(new PasswordField(), model.password, "");
-        password.setOnAction(event -> model.signIn());
-        return Controls.field("Password", password, "");
+        Node replacement = Layout.column(
+                Texts.paragraph("That password is temporary. Choose your own."), newPassword(model.newPassword));
+        model.temporary.subscribe((was, now) -> Layout.focusFirst(replacement));
+        VBox fields = Layout.column(
+                Controls.field("Password", Controls.password(model.password), ""),
+                Layout.when(model.temporary, replacement));
+        fields.addEventHandler(ActionEvent.ACTION, event -> model.signIn());
+        return fields;
+    }
+
+    public static Node newPassword(NewPasswordModel model) {
+        return Layout.evenly(
+                Controls.field("New password", Controls.password(model.first), "At least 8 characters."),
+                Controls.field("The same again", Controls.password(model.again), ""));
     }
 
     private static Node confirmation(SignInModel model, X509Certificate ca) {
@@ -79,7 +90,7 @@ public final class SignInView {
                 Texts.heading("Is this your appliance?"),
                 Texts.paragraph("This is the first contact with " + model.address.get()
                         + ". Your password has not been sent. Its certificate authority has this SHA-256 fingerprint:"),
-                Texts.paragraph(Certificates.fingerprint(ca).replaceAll("(.{47}):", "$1\n"), "fingerprint"),
+                Texts.paragraph(Texts.inTwoLines(Certificates.fingerprint(ca)), "fingerprint"),
                 Texts.muted("The appliance logs the right one each time it starts."),
                 Layout.row(
                         Layout.spacer(),

@@ -2,6 +2,7 @@ package dev.tailrace.console.tables;
 
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
@@ -42,17 +43,19 @@ public final class TablesTab {
                         row -> Texts.bound(row.map(now -> Figures.count(now.rowsCopied()))))
                 .onOpen(row -> actions.workspace().navigation().schema(actions.pipeline(), row.target(), row.table()))
                 .multiple();
-        Node tools = Layout.row(
-                grid.action(
-                        "Resync…",
-                        Feather.REFRESH_CW,
-                        row -> row.progress() != null,
-                        any -> actions.resync(keys(grid))),
-                grid.action("Remove…", Feather.MINUS, any -> true, any -> actions.remove(keys(grid))),
-                Controls.button(
-                        "Add tables…",
-                        Feather.PLUS,
-                        () -> actions.add(status.getValue().spec())));
+        Node tools = Layout.row(actions.workspace()
+                .forRole(
+                        UserRole.OPERATOR,
+                        grid.action(
+                                "Resync…",
+                                Feather.REFRESH_CW,
+                                row -> row.progress() != null,
+                                any -> actions.resync(keys(grid))),
+                        grid.action("Remove…", Feather.MINUS, any -> true, any -> actions.remove(keys(grid))),
+                        Controls.button(
+                                "Add tables…",
+                                Feather.PLUS,
+                                () -> actions.add(status.getValue().spec()))));
         return Layout.styled(
                 Layout.column(
                         Layout.row(

@@ -3,6 +3,8 @@ package dev.tailrace.console.agents;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.agents.AgentView;
+import dev.tailrace.api.releases.VersionState;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import javafx.beans.property.ObjectProperty;
@@ -36,6 +38,17 @@ class AgentsModelTest {
     }
 
     private void report(AgentView.Standing standing, AgentView.Presence presence) {
-        agents.set(List.of(new AgentView("edge", standing, presence, "host", "1", "", null, List.of(), List.of())));
+        agents.set(List.of(new AgentView(
+                "edge",
+                standing,
+                presence,
+                "host",
+                "1",
+                VersionState.CURRENT,
+                "",
+                Instant.MAX,
+                null,
+                List.of(),
+                List.of())));
     }
 }

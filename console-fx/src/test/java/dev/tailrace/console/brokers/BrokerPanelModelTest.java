@@ -8,6 +8,7 @@ import dev.tailrace.api.brokers.BrokerView;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.BrokerFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.releases.VersionState;
 import dev.tailrace.console.brokers.BrokerPanelModel.Finding;
 import dev.tailrace.console.brokers.BrokerPanelModel.State;
 import java.time.Instant;
@@ -191,7 +192,9 @@ class BrokerPanelModelTest {
                 List.of(),
                 "db1",
                 "1",
+                VersionState.CURRENT,
                 FINGERPRINT,
+                Instant.MAX,
                 true,
                 Instant.now(),
                 List.of("/var/log/mysql"),

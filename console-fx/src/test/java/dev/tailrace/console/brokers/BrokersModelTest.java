@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tailrace.api.brokers.BrokerView;
 import dev.tailrace.api.faults.BrokerFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.releases.VersionState;
 import dev.tailrace.console.parts.Tone;
 import java.time.Instant;
 import java.util.List;
@@ -33,7 +34,9 @@ class BrokersModelTest {
                 warnings,
                 "db1",
                 "1",
+                VersionState.CURRENT,
                 "",
+                Instant.MAX,
                 reporting,
                 Instant.EPOCH,
                 List.of(),

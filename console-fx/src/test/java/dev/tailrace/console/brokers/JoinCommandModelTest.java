@@ -25,7 +25,7 @@ class JoinCommandModelTest {
 
     @BeforeEach
     void makeCode() {
-        model.code.set(new JoinCode(new Secret("tr1.a.b"), Instant.EPOCH));
+        model.code.set(new JoinCode(new Secret("tr1.a.b"), Instant.EPOCH, null));
     }
 
     @Test
@@ -83,5 +83,15 @@ class JoinCommandModelTest {
 
         assertThat(model.problem.get().message()).contains(reason);
         assertThat(model.command.get()).isNull();
+    }
+
+    @Test
+    void aServiceIsInstalledAndSentToTheMembersPort() {
+        model.folders.set("/logs");
+        model.asService.set(true);
+        model.code.set(new JoinCode(new Secret("tr1.a.b"), Instant.EPOCH, 9443));
+
+        assertThat(model.command.get())
+                .startsWith("tailrace-broker install --appliance https://appliance:9443 --allow-paths /logs ");
     }
 }

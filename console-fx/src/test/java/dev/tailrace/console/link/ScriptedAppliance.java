@@ -1,6 +1,9 @@
 package dev.tailrace.console.link;
 
+import dev.tailrace.api.Attachment;
+import dev.tailrace.api.Empty;
 import dev.tailrace.api.Route;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,6 +52,11 @@ public final class ScriptedAppliance implements Appliance {
             throw new AssertionError("No call was expected of " + route);
         }
         return route.response().cast(answers.get(route).apply(body));
+    }
+
+    @Override
+    public void fetch(Route<Empty, Attachment> route, String name, OutputStream into) {
+        throw new AssertionError("No file was expected of " + route);
     }
 
     @Override

@@ -7,6 +7,8 @@ import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Evidence;
 import dev.tailrace.api.engines.Mode;
 import dev.tailrace.api.engines.Role;
+import dev.tailrace.api.releases.VersionState;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
@@ -59,6 +61,17 @@ class AgentChoiceModelTest {
 
     private static AgentView agent(
             String name, AgentView.Standing standing, AgentView.Presence presence, String engine) {
-        return new AgentView(name, standing, presence, "host", "1", "", null, List.of(engine), List.of());
+        return new AgentView(
+                name,
+                standing,
+                presence,
+                "host",
+                "1",
+                VersionState.CURRENT,
+                "",
+                Instant.MAX,
+                null,
+                List.of(engine),
+                List.of());
     }
 }

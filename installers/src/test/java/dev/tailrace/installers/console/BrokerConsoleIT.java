@@ -111,6 +111,9 @@ class BrokerConsoleIT {
     /** Returns the port on which it listens. */
     private int addAndApproveABroker(Screen screen, Product product) throws IOException {
         screen.click("Add a broker…").sees("--allow-paths " + binlogs).sees("--allow-from 127.0.0.1 ");
+        screen.sees("tailrace-broker install")
+                .click("As a service, which takes root or an administrator")
+                .sees("tailrace-broker run");
         paste(product, screen.valueOf("the command") + " --name db-1 --listen 127.0.0.1:0");
         screen.sees("db-1 has joined").shoot("broker-add").click("Close");
         screen.sees("Awaiting approval")

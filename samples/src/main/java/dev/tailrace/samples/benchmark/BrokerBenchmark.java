@@ -1,8 +1,10 @@
 package dev.tailrace.samples.benchmark;
 
+import static dev.tailrace.samples.benchmark.Printing.percentile;
+import static dev.tailrace.samples.benchmark.Printing.print;
+
 import dev.tailrace.api.brokers.BrokerLink;
 import dev.tailrace.broker.client.BrokerDialer;
-import dev.tailrace.broker.protocol.Credentials;
 import dev.tailrace.client.enrolment.Identity;
 import dev.tailrace.samples.stage.Installation;
 import dev.tailrace.samples.stage.Sample;
@@ -22,7 +24,6 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -86,7 +87,7 @@ public final class BrokerBenchmark implements Callable<Integer> {
                 System.getProperty("java.version"),
                 System.getProperty("os.name"),
                 Runtime.getRuntime().availableProcessors());
-        try (LogFiles files = new BrokerDialer(new Credentials(agent.key(), agent.certificate())).files(link)) {
+        try (LogFiles files = new BrokerDialer(agent.credentials()).files(link)) {
             List<Double> rates = new ArrayList<>();
             for (int round = 0; round <= rounds.count(); round++) {
                 double rate = read(files, log, checksum);
@@ -178,14 +179,5 @@ public final class BrokerBenchmark implements Callable<Integer> {
 
     private static LogFiles.Tail open(LogFiles files, Path log, long offset) {
         return files.open(String.valueOf(log.getParent()), String.valueOf(log.getFileName()), offset);
-    }
-
-    private static double percentile(List<Double> values, int percent) {
-        return values.stream().sorted().toList().get(values.size() * percent / 100);
-    }
-
-    @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency.
-    private static void print(String format, Object... values) {
-        System.out.println(String.format(Locale.ROOT, format, values));
     }
 }

@@ -1,5 +1,6 @@
 package dev.tailrace.samples.benchmark;
 
+import dev.tailrace.samples.benchmark.peers.BareCopy;
 import dev.tailrace.samples.benchmark.peers.DebeziumPeer;
 import dev.tailrace.samples.benchmark.peers.Peer;
 import dev.tailrace.samples.benchmark.peers.ReplicaPeer;
@@ -29,6 +30,7 @@ import dev.tailrace.testkit.mysql.MysqlDatabase;
 import dev.tailrace.testkit.postgres.PostgresBinaries;
 import dev.tailrace.testkit.postgres.PostgresDatabase;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -89,7 +91,7 @@ final class Programme {
             case OLTP -> add(race.drainToLimit(plain, Oltp.of(Dialect.POSTGRES, size), all), OLTP_AND_SPREAD);
             case BULK -> add(race.drainToLimit(plain, Orders.bulk(Dialect.POSTGRES, size), all), BULK);
             case SPREAD -> add(race.drainToLimit(plain, Orders.spread(Dialect.POSTGRES, size), all), OLTP_AND_SPREAD);
-            case LOAD -> add(race.load(plain, Orders.load(Dialect.POSTGRES, size), all), LOAD);
+            case LOAD -> load();
             case DELETES -> other(Orders.deletes(Dialect.POSTGRES, size, race.rounds() + 1));
             case INDEXES -> other(Orders.indexes(Dialect.POSTGRES, size));
             case LARGE -> other(new LargeValues(size));
@@ -101,6 +103,12 @@ final class Programme {
             case MYSQL -> mysql();
             case IDLE -> idle();
         }
+    }
+
+    private void load() {
+        List<Peer<PostgresDatabase>> peers = new ArrayList<>(all);
+        peers.add(new BareCopy());
+        add(race.load(plain, Orders.load(Dialect.POSTGRES, size), peers), LOAD);
     }
 
     private void other(Workload workload) {

@@ -2,7 +2,7 @@ package dev.tailrace.samples.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tailrace.client.files.PrivateFiles;
+import dev.tailrace.host.files.PrivateFiles;
 import dev.tailrace.samples.stage.Installation;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.postgres.PostgresDatabase;

@@ -43,7 +43,7 @@ public record Installation(Path folder, Product product, Daemon agent, Appliance
         return new Installation(folder, product, agent.apply(product), signIn(product));
     }
 
-    private static ApplianceClient signIn(Product product) {
+    public static ApplianceClient signIn(Product product) {
         ApplianceAddress address = ApplianceAddress.parse(product.url());
         X509Certificate ca = Certificates.fromPem(
                 Machine.read(product.caFile()), product.caFile().toString());

@@ -6,15 +6,12 @@ import dev.tailrace.api.engines.Mode;
 import dev.tailrace.api.engines.Role;
 import dev.tailrace.mysql.catalog.Modes;
 import dev.tailrace.mysql.connection.Connections;
-import dev.tailrace.mysql.inspect.BinlogInspector;
 import dev.tailrace.spi.Connector;
 import dev.tailrace.spi.Endpoint;
-import dev.tailrace.spi.source.LogInspector;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.SourceSettings;
 import dev.tailrace.spi.target.Target;
 import java.util.List;
-import java.util.Optional;
 
 /** What MySQL's and MariaDB's entries among the engines share: all but their names, since each server says which it is. */
 abstract class FamilyConnector implements Connector {
@@ -48,10 +45,5 @@ abstract class FamilyConnector implements Connector {
     @Override
     public Target target(Endpoint endpoint) {
         return new MysqlTarget(new Connections(endpoint));
-    }
-
-    @Override
-    public Optional<LogInspector> inspector() {
-        return Optional.of(new BinlogInspector());
     }
 }

@@ -2,6 +2,7 @@ package dev.tailrace.engine.capture;
 
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameRing;
 import dev.tailrace.engine.frames.FrameWriter;
@@ -33,9 +34,6 @@ public final class Capture {
      */
     private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-    /** Targets see only what is synced, and a ring whose reader is ahead never empties. */
-    private static final int SYNC_EVERY_FRAMES = 16;
-
     private final Spool spool;
     private final Scheduler scheduler;
     private final Buffers buffers;
@@ -45,6 +43,7 @@ public final class Capture {
     private volatile Position reached;
     private volatile Position quietSince;
     private volatile long movedAt;
+    private byte[] unreadRecord = new byte[0];
     private int unsynced;
     private long lastChangeMicros;
     private volatile @Nullable Instant lastChangeAt;
@@ -107,6 +106,11 @@ public final class Capture {
 
     public @Nullable Fault stoppedBy() {
         return stoppedBy;
+    }
+
+    /** For the thread that ran it: the record that could not be read, or no bytes. */
+    public byte[] unreadRecord() {
+        return unreadRecord;
     }
 
     public boolean isReading() {
@@ -207,6 +211,9 @@ public final class Capture {
                 read(from, writer, ring, crew, outdated);
             } catch (FaultException e) {
                 ended = e;
+                if (e.fault().is(PipelineFault.LOG_RECORD_UNKNOWN) || e.fault().is(PipelineFault.LOG_DAMAGED)) {
+                    unreadRecord = from.lastRecord();
+                }
             }
             writer.flush(false);
         }
@@ -249,7 +256,8 @@ public final class Capture {
     private void seal(Frame frame, boolean last) {
         spool.append(frame);
         movedAt = scheduler.nanos();
-        if (last || ++unsynced == SYNC_EVERY_FRAMES) {
+        // A ring whose reader is ahead never empties.
+        if (last || ++unsynced == Spool.GROUP_FRAMES) {
             unsynced = 0;
             spool.sync();
         }

@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicReference;
  * What lasts while an assignment keeps its hold on the source, through all of its runs and while there is none.
  *
  * @param latestOrders of the latest assignment that asks the same of the pipeline as a whole
+ * @param unreadRecord the bytes at which capture has stopped, if it has
  * @param turn its place among the agent's loads
  */
 record Holding(
@@ -25,6 +26,7 @@ record Holding(
         Watch watch,
         LogGuard guard,
         Refill refill,
+        AtomicReference<byte[]> unreadRecord,
         LoadQueue.Turn turn) {
     static Holding of(
             Assignment assignment,
@@ -47,6 +49,7 @@ record Holding(
                 new Watch(assignment, () -> requireNonNull(orders.get()), surroundings, folder, journal, meter, guard),
                 guard,
                 new Refill(),
+                new AtomicReference<>(),
                 surroundings.loads().turn(assignment.pipeline().spec().name()));
     }
 

@@ -52,6 +52,7 @@ final class Intake {
             if (e.fault().recovery() == Recovery.TRANSIENT) {
                 throw e;
             }
+            holding.unreadRecord().set(capture.unreadRecord());
             capture.stop(e.fault());
             run.crew().nudge();
         }

@@ -19,6 +19,7 @@ import dev.tailrace.spi.changes.Position;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -143,6 +144,12 @@ public final class Pipeline {
                 journal.takeEvents(),
                 compares.latest(),
                 compares.nextAt());
+    }
+
+    public synchronized Optional<byte[]> unreadRecord() {
+        return Optional.ofNullable(holding)
+                .map(held -> held.unreadRecord().get())
+                .filter(bytes -> bytes.length > 0);
     }
 
     /** Takes any of the jobs about compares and repairs. */

@@ -5,15 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.changes.Row;
+import dev.tailrace.spi.source.LogInspector;
 import dev.tailrace.spi.tables.Column;
 import dev.tailrace.spi.tables.LogicalType;
 import dev.tailrace.spi.tables.TableLayout;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -41,11 +45,24 @@ class InspectionTest {
         TableLayout table = new TableLayout(
                 new TableName("shop", "t"), "t", List.of(new Column("v", type, "", "")), List.of(), List.of());
 
-        new Inspection((files, maxRowBytes, sink, position, remarks) -> {
-                    position.accept("log.1:9");
-                    sink.begin(1, 0);
-                    sink.layout(0, table);
-                    sink.delete(0, new Row().wrap(row.array(), 0, row.size()));
+        new Inspection(new LogInspector() {
+                    @Override
+                    public List<String> engines() {
+                        return List.of("test");
+                    }
+
+                    @Override
+                    public void read(
+                            List<Path> files,
+                            int maxRowBytes,
+                            ChangeSink sink,
+                            Consumer<String> position,
+                            Consumer<String> remarks) {
+                        position.accept("log.1:9");
+                        sink.begin(1, 0);
+                        sink.layout(0, table);
+                        sink.delete(0, new Row().wrap(row.array(), 0, row.size()));
+                    }
                 })
                 .print(List.of(), 0, new PrintStream(out), remark -> {});
 

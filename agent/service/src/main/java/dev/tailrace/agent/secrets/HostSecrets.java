@@ -7,7 +7,7 @@ import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.faults.AgentFault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.client.files.PrivateFiles;
+import dev.tailrace.host.files.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

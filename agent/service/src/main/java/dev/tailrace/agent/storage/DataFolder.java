@@ -12,18 +12,19 @@ public final class DataFolder implements AutoCloseable {
     private static final String KEY = "storage.key";
     private static final String ASSIGNMENTS = "assignments";
     private static final String SECRETS = "secrets";
+    private static final String RAW_LOGS = "raw-log";
     private static final String PIPELINES = "pipelines";
 
     private final MemberFolder folder;
 
-    private DataFolder(MemberFolder folder) {
+    public DataFolder(MemberFolder folder) {
         this.folder = folder;
     }
 
     /** Opens a folder, making it if need be. */
     public static DataFolder open(Path path) {
-        return new DataFolder(
-                MemberFolder.open(Member.AGENT, path, List.of(SECRETS, PIPELINES), Set.of(KEY, ASSIGNMENTS)::contains));
+        return new DataFolder(MemberFolder.open(
+                Member.AGENT, path, List.of(SECRETS, PIPELINES), Set.of(KEY, ASSIGNMENTS, RAW_LOGS)::contains));
     }
 
     /** The part that holds its identity. */
@@ -38,6 +39,10 @@ public final class DataFolder implements AutoCloseable {
     /** The engine's folder. */
     public Path pipelines() {
         return folder.root().resolve(PIPELINES);
+    }
+
+    public Path rawLogs() {
+        return folder.root().resolve(RAW_LOGS);
     }
 
     public StoredFile assignments() {

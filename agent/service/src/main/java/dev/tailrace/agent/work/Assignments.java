@@ -3,6 +3,8 @@ package dev.tailrace.agent.work;
 import dev.tailrace.agent.storage.Assigned;
 import dev.tailrace.agent.storage.AssignmentStore;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.work.Assignment;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,6 +35,10 @@ public final class Assignments {
             stored = true;
             engine.accept(current);
         }
+    }
+
+    List<Assignment> current() {
+        return current == null ? List.of() : current.assignments();
     }
 
     void update(Assigned assignments) {

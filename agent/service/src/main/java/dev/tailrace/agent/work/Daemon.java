@@ -9,6 +9,7 @@ import dev.tailrace.client.daemon.Alarm;
 import dev.tailrace.client.daemon.Calls;
 import dev.tailrace.client.daemon.Contact;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,7 @@ public final class Daemon {
     }
 
     private void poll() {
-        WorkRequest request = new WorkRequest(revision);
+        WorkRequest request = new WorkRequest(revision, revision == null ? held() : List.of());
         // After a failure the appliance may be another run of itself, whose revisions mean something else.
         revision = null;
         Work work = appliance.call(Routes.POLL_WORK, request);
@@ -83,6 +84,10 @@ public final class Daemon {
             assignments.update(latest);
         }
         return !ended;
+    }
+
+    private synchronized List<WorkRequest.Held> held() {
+        return assignments.current().stream().map(WorkRequest.Held::of).toList();
     }
 
     private synchronized void end() {

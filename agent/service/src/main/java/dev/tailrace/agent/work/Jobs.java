@@ -66,7 +66,12 @@ public final class Jobs implements AutoCloseable {
     }
 
     private void run(JobOrder order) {
-        JobResult result = engine.apply(order.job());
+        JobResult result;
+        try {
+            result = engine.apply(order.job());
+        } catch (FaultException e) {
+            result = new JobResult.Failed(e.fault());
+        }
         if (isNews(result)) {
             try {
                 reports.send();

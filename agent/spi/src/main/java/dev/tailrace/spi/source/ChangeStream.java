@@ -5,6 +5,9 @@ import dev.tailrace.spi.changes.Position;
 
 /** A source's log as it is being read. One thread polls, and any may call the rest. */
 public interface ChangeStream extends AutoCloseable {
+    /** The most that {@link #lastRecord} gives. */
+    int RECORD_BYTES = 1 << 20;
+
     /**
      * Passes on what has arrived, waiting up to a second for something to.
      *
@@ -26,6 +29,11 @@ public interface ChangeStream extends AutoCloseable {
 
     /** How long the latest transaction had been committed when the source sent it; 0 at the end of the log. */
     long delayMicros();
+
+    /** After a poll has failed, and on its thread: the bytes of the record that it failed at, or none. They may hold rows. */
+    default byte[] lastRecord() {
+        return new byte[0];
+    }
 
     /** Has it ask before it takes memory for a large row. It is called before the first poll, by the thread that will. */
     default void takeTurns(Allowance allowance) {}

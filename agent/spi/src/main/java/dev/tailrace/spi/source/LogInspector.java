@@ -5,8 +5,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Reads an engine's log files with no server, through the decoder that its streams use. */
+/** Reads an engine's log files with no server, through the decoder that its streams use. It is found through {@link java.util.ServiceLoader}. */
 public interface LogInspector {
+    /** The names of those whose files it reads. */
+    List<String> engines();
+
     /**
      * Passes on the committed changes of every table in some files, which are in the log's order.
      *

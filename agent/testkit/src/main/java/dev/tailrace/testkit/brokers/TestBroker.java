@@ -4,11 +4,11 @@ import dev.tailrace.api.brokers.AddressRange;
 import dev.tailrace.api.brokers.BrokerAddress;
 import dev.tailrace.api.brokers.BrokerLink;
 import dev.tailrace.broker.client.BrokerDialer;
-import dev.tailrace.broker.protocol.Credentials;
 import dev.tailrace.broker.server.files.AllowedFolders;
 import dev.tailrace.broker.server.files.AuditLog;
 import dev.tailrace.broker.server.serving.BrokerServer;
 import dev.tailrace.client.Certificates;
+import dev.tailrace.client.Credentials;
 import dev.tailrace.spi.source.LogFiles;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.network.ServerCertificate;
@@ -40,7 +40,7 @@ public final class TestBroker implements AutoCloseable {
                 new AllowedFolders(folders),
                 List.of(AddressRange.parse(Machine.LOOPBACK).orElseThrow()),
                 audit);
-        server.admit(Map.of(Certificates.fingerprint(certificate(AGENT)), "agent"));
+        server.admit(Map.of(Certificates.keyFingerprint(certificate(AGENT)), "agent"));
         port = server.listen(new BrokerAddress(Machine.LOOPBACK, 0)).port();
     }
 
@@ -66,7 +66,7 @@ public final class TestBroker implements AutoCloseable {
         return new BrokerLink.Pinned(
                 "broker",
                 new BrokerAddress(Machine.LOOPBACK, otherPort).toString(),
-                Certificates.fingerprint(certificate(BROKER)));
+                Certificates.keyFingerprint(certificate(BROKER)));
     }
 
     /** Its lines so far. */

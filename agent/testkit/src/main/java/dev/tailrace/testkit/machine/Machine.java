@@ -109,6 +109,16 @@ public final class Machine {
         }
     }
 
+    /** The same for a database server's files, in {@code TAILRACE_SERVER_FOLDERS} if that is set. */
+    public static Path serverFolder(String prefix) {
+        String parent = System.getenv().getOrDefault("TAILRACE_SERVER_FOLDERS", "");
+        try {
+            return parent.isEmpty() ? temporaryFolder(prefix) : Files.createTempDirectory(Path.of(parent), prefix);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Removes a folder with all in it. Links are removed, not followed. */
     public static void delete(Path folder) {
         if (!Files.exists(folder)) {

@@ -50,6 +50,8 @@ record MysqlBinaries(MysqlRelease release, String version, Path server) {
                     .findFirst()
                     .orElseThrow(() -> new IllegalStateException("There is no mariadb-install-db near " + server));
             options.addAll(List.of("--skip-test-db", "--skip-name-resolve", "--innodb-log-file-size=8M"));
+            // A server that starts deletes every temporary table in its folder for them, so two must not share one.
+            options.add("--tmpdir=" + data);
         } else {
             options.addAll(List.of(
                     "--initialize-insecure",

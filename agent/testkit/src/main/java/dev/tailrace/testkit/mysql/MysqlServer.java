@@ -33,7 +33,7 @@ public final class MysqlServer implements AutoCloseable {
     private static final Map<MysqlRelease, Shared> SHARED = new ConcurrentHashMap<>();
 
     private final MysqlBinaries binaries;
-    private final Path folder = Machine.temporaryFolder("tailrace-mysql-");
+    private final Path folder = Machine.serverFolder("tailrace-mysql-");
     private final Path data = folder.resolve("data");
     private final Path binlogs = folder.resolve("binlog");
     private final Path log = folder.resolve("server.log");

@@ -25,6 +25,9 @@ final class Link {
         /** How long that many bytes occupy a link. */
         long nanosFor(int bytes);
 
+        /** May change the bytes of one read, in place. */
+        void damage(byte[] bytes, int length);
+
         /** How many of these bytes may pass. If it is not all of them, {@link #exhausted} follows them. */
         int admit(int bytes);
 
@@ -125,6 +128,7 @@ final class Link {
         } catch (IOException e) {
             length = 0;
         }
+        conditions.damage(bytes, length);
         return new Chunk(ByteBuffer.wrap(bytes, 0, length), System.nanoTime() + conditions.delayNanos());
     }
 

@@ -1,5 +1,7 @@
 package dev.tailrace.testkit.network;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.tailrace.testkit.machine.Machine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Stands on loopback between clients and a server, and cuts, refuses, slows or loses their traffic. */
+/** Stands on loopback between clients and a server, and cuts, refuses, slows, damages or loses their traffic. */
 public final class TcpProxy implements AutoCloseable {
     private static final long NEVER = Long.MAX_VALUE;
 
@@ -28,6 +30,7 @@ public final class TcpProxy implements AutoCloseable {
     private final AtomicInteger cuts = new AtomicInteger();
     private volatile long delayNanos;
     private volatile long bytesPerSecond = Long.MAX_VALUE;
+    private volatile String damaged = "";
     private boolean losing;
     private volatile boolean refusing;
     private volatile boolean refuseOnCut;
@@ -106,6 +109,11 @@ public final class TcpProxy implements AutoCloseable {
         this.bytesPerSecond = bytesPerSecond;
     }
 
+    /** Turns the first of these bytes into {@code !} in each read that holds them whole. */
+    public void damage(String latin1) {
+        damaged = latin1;
+    }
+
     /**
      * Loses every open connection, and each new one until {@link #mend}: nothing passes on it ever again, and neither end is told
      * of that or of the other's close. Unlike on a real network, TCP's keep-alive probes are still answered.
@@ -165,6 +173,15 @@ public final class TcpProxy implements AutoCloseable {
         @Override
         public long nanosFor(int bytes) {
             return TimeUnit.SECONDS.toNanos(bytes) / bytesPerSecond;
+        }
+
+        @Override
+        public void damage(byte[] bytes, int length) {
+            String sought = damaged;
+            int at = sought.isEmpty() ? -1 : new String(bytes, 0, length, ISO_8859_1).indexOf(sought);
+            if (at >= 0) {
+                bytes[at] = '!';
+            }
         }
 
         @Override

@@ -43,6 +43,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -50,7 +51,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pipeline on a {@link TestAgent}. It counts commands and epochs as the appliance does, but refuses nothing, so that
+ * One pipeline on a {@link TestAgent}. Unlike the appliance it refuses nothing, so that
  * the engine's own guards are what a test meets. A wait that fails says what the pipeline reported and logged.
  */
 public final class TestPipeline {
@@ -60,6 +61,7 @@ public final class TestPipeline {
     private final String id;
     private final Database source;
     private final List<Database> targets;
+    private final Commands commands = new Commands();
     private List<String> patterns = List.of("*.*");
     private @Nullable String sourceMode;
     private @Nullable String logPath;
@@ -67,16 +69,7 @@ public final class TestPipeline {
     private @Nullable Integer loadWorkers;
     private @Nullable String targetSchema;
     private ValueMappings values = ValueMappings.NONE;
-
-    private List<TableName> tables = List.of();
-    private final List<TableOrder> orders = new ArrayList<>();
     private @Nullable CompareSettings compare;
-    private Assignment.Goal goal = Assignment.Goal.STOP;
-    private boolean emptyTargets;
-    private long serial;
-    private long command;
-    private long epoch;
-    private long load;
 
     TestPipeline(TestAgent agent, String id, Database source, List<Database> targets) {
         this.agent = agent;
@@ -133,33 +126,30 @@ public final class TestPipeline {
     public TestPipeline add(TableName table) {
         patterns = Stream.concat(patterns.stream(), Stream.of(table.toString())).toList();
         prepare();
-        tables = Stream.concat(tables.stream(), Stream.of(table)).toList();
-        return order(TableOrder.Action.ADD, table, null);
+        return tell(told -> told.add(table));
     }
 
     /** It does not wait. */
     public TestPipeline remove(TableName table) {
-        tables = tables.stream().filter(other -> !other.equals(table)).toList();
-        return assign();
+        return tell(told -> told.remove(table));
     }
 
     /** It does not wait, and does not start a pipeline that has failed. */
     public TestPipeline resync(TableName table) {
-        return order(TableOrder.Action.RESYNC, table, null);
+        return tell(told -> told.order(TableOrder.Action.RESYNC, table, null));
     }
 
     /** Throws what a resync would break. */
     public void checkResync(TableName table) {
-        done(new Job.CheckResync(resolved(), tables, new ResyncRequest(List.of(table), null)));
+        done(new Job.CheckResync(resolved(), commands.tables(), new ResyncRequest(List.of(table), null)));
     }
 
     /** Waits for a table of the first target to need a decision, and gives that. */
     public TestPipeline decide(TableName table, TableOrder.Action action) {
-        return order(
-                action,
-                table,
-                requireNonNull(awaitTable(table, TableProgress.State.HELD).review())
-                        .id());
+        String review = requireNonNull(
+                        awaitTable(table, TableProgress.State.HELD).review())
+                .id();
+        return tell(told -> told.order(action, table, review));
     }
 
     /** Waits for a table of the first target to be in a state. */
@@ -223,7 +213,7 @@ public final class TestPipeline {
 
     /** Its id, its load and its epoch as they stand. */
     public Tenure tenure() {
-        return new Tenure(id, load, epoch);
+        return commands.tenure(id);
     }
 
     /** What a prepare and a start would do. A job that fails is a {@link FaultException}. */
@@ -238,7 +228,7 @@ public final class TestPipeline {
 
     /** Does a cut-over's task to its end. */
     public JobResult cutover(CutoverTask task) {
-        Job job = new Job.Cutover(UUID.randomUUID().toString(), task, resolved(), tables, TURN_MILLIS);
+        Job job = new Job.Cutover(UUID.randomUUID().toString(), task, resolved(), commands.tables(), TURN_MILLIS);
         JobResult result = done(job);
         while (result instanceof JobResult.CutoverWorking) {
             result = done(job);
@@ -275,28 +265,27 @@ public final class TestPipeline {
 
     /** The same, by a plan that the databases may have outdated since. */
     public TestPipeline start(PipelinePlan plan) {
-        return beginLoad(plan, false);
+        return tell(told -> told.beginLoad(plan, false));
     }
 
     /** Begins a new load, with leave to empty the targets. It does not wait. */
     public TestPipeline reload() {
-        return beginLoad(plan(), true);
+        return tell(told -> told.beginLoad(plan(), true));
     }
 
     /** Goes on with the current load after a pause or a fault. It does not wait. */
     public TestPipeline resume() {
-        epoch++;
-        return order(Assignment.Goal.RUN);
+        return tell(Commands::resume);
     }
 
     /** Returns once it is paused. */
     public TestPipeline pause() {
-        return order(Assignment.Goal.PAUSE).awaitState(PipelineState.PAUSED);
+        return tell(told -> told.aim(Assignment.Goal.PAUSE)).awaitState(PipelineState.PAUSED);
     }
 
     /** Returns once it is stopped. */
     public TestPipeline stop() {
-        return order(Assignment.Goal.STOP).awaitState(PipelineState.STOPPED);
+        return tell(told -> told.aim(Assignment.Goal.STOP)).awaitState(PipelineState.STOPPED);
     }
 
     /** Takes the assignment away, as when the pipeline was deleted without waiting for the agent. */
@@ -319,7 +308,8 @@ public final class TestPipeline {
 
     /** Where the source's log ends now, for a later wait. */
     public String mark() {
-        return requireNonNull(((JobResult.Awaited) done(new Job.AwaitMark(id, command, null, TURN_MILLIS))).mark());
+        return requireNonNull(
+                ((JobResult.Awaited) done(new Job.AwaitMark(id, commands.latest(), null, TURN_MILLIS))).mark());
     }
 
     /** The same, at an earlier {@link #mark}. */
@@ -327,7 +317,7 @@ public final class TestPipeline {
         AtomicReference<JobResult> last = new AtomicReference<>(new JobResult.Awaited(false, given));
         Waiting.until(() -> "the pipeline to catch up, last told " + last.get() + ". " + this, () -> {
             String mark = last.get() instanceof JobResult.Awaited awaited ? awaited.mark() : null;
-            last.set(agent.run(new Job.AwaitMark(id, command, mark, TURN_MILLIS)));
+            last.set(agent.run(new Job.AwaitMark(id, commands.latest(), mark, TURN_MILLIS)));
             failIfFailed();
             return last.get() instanceof JobResult.Awaited awaited && (awaited.reached() || awaited.obstacle() != null);
         });
@@ -372,7 +362,7 @@ public final class TestPipeline {
 
     /** The answer to the latest command, once there is one. */
     public Optional<PipelineReport> report() {
-        return agent.report(id).filter(report -> report.command() == command);
+        return agent.report(id).filter(report -> report.command() == commands.latest());
     }
 
     /** All that it has logged, one entry a line. */
@@ -400,28 +390,9 @@ public final class TestPipeline {
         }
     }
 
-    private TestPipeline beginLoad(PipelinePlan plan, boolean emptyTargets) {
-        tables = plan.tables();
-        orders.clear();
-        plan.targets().forEach(target -> epoch = Math.max(epoch, target.epoch()));
-        load = ++epoch;
-        this.emptyTargets = emptyTargets;
-        return order(Assignment.Goal.RUN);
-    }
-
-    private TestPipeline order(Assignment.Goal next) {
-        goal = next;
-        command++;
-        return assign();
-    }
-
-    private TestPipeline order(TableOrder.Action action, TableName table, @Nullable String review) {
-        orders.add(new TableOrder(++serial, action, table, null, review));
-        return assign();
-    }
-
-    private TestPipeline assign() {
-        agent.assign(new Assignment(resolved(), goal, command, epoch, load, tables, emptyTargets, List.copyOf(orders)));
+    private TestPipeline tell(Consumer<Commands> command) {
+        command.accept(commands);
+        agent.assign(commands.assignment(resolved()));
         return this;
     }
 

@@ -33,7 +33,7 @@ public final class PostgresServer implements AutoCloseable {
     private static final Map<Integer, PostgresServer> SHARED = new HashMap<>();
 
     private final PostgresBinaries binaries;
-    private final Path folder = Machine.temporaryFolder("tailrace-postgres-");
+    private final Path folder = Machine.serverFolder("tailrace-postgres-");
     private final Path data = folder.resolve("data");
     private final Path log = folder.resolve("server.log");
     private final int port;

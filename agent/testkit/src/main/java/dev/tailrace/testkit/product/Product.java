@@ -137,6 +137,13 @@ public final class Product implements AutoCloseable {
         return run(command(program, arguments), input);
     }
 
+    /** The same, with variables instead of input. */
+    public Exit run(String program, Map<String, String> variables, String... arguments) {
+        ProcessBuilder command = command(program, arguments);
+        command.environment().putAll(variables);
+        return run(command, "");
+    }
+
     /** A program's first command, which reads the password. A benchmark leaves the JVM's options alone. */
     private void runFirst(String program, String... arguments) {
         if (JAVA_OPTIONS.isEmpty()) {

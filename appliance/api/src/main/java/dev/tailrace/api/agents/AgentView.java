@@ -1,5 +1,6 @@
 package dev.tailrace.api.agents;
 
+import dev.tailrace.api.releases.VersionState;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An agent as the appliance knows it.
  *
- * @param fingerprint the SHA-256 of its certificate, as colon-separated upper-case hex
+ * @param fingerprint the SHA-256 of its public key, as colon-separated upper-case hex
  * @param engines the engines that it has connectors for
  */
 public record AgentView(
@@ -16,7 +17,9 @@ public record AgentView(
         Presence presence,
         String host,
         String version,
+        VersionState versionState,
         String fingerprint,
+        Instant certificateExpiresAt,
         @Nullable Instant lastSeenAt,
         List<String> engines,
         List<String> pipelines) {

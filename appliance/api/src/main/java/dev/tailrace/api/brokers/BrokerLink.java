@@ -15,7 +15,7 @@ public sealed interface BrokerLink {
      * An approved broker.
      *
      * @param address as {@link BrokerAddress} reads it
-     * @param fingerprint that of the only certificate which the agent accepts there
+     * @param fingerprint that of the only key which the agent accepts there
      */
     record Pinned(String name, String address, String fingerprint) implements BrokerLink {}
 

@@ -1,6 +1,8 @@
 package dev.tailrace.api.brokers;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.releases.VersionState;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A broker as the appliance knows it.
  *
- * @param fingerprint the SHA-256 of its certificate, as colon-separated upper-case hex
+ * @param fingerprint the SHA-256 of its public key, as colon-separated upper-case hex
  * @param fault why it is not listening; absent exactly when it is
  * @param warnings what deserves a look although it may be serving, such as TLS 1.2
  * @param reporting whether it has called within the last 20 seconds; if not, what it last said may be out of date
@@ -27,7 +29,9 @@ public record BrokerView(
         List<Fault> warnings,
         String host,
         String version,
+        VersionState versionState,
         String fingerprint,
+        Instant certificateExpiresAt,
         boolean reporting,
         Instant lastSeenAt,
         List<String> folders,
@@ -44,5 +48,10 @@ public record BrokerView(
         NOT_SERVING,
         AWAITING_APPROVAL,
         REVOKED
+    }
+
+    @JsonIgnore
+    public boolean isApproved() {
+        return state == State.LISTENING || state == State.NOT_SERVING;
     }
 }

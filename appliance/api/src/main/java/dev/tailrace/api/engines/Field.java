@@ -27,4 +27,9 @@ public record Field(
         /** PEM text. A pipeline file may name a file that holds it. */
         CERTIFICATE
     }
+
+    /** Whether it says to whom a password is shown, so that a stored one must be given again when it changes. */
+    public boolean bindsPassword() {
+        return kind == Kind.HOST || kind == Kind.PORT || key.equals("user");
+    }
 }

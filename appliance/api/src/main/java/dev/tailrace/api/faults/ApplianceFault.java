@@ -117,7 +117,7 @@ public enum ApplianceFault implements FaultCode {
     APPLIANCE_FOLDER_UNUSABLE(
             OPERATOR,
             "The appliance's data folder, or a file that it needs, is missing, damaged or closed to it.",
-            "Check the path, its owner and the free space, or put back a copy of the folder."),
+            "Check the path, its owner and the free space, or restore a backup."),
     APPLIANCE_CANNOT_LISTEN(
             OPERATOR,
             "The address is in use, is not one of this machine's, or needs more privileges.",

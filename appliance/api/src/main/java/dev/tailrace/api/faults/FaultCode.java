@@ -4,6 +4,9 @@ package dev.tailrace.api.faults;
 public sealed interface FaultCode
         permits ApplianceFault,
                 RequestFault,
+                UserFault,
+                OperationsFault,
+                HostFault,
                 ClientFault,
                 AgentFault,
                 BrokerFault,

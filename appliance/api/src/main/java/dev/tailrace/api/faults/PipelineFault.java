@@ -54,7 +54,7 @@ public enum PipelineFault implements FaultCode {
     LOG_RECORD_UNKNOWN(
             OPERATOR,
             "The source's log holds something that Tailrace cannot read, and capture stopped before it.",
-            "Reload the pipeline, and report the fault with the source's version."),
+            "Save the record with tailrace pipeline save-raw-log, report it with the source's version, and reload the pipeline."),
     LOG_DAMAGED(
             OPERATOR,
             "Part of the source's log is not as the server wrote it, and reading stopped before it.",

@@ -32,7 +32,9 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Job.Compare.class, name = "compare"),
     @JsonSubTypes.Type(value = Job.CancelCompare.class, name = "cancel_compare"),
     @JsonSubTypes.Type(value = Job.ListDifferences.class, name = "list_differences"),
-    @JsonSubTypes.Type(value = Job.Repair.class, name = "repair")
+    @JsonSubTypes.Type(value = Job.Repair.class, name = "repair"),
+    @JsonSubTypes.Type(value = Job.Diagnose.class, name = "diagnose"),
+    @JsonSubTypes.Type(value = Job.SaveRawLog.class, name = "save_raw_log")
 })
 public sealed interface Job {
     /**
@@ -122,4 +124,10 @@ public sealed interface Job {
 
     /** Ends in {@link JobResult.Repaired}. */
     record Repair(String pipelineId, RepairRequest request) implements OnCompares {}
+
+    /** Ends in {@link JobResult.Diagnosed}. */
+    record Diagnose(String pipelineId) implements Job {}
+
+    /** Ends in {@link JobResult.RawLogSaved}. */
+    record SaveRawLog(String pipelineId) implements Job {}
 }

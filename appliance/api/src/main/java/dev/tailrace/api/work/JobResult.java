@@ -6,6 +6,8 @@ import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.compares.DifferenceList;
 import dev.tailrace.api.compares.RepairResult;
 import dev.tailrace.api.cutover.TargetFindings;
+import dev.tailrace.api.diagnostics.Diagnostics;
+import dev.tailrace.api.diagnostics.RawLog;
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelinePlan;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = JobResult.CutoverWorking.class, name = "cutover_working"),
     @JsonSubTypes.Type(value = JobResult.CutoverHeard.class, name = "cutover_heard"),
     @JsonSubTypes.Type(value = JobResult.CutoverFound.class, name = "cutover_found"),
+    @JsonSubTypes.Type(value = JobResult.Diagnosed.class, name = "diagnosed"),
+    @JsonSubTypes.Type(value = JobResult.RawLogSaved.class, name = "raw_log_saved"),
     @JsonSubTypes.Type(value = JobResult.Done.class, name = "done"),
     @JsonSubTypes.Type(value = JobResult.Failed.class, name = "failed")
 })
@@ -87,6 +91,10 @@ public sealed interface JobResult {
 
     /** In the order of the pipeline's targets. */
     record CutoverFound(List<TargetFindings> targets) implements JobResult {}
+
+    record Diagnosed(List<Diagnostics.Part> parts, List<Diagnostics.Missing> missing) implements JobResult {}
+
+    record RawLogSaved(RawLog saved) implements JobResult {}
 
     record Done() implements JobResult {}
 

@@ -1,7 +1,6 @@
 package dev.tailrace.client.daemon;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.client.ApplianceAddress;
 import dev.tailrace.client.PinnedJoinCode;
@@ -15,15 +14,8 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options with which an agent or a broker finds its data folder and joins. */
-public final class JoinOptions {
-    @Option(
-            names = "--data-dir",
-            required = true,
-            paramLabel = "FOLDER",
-            description = "Where it keeps its identity and all else that it stores.")
-    private @Nullable Path dataDir;
-
+/** The options with which an agent or a broker joins. */
+final class JoinOptions {
     @Option(names = "--appliance", paramLabel = "URL", description = "The appliance's address. It is remembered.")
     private @Nullable String appliance;
 
@@ -39,17 +31,13 @@ public final class JoinOptions {
     @Option(names = "--name", paramLabel = "NAME", description = "The name to join under. Default: the machine's.")
     private @Nullable String name;
 
-    public Path dataDir() {
-        return requireNonNull(dataDir);
-    }
-
     /** Refuses a data folder that is not there when there is no code either, so that a mistyped one is not made. */
-    public Invitation invitation(Member member) throws IOException {
+    Invitation invitation(Member member, Path dataDir) throws IOException {
         Invitation invitation =
                 new Invitation(appliance == null ? null : ApplianceAddress.parse(appliance), joinCode(), name);
-        if (invitation.code() == null && Files.notExists(dataDir())) {
+        if (invitation.code() == null && Files.notExists(dataDir)) {
             throw member.cannotJoin()
-                    .exception("There is no folder " + dataDir().toAbsolutePath() + ", and no join code was given.");
+                    .exception("There is no folder " + dataDir.toAbsolutePath() + ", and no join code was given.");
         }
         return invitation;
     }

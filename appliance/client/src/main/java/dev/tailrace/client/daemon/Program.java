@@ -7,6 +7,8 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.client.enrolment.Host;
 import dev.tailrace.client.enrolment.Member;
+import dev.tailrace.host.logs.RotatingLog;
+import dev.tailrace.host.services.UninstallCommand;
 import java.io.PrintWriter;
 import java.util.logging.LogManager;
 import java.util.stream.Stream;
@@ -22,7 +24,7 @@ public final class Program {
         // Drivers log through java.util.logging, and may quote a URL or a row.
         LogManager.getLogManager().reset();
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> Crashes.log(failure));
-        CommandLine line = new CommandLine(command);
+        CommandLine line = new CommandLine(command).addSubcommand(new UninstallCommand(member.server()));
         line.getCommandSpec()
                 .version(line.getCommandName() + " " + Host.current().version());
         line.getSubcommands()
@@ -62,5 +64,6 @@ public final class Program {
     private static void print(CommandLine command, Fault fault) {
         String text = fault.toString().replaceAll("tr1\\.[\\w.-]*[\\w-]", "(join code)");
         command.getErr().println("error: " + text.replaceAll("\\p{Cc}", "?"));
+        RotatingLog.lastWords(text);
     }
 }

@@ -5,6 +5,7 @@ import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.client.ApplianceAddress;
 import dev.tailrace.client.ApplianceClient;
 import dev.tailrace.client.Certificates;
+import dev.tailrace.client.Credentials;
 import dev.tailrace.client.Proxies;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
@@ -55,13 +56,21 @@ public record Identity(
         return new Identity(name, address, ca, key, certificate, codeDigest);
     }
 
+    Identity with(X509Certificate renewed) {
+        return new Identity(name, appliance, ca, key, renewed, codeDigest);
+    }
+
+    public Credentials credentials() {
+        return new Credentials(key, certificate);
+    }
+
     /** What the appliance shows, for the person who approves. */
     public String fingerprint() {
-        return Certificates.fingerprint(certificate);
+        return Certificates.keyFingerprint(certificate);
     }
 
     public ApplianceClient connect(Proxies proxies) {
-        return ApplianceClient.forAgent(appliance, ca, proxies, key, certificate);
+        return ApplianceClient.forMember(appliance, ca, proxies, credentials());
     }
 
     @Override

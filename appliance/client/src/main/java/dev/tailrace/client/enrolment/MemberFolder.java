@@ -1,7 +1,8 @@
 package dev.tailrace.client.enrolment;
 
 import dev.tailrace.api.faults.ClientFault;
-import dev.tailrace.client.files.PrivateFiles;
+import dev.tailrace.host.files.PrivateFiles;
+import dev.tailrace.host.services.Installation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -41,7 +42,7 @@ public final class MemberFolder implements AutoCloseable {
      */
     public static MemberFolder open(Member member, Path path, List<String> subfolders, Predicate<String> isOwn) {
         Path root = path.toAbsolutePath();
-        String lock = member.noun() + ".lock";
+        String lock = member.server().lockFile();
         try {
             PrivateFiles.createFolder(root);
             for (String subfolder : subfolders) {
@@ -49,7 +50,9 @@ public final class MemberFolder implements AutoCloseable {
             }
             restrict(
                     root,
-                    isOwn.or(subfolders::contains).or(Set.of(lock, IDENTITY, APPLICATION, "lost+found")::contains));
+                    isOwn.or(subfolders::contains)
+                            .or(Installation.FILES::contains)
+                            .or(Set.of(lock, IDENTITY, APPLICATION, "lost+found")::contains));
             FileChannel channel = lock(root.resolve(lock))
                     .orElseThrow(() -> member.folderInUse()
                             .exception("Another " + member.noun() + " is running on " + root + "."));
@@ -65,7 +68,7 @@ public final class MemberFolder implements AutoCloseable {
     private static void restrict(Path root, Predicate<String> expected) {
         try (Stream<Path> entries = Files.list(root)) {
             if (entries.allMatch(entry -> expected.test(String.valueOf(entry.getFileName())))) {
-                PrivateFiles.restrictFolder(root);
+                PrivateFiles.restrict(root);
             } else {
                 LOG.warn("The data folder {} holds other files too, so its permissions are left as they are.", root);
             }

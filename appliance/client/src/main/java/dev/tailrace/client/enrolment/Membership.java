@@ -16,6 +16,7 @@ import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Optional;
@@ -51,7 +52,16 @@ public final class Membership {
     public Identity identity() throws InterruptedException {
         Optional<Identity> stored = Identity.load(folder.identity());
         if (stored.isPresent()) {
-            return resume(stored.get());
+            Identity identity = resume(stored.get());
+            Instant end = identity.certificate().getNotAfter().toInstant();
+            if (end.isAfter(Instant.now())) {
+                return identity;
+            }
+            LOG.error(
+                    "By this machine's clock, the certificate ended at {}. If so, revoke this {} and give it a new join code.",
+                    end,
+                    member.noun());
+            return replace(identity).orElse(identity);
         }
         ApplianceAddress address = invitation.appliance();
         PinnedJoinCode code = invitation.code();
@@ -61,6 +71,29 @@ public final class Membership {
                             + (code == null ? "no join code" : "no --appliance") + " was given.");
         }
         return join(address, code, Objects.requireNonNullElseGet(invitation.name(), () -> host.memberName(member)));
+    }
+
+    /** As {@link #identity}, but with a new code it asks the appliance, and joins again if that refuses the stored one. */
+    public Identity honouredIdentity() throws InterruptedException {
+        Identity identity = identity();
+        PinnedJoinCode code = invitation.code();
+        if (code == null || digest(code).equals(identity.codeDigest())) {
+            return identity;
+        }
+        try (ApplianceClient client = identity.connect(proxies)) {
+            Identity renewed = identity.with(
+                    Certificates.fromPem(client.call(member.renew()).certificate(), "the appliance's answer"));
+            renewed.save(folder.identity());
+            return renewed;
+        } catch (FaultException e) {
+            if (e.fault().is(member.revoked())) {
+                return replace(identity).orElseThrow();
+            }
+            if (!e.fault().is(member.notApproved())) {
+                throw e;
+            }
+        }
+        return identity;
     }
 
     /** Joins again, if the invitation holds a code that has not been spent. */

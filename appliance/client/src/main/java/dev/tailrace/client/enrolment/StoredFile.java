@@ -3,7 +3,7 @@ package dev.tailrace.client.enrolment;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.client.files.PrivateFiles;
+import dev.tailrace.host.files.PrivateFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

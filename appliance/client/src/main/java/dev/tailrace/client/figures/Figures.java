@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.SourceLog;
+import dev.tailrace.api.releases.Release;
+import dev.tailrace.api.releases.VersionState;
+import dev.tailrace.api.releases.VersionWindow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -76,5 +79,28 @@ public final class Figures {
         }
         long seconds = Duration.between(then, Instant.now()).toSeconds();
         return seconds < 1 ? "just now" : duration(Duration.ofSeconds(seconds)) + " ago";
+    }
+
+    /** Which releases may join, in sentences. */
+    public static String window(VersionWindow window) {
+        List<String> blocked = window.policy().blocked();
+        return "The appliance is of release " + window.appliance() + ". Agents and brokers may join from "
+                + window.oldest()
+                + Release.parse(window.appliance())
+                        .map(own -> " to " + own.major() + "." + own.minor() + ".x.")
+                        .orElse(" on.")
+                + (blocked.isEmpty() ? "" : " Blocked: " + String.join(", ", blocked) + ".");
+    }
+
+    /** A member's version, with how it stands. */
+    public static String version(String version, VersionState state) {
+        return version
+                + switch (state) {
+                    case CURRENT -> " (current)";
+                    case AGEING -> " (ageing)";
+                    case TOO_OLD -> " (too old)";
+                    case AHEAD -> " (ahead of the appliance)";
+                    case BLOCKED -> " (blocked)";
+                };
     }
 }

@@ -10,6 +10,7 @@ import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Field;
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.client.Certificates;
+import dev.tailrace.host.files.PrivateFiles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

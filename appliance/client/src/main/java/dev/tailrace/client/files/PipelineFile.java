@@ -8,6 +8,7 @@ import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.host.files.PrivateFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

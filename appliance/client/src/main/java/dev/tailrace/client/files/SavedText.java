@@ -5,9 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.api.faults.ClientFault;
+import dev.tailrace.host.files.PrivateFiles;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HexFormat;
 
 /** Text as editors and shells save it: UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, any line ending. */
@@ -63,5 +68,14 @@ public final class SavedText {
             return UTF_16LE;
         }
         return start.matches("(feff|00..).*") ? UTF_16BE : UTF_8;
+    }
+
+    /** Reads a small file, such as a certificate. */
+    public static String read(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return decode(in.readNBytes(1 << 20), file.toString());
+        } catch (IOException e) {
+            throw ClientFault.FILE_UNUSABLE.exception(file + " cannot be read: " + PrivateFiles.reason(e) + ".");
+        }
     }
 }

@@ -5,8 +5,6 @@ import dev.tailrace.api.Routes;
 import dev.tailrace.api.agents.AgentList;
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.agents.AgentView.Standing;
-import dev.tailrace.api.engines.EngineDescriptor;
-import dev.tailrace.api.engines.EngineList;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.appliance.http.Call;
@@ -42,11 +40,7 @@ public final class AgentRoutes {
     }
 
     public void bind(Router router) {
-        router.bind(
-                Routes.LIST_AGENTS,
-                call -> store.read(sql -> new AgentList(StoredAgent.all(sql).stream()
-                        .map(agent -> view(sql, agent))
-                        .toList())));
+        router.bind(Routes.LIST_AGENTS, call -> new AgentList(store.read(agents::views)));
         router.bind(Routes.APPROVE_AGENT, call -> setStanding(call, Standing.APPROVED));
         router.bind(Routes.REVOKE_AGENT, call -> setStanding(call, Standing.REVOKED));
         router.bindAction(Routes.REMOVE_AGENT, this::remove);
@@ -62,7 +56,10 @@ public final class AgentRoutes {
             if (standing == Standing.REVOKED) {
                 revocation.follow(sql, name, call.caller().name());
             }
-            return view(sql, require(sql, name));
+            return agents.views(sql).stream()
+                    .filter(agent -> agent.name().equals(name))
+                    .findFirst()
+                    .orElseThrow();
         });
         LOG.info("{} {} agent {}.", call.caller().name(), standing.name().toLowerCase(Locale.ROOT), name);
         watch.assignmentsChanged(name);
@@ -84,24 +81,6 @@ public final class AgentRoutes {
         LOG.info("{} removed agent {}.", call.caller().name(), name);
         watch.wake(name);
         watch.wake(AgentWatch.BROKERS);
-    }
-
-    private AgentView view(Sql sql, StoredAgent agent) {
-        EngineList engines = sql.first(
-                        "SELECT engines_json FROM agents WHERE name = ?",
-                        row -> row.json("engines_json", EngineList.class),
-                        agent.name())
-                .orElseThrow();
-        return new AgentView(
-                agent.name(),
-                agent.standing(),
-                agents.presence(agent),
-                agent.host(),
-                agent.version(),
-                agent.fingerprint(),
-                agents.lastSeenAt(agent),
-                engines.engines().stream().map(EngineDescriptor::name).toList(),
-                pipelinesOf(sql, agent));
     }
 
     private static List<String> pipelinesOf(Sql sql, StoredAgent agent) {

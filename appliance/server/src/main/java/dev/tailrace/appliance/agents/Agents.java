@@ -1,5 +1,6 @@
 package dev.tailrace.appliance.agents;
 
+import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.agents.AgentView.Presence;
 import dev.tailrace.api.agents.AgentView.Standing;
 import dev.tailrace.api.agents.EnrolmentRequest;
@@ -12,12 +13,14 @@ import dev.tailrace.api.work.AgentReport;
 import dev.tailrace.appliance.certificates.Certificates;
 import dev.tailrace.appliance.http.Caller;
 import dev.tailrace.appliance.names.Names;
+import dev.tailrace.appliance.releases.Versions;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,11 +34,13 @@ public final class Agents implements Roster {
     private static final Duration OFFLINE_AFTER = Duration.ofSeconds(60);
 
     private final Store store;
+    private final Versions versions;
     private final InstantSource clock;
     /** The last call with each certificate, until it is saved. Agents call every second, which is too often for the disk. */
     private final Map<String, Instant> unsavedCalls = new ConcurrentHashMap<>();
 
-    public Agents(Store store, InstantSource clock) {
+    public Agents(Store store, Versions versions, InstantSource clock) {
+        this.versions = versions;
         this.store = store;
         this.clock = clock;
     }
@@ -46,7 +51,7 @@ public final class Agents implements Roster {
             throw ApplianceFault.AGENT_CERTIFICATE_MISSING.exception(
                     "The request came without an agent's certificate.");
         }
-        StoredAgent agent = holderOf(Certificates.fingerprint(certificate));
+        StoredAgent agent = holderOf(Certificates.keyFingerprint(certificate));
         unsavedCalls.put(agent.fingerprint(), clock.instant());
         if (agent.standing() == Standing.PENDING && !mayBePending) {
             throw new FaultException(notApproved(agent.name()));
@@ -61,6 +66,38 @@ public final class Agents implements Roster {
 
     public Presence presence(Sql sql, String name) {
         return StoredAgent.find(sql, name).map(this::presence).orElse(Presence.OFFLINE);
+    }
+
+    /** By name. */
+    public List<AgentView> views(Sql sql) {
+        Map<String, List<String>> pipelines =
+                sql.grouped("SELECT agent, name FROM pipelines ORDER BY name", "agent", "name");
+        // Agents of one release describe the same engines, at length.
+        Map<String, List<String>> byDescription = new HashMap<>();
+        Map<String, List<String>> engines = new HashMap<>();
+        sql.list(
+                "SELECT name, engines_json FROM agents",
+                row -> engines.put(
+                        row.text("name"),
+                        byDescription.computeIfAbsent(
+                                row.text("engines_json"),
+                                any -> row.json("engines_json", EngineList.class).engines().stream()
+                                        .map(EngineDescriptor::name)
+                                        .toList())));
+        return StoredAgent.all(sql).stream()
+                .map(agent -> new AgentView(
+                        agent.name(),
+                        agent.standing(),
+                        presence(agent),
+                        agent.host(),
+                        agent.version(),
+                        versions.stateOf(agent.version()),
+                        agent.fingerprint(),
+                        agent.validUntil(),
+                        lastSeenAt(agent),
+                        engines.getOrDefault(agent.name(), List.of()),
+                        pipelines.getOrDefault(agent.name(), List.of())))
+                .toList();
     }
 
     /** The approved agents that are online. */
@@ -116,7 +153,7 @@ public final class Agents implements Roster {
         return true;
     }
 
-    /** Names, by the fingerprints of their certificates and in that order. */
+    /** Names, by the fingerprints of their keys and in that order. */
     public Map<String, String> approvedByFingerprint(Sql sql) {
         Map<String, String> names = new TreeMap<>();
         StoredAgent.all(sql).stream()
@@ -138,6 +175,15 @@ public final class Agents implements Roster {
     }
 
     @Override
+    public void renew(Sql sql, String name, X509Certificate certificate) {
+        sql.update(
+                "UPDATE agents SET certificate = ?, valid_until = ? WHERE name = ?",
+                Certificates.pem(certificate),
+                certificate.getNotAfter().toInstant(),
+                name);
+    }
+
+    @Override
     public FaultException nameTaken(String name) {
         return ApplianceFault.AGENT_NAME_TAKEN.exception("An agent named " + name + " has joined already.");
     }
@@ -146,12 +192,13 @@ public final class Agents implements Roster {
     public void add(Sql sql, EnrolmentRequest request, X509Certificate certificate) {
         sql.update(
                 """
-                MERGE INTO agents (name, standing, fingerprint, certificate, host, version, engines_json, last_seen_at)
-                KEY (name) VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+                MERGE INTO agents (name, standing, fingerprint, certificate, valid_until, host, version, engines_json, last_seen_at)
+                KEY (name) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 request.name(),
                 Standing.PENDING,
-                Certificates.fingerprint(certificate),
+                Certificates.keyFingerprint(certificate),
                 Certificates.pem(certificate),
+                certificate.getNotAfter().toInstant(),
                 StoredAgent.label(request.host()),
                 StoredAgent.label(request.version()),
                 Sql.json(new EngineList(List.of())),
@@ -184,11 +231,11 @@ public final class Agents implements Roster {
                 "Agent " + name + " waits for approval.", "Approve it with tailrace agent approve " + name + ".");
     }
 
-    Instant lastSeenAt(StoredAgent agent) {
+    private Instant lastSeenAt(StoredAgent agent) {
         return unsavedCalls.getOrDefault(agent.fingerprint(), agent.lastSeenAt());
     }
 
-    Presence presence(StoredAgent agent) {
+    private Presence presence(StoredAgent agent) {
         Instant now = clock.instant();
         Duration silence = Duration.between(lastSeenAt(agent), now);
         if (agent.standing() == Standing.REVOKED || silence.compareTo(OFFLINE_AFTER) >= 0) {

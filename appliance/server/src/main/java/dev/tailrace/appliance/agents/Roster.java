@@ -14,6 +14,8 @@ public interface Roster {
     /** The certificate, in PEM, of whoever holds a name. One that was revoked holds none. */
     Optional<String> certificateOf(Sql sql, String name);
 
+    void renew(Sql sql, String name, X509Certificate certificate);
+
     FaultException nameTaken(String name);
 
     /** Adds a member that waits for approval. It takes the place of a revoked one of the same name. */

@@ -18,11 +18,12 @@ record StoredAgent(
         AgentView.Standing standing,
         String fingerprint,
         String certificate,
+        Instant validUntil,
         String host,
         String version,
         Instant lastSeenAt) {
     private static final String SELECT =
-            "SELECT name, standing, fingerprint, certificate, host, version, last_seen_at FROM agents ";
+            "SELECT name, standing, fingerprint, certificate, valid_until, host, version, last_seen_at FROM agents ";
 
     static List<StoredAgent> all(Sql sql) {
         return sql.list(SELECT + "ORDER BY name", StoredAgent::read);
@@ -47,6 +48,7 @@ record StoredAgent(
                 AgentView.Standing.valueOf(row.text("standing")),
                 row.text("fingerprint"),
                 row.text("certificate"),
+                row.get("valid_until", Instant.class),
                 row.text("host"),
                 row.text("version"),
                 row.get("last_seen_at", Instant.class));

@@ -61,14 +61,7 @@ public final class BrokerAdministration {
     }
 
     public void bind(Router router) {
-        router.bind(
-                BrokerRoutes.LIST,
-                call -> store.read(sql -> {
-                    Map<String, List<String>> users = users(sql);
-                    return new BrokerList(StoredBroker.all(sql).stream()
-                            .map(broker -> view(broker, users))
-                            .toList());
-                }));
+        router.bind(BrokerRoutes.LIST, call -> new BrokerList(store.read(this::views)));
         router.bind(BrokerRoutes.APPROVE, this::approve);
         router.bind(
                 BrokerRoutes.REVOKE,
@@ -76,6 +69,13 @@ public final class BrokerAdministration {
         router.bind(BrokerRoutes.SET_DIAL_ADDRESS, this::setDialAddress);
         router.bindAction(BrokerRoutes.REMOVE, this::remove);
         router.bindWaiting(BrokerRoutes.LOOK_UP, call -> lookUp(call.body()));
+    }
+
+    /** By name. */
+    public List<BrokerView> views(Sql sql) {
+        List<StoredBroker> all = StoredBroker.all(sql);
+        Map<String, List<String>> users = all.isEmpty() ? Map.of() : users(sql);
+        return all.stream().map(broker -> view(broker, users)).toList();
     }
 
     private BrokerView approve(Call<BrokerApproval> call) {

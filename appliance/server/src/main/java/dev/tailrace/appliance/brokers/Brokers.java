@@ -12,6 +12,7 @@ import dev.tailrace.appliance.agents.Roster;
 import dev.tailrace.appliance.certificates.Certificates;
 import dev.tailrace.appliance.http.Caller;
 import dev.tailrace.appliance.names.Names;
+import dev.tailrace.appliance.releases.Versions;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
 import java.security.cert.X509Certificate;
@@ -27,9 +28,11 @@ public final class Brokers implements Roster {
     private static final Duration SILENT_AFTER = Duration.ofSeconds(20);
 
     private final Store store;
+    private final Versions versions;
     private final InstantSource clock;
 
-    public Brokers(Store store, InstantSource clock) {
+    public Brokers(Store store, Versions versions, InstantSource clock) {
+        this.versions = versions;
         this.store = store;
         this.clock = clock;
     }
@@ -40,7 +43,7 @@ public final class Brokers implements Roster {
             throw ApplianceFault.AGENT_CERTIFICATE_MISSING.exception(
                     "The request came without a broker's certificate.");
         }
-        StoredBroker broker = store.read(sql -> holderOf(sql, Certificates.fingerprint(certificate)));
+        StoredBroker broker = store.read(sql -> holderOf(sql, Certificates.keyFingerprint(certificate)));
         return new Caller(broker.name(), broker.fingerprint());
     }
 
@@ -57,6 +60,15 @@ public final class Brokers implements Roster {
     }
 
     @Override
+    public void renew(Sql sql, String name, X509Certificate certificate) {
+        sql.update(
+                "UPDATE brokers SET certificate = ?, valid_until = ? WHERE name = ?",
+                Certificates.pem(certificate),
+                certificate.getNotAfter().toInstant(),
+                name);
+    }
+
+    @Override
     public FaultException nameTaken(String name) {
         return BrokerFault.BROKER_NAME_TAKEN.exception("A broker named " + name + " has joined already.");
     }
@@ -66,12 +78,13 @@ public final class Brokers implements Roster {
     public void add(Sql sql, EnrolmentRequest request, X509Certificate certificate) {
         sql.update(
                 """
-                MERGE INTO brokers (name, standing, fingerprint, certificate, host, version, report_json, last_seen_at)
-                KEY (name) VALUES (?, ?, ?, ?, ?, ?, NULL, ?)""",
+                MERGE INTO brokers (name, standing, fingerprint, certificate, valid_until, host, version, report_json, last_seen_at)
+                KEY (name) VALUES (?, ?, ?, ?, ?, ?, ?, NULL, ?)""",
                 request.name(),
                 Standing.PENDING,
-                Certificates.fingerprint(certificate),
+                Certificates.keyFingerprint(certificate),
                 Certificates.pem(certificate),
+                certificate.getNotAfter().toInstant(),
                 Names.printable(request.host(), 255),
                 Names.printable(request.version(), 255),
                 clock.instant());
@@ -110,7 +123,9 @@ public final class Brokers implements Roster {
                 report.map(BrokerReport::warnings).orElse(List.of()),
                 broker.host(),
                 broker.version(),
+                versions.stateOf(broker.version()),
                 broker.fingerprint(),
+                broker.validUntil(),
                 reporting,
                 broker.lastSeenAt(),
                 broker.folders(),

@@ -43,9 +43,9 @@ public final class CertificateAuthority {
 
     static final Duration SERVER_LIFE = Duration.ofDays(397);
 
-    private static final String KEY_FILE = "ca.key";
+    public static final String KEY_FILE = "ca.key";
     private static final Duration AUTHORITY_LIFE = Duration.ofDays(30 * 365);
-    private static final Duration AGENT_LIFE = Duration.ofDays(10 * 365);
+    private static final Duration MEMBER_LIFE = Duration.ofDays(2 * 365);
     /** Lets a machine whose clock is behind accept a new certificate. */
     private static final Duration BACKDATING = Duration.ofDays(2);
 
@@ -98,7 +98,7 @@ public final class CertificateAuthority {
      * For an agent or a broker. A broker's is no server certificate, with which it could pass for the appliance: agents pin it.
      */
     public X509Certificate issueToMember(String kind, String member, PublicKey memberKey, Instant now) {
-        return issue(name(kind + "s", member), memberKey, KeyPurposeId.id_kp_clientAuth, List.of(), now, AGENT_LIFE);
+        return issue(name(kind + "s", member), memberKey, KeyPurposeId.id_kp_clientAuth, List.of(), now, MEMBER_LIFE);
     }
 
     X509Certificate issueToServer(Collection<String> hosts, PublicKey serverKey, Instant now) {

@@ -46,7 +46,7 @@ public final class HostNames {
                 .collect(Collectors.toSet());
     }
 
-    private static Optional<String> normalise(String host) {
+    static Optional<String> normalise(String host) {
         String bare = host.strip().replaceAll("^\\[(.*)]$", "$1").replaceAll("\\.$", "");
         if (IPAddress.isValid(bare)) {
             return Optional.of(bare.toLowerCase(Locale.ROOT));

@@ -7,15 +7,15 @@ import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemReader;
 
 /** DER as text, with the same line ends on every platform. */
-final class Pem {
+public final class Pem {
     private Pem() {}
 
-    static String write(String type, byte[] der) {
+    public static String write(String type, byte[] der) {
         String lines = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der);
         return "-----BEGIN " + type + "-----\n" + lines + "\n-----END " + type + "-----\n";
     }
 
-    static byte[] read(String text) throws IOException {
+    public static byte[] read(String text) throws IOException {
         try (var reader = new PemReader(new StringReader(text))) {
             PemObject object = reader.readPemObject();
             if (object == null) {

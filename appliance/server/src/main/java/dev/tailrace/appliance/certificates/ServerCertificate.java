@@ -1,10 +1,8 @@
 package dev.tailrace.appliance.certificates;
 
-import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyStore;
-import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -47,14 +45,11 @@ public final class ServerCertificate {
         covered = wantedNames();
         renewAt = now.plus(CertificateAuthority.SERVER_LIFE.dividedBy(2));
         KeyPair keys = CertificateAuthority.newKeys();
-        X509Certificate[] chain = {authority.issueToServer(covered, keys.getPublic(), now), authority.certificate()};
+        var chain = List.of(authority.issueToServer(covered, keys.getPublic(), now), authority.certificate());
         LOG.info("The server certificate covers {}.", String.join(", ", covered));
         try {
-            KeyStore store = KeyStore.getInstance("PKCS12");
-            store.load(null, null);
-            store.setKeyEntry("server", keys.getPrivate(), new char[0], chain);
-            return store;
-        } catch (IOException | GeneralSecurityException e) {
+            return Certificates.identity(keys.getPrivate(), chain);
+        } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
     }

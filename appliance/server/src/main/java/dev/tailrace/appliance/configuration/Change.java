@@ -7,10 +7,11 @@ import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Field;
 import dev.tailrace.api.engines.Secret;
+import dev.tailrace.api.faults.UserFault;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.schemas.TablesResult;
-import dev.tailrace.appliance.sessions.Tokens;
 import dev.tailrace.appliance.store.Sql;
+import dev.tailrace.appliance.users.Tokens;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -49,6 +50,9 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
         var spec = new ConnectionSpec(given.name(), given.engine(), given.fields(), given.secret(), after);
 
         List<Difference> differences = compare(stored.map(Change::settings).orElse(Map.of()), settings(spec));
+        if (after != null && given.password() == null) {
+            requireSameLogin(given.name(), differences, engine);
+        }
         if (!Objects.equals(before, after)) {
             differences.add(new Difference(
                     "password", before == null ? null : PASSWORD_STORED, after == null ? null : PASSWORD_NEW));
@@ -75,6 +79,20 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
                 .filter(setting -> !isTakenUpLive(setting))
                 .toList();
         return new Change<>(spec, stored.isEmpty(), differences, relocating);
+    }
+
+    /** Else whoever may edit a connection could have its password sent to a server of their own. */
+    private static void requireSameLogin(String name, List<Difference> differences, EngineDescriptor engine) {
+        List<String> changed = differences.stream()
+                .map(Difference::setting)
+                .filter(setting -> setting.equals("engine")
+                        || engine.fields().stream()
+                                .anyMatch(field -> field.key().equals(setting) && field.bindsPassword()))
+                .toList();
+        if (!changed.isEmpty()) {
+            throw UserFault.PASSWORD_NEEDED_AGAIN.exception("Connection " + name + " has a stored password, and its "
+                    + String.join(" and ", changed) + " would change.");
+        }
     }
 
     boolean changesAnything() {

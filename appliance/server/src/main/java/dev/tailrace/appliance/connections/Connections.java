@@ -6,11 +6,16 @@ import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.appliance.certificates.Certificates;
 import dev.tailrace.appliance.store.Row;
 import dev.tailrace.appliance.store.Sql;
+import java.security.cert.CertificateException;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,10 +36,12 @@ public final class Connections {
     }
 
     public List<ConnectionView> views(Sql sql) {
+        Map<String, List<String>> users = sql.grouped("""
+                SELECT c.connection, p.name FROM pipeline_connections c JOIN pipelines p ON p.id = c.pipeline_id
+                ORDER BY p.name""", "connection", "name");
         return sql.list("SELECT * FROM connections ORDER BY name", row -> {
             ConnectionSpec spec = read(row, null);
-            List<String> usedBy =
-                    uses(sql, spec.name()).stream().map(Use::pipeline).toList();
+            List<String> usedBy = users.getOrDefault(spec.name(), List.of());
             boolean passwordStored =
                     row.optional("sealed_password", byte[].class).isPresent();
             return new ConnectionView(spec.name(), spec.engine(), spec.fields(), spec.secret(), passwordStored, usedBy);
@@ -67,6 +74,29 @@ public final class Connections {
         return sql.first("""
                 SELECT p.spec_json FROM pipeline_connections c JOIN pipelines p ON p.id = c.pipeline_id
                 WHERE c.connection = ? AND c.role = ? AND p.agent = ? ORDER BY p.name""", row -> row.json("spec_json", PipelineSpec.class).source(), name, Role.SOURCE, agent);
+    }
+
+    /** When the last of each connection's CA certificates ends, by a subject such as "connection shop". */
+    public Map<String, Instant> expiries(Sql sql) {
+        Map<String, Instant> ends = new TreeMap<>();
+        for (ConnectionSpec spec : sql.list(
+                "SELECT * FROM connections WHERE fields_json LIKE '%BEGIN CERTIFICATE%'", row -> read(row, null))) {
+            spec.fields().values().stream()
+                    .flatMap(value -> lastEnd(value).stream())
+                    .findFirst()
+                    .ifPresent(end -> ends.put("connection " + spec.name(), end));
+        }
+        return ends;
+    }
+
+    private static Optional<Instant> lastEnd(String value) {
+        try {
+            return Certificates.parseAll(value).stream()
+                    .map(each -> each.getNotAfter().toInstant())
+                    .max(Comparator.naturalOrder());
+        } catch (CertificateException otherKindOfField) {
+            return Optional.empty();
+        }
     }
 
     public void save(Sql sql, ConnectionSpec spec) {

@@ -18,13 +18,13 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * Encrypts database passwords under a key that is kept outside the database. A sealed password is bound to its
- * connection's name:
+ * Encrypts database passwords and channels under a key that is kept outside the database. What is sealed is bound to its
+ * owner's name:
  *
  * <pre>version (1 byte) | nonce (12) | AES-256-GCM of the UTF-8 password | tag (16)</pre>
  */
 public final class PasswordKey {
-    private static final String FILE = "passwords.key";
+    public static final String FILE = "passwords.key";
     private static final String HEADER = "tailrace-password-key 1";
     private static final Pattern FILE_FORM = Pattern.compile(HEADER + "\\R([0-9a-f]{64})\\s*");
     private static final byte VERSION = 1;
@@ -53,12 +53,12 @@ public final class PasswordKey {
         return new PasswordKey(new SecretKeySpec(HexFormat.of().parseHex(content.group(1)), "AES"));
     }
 
-    byte[] seal(String connection, Secret password) {
+    public byte[] seal(String owner, Secret password) {
         byte[] prefix = new byte[PREFIX_BYTES];
         RANDOM.nextBytes(prefix);
         prefix[0] = VERSION;
         try {
-            byte[] encrypted = cipher(Cipher.ENCRYPT_MODE, prefix, connection)
+            byte[] encrypted = cipher(Cipher.ENCRYPT_MODE, prefix, owner)
                     .doFinal(password.reveal().getBytes(UTF_8));
             return ByteBuffer.allocate(PREFIX_BYTES + encrypted.length)
                     .put(prefix)
@@ -69,10 +69,10 @@ public final class PasswordKey {
         }
     }
 
-    /** Empty when it was sealed under another key or for another connection. */
-    Optional<Secret> unseal(String connection, byte[] sealed) {
+    /** Empty when it was sealed under another key or for another owner. */
+    public Optional<Secret> unseal(String owner, byte[] sealed) {
         try {
-            byte[] plain = cipher(Cipher.DECRYPT_MODE, sealed, connection)
+            byte[] plain = cipher(Cipher.DECRYPT_MODE, sealed, owner)
                     .doFinal(sealed, PREFIX_BYTES, sealed.length - PREFIX_BYTES);
             return Optional.of(new Secret(new String(plain, UTF_8)));
         } catch (AEADBadTagException e) {
@@ -82,11 +82,11 @@ public final class PasswordKey {
         }
     }
 
-    private Cipher cipher(int mode, byte[] prefix, String connection) throws GeneralSecurityException {
+    private Cipher cipher(int mode, byte[] prefix, String owner) throws GeneralSecurityException {
         Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
         cipher.init(mode, key, new GCMParameterSpec(TAG_BITS, prefix, 1, NONCE_BYTES));
         cipher.updateAAD(prefix, 0, 1);
-        cipher.updateAAD(connection.getBytes(UTF_8));
+        cipher.updateAAD(owner.getBytes(UTF_8));
         return cipher;
     }
 }

@@ -1,6 +1,6 @@
 package dev.tailrace.appliance.http;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.tailrace.api.Attachment;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.BrokerFault;
@@ -8,19 +8,23 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCatalogue;
 import dev.tailrace.api.faults.FaultCode;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.OperationsFault;
 import dev.tailrace.api.faults.RequestFault;
 import dev.tailrace.api.faults.TableFault;
+import dev.tailrace.api.faults.UserFault;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletionException;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes results and faults as JSON. */
+/** Writes results and faults. */
 final class Answers {
     private static final Logger LOG = LoggerFactory.getLogger(Answers.class);
 
@@ -32,8 +36,15 @@ final class Answers {
                 .put(HttpHeader.CACHE_CONTROL, "no-store")
                 .put("X-Content-Type-Options", "nosniff");
         try {
-            response.write(true, ByteBuffer.wrap(Json.MAPPER.writeValueAsBytes(body)), callback);
-        } catch (JsonProcessingException | RuntimeException e) {
+            if (body instanceof Attachment file) {
+                response.getHeaders()
+                        .put(HttpHeader.CONTENT_TYPE, file.mediaType())
+                        .put(HttpHeader.CONTENT_LENGTH, file.bytes());
+                Content.copy(Content.Source.from(file.open()), response, callback);
+            } else {
+                response.write(true, ByteBuffer.wrap(Json.MAPPER.writeValueAsBytes(body)), callback);
+            }
+        } catch (IOException | RuntimeException e) {
             callback.failed(e);
         }
     }
@@ -85,6 +96,22 @@ final class Answers {
             return HttpStatus.CONFLICT_409;
         }
         FaultCode kind = FaultCatalogue.find(fault.code()).orElse(null);
+        if (kind instanceof UserFault user) {
+            return switch (user) {
+                case ROLE_TOO_LOW, PASSWORD_TEMPORARY -> HttpStatus.FORBIDDEN_403;
+                case PASSWORD_REFUSED, EMAIL_INVALID, PASSWORD_NEEDED_AGAIN -> HttpStatus.BAD_REQUEST_400;
+                case NAME_TAKEN, LAST_ADMIN -> HttpStatus.CONFLICT_409;
+            };
+        }
+        if (kind instanceof OperationsFault operations) {
+            return switch (operations) {
+                case VERSION_REFUSED -> HttpStatus.FORBIDDEN_403;
+                case CHANNEL_INVALID -> HttpStatus.BAD_REQUEST_400;
+                case DELIVERY_FAILED -> HttpStatus.BAD_GATEWAY_502;
+                case TOO_SOON -> HttpStatus.TOO_MANY_REQUESTS_429;
+                case NO_RAW_LOG, MEMBER_SILENT, CERTIFICATE_EXPIRING, SPOOL_FILLING -> HttpStatus.CONFLICT_409;
+            };
+        }
         if (kind instanceof RequestFault limit) {
             return switch (limit) {
                 case TOO_MANY_REQUESTS -> HttpStatus.TOO_MANY_REQUESTS_429;

@@ -1,10 +1,16 @@
 package dev.tailrace.appliance.http;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.api.Empty;
 import dev.tailrace.api.InputLimits;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.faults.ApplianceFault;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.UserFault;
+import dev.tailrace.api.users.UserRole;
 import dev.tailrace.appliance.names.Names;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -24,9 +30,11 @@ final class ApiHandler extends Handler.Abstract {
 
     private final Router router;
     private final Gate gate;
+    private final List<Witness> witnesses;
     private final RateLimit rate;
 
-    ApiHandler(Router router, Gate gate, RateLimit rate) {
+    ApiHandler(Router router, Gate gate, List<Witness> witnesses, RateLimit rate) {
+        this.witnesses = witnesses;
         this.router = router;
         this.gate = gate;
         this.rate = rate;
@@ -82,12 +90,38 @@ final class ApiHandler extends Handler.Abstract {
         String address = Request.getRemoteAddr(request);
         // Once before the body, so that a stranger cannot fill memory, and once after, so that a slow body outlasts no
         // revocation.
-        rate.count(gate.admit(route, token, certificate), address);
+        Caller first = gate.admit(route, token, certificate);
+        rate.count(first, address);
+        String name = binding.nameIn(path);
+        requireRole(route, new Call<>(new Empty(), name, first, address));
         return Upload.read(request, InputLimits.bodyBytes(route.access())).thenCompose(bytes -> {
             Caller caller = gate.admit(route, token, certificate);
-            Q body = BodyReader.of(route).read(bytes, route.request());
-            return binding.handler().apply(new Call<>(body, binding.nameIn(path), caller, address));
+            requireRole(route, new Call<>(new Empty(), name, caller, address));
+            return witnessed(
+                    binding, new Call<>(BodyReader.of(route).read(bytes, route.request()), name, caller, address));
         });
+    }
+
+    private void requireRole(Route<?, ?> route, Call<Empty> call) {
+        Caller caller = call.caller();
+        UserRole needed = route.access().role().orElse(null);
+        if (needed != null && !caller.isAtLeast(needed)) {
+            String who =
+                    caller.apiToken() == null ? caller.name() + " is " : "token " + caller.apiToken() + " acts as ";
+            Fault fault = UserFault.ROLE_TOO_LOW.fault("That takes " + needed.withArticle() + ", and " + who
+                    + requireNonNull(caller.role()).withArticle() + ".");
+            witnesses.forEach(witness -> witness.refused(route, call, fault));
+            throw new FaultException(fault);
+        }
+    }
+
+    private <Q, R> CompletableFuture<R> witnessed(Router.Binding<Q, R> binding, Call<Q> call) {
+        List<Witness.Ending> endings = witnesses.stream()
+                .map(witness -> witness.began(binding.route(), call))
+                .toList();
+        return CompletableFuture.completedFuture(call)
+                .thenCompose(binding.handler())
+                .whenComplete((result, failure) -> endings.forEach(ending -> ending.accept(result, failure)));
     }
 
     private static @Nullable String bearerToken(Request request) {

@@ -6,7 +6,9 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
@@ -14,25 +16,64 @@ import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
 
-/** One TLS port for people and agents. It asks for a client certificate, and serves callers without one too. */
+/** The API, on one TLS port or several. */
 public final class HttpsServer implements AutoCloseable {
     /** Of a request's first line and its headers together. */
     static final int HEAD_BYTES = 8 << 10;
 
     private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(1);
 
-    private final SslContextFactory.Server tls = new SslContextFactory.Server();
     private final Server server;
-    private final ServerConnector connector;
 
-    public HttpsServer(KeyStore identity, X509Certificate authority, Router router, Gate gate) {
+    public HttpsServer() {
+        var threads = new QueuedThreadPool(64, 4);
+        threads.setName("https");
+        server = new Server(threads);
+        server.setErrorHandler(Answers::refuseForJetty);
+    }
+
+    /** A port that has been taken. */
+    public static final class Port {
+        private final SslContextFactory.Server tls;
+        private final ListenAddress address;
+
+        private Port(SslContextFactory.Server tls, ListenAddress address) {
+            this.tls = tls;
+            this.address = address;
+        }
+
+        /** With the number that it got. */
+        public ListenAddress address() {
+            return address;
+        }
+
+        /** Presents another certificate to new connections. */
+        public void present(KeyStore identity) {
+            try {
+                tls.reload(factory -> factory.setKeyStore(identity));
+            } catch (Exception e) {
+                throw new IllegalStateException("Jetty did not take the new certificate", e);
+            }
+        }
+    }
+
+    /**
+     * Takes a port, on which nothing is answered before {@link #start}.
+     *
+     * @param members the CA of agents and brokers. With it, the port asks for a client certificate, and serves callers without one too
+     */
+    public Port open(ListenAddress address, KeyStore identity, @Nullable X509Certificate members) {
+        var tls = new SslContextFactory.Server();
         tls.setKeyStore(identity);
         tls.setKeyStorePassword("");
-        tls.setTrustStore(trusting(authority));
-        tls.setWantClientAuth(true);
+        if (members != null) {
+            tls.setTrustStore(trusting(members));
+            tls.setWantClientAuth(true);
+        }
         tls.setIncludeProtocols("TLSv1.3", "TLSv1.2");
-        tls.setIncludeCipherSuites("TLS_(AES|CHACHA20)_.*", "TLS_ECDHE_ECDSA_WITH_.*(GCM|POLY1305).*");
+        tls.setIncludeCipherSuites("TLS_(AES|CHACHA20)_.*", "TLS_ECDHE_(ECDSA|RSA)_WITH_.*(GCM|POLY1305).*");
         tls.setRenegotiationAllowed(false);
 
         var secure = new SecureRequestCustomizer();
@@ -43,22 +84,13 @@ public final class HttpsServer implements AutoCloseable {
         http.setRequestHeaderSize(HEAD_BYTES);
         http.addCustomizer(secure);
 
-        var threads = new QueuedThreadPool(64, 4);
-        threads.setName("https");
-        server = new Server(threads);
-        connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
+        var connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
         connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
         // Every agent dials at once after a restart.
         connector.setAcceptQueueSize(1024);
-        server.addConnector(connector);
-        server.setHandler(new ApiHandler(router, gate, new RateLimit(System::nanoTime)));
-        server.setErrorHandler(Answers::refuseForJetty);
-    }
-
-    /** Returns the address with the port that it got. */
-    public ListenAddress start(ListenAddress address) {
         connector.setHost(address.host());
         connector.setPort(address.port());
+        server.addConnector(connector);
         try {
             connector.open();
         } catch (IOException e) {
@@ -66,20 +98,15 @@ public final class HttpsServer implements AutoCloseable {
             String reason = Objects.requireNonNullElse(cause.getMessage(), "the name does not resolve");
             throw ApplianceFault.APPLIANCE_CANNOT_LISTEN.exception("Cannot listen on " + address + ": " + reason + ".");
         }
+        return new Port(tls, new ListenAddress(address.host(), connector.getLocalPort()));
+    }
+
+    public void start(Router router, Gate gate, List<Witness> witnesses) {
+        server.setHandler(new ApiHandler(router, gate, witnesses, new RateLimit(System::nanoTime)));
         try {
             server.start();
         } catch (Exception e) {
             throw new IllegalStateException("Jetty did not start", e);
-        }
-        return new ListenAddress(address.host(), connector.getLocalPort());
-    }
-
-    /** Presents another certificate to new connections. */
-    public void present(KeyStore identity) {
-        try {
-            tls.reload(factory -> factory.setKeyStore(identity));
-        } catch (Exception e) {
-            throw new IllegalStateException("Jetty did not take the new certificate", e);
         }
     }
 
@@ -90,6 +117,8 @@ public final class HttpsServer implements AutoCloseable {
         } catch (Exception e) {
             throw new IllegalStateException("Jetty did not stop", e);
         }
+        // Jetty leaves open the ports of a server that never started.
+        Stream.of(server.getConnectors()).forEach(connector -> ((ServerConnector) connector).close());
     }
 
     private static KeyStore trusting(X509Certificate authority) {

@@ -3,16 +3,19 @@ package dev.tailrace.appliance.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tailrace.api.Attachment;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.users.UserRole;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** The OpenAPI 3.1 description of routes and their records. */
@@ -62,7 +65,10 @@ public final class OpenApi {
         ObjectNode operation = object().put("operationId", route.id()).put("summary", route.summary());
         ArrayNode security = operation.putArray("security");
         if (route.access() != Route.Access.ANYONE) {
-            security.addObject().putArray(route.access().name().toLowerCase(Locale.ROOT));
+            Optional<UserRole> role = route.access().role();
+            ArrayNode roles = security.addObject()
+                    .putArray(role.isPresent() ? "user" : route.access().name().toLowerCase(Locale.ROOT));
+            role.ifPresent(least -> roles.add(least.name().toLowerCase(Locale.ROOT)));
         }
         if (route.path().contains("{name}")) {
             operation
@@ -84,7 +90,11 @@ public final class OpenApi {
 
     private ObjectNode content(Class<?> type) {
         ObjectNode holder = object();
-        holder.putObject("content").putObject("application/json").set("schema", schema(Shape.of(type)));
+        if (type == Attachment.class) {
+            holder.putObject("content").putObject("*/*");
+        } else {
+            holder.putObject("content").putObject("application/json").set("schema", schema(Shape.of(type)));
+        }
         return holder;
     }
 

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -39,6 +40,12 @@ record Outsider(TableName table, Fault reason, boolean asked) {
                 .filter(outsider -> pipeline.canResume()
                         && (outsider.asked || pipeline.spec().addNewTables() != null))
                 .toList();
+    }
+
+    /** The ids of the pipelines that have any, which are few. */
+    static Set<String> holders(Sql sql) {
+        return Set.copyOf(sql.list(
+                "SELECT pipeline_id FROM pipeline_loads WHERE outsiders_json <> '[]'", row -> row.text("pipeline_id")));
     }
 
     static void save(Sql sql, StoredPipeline pipeline, Collection<Outsider> outsiders) {

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -92,19 +93,20 @@ public final class Reports {
                     : amended(progress, RestingTables.remaining(sql, pipeline, targets), List.of());
         }
         return status(
-                sql,
                 pipeline,
+                Outsider.read(sql, pipeline),
                 agents.presence(sql, pipeline.agent()),
                 progress,
                 compares.last(sql, pipeline).orElse(null));
     }
 
-    List<PipelineSummary> summaries(Sql sql) {
+    public List<PipelineSummary> summaries(Sql sql) {
+        Set<String> withOutsiders = Outsider.holders(sql);
         Map<String, AgentView.Presence> presence = new HashMap<>();
         return PipelineRows.all(sql).stream()
                 .map(pipeline -> status(
-                        sql,
                         pipeline,
+                        withOutsiders.contains(pipeline.id()) ? Outsider.read(sql, pipeline) : List.of(),
                         presence.computeIfAbsent(pipeline.agent(), agent -> agents.presence(sql, agent)),
                         progress(pipeline),
                         null))
@@ -178,12 +180,12 @@ public final class Reports {
     }
 
     private PipelineStatus status(
-            Sql sql,
             StoredPipeline pipeline,
+            List<Outsider> outsiders,
             AgentView.Presence presence,
             @Nullable PipelineProgress progress,
             @Nullable CompareRun lastCompare) {
-        List<Fault> warnings = Outsider.warnings(Outsider.read(sql, pipeline));
+        List<Fault> warnings = Outsider.warnings(outsiders);
         return new PipelineStatus(
                 pipeline.name(),
                 pipeline.state(),

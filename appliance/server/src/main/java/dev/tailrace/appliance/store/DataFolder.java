@@ -1,24 +1,38 @@
 package dev.tailrace.appliance.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.HostFault;
+import dev.tailrace.host.Server;
+import dev.tailrace.host.files.PrivateFiles;
+import dev.tailrace.host.services.Installation;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** The folder that holds all of an appliance. While one is open, no other process can open it. */
 public final class DataFolder implements AutoCloseable {
+    /** Where the service listens, if it has been installed. */
+    public static final String SERVING_FILE = "serving.json";
+
     private static final String FORMAT_FILE = "format";
     private static final String FORMAT = "tailrace-appliance 1";
-    private static final String LOCK_FILE = "lock";
+    private static final String LOCK_FILE = Server.APPLIANCE.lockFile();
     private static final Set<String> HARMLESS = Set.of(LOCK_FILE, "lost+found");
 
     private final Path root;
@@ -26,9 +40,14 @@ public final class DataFolder implements AutoCloseable {
 
     private DataFolder(Path root) throws IOException {
         this.root = root;
-        OwnerOnly.restrict(root);
-        this.lock = FileChannel.open(root.resolve(LOCK_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        if (!tryLock(lock)) {
+        PrivateFiles.restrict(root);
+        this.lock = FileChannel.open(
+                root.resolve(LOCK_FILE),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.WRITE,
+                LinkOption.NOFOLLOW_LINKS);
+        PrivateFiles.adopt(root.resolve(LOCK_FILE));
+        if (!awaitLock(lock)) {
             lock.close();
             throw ApplianceFault.APPLIANCE_FOLDER_IN_USE.exception("Another appliance is using " + root + ".");
         }
@@ -47,13 +66,37 @@ public final class DataFolder implements AutoCloseable {
     }
 
     public static DataFolder open(Path path) {
+        Path root = locate(path);
+        try {
+            return new DataFolder(root);
+        } catch (IOException e) {
+            throw unusable(root, e);
+        }
+    }
+
+    public static boolean holdsAppliance(Path path) {
+        return Files.exists(path.resolve(FORMAT_FILE));
+    }
+
+    /** Whether an appliance, or a command, has it open. */
+    public static boolean isInUse(Path root) {
+        try (FileChannel probe = FileChannel.open(root.resolve(LOCK_FILE), StandardOpenOption.WRITE)) {
+            return !tryLock(probe);
+        } catch (NoSuchFileException e) {
+            return false;
+        } catch (IOException e) {
+            throw unusable(root, e);
+        }
+    }
+
+    /** The full path of a folder that holds an appliance. It is not opened. */
+    public static Path locate(Path path) {
         Path root = absolute(path);
         try {
             if (!Files.readString(root.resolve(FORMAT_FILE)).strip().equals(FORMAT)) {
-                throw ApplianceFault.APPLIANCE_FOLDER_UNUSABLE.exception(
-                        root + " is in a format that this release does not know.", "Run the release that wrote it.");
+                throw HostFault.STORE_TOO_NEW.exception(root + " is in a format that this release does not know.");
             }
-            return new DataFolder(root);
+            return root;
         } catch (NoSuchFileException e) {
             throw ApplianceFault.APPLIANCE_FOLDER_UNUSABLE.exception(
                     root + " holds no appliance.", "Check the path, or make one with tailrace-appliance init.");
@@ -64,6 +107,10 @@ public final class DataFolder implements AutoCloseable {
 
     public void markComplete() {
         write(FORMAT_FILE, FORMAT + "\n");
+    }
+
+    public Path root() {
+        return root;
     }
 
     public Path resolve(String name) {
@@ -80,11 +127,17 @@ public final class DataFolder implements AutoCloseable {
 
     /** Writes a new file through to the disk, for the owner alone. */
     public void write(String name, String text) {
+        write(name, new ByteArrayInputStream(text.getBytes(UTF_8)));
+    }
+
+    public void write(String name, InputStream content) {
         Path file = resolve(name);
         try {
-            Files.createFile(file);
-            OwnerOnly.restrict(file);
-            Files.writeString(file, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            try (OutputStream out = PrivateFiles.create(file)) {
+                content.transferTo(out);
+            }
+            PrivateFiles.sync(file);
+            PrivateFiles.adopt(file);
         } catch (IOException e) {
             throw unusable(file, e);
         }
@@ -92,7 +145,7 @@ public final class DataFolder implements AutoCloseable {
 
     public FaultException damaged(String name) {
         return ApplianceFault.APPLIANCE_FOLDER_UNUSABLE.exception(
-                resolve(name) + " is damaged.", "Put it back from a copy of the data folder.");
+                resolve(name) + " is damaged.", "Restore the appliance from a backup.");
     }
 
     @Override
@@ -121,10 +174,23 @@ public final class DataFolder implements AutoCloseable {
                     "Start it with tailrace-appliance run, or choose another folder.");
         }
         try (Stream<Path> entries = Files.list(root)) {
-            if (!entries.allMatch(entry -> HARMLESS.contains(String.valueOf(entry.getFileName())))) {
+            if (!entries.allMatch(entry -> isHarmless(String.valueOf(entry.getFileName())))) {
                 throw ApplianceFault.APPLIANCE_FOLDER_NOT_EMPTY.exception(root + " is not empty.");
             }
         }
+    }
+
+    private static boolean isHarmless(String name) {
+        return HARMLESS.contains(name) || Installation.FILES.contains(name);
+    }
+
+    /** A command that asks whether the folder is in use holds it for an instant. */
+    private static boolean awaitLock(FileChannel channel) throws IOException {
+        if (tryLock(channel)) {
+            return true;
+        }
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+        return tryLock(channel);
     }
 
     private static boolean tryLock(FileChannel channel) throws IOException {
@@ -135,17 +201,10 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
-    static FaultException unusable(Path path, IOException e) {
-        String reason;
-        if (e instanceof NoSuchFileException) {
-            reason = "it does not exist";
-        } else if (e instanceof AccessDeniedException) {
-            reason = "permission is denied";
-        } else if (e instanceof FileAlreadyExistsException) {
-            reason = "a file is in the way";
-        } else {
-            reason = String.valueOf(e.getMessage());
-        }
-        return ApplianceFault.APPLIANCE_FOLDER_UNUSABLE.exception("Cannot use " + path + ": " + reason + ".");
+    /** For the file that the failure names, or else for this path. */
+    public static FaultException unusable(Path path, IOException e) {
+        Object file = e instanceof FileSystemException named && named.getFile() != null ? named.getFile() : path;
+        return ApplianceFault.APPLIANCE_FOLDER_UNUSABLE.exception(
+                "Cannot use " + file + ": " + PrivateFiles.reason(e) + ".");
     }
 }

@@ -8,7 +8,9 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,22 @@ public final class Sql {
 
     public <T> Optional<T> first(String query, Function<Row, T> reader, @Nullable Object... values) {
         return list(query, reader, values).stream().findFirst();
+    }
+
+    /** The texts of one column, by those of another. */
+    public Map<String, List<String>> grouped(String query, String key, String value) {
+        Map<String, List<String>> groups = new HashMap<>();
+        list(
+                query,
+                row -> groups.computeIfAbsent(row.text(key), any -> new ArrayList<>())
+                        .add(row.text(value)));
+        return groups;
+    }
+
+    /** The next number of a sequence, whose name is not a user's text. */
+    public long next(String sequence) {
+        return first("SELECT NEXT VALUE FOR " + sequence + " AS n", row -> row.number("n"))
+                .orElseThrow();
     }
 
     /** Returns the number of rows that it changed. */

@@ -6,6 +6,8 @@ import com.zaxxer.hikari.pool.HikariPool;
 import dev.tailrace.api.faults.ApplianceFault;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.locks.Lock;
@@ -13,9 +15,6 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.FlywayException;
-import org.flywaydb.core.api.exception.FlywayValidateException;
 import org.h2.jdbcx.JdbcDataSource;
 
 /**
@@ -23,8 +22,9 @@ import org.h2.jdbcx.JdbcDataSource;
  * still holds when it commits, and nobody acts on a change that a crash could take back.
  */
 public final class Store implements AutoCloseable {
-    private static final String NAME = "store";
-    private static final String FILE = NAME + ".mv.db";
+    static final String NAME = "store";
+    static final String ENDING = ".mv.db";
+    public static final String FILE = NAME + ENDING;
 
     private final HikariDataSource pool;
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
@@ -36,50 +36,31 @@ public final class Store implements AutoCloseable {
     public static Store create(DataFolder folder) {
         // H2 takes an empty file for a new database, and keeps its permissions.
         folder.write(FILE, "");
-        return migrate(folder);
+        Migrations.apply(folder, NAME);
+        return new Store(connect(folder));
     }
 
     /** Opens the database and brings its tables up to this release. */
     public static Store open(DataFolder folder) {
-        try {
-            if (Files.size(folder.resolve(FILE)) == 0) {
-                throw folder.damaged(FILE);
-            }
-        } catch (IOException e) {
-            throw DataFolder.unusable(folder.resolve(FILE), e);
-        }
-        return migrate(folder);
+        Migrations.outdated(folder).ifPresent(version -> Migrations.upgrade(folder, version));
+        return new Store(connect(folder));
     }
 
-    private static Store migrate(DataFolder folder) {
-        HikariDataSource pool = connect(folder);
-        try {
-            Flyway.configure(Store.class.getClassLoader())
-                    .dataSource(pool)
-                    .locations("classpath:dev/tailrace/appliance/store/migrations")
-                    .failOnMissingLocations(true)
-                    .ignoreMigrationPatterns("*:pending")
-                    .load()
-                    .migrate();
-        } catch (FlywayValidateException e) {
-            pool.close();
-            throw ApplianceFault.APPLIANCE_FOLDER_UNUSABLE.exception(
-                    folder.resolve(FILE) + " has tables from a release that this one does not know.",
-                    "Run the release that wrote it, or a later one.");
-        } catch (FlywayException e) {
-            pool.close();
-            throw e;
-        }
-        return new Store(pool);
+    /** Throws unless this release could open it. It writes nothing. */
+    public static void check(DataFolder folder) {
+        var unused = Migrations.outdated(folder);
+    }
+
+    static JdbcDataSource source(DataFolder folder, String name, String settings) {
+        var h2 = new JdbcDataSource();
+        // "retry:" reopens the file after an interrupt. The trace file would quote statements' values.
+        h2.setURL("jdbc:h2:retry:" + folder.resolve(name) + ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0" + settings);
+        return h2;
     }
 
     private static HikariDataSource connect(DataFolder folder) {
-        var h2 = new JdbcDataSource();
-        // "retry:" reopens the file when an interrupt closes its channel. The trace file would quote statements'
-        // values.
-        h2.setURL("jdbc:h2:retry:" + folder.resolve(NAME) + ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0");
         var config = new HikariConfig();
-        config.setDataSource(h2);
+        config.setDataSource(source(folder, NAME, ""));
         config.setPoolName(NAME);
         config.setMaximumPoolSize(8);
         config.setAutoCommit(false);
@@ -108,6 +89,17 @@ public final class Store implements AutoCloseable {
             work.accept(sql);
             return true;
         });
+    }
+
+    /** Writes a zip that holds the database's file as it is now, and appears only when it is whole. Writers wait meanwhile. */
+    public void snapshot(Path zip) {
+        Path draft = zip.resolveSibling(zip.getFileName() + ".part");
+        read(sql -> sql.update("BACKUP TO ?", draft.toString()));
+        try {
+            Files.move(draft, zip, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw DataFolder.unusable(zip, e);
+        }
     }
 
     private <T> T transaction(Lock held, Function<Sql, T> work) {

@@ -12,6 +12,7 @@ import dev.tailrace.appliance.http.Caller;
 import dev.tailrace.appliance.http.Router;
 import dev.tailrace.appliance.jobs.Jobs;
 import dev.tailrace.appliance.pipelines.Pipelines;
+import dev.tailrace.appliance.pipelines.Recollection;
 import dev.tailrace.appliance.pipelines.Reports;
 import dev.tailrace.appliance.store.Store;
 import java.time.Duration;
@@ -32,9 +33,18 @@ public final class WorkRoutes {
     private final Jobs jobs;
     private final Pipelines pipelines;
     private final Reports reports;
+    private final Recollection recollection;
     private final Map<String, Long> pollCounts = new ConcurrentHashMap<>();
 
-    public WorkRoutes(Store store, Agents agents, AgentWatch watch, Jobs jobs, Pipelines pipelines, Reports reports) {
+    public WorkRoutes(
+            Store store,
+            Agents agents,
+            AgentWatch watch,
+            Jobs jobs,
+            Pipelines pipelines,
+            Reports reports,
+            Recollection recollection) {
+        this.recollection = recollection;
         this.store = store;
         this.agents = agents;
         this.watch = watch;
@@ -68,6 +78,9 @@ public final class WorkRoutes {
         // An agent has no revision when it starts, and after a poll that failed.
         if (known == null) {
             jobs.agentInterrupted(agent.name());
+            if (agents.isApproved(agent)) {
+                recollection.hear(agent.name(), call.body().held());
+            }
         }
         return watch.await(agent.name(), POLL_LIMIT, () -> news(agent, known, number), () -> {
             if (!agents.isApproved(agent)) {

@@ -7,6 +7,7 @@ import dev.tailrace.api.Health;
 import dev.tailrace.api.Routes;
 import dev.tailrace.appliance.StatedLimit;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -64,7 +65,7 @@ class RateLimitTest {
         Server server = new Server();
         LocalConnector connector = new LocalConnector(server);
         server.addConnector(connector);
-        server.setHandler(new ApiHandler(router, (route, token, certificate) -> SCRIPT, rate));
+        server.setHandler(new ApiHandler(router, (route, token, certificate) -> SCRIPT, List.of(), rate));
         Callable<String> call = () -> connector.getResponse("GET /healthz HTTP/1.0\r\n\r\n", 90, TimeUnit.SECONDS);
         IntStream.range(1, BURST).forEach(request -> rate.count(SCRIPT, HERE));
         server.start();

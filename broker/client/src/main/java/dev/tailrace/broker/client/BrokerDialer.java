@@ -1,8 +1,8 @@
 package dev.tailrace.broker.client;
 
 import dev.tailrace.api.brokers.BrokerLink;
-import dev.tailrace.broker.protocol.Credentials;
 import dev.tailrace.broker.protocol.Tls;
+import dev.tailrace.client.Credentials;
 import dev.tailrace.spi.source.LogFiles;
 import java.time.Duration;
 

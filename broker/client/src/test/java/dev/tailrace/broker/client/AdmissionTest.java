@@ -4,6 +4,7 @@ import static dev.tailrace.api.faults.Recovery.OPERATOR;
 import static dev.tailrace.api.faults.Recovery.TRANSIENT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.tailrace.api.brokers.BrokerAddress;
 import dev.tailrace.api.faults.BrokerFault;
@@ -138,7 +139,7 @@ class AdmissionTest extends RunningBroker {
 
         @Override
         public void checkServerTrusted(X509Certificate[] chain, String authType) {
-            assertThat(Certificates.fingerprint(chain[0])).isEqualTo(BROKER.fingerprint());
+            assertThat(Certificates.keyFingerprint(chain[0])).isEqualTo(BROKER.fingerprint());
         }
 
         @Override

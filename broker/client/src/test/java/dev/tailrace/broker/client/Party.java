@@ -1,7 +1,7 @@
 package dev.tailrace.broker.client;
 
-import dev.tailrace.broker.protocol.Credentials;
 import dev.tailrace.client.Certificates;
+import dev.tailrace.client.Credentials;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
@@ -33,7 +33,7 @@ record Party(Credentials credentials, String fingerprint) {
                                     name,
                                     keys.getPublic())
                             .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())));
-            return new Party(new Credentials(keys.getPrivate(), certificate), Certificates.fingerprint(certificate));
+            return new Party(new Credentials(keys.getPrivate(), certificate), Certificates.keyFingerprint(certificate));
         } catch (GeneralSecurityException | OperatorCreationException e) {
             throw new AssertionError(e);
         }

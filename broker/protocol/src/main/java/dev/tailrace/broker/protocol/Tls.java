@@ -1,6 +1,7 @@
 package dev.tailrace.broker.protocol;
 
 import dev.tailrace.client.Certificates;
+import dev.tailrace.client.Credentials;
 import java.io.IOException;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
@@ -14,7 +15,7 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 import jdk.net.ExtendedSocketOptions;
 
-/** TLS between an agent and a broker. Each knows the other by the fingerprint of its certificate, and by no name or issuer. */
+/** TLS between an agent and a broker. Each knows the other by the fingerprint of its key, and by no name, issuer or date. */
 public final class Tls {
     public static final String CURRENT = "TLSv1.3";
     public static final String OLD = "TLSv1.2";
@@ -31,7 +32,7 @@ public final class Tls {
 
     private final SSLContext context;
 
-    /** A handshake ends only with a peer that holds the key to a certificate whose fingerprint is accepted. */
+    /** A handshake ends only with a peer that holds a key whose fingerprint is accepted. */
     public Tls(Credentials own, Predicate<String> accepted) {
         try {
             context = SSLContext.getInstance("TLS");
@@ -68,7 +69,7 @@ public final class Tls {
     }
 
     public static String peerFingerprint(SSLSocket socket) throws IOException {
-        return Certificates.fingerprint((X509Certificate) socket.getSession().getPeerCertificates()[0]);
+        return Certificates.keyFingerprint((X509Certificate) socket.getSession().getPeerCertificates()[0]);
     }
 
     private static String[] among(List<String> wanted, String[] enabled) {
@@ -83,7 +84,7 @@ public final class Tls {
 
         @Override
         public void checkServerTrusted(X509Certificate[] chain, String authType) throws CertificateException {
-            String fingerprint = Certificates.fingerprint(chain[0]);
+            String fingerprint = Certificates.keyFingerprint(chain[0]);
             if (!accepted.test(fingerprint)) {
                 throw new CertificateException(fingerprint);
             }

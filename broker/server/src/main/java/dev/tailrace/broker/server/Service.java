@@ -7,11 +7,9 @@ import dev.tailrace.api.brokers.BrokerAddress;
 import dev.tailrace.api.brokers.BrokerReport;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.broker.protocol.Credentials;
 import dev.tailrace.broker.server.files.AuditLog;
 import dev.tailrace.broker.server.serving.BrokerServer;
 import dev.tailrace.client.ApplianceClient;
-import dev.tailrace.client.Proxies;
 import dev.tailrace.client.daemon.Alarm;
 import dev.tailrace.client.daemon.Calls;
 import dev.tailrace.client.daemon.Contact;
@@ -49,7 +47,7 @@ final class Service {
     private @Nullable String revision;
     private @Nullable Fault lastFault;
 
-    /** The stored copy, which names the certificate that it was given to: an earlier identity's approval is not this one's. */
+    /** The stored copy, which names the key that it was given to: an earlier identity's approval is not this one's. */
     private record Copy(String broker, Map<String, String> agents) {
         Copy {
             Stream.of(broker, agents).forEach(Objects::requireNonNull);
@@ -61,15 +59,11 @@ final class Service {
         this.settings = settings;
         this.audit = audit;
         this.stored = stored;
-        server = new BrokerServer(
-                new Credentials(identity.key(), identity.certificate()),
-                settings.folders(),
-                settings.allowFrom(),
-                audit);
+        server = new BrokerServer(identity.credentials(), settings.folders(), settings.allowFrom(), audit);
     }
 
     /** Serves until the calling thread is interrupted or the broker is revoked, and returns the appliance's refusal. */
-    Fault run(Proxies proxies) throws InterruptedException {
+    Fault run(ApplianceClient appliance) throws InterruptedException {
         LOG.info(
                 "Broker {} has the fingerprint {}. It serves {} to {}.",
                 identity.name(),
@@ -78,7 +72,6 @@ final class Service {
                 settings.allowFrom());
         Fault refusal;
         try (server;
-                ApplianceClient appliance = identity.connect(proxies);
                 Calls calls = new Calls(new Contact(Member.BROKER, identity))) {
             resume();
             calls.repeat(

@@ -1,10 +1,10 @@
 package dev.tailrace.samples.benchmark.races;
 
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.samples.stage.Polling;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.network.TcpProxy;
 import dev.tailrace.testkit.postgres.PostgresBinaries;
-import dev.tailrace.testkit.postgres.PostgresComparison;
 import dev.tailrace.testkit.postgres.PostgresDatabase;
 import dev.tailrace.testkit.postgres.PostgresServer;
 import dev.tailrace.testkit.sql.Sql;
@@ -13,6 +13,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Two durable PostgreSQL servers. */
@@ -111,12 +113,18 @@ public final class PostgresCourse implements Course<PostgresDatabase> {
 
     @Override
     public List<String> differences(PostgresDatabase from, PostgresDatabase to, String leftOut) {
-        return PostgresComparison.differences(
-                from,
-                to,
-                from.tables().stream()
-                        .filter(table -> !table.name().equals(leftOut))
-                        .toList());
+        List<TableName> tables = from.tables().stream()
+                .filter(table -> !table.name().equals(leftOut))
+                .toList();
+        if (tables.isEmpty()) {
+            throw new IllegalStateException("There is no table to compare in " + from + ".");
+        }
+        CompletableFuture<List<String>> expected = CompletableFuture.supplyAsync(() -> checksums(from, tables));
+        List<String> found = checksums(to, tables);
+        return IntStream.range(0, tables.size())
+                .filter(index -> !found.get(index).equals(expected.join().get(index)))
+                .mapToObj(index -> tables.get(index) + " has another checksum on the target.")
+                .toList();
     }
 
     @Override
@@ -135,6 +143,17 @@ public final class PostgresCourse implements Course<PostgresDatabase> {
         }
         source.close();
         target.close();
+    }
+
+    /** Of the rows' binary form, which is exact, and several times quicker to make than their text. */
+    private static List<String> checksums(PostgresDatabase database, List<TableName> tables) {
+        try (SqlSession session = database.session()) {
+            return tables.stream()
+                    .map(table -> session.text(
+                            "SELECT concat(count(*), ' ', sum(hash_record_extended(ROW(record_send(t)), 0))) FROM "
+                                    + PostgresDatabase.quote(table) + " t"))
+                    .toList();
+        }
     }
 
     private static PostgresServer start(PostgresBinaries binaries, Link link) {

@@ -2,6 +2,7 @@ package dev.tailrace.mysql.capture;
 
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.mysql.connection.Connections;
+import dev.tailrace.mysql.events.Event;
 import dev.tailrace.mysql.positions.Bookmark;
 import dev.tailrace.mysql.positions.Gtid;
 import dev.tailrace.mysql.positions.Gtids;
@@ -114,6 +115,12 @@ public final class BinlogStream implements ChangeStream {
     @Override
     public long delayMicros() {
         return delayMicros;
+    }
+
+    @Override
+    public byte[] lastRecord() {
+        Event event = reader.stumbledOn();
+        return event == null ? new byte[0] : event.encode(RECORD_BYTES);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.tailrace.mysql.events;
 
 import dev.tailrace.mysql.values.Fields;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -31,6 +33,21 @@ public record Event(
     /** Whether the server says that a reader who does not know it may pass over it. */
     public boolean isIgnorable() {
         return (flags & IGNORABLE) != 0;
+    }
+
+    /** Its header and its body as in a binlog, cut to a limit, with 0 for the next event's offset and no checksum. */
+    public byte[] encode(int limit) {
+        int kept = Math.min(length, limit - EventReader.HEADER_BYTES);
+        return ByteBuffer.allocate(EventReader.HEADER_BYTES + kept)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt((int) seconds)
+                .put((byte) type)
+                .putInt((int) serverId)
+                .putInt(EventReader.HEADER_BYTES + length)
+                .putInt(0)
+                .putShort((short) flags)
+                .put(bytes, offset, kept)
+                .array();
     }
 
     /** One that lasts. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class EventReader implements AutoCloseable {
-    private static final int HEADER_BYTES = 19;
+    static final int HEADER_BYTES = 19;
     private static final int TYPE_AT = 4;
     private static final int LENGTH_AT = 9;
     private static final int NEXT_AT = 13;
@@ -53,6 +53,7 @@ final class EventReader implements AutoCloseable {
     private boolean mariaDb;
     private boolean inUse;
     private @Nullable Event description;
+    private @Nullable Event latest;
     private @Nullable InputStream payload;
     private long payloadLeft;
     private long expectedStart;
@@ -98,12 +99,19 @@ final class EventReader implements AutoCloseable {
         return description;
     }
 
+    /** The last event whose body was read, even if it then failed its checksum. Null while the next is being read. */
+    @Nullable
+    Event latest() {
+        return latest;
+    }
+
     /** Has the next header prove that an event begins at this offset. Else its length is noise, and would be waited for. */
     void expectAt(long offset) {
         expectedStart = offset;
     }
 
     Event read() throws IOException {
+        latest = null;
         if (payload != null) {
             return readInner(payload);
         }
@@ -157,7 +165,7 @@ final class EventReader implements AutoCloseable {
         kept.extend(keep);
         readFully(from, kept.array(), 0, keep);
         pass(from, length - keep);
-        return new Event(
+        latest = new Event(
                 head[TYPE_AT] & 0xFF,
                 Fields.little(head, 0, Integer.BYTES),
                 Fields.little(head, TYPE_AT + 1, Integer.BYTES),
@@ -167,6 +175,7 @@ final class EventReader implements AutoCloseable {
                 keep,
                 whole,
                 mariaDb);
+        return latest;
     }
 
     /** A description begins with the log's version and the server's, and ends with the kind of checksum. */

@@ -20,6 +20,10 @@ public interface Events extends AutoCloseable {
     @Nullable
     Event description();
 
+    /** The event that was read last, even if it was then refused. */
+    @Nullable
+    Event latest();
+
     /** Whether more is known to have arrived. */
     boolean isReady();
 

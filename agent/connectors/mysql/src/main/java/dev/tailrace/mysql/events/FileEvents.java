@@ -94,6 +94,11 @@ final class FileEvents implements AutoCloseable {
         return reader.description();
     }
 
+    @Nullable
+    Event latest() {
+        return reader.latest();
+    }
+
     boolean isReady() {
         return reader.isInsidePayload() || input.at < input.filled || input.filled == BUFFER_BYTES;
     }

@@ -85,6 +85,11 @@ public record FolderBinlog(LogFiles files, String folder) implements Binlog {
         }
 
         @Override
+        public @Nullable Event latest() {
+            return current.latest();
+        }
+
+        @Override
         public @Nullable Event description() {
             return current.description();
         }

@@ -45,6 +45,11 @@ public record LocalBinlog(List<Path> files) implements Binlog {
             }
 
             @Override
+            public @Nullable Event latest() {
+                return current.latest();
+            }
+
+            @Override
             public @Nullable Event description() {
                 return current.description();
             }

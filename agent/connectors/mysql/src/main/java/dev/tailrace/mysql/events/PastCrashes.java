@@ -58,6 +58,11 @@ final class PastCrashes implements Events {
     }
 
     @Override
+    public @Nullable Event latest() {
+        return current.latest();
+    }
+
+    @Override
     public @Nullable Event description() {
         return current.description();
     }

@@ -108,6 +108,11 @@ final class ServerEvents implements Events {
     }
 
     @Override
+    public @Nullable Event latest() {
+        return reader.latest();
+    }
+
+    @Override
     public @Nullable Event description() {
         return reader.description();
     }

@@ -26,6 +26,11 @@ import java.util.function.Consumer;
 /** Knows each table only by its map, so columns have names, signs and labels as far as {@code binlog_row_metadata} gave them. */
 public final class BinlogInspector implements LogInspector {
     @Override
+    public List<String> engines() {
+        return List.of("mariadb", "mysql");
+    }
+
+    @Override
     public void read(
             List<Path> files, int maxRowBytes, ChangeSink sink, Consumer<String> position, Consumer<String> remarks) {
         LocalBinlog binlog = new LocalBinlog(files);

@@ -50,6 +50,7 @@ public final class LogReader implements AutoCloseable {
     private final Grouper grouper;
     private final Prepared prepared;
     private final RowDecoder decoder;
+    private @Nullable Event decoding;
     private Allowance allowance = Allowance.UNSHARED;
 
     /** Takes over {@code events}, which come from {@code binlog}. */
@@ -98,6 +99,11 @@ public final class LogReader implements AutoCloseable {
             }
         }
         return grouper.isInGroup() ? Step.INSIDE : Step.BETWEEN;
+    }
+
+    /** After a step has failed, the event that it failed at. */
+    public @Nullable Event stumbledOn() {
+        return decoding != null ? decoding : events.latest();
     }
 
     public boolean isInGroup() {
@@ -151,6 +157,7 @@ public final class LogReader implements AutoCloseable {
     }
 
     private void decode(Event event, Place start, ChangeSink sink) {
+        decoding = event;
         try {
             switch (event.type()) {
                 case EventTypes.TABLE_MAP -> decoder.map(event);
@@ -158,6 +165,7 @@ public final class LogReader implements AutoCloseable {
                     scope.apply(LoggedStatement.of(event, charsets), decoder, sink);
                 default -> decoder.rows(event, sink);
             }
+            decoding = null;
         } catch (MalformedException | UnreadableException e) {
             throw Binlog.damaged(start, "has a transaction with a malformed event of type " + event.type());
         }

@@ -28,6 +28,7 @@ import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -137,7 +138,7 @@ public final class SlotStream implements ChangeStream {
         witnessing.passTo(sink);
         try {
             if (!inbox.hasMessage()) {
-                pace.fill(inbox, delayMicros > BEHIND_MICROS);
+                pace.fill(inbox, delayMicros > BEHIND_MICROS, delayMicros);
             }
             silentPolls = 0;
             while (inbox.hasMessage()) {
@@ -181,6 +182,12 @@ public final class SlotStream implements ChangeStream {
     @Override
     public long delayMicros() {
         return delayMicros;
+    }
+
+    /** The body of the CopyData message. */
+    @Override
+    public byte[] lastRecord() {
+        return Arrays.copyOfRange(inbox.bytes(), inbox.body(), Math.min(inbox.end(), inbox.body() + RECORD_BYTES));
     }
 
     /** Beside a message there is its old row, and a new row that may repeat the old one's values. */

@@ -4,8 +4,12 @@ CREATE TABLE server_names (
 );
 
 CREATE TABLE users (
-    email         VARCHAR PRIMARY KEY,
-    password_hash VARCHAR NOT NULL
+    email           VARCHAR PRIMARY KEY,
+    role            VARCHAR NOT NULL,
+    password_hash   VARCHAR NOT NULL,
+    -- Null unless the password is temporary.
+    temporary_until TIMESTAMP(9) WITH TIME ZONE,
+    signed_in_at    TIMESTAMP(9) WITH TIME ZONE
 );
 
 CREATE TABLE sessions (
@@ -24,6 +28,7 @@ CREATE TABLE agents (
     standing     VARCHAR NOT NULL,
     fingerprint  VARCHAR NOT NULL UNIQUE,
     certificate  VARCHAR NOT NULL,
+    valid_until  TIMESTAMP(9) WITH TIME ZONE NOT NULL,
     host         VARCHAR NOT NULL,
     version      VARCHAR NOT NULL,
     engines_json VARCHAR NOT NULL,

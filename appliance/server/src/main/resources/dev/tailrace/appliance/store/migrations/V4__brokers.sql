@@ -9,6 +9,7 @@ CREATE TABLE brokers (
     standing     VARCHAR NOT NULL,
     fingerprint  VARCHAR NOT NULL UNIQUE,
     certificate  VARCHAR NOT NULL,
+    valid_until  TIMESTAMP(9) WITH TIME ZONE NOT NULL,
     host         VARCHAR NOT NULL,
     version      VARCHAR NOT NULL,
     -- Null until its first report.

@@ -3,7 +3,7 @@ package dev.tailrace.broker.server.files;
 import dev.tailrace.api.faults.BrokerFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.client.files.PrivateFiles;
+import dev.tailrace.host.files.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

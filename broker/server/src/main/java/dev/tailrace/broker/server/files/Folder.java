@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.faults.BrokerFault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.client.files.PrivateFiles;
+import dev.tailrace.host.files.PrivateFiles;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.DirectoryIteratorException;

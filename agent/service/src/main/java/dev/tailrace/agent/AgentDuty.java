@@ -1,0 +1,86 @@
+package dev.tailrace.agent;
+
+import dev.tailrace.agent.diagnostics.Diagnosis;
+import dev.tailrace.agent.diagnostics.RawLogs;
+import dev.tailrace.agent.secrets.HostSecrets;
+import dev.tailrace.agent.storage.AssignmentStore;
+import dev.tailrace.agent.storage.DataFolder;
+import dev.tailrace.agent.work.Assignments;
+import dev.tailrace.agent.work.Daemon;
+import dev.tailrace.agent.work.HostLookup;
+import dev.tailrace.agent.work.Jobs;
+import dev.tailrace.agent.work.Reports;
+import dev.tailrace.api.faults.ApplianceFault;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.work.Job;
+import dev.tailrace.api.work.JobResult;
+import dev.tailrace.broker.client.BrokerDialer;
+import dev.tailrace.client.ApplianceClient;
+import dev.tailrace.client.daemon.Alarm;
+import dev.tailrace.client.daemon.Contact;
+import dev.tailrace.client.daemon.MemberCommands;
+import dev.tailrace.client.enrolment.Host;
+import dev.tailrace.client.enrolment.Identity;
+import dev.tailrace.client.enrolment.Member;
+import dev.tailrace.client.enrolment.MemberFolder;
+import dev.tailrace.engine.Connectors;
+import dev.tailrace.engine.Engine;
+import dev.tailrace.host.Server;
+import dev.tailrace.host.logs.RotatingLog;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.function.Function;
+
+/** Puts an agent together from its parts. */
+final class AgentDuty implements MemberCommands.Duty {
+    @Override
+    public Member member() {
+        return Member.AGENT;
+    }
+
+    @Override
+    public MemberFolder open(Path dataDir) {
+        return DataFolder.open(dataDir).member();
+    }
+
+    @Override
+    public Fault work(MemberFolder held, Identity identity, ApplianceClient client) throws InterruptedException {
+        DataFolder folder = new DataFolder(held);
+        Host host = Host.current();
+        Connectors connectors = Connectors.installed().through(new BrokerDialer(identity.credentials())::files);
+        HostSecrets secrets = new HostSecrets(folder.secrets(), System.getenv());
+        Alarm reportNow = new Alarm();
+        try (Engine engine = new Engine(
+                        folder.pipelines(), folder.key().forSpools(), connectors, secrets::of, reportNow::ring);
+                RawLogs rawLogs = new RawLogs(folder.rawLogs(), engine::unreadRecord, Clock.systemUTC())) {
+            Reports reports = new Reports(client::call, host, connectors.descriptors(), engine::report);
+            Assignments assignments = new Assignments(
+                    new AssignmentStore(folder), assigned -> engine.assign(assigned.assignments(), assigned.moved()));
+            Diagnosis diagnosis =
+                    new Diagnosis(folder.pipelines(), RotatingLog.of(Server.AGENT, held.root()), host.version());
+            Function<Job, JobResult> work = job -> {
+                if (job instanceof Job.ResolveHost lookup) {
+                    return HostLookup.resolve(lookup);
+                } else if (job instanceof Job.Diagnose diagnose) {
+                    return diagnosis.of(diagnose.pipelineId());
+                } else if (job instanceof Job.SaveRawLog save) {
+                    return rawLogs.save(save.pipelineId());
+                }
+                return engine.run(job);
+            };
+            try (Jobs jobs = new Jobs(client::call, reports, work)) {
+                Fault refusal = new Daemon(
+                                client::call,
+                                new Contact(Member.AGENT, identity),
+                                assignments,
+                                jobs,
+                                reports,
+                                reportNow)
+                        .run();
+                return ApplianceFault.AGENT_REVOKED.fault(
+                        refusal.message() + " Its pipelines are halted, and keep their hold on their sources' logs.",
+                        "To bring the agent back, run or install it with a new code from tailrace agent join-code.");
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.tailrace.testkit.pipelines;
+
+import dev.tailrace.api.pipelines.PipelinePlan;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.work.Assignment;
+import dev.tailrace.api.work.ResolvedPipeline;
+import dev.tailrace.api.work.TableOrder;
+import dev.tailrace.spi.Tenure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link TestPipeline} has been told so far. It counts commands and epochs as the appliance does. */
+final class Commands {
+    private final List<TableOrder> orders = new ArrayList<>();
+    private List<TableName> tables = List.of();
+    private Assignment.Goal goal = Assignment.Goal.STOP;
+    private boolean emptyTargets;
+    private long serial;
+    private long latest;
+    private long epoch;
+    private long load;
+
+    void beginLoad(PipelinePlan plan, boolean emptyTargets) {
+        tables = plan.tables();
+        orders.clear();
+        plan.targets().forEach(target -> epoch = Math.max(epoch, target.epoch()));
+        load = ++epoch;
+        this.emptyTargets = emptyTargets;
+        aim(Assignment.Goal.RUN);
+    }
+
+    void resume() {
+        epoch++;
+        aim(Assignment.Goal.RUN);
+    }
+
+    void aim(Assignment.Goal next) {
+        goal = next;
+        latest++;
+    }
+
+    void add(TableName table) {
+        tables = Stream.concat(tables.stream(), Stream.of(table)).toList();
+        order(TableOrder.Action.ADD, table, null);
+    }
+
+    void remove(TableName table) {
+        tables = tables.stream().filter(other -> !other.equals(table)).toList();
+    }
+
+    void order(TableOrder.Action action, TableName table, @Nullable String review) {
+        orders.add(new TableOrder(++serial, action, table, null, review));
+    }
+
+    long latest() {
+        return latest;
+    }
+
+    List<TableName> tables() {
+        return tables;
+    }
+
+    Tenure tenure(String pipelineId) {
+        return new Tenure(pipelineId, load, epoch);
+    }
+
+    Assignment assignment(ResolvedPipeline pipeline) {
+        return new Assignment(pipeline, goal, latest, epoch, load, tables, emptyTargets, List.copyOf(orders));
+    }
+}

@@ -1,0 +1,5 @@
+/** What support needs to know of a pipeline. */
+@NullMarked
+package dev.tailrace.api.diagnostics;
+
+import org.jspecify.annotations.NullMarked;

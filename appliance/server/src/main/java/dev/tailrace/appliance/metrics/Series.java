@@ -1,0 +1,36 @@
+package dev.tailrace.appliance.metrics;
+
+import java.util.Locale;
+
+/** The figures about the fleet. Scripts depend on their names. */
+enum Series {
+    PIPELINE_STATE("1 for the state that the pipeline is in"),
+    PIPELINE_LAG_GOAL_SECONDS("The lag beyond which the pipeline is behind"),
+    PIPELINE_SPOOL_BYTES("What the pipeline's spool holds"),
+    PIPELINE_SPOOL_LIMIT_BYTES("What the pipeline's spool may hold"),
+    PIPELINE_SOURCE_LOG_BYTES("The part of the source's log that the pipeline needs"),
+    PIPELINE_SOURCE_LOG_LIMIT_BYTES("The source's limit for that, or the agent's budget"),
+    TARGET_LAG_SECONDS("The age of the oldest change that the target lacks"),
+    TARGET_CHANGES_PER_SECOND("The rate at which changes are applied"),
+    TARGET_CHANGES_APPLIED("Changes applied since the agent last started the pipeline"),
+    TARGET_LOAD_RATIO("How much of the load is done, while there is one"),
+    AGENT_UP("1 while the approved agent is online"),
+    BROKER_UP("1 while the approved broker is listening"),
+    CERTIFICATE_EXPIRY_TIMESTAMP_SECONDS("When the certificate ends"),
+    ALERTS_OPEN("Alerts that are raised or acknowledged"),
+    CHANNEL_NOTICES_WAITING("Notices that the channel has yet to take");
+
+    private final String help;
+
+    Series(String help) {
+        this.help = help;
+    }
+
+    String meterName() {
+        return "tailrace." + name().toLowerCase(Locale.ROOT).replace('_', '.');
+    }
+
+    String help() {
+        return help;
+    }
+}

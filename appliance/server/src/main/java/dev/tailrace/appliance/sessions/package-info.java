@@ -1,5 +1,0 @@
-/** Users, their passwords and their tokens. */
-@NullMarked
-package dev.tailrace.appliance.sessions;
-
-import org.jspecify.annotations.NullMarked;

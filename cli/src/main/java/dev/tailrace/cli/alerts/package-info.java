@@ -1,0 +1,5 @@
+/** Alerts and their channels. */
+@NullMarked
+package dev.tailrace.cli.alerts;
+
+import org.jspecify.annotations.NullMarked;

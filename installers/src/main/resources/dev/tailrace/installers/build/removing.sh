@@ -1,0 +1,3 @@
+if [ -d /run/systemd/system ]; then
+  systemctl disable --now @PACKAGE@
+fi
