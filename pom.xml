@@ -34,6 +34,7 @@
     <module>agent/connectors/jdbc</module>
     <module>agent/connectors/postgres</module>
     <module>agent/connectors/mysql</module>
+    <module>agent/connectors/sqlserver</module>
     <module>agent/service</module>
     <module>cli</module>
     <module>console-fx</module>
@@ -109,6 +110,11 @@
       <dependency>
         <groupId>dev.tailrace</groupId>
         <artifactId>tailrace-mysql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tailrace</groupId>
+        <artifactId>tailrace-sqlserver</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -37,6 +37,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-sqlserver</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

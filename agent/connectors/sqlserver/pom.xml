@@ -1,0 +1,51 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.tailrace</groupId>
+    <artifactId>tailrace</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>tailrace-sqlserver</artifactId>
+  <description>Reads SQL Server's log.</description>
+
+  <properties>
+    <excludedGroups>corpus</excludedGroups>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-spi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-engine</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-mutation</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <!-- Files that real servers wrote belong to others, and are not part of the project. See docs/sqlserver.md. -->
+    <profile>
+      <id>corpus</id>
+      <activation>
+        <property>
+          <name>env.TAILRACE_CORPUS</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups />
+      </properties>
+    </profile>
+  </profiles>
+</project>

@@ -1,0 +1,5 @@
+/** Stored rows, and their values in the logical types. */
+@NullMarked
+package dev.tailrace.sqlserver.rows;
+
+import org.jspecify.annotations.NullMarked;
