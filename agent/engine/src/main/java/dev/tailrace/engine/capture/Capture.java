@@ -37,6 +37,7 @@ public final class Capture {
     private final Spool spool;
     private final Scheduler scheduler;
     private final Buffers buffers;
+ private final Runnable onMove;
     private final NavigableSet<Position> wanted = new ConcurrentSkipListSet<>();
 
     private volatile @Nullable ChangeStream stream;
@@ -52,8 +53,13 @@ public final class Capture {
     /** The source's clock less the scheduler's nanos, in microseconds.  */
     private volatile long clockOffset;
 
-    /** Until a stream says, the source's clock is taken to be {@code skewSeconds} ahead of the agent's. */
-    public Capture(Spool spool, Scheduler scheduler, Buffers buffers, long skewSeconds) {
+    /**
+     * Until a stream says, the source's clock is taken to be {@code skewSeconds} ahead of the agent's.
+     *
+     * @param onMove is told whenever anything has come, and takes no time
+     */
+    public Capture(Spool spool, Scheduler scheduler, Buffers buffers, long skewSeconds, Runnable onMove) {
+ this.onMove = onMove;
         this.buffers = buffers;
         this.spool = spool;
         this.scheduler = scheduler;
@@ -233,6 +239,7 @@ public final class Capture {
             if (!writer.reached().equals(reached)) {
                 reached = writer.reached();
                 movedAt = now;
+ onMove.run();
             }
             Position due = wanted.floor(writer.reached());
             if (due != null || now - quietAt >= QUIET_NANOS) {
@@ -255,7 +262,8 @@ public final class Capture {
 
     private void seal(Frame frame, boolean last) {
         spool.append(frame);
-        movedAt = scheduler.nanos();
+ movedAt = scheduler.nanos();
+ onMove.run();
         // A ring whose reader is ahead never empties.
         if (last || ++unsynced == Spool.GROUP_FRAMES) {
             unsynced = 0;

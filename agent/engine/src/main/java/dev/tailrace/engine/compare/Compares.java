@@ -119,6 +119,11 @@ public final class Compares {
         }
     }
 
+    /** Whether a compare or a repair is under way. */
+    public synchronized boolean isWorking() {
+        return !working.isEmpty();
+    }
+
     /** It takes no time. */
     public @Nullable CompareRun latest() {
         return opened().map(Logbook::latest).orElse(null);

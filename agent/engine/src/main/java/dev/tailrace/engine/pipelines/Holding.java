@@ -25,6 +25,7 @@ record Holding(
         Marks marks,
         Watch watch,
         LogGuard guard,
+        Stillness stillness,
         Refill refill,
         AtomicReference<byte[]> unreadRecord,
         LoadQueue.Turn turn) {
@@ -38,6 +39,7 @@ record Holding(
         AtomicReference<Orders> orders = new AtomicReference<>(new Orders(assignment));
         Marks marks = new Marks(assignment, folder, surroundings.scheduler());
         LogGuard guard = new LogGuard(marks, folder, journal, surroundings);
+        Stillness stillness = new Stillness(surroundings.scheduler()::nanos);
         return new Holding(
                 assignment,
                 surroundings,
@@ -46,8 +48,7 @@ record Holding(
                 compares,
                 orders,
                 marks,
-                new Watch(assignment, () -> requireNonNull(orders.get()), surroundings, folder, journal, meter, guard),
-                guard,
+                new Watch(assignment, () -> requireNonNull(orders.get()), surroundings, folder, journal, meter, guard, stillness), guard, stillness,
                 new Refill(),
                 new AtomicReference<>(),
                 surroundings.loads().turn(assignment.pipeline().spec().name()));

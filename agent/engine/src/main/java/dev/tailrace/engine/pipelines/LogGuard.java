@@ -32,6 +32,8 @@ final class LogGuard {
     private volatile @Nullable SourceLog log;
     private volatile @Nullable Position unreadableAfter;
 
+    private @Nullable Position end;
+
     /** Where the spool was said to end at the last audit. */
     private @Nullable Position audited;
 
@@ -44,8 +46,8 @@ final class LogGuard {
         warnings = new Warnings(journal::warning, scheduler);
     }
 
-    /** One thread calls it at a time. */
-    void measure(LogHold hold) {
+    /** Returns whether the log has grown since the last look. One thread calls it at a time. */
+    boolean measure(LogHold hold) {
         Retention found =
                 marks.areKnown() ? hold.retention(Collections.max(List.of(marks.spooled(), marks.floor()))) : null;
         freshness.answered(found == null ? null : found.end());
@@ -54,7 +56,7 @@ final class LogGuard {
             log = null;
             pressed = false;
             warnings.set("limit", null);
-            return;
+            return false;
         }
         LogOutlook.Verdict verdict = outlook.judge(found, scheduler.nanos(), keepingUp);
         warnings.set("limit", verdict.warning(), verdict.stage());
@@ -67,6 +69,9 @@ final class LogGuard {
             marks.release(marks.spooled());
         }
         sayWhetherReleased();
+        boolean grown = !found.end().equals(end);
+        end = found.end();
+        return grown;
     }
 
     void cannotMeasure(Fault why) {

@@ -63,7 +63,7 @@ final class Run {
         crew = attempt.crew();
         marks = holding.marks();
         Scheduler scheduler = crew.scheduler();
-        capture = new Capture(spool, scheduler, holding.surroundings().memory().buffers(), marks.skewSeconds());
+        capture = new Capture(spool, scheduler, holding.surroundings().memory().buffers(), marks.skewSeconds(), holding.stillness()::stir);
         intake = new Intake(attempt, holding, note.source(), spool, capture);
         Lane.Shared shared = new Lane.Shared(attempt, holding, note.source(), intake, capture, spool);
         lanes = IntStream.range(0, attempt.assignment().pipeline().targets().size())
@@ -112,7 +112,7 @@ final class Run {
         for (int index = 0; index < lanes.size(); index++) {
             crew.start("target-" + (index + 1), lanes.get(index)::run);
         }
-        Stillness stillness = new Stillness(crew.scheduler()::nanos);
+        
         do {
             judgeFaults();
             lanes.forEach(Lane::tend);
@@ -121,7 +121,7 @@ final class Run {
             shareLoadTurn();
             showState(show);
             holding.compares().tick();
-        } while (awaitTick(stillness));
+        } while (awaitTick());
     }
 
     /**
@@ -174,6 +174,7 @@ final class Run {
 
     /** As {@link Compares.Host#vantages}. */
     List<Vantage> vantages() {
+        holding.stillness().stir();
         if (intake.source() == null) {
             Fault why = intake.trouble() == null ? capture.stoppedBy() : intake.trouble();
             throw CompareFault.CANNOT_COMPARE.exception(
@@ -202,6 +203,7 @@ final class Run {
     }
 
     void close() {
+        holding.stillness().stir();
         holding.guard().keepingUp(false);
         if (spool.isDamaged()) {
             holding.refill().afterSpoolLoss("Part of the spool is damaged or missing.", committed(), spool.end());
@@ -215,37 +217,27 @@ final class Run {
     }
 
     /** Returns false when the crew stops first. */
-    private boolean awaitTick(Stillness stillness) {
+    private boolean awaitTick() {
+        Stillness stillness = holding.stillness();
         boolean changing = isChanging();
-        if (changing || lanes.stream().anyMatch(lane -> !lane.isConnected() || lane.isDraining())) {
+        if (changing
+                || !capture.isReading()
+                || holding.compares().isWorking()
+                || holding.guard().freshness().unreadMillis(capture.reached()) >= 0
+                || lanes.stream().anyMatch(lane -> !lane.isConnected() || lane.isDraining())) {
             stillness.stir();
         }
-        do {
-            long start = crew.scheduler().nanos();
-            if (!crew.doze(changing ? QUICK_TICK_MILLIS : TICK_MILLIS)) {
-                return false;
-            }
-            if (crew.scheduler().millisSince(start) < TICK_MILLIS) {
-                stillness.stir();
-            }
-        } while (stillness.spares(signs()));
-        return true;
-    }
-
-    private List<?> signs() {
-        List<@Nullable Object> signs = new ArrayList<>();
-        Collections.addAll(
-                signs,
-                spool.end(),
-                capture.reached(),
-                capture.stoppedBy(),
-                intake.trouble(),
-                holding.guard().freshness().unreadMillis(capture.reached()),
-                holding.orders(),
-                holding.watch().finding(),
-                holding.watch().roster().tables());
-        lanes.forEach(lane -> signs.add(lane.trouble()));
-        return signs;
+        stillness.settle(() -> {
+            crew.nudge();
+            holding.watch().nudge();
+        });
+        long millis = changing ? QUICK_TICK_MILLIS : stillness.pause(TICK_MILLIS);
+        long start = crew.scheduler().nanos();
+        boolean goesOn = crew.doze(millis);
+        if (!goesOn || crew.scheduler().millisSince(start) < millis) {
+            stillness.stir();
+        }
+        return goesOn;
     }
 
     private boolean awaitLanes(Position mark, LongSupplier left) {

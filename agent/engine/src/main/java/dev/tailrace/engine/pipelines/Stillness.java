@@ -1,21 +1,25 @@
 package dev.tailrace.engine.pipelines;
 
-import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.TimeUnit;
 
 /**
- * Spares a run that has long had nothing to do most of its ticks. Whatever a tick acts on must be among the signs, or come with a
- * nudge, or bear being noticed a few seconds late. It belongs to one thread.
+ * Whether a running pipeline has long had nothing to do. Its run and its watch then wake seldom. Whatever they would act on must stir
+ * it, or bear being noticed {@link #PAUSE_MILLIS} late. It is safe for use by many threads.
  */
 final class Stillness {
+    /** Short of the silence after which a source counts as out of touch. */
+    private static final long PAUSE_MILLIS = 8000;
+
     private static final long AFTER_NANOS = TimeUnit.SECONDS.toNanos(30);
-    private static final long TICK_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final LongSupplier nanos;
-    private List<?> signs = List.of();
+
     private long since;
-    private long tickedAt;
+
+    /** Present while it is still. */
+    private @Nullable Runnable waking;
 
     Stillness(LongSupplier nanos) {
         this.nanos = nanos;
@@ -24,20 +28,26 @@ final class Stillness {
 
     /** Says that something is going on. */
     void stir() {
-        since = nanos.getAsLong();
+        Runnable wake;
+        synchronized (this) {
+            since = nanos.getAsLong();
+            wake = waking;
+            waking = null;
+        }
+        if (wake != null) {
+            wake.run();
+        }
     }
 
-    /** Whether the tick that is due may be left out, given how things stand. */
-    boolean spares(List<?> now) {
-        if (!now.equals(signs)) {
-            signs = now;
-            stir();
+    /** Lets it become still, if it has long been left alone. The next stir then runs {@code wake}. */
+    synchronized void settle(Runnable wake) {
+        if (nanos.getAsLong() - since >= AFTER_NANOS) {
+            waking = wake;
         }
-        long time = nanos.getAsLong();
-        if (time - since >= AFTER_NANOS && time - tickedAt < TICK_NANOS) {
-            return true;
-        }
-        tickedAt = time;
-        return false;
+    }
+
+    /** How long to sleep, for someone who would otherwise look again after {@code usualMillis}. */
+    synchronized long pause(long usualMillis) {
+        return waking == null ? usualMillis : PAUSE_MILLIS;
     }
 }

@@ -46,6 +46,7 @@ final class Watch implements AutoCloseable {
     private final Journal journal;
     private final SourceMeter meter;
     private final LogGuard guard;
+    private final Stillness stillness;
     private final Attempt attempt;
     private final Crew crew;
     private final Turnstile turnstile;
@@ -73,7 +74,8 @@ final class Watch implements AutoCloseable {
             PipelineFolder folder,
             Journal journal,
             SourceMeter meter,
-            LogGuard guard) {
+            LogGuard guard, Stillness stillness) {
+ this.stillness = stillness;
         this.assignment = assignment;
         this.orders = orders;
         this.surroundings = surroundings;
@@ -88,11 +90,12 @@ final class Watch implements AutoCloseable {
 
     void start() {
         crew.start("watch", () -> {
-            while (crew.doze(INTERVAL_MILLIS)) {
+            while (crew.doze(stillness.pause(INTERVAL_MILLIS))) {
                 try {
                     inspect();
                     measure();
                 } catch (RuntimeException | OutOfMemoryError e) {
+                    stillness.stir();
                     Fault fault = Crew.faultOf(e);
                     if (finding != null) {
                         measureAllTheSame();
@@ -316,7 +319,9 @@ final class Watch implements AutoCloseable {
         if (current == null) {
             return;
         }
-        turnstile.run(() -> guard.measure(hold(current)));
+        if (turnstile.get(() -> guard.measure(hold(current)))) {
+            stillness.stir();
+        }
         if (guard.mustGiveWay() && !givingWay) {
             givingWay = true;
             crew.start("release", () -> giveWay(current));
@@ -379,7 +384,8 @@ final class Watch implements AutoCloseable {
 
     private void save(PipelineFolder.Note now) {
         folder.save(now);
-        note = now;
+ note = now;
+ stillness.stir();
     }
 
     private LogHold hold(PipelineFolder.Note current) {

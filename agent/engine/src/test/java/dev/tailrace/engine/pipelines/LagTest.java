@@ -92,18 +92,20 @@ class LagTest extends Scene {
         assertThat(warnings()).isEmpty();
     }
 
-    @Test
-    void aStreamThatSendsNothingOfAGrowingLogLooksStalledAndLags() {
+    /** The lag counts from the look that finds the log longer, and a pipeline that has long been still looks less often. */
+    @ParameterizedTest
+    @CsvSource({"20, 56000", "300, 51000"})
+    void aStreamThatSendsNothingOfAGrowingLogLooksStalledAndLags(int quietSeconds, long leastLagMillis) {
         stream();
         source.stallStreams(true);
-        passSeconds(300);
+        passSeconds(quietSeconds);
         assertThat(warnings()).as("with nothing to send").isEmpty();
 
         source.insert(10);
         passSeconds(60);
 
         assertThat(warnings()).containsExactly("CAPTURE_STALLED");
-        assertThat(lagMillis()).isBetween(56_000L, 60_000L);
+        assertThat(lagMillis()).isBetween(leastLagMillis, 60_000L);
         source.stallStreams(false);
         passSeconds(3);
         assertThat(warnings()).isEmpty();

@@ -1,5 +1,7 @@
 package dev.tailrace.engine.pipelines;
 
+import java.time.Duration;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -11,21 +13,40 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class StillnessTest extends Scene {
     @Test
-    void sparesFourTicksInFiveOnceNothingHasChangedForHalfAMinute() {
-        long[] seconds = {0};
-        Stillness stillness = new Stillness(() -> TimeUnit.SECONDS.toNanos(seconds[0]));
-        List<Long> ticks = new ArrayList<>();
-        for (; seconds[0] < 50; seconds[0]++) {
-            if (!stillness.spares(List.of(seconds[0] >= 47))) {
-                ticks.add(seconds[0]);
-            }
-        }
+    void aPipelineThatHasLongBeenStillLooksAtItsSourceSeldom() {
+        stream();
+        passSeconds(5);
+        long usual = inspectionsIn(16);
+        passSeconds(30);
 
-        assertThat(ticks.subList(28, ticks.size())).containsExactly(28L, 29L, 34L, 39L, 44L, 47L, 48L, 49L);
+        assertThat(inspectionsIn(16)).isPositive().isEqualTo(usual / 4);
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {300, 301, 302, 303, 304})
+    @ValueSource(ints = {300, 302, 304, 306})
+    void anyWriteToTheLogHasItLookAtOnce(int stillSeconds) {
+        stream();
+        passSeconds(stillSeconds);
+        long before = source.inspections();
+
+        source.writeElsewhere(100);
+        world.pass(Duration.ofMillis(200));
+
+        assertThat(source.inspections()).isGreaterThan(before);
+    }
+
+    @Test
+    void aPausedPipelineHasNoStreamToTellItAndKeepsLooking() {
+        stream();
+        passSeconds(300);
+        pipeline.pause();
+        passSeconds(300);
+
+        assertThat(inspectionsIn(16)).isEqualTo(8);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {300, 302, 304, 306})
     void aPipelineThatHasLongBeenStillShowsLagAtOnce(int stillSeconds) {
         stream();
         passSeconds(stillSeconds);
@@ -35,5 +56,11 @@ class StillnessTest extends Scene {
         passSeconds(3);
 
         assertThat(lagMillis()).isBetween(2000L, 3000L);
+    }
+
+    private long inspectionsIn(int seconds) {
+        long before = source.inspections();
+        passSeconds(seconds);
+        return source.inspections() - before;
     }
 }

@@ -9,15 +9,15 @@ public interface ChangeStream extends AutoCloseable {
     int RECORD_BYTES = 1 << 20;
 
     /**
-     * Passes on what has arrived, waiting up to a second for something to.
+     * Passes on what has arrived, waiting up to a second for something to, or up to five when the log has long stood still.
      *
      * @return whether more is known to be on its way, so that it is worth gathering before anyone acts
      */
     boolean poll(ChangeSink sink);
 
     /**
-     * Lets the source drop its log before a position that the caller has recorded durably. It is called at least once a
-     * second, also while nobody polls, and so serves as a sign of life.
+     * Lets the source drop its log before a position that the caller has recorded durably. It is called every few
+     * seconds, also while nobody polls, and so serves as a sign of life.
      */
     void confirm(Position position);
 

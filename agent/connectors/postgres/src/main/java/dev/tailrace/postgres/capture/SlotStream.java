@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.capture;
 
+import java.net.SocketException;
+
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -39,6 +41,9 @@ public final class SlotStream implements ChangeStream {
     private static final String NO_SUCH_FILE = "58P01";
     private static final int POLL_MILLIS = 1000;
 
+    /** Once the log has stood still for {@link #DOUBT_AFTER_NANOS}. Whatever is committed ends the wait. */
+    private static final int STILL_POLL_MILLIS = 5000;
+
     /** A transaction that is sent this long after its commit is part of a backlog. */
     private static final long BEHIND_MICROS = 50_000;
 
@@ -67,6 +72,8 @@ public final class SlotStream implements ChangeStream {
     private long sentMicros;
     private long passed;
     private int silentPolls;
+ private int pollMillis = POLL_MILLIS;
+ private long movedNanos = System.nanoTime();
 
     private volatile long polledNanos = System.nanoTime();
     private volatile long received;
@@ -148,6 +155,7 @@ public final class SlotStream implements ChangeStream {
             if (sentMicros != 0) {
                 clockOffsetMicros = sentMicros - nowMicros();
             }
+            fitWait();
             received = passed;
             return delayMicros > BEHIND_MICROS;
         } catch (SocketTimeoutException e) {
@@ -301,8 +309,19 @@ public final class SlotStream implements ChangeStream {
         }
     }
 
+    private void fitWait() throws SocketException {
+        if (received != passed || decoder.inTransaction()) {
+            movedNanos = polledNanos;
+        }
+        int fitting = polledNanos - movedNanos > DOUBT_AFTER_NANOS ? STILL_POLL_MILLIS : POLL_MILLIS;
+        if (fitting != pollMillis) {
+            pollMillis = fitting;
+            connection.socket().setSoTimeout(fitting);
+        }
+    }
+
     private boolean silence(SocketTimeoutException timeout) {
-        long silentNanos = TimeUnit.MILLISECONDS.toNanos((long) ++silentPolls * POLL_MILLIS);
+        long silentNanos = TimeUnit.MILLISECONDS.toNanos((long) ++silentPolls * pollMillis);
         // A walsender that decodes much and sends nothing may not answer for long, so the server is asked about it.
         if (silentNanos >= GIVE_UP_AFTER_NANOS
                 || (silentNanos % DOUBT_AFTER_NANOS == 0 && !connections.attends(connection))) {

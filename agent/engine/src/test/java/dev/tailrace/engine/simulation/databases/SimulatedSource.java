@@ -34,6 +34,7 @@ public final class SimulatedSource extends Server {
     final List<Slot> slots = new ArrayList<>();
     boolean stalled;
     boolean cutsInsideNext;
+    long inspections;
 
     private final Confirmations confirmations;
     private Duration clockOffset = Duration.ZERO;
@@ -111,6 +112,10 @@ public final class SimulatedSource extends Server {
     public void cutInsideTransaction() {
         cutsInsideNext = true;
     }
+
+    public long inspections() {
+ return inspections;
+}
 
     public long end() {
         return history.end();
