@@ -21,8 +21,8 @@ if /i "%~n0"=="tailrace-appliance" (
 )
 if /i "%~n0"=="tailrace-agent" (
   set "TR_MAIN=dev.tailrace.agent.AgentMain"
-  set "TR_HEAP=-Xms96m"
-  set "TR_YOUNG=-Xmn32m"
+  set "TR_HEAP=-Xms64m -XX:MinHeapFreeRatio=20"
+  set "TR_YOUNG=-Xmn24m"
   set "TR_TUNING=-XX:MaxInlineLevel=6 -XX:InlineSmallCode=1000"
 )
 if /i "%~n0"=="tailrace-broker" (

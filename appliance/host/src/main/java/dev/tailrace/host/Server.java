@@ -12,7 +12,7 @@ public enum Server {
     AGENT(
             "Runs Tailrace's pipelines",
             "dev.tailrace.agent.AgentMain",
-            "-XX:+UseSerialGC -Xms96m -Xmn32m -XX:MaxInlineLevel=6 -XX:InlineSmallCode=1000"),
+            "-XX:+UseSerialGC -Xms64m -Xmn24m -XX:MinHeapFreeRatio=20 -XX:MaxInlineLevel=6 -XX:InlineSmallCode=1000"),
     BROKER(
             "Serves a database's log files to Tailrace's agents",
             "dev.tailrace.broker.server.BrokerMain",
