@@ -27,6 +27,13 @@ public interface LogFiles extends AutoCloseable {
          */
         int read(byte[] buffer, int offset, int length, int waitMillis);
 
+        /**
+         * Reads any part as it is now, for a file that is written in place. A tail that peeks is not also read.
+         *
+         * @return how many were read, which may be fewer than there are; 0 at the file's end
+         */
+        int peek(long position, byte[] buffer, int offset, int length);
+
         @Override
         void close();
     }

@@ -39,6 +39,22 @@ final class BrokerTail implements LogFiles.Tail {
     }
 
     @Override
+    public int peek(long position, byte[] buffer, int offset, int length) {
+        int asked = Math.min(length, Wire.CHUNK_BYTES);
+        return line.exchange((in, out) -> {
+            out.writeByte(Wire.PEEK);
+            out.writeLong(position);
+            out.writeInt(asked);
+            out.flush();
+            Wire.require(Wire.readAnswer(in) == Wire.DATA);
+            int count = in.readInt();
+            Wire.require(count >= 0 && count <= asked);
+            in.readFully(buffer, offset, count);
+            return count;
+        });
+    }
+
+    @Override
     public void close() {
         line.close();
     }

@@ -1,5 +1,8 @@
 package dev.tailrace.broker.client;
 
+import java.nio.file.StandardOpenOption;
+import static org.awaitility.Awaitility.await;
+
 import static dev.tailrace.api.faults.Recovery.OPERATOR;
 import static dev.tailrace.api.faults.Recovery.TRANSIENT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -64,6 +67,21 @@ class ReadingTest extends RunningBroker {
         assertThat(await(tail)).isEqualTo(5);
         assertFault(BrokerFault.BROKER_FILE_CHANGED, TRANSIENT, () -> await(tail));
         assertFault(BrokerFault.BROKER_FILE_CHANGED, TRANSIENT, this::tail);
+    }
+
+    @Test
+    void aPeekSeesWhatHasBeenWrittenInPlace() throws IOException {
+        append(new byte[] {1, 2, 3, 4});
+        LogFiles.Tail tail = tail();
+        byte[] read = new byte[4];
+        assertThat(tail.peek(2, read, 1, 3)).isEqualTo(2);
+        assertThat(read).containsExactly(0, 3, 4, 0);
+
+        Files.write(logs.resolve("log"), new byte[] {9}, StandardOpenOption.WRITE);
+
+        assertThat(tail.peek(0, read, 0, 2)).isEqualTo(2);
+        assertThat(read).containsExactly(9, 2, 4, 0);
+        assertThat(tail.peek(5, read, 0, 2)).isZero();
     }
 
     @Test

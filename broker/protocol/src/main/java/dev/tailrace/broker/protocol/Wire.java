@@ -18,6 +18,7 @@ import java.util.List;
  * LIST folder                         any number of (ENTRY name size:8), then OK
  * OPEN folder name offset:8           OK
  * READ waitMillis:4                   DATA length:4 bytes, the next of the open file
+ * PEEK offset:8 length:4              DATA length:4 bytes, from that offset
  *
  * a fault, in place of any answer     FAULT code message remedy
  * </pre>
@@ -30,6 +31,7 @@ public final class Wire {
 
     public static final int LIST = 'L';
     public static final int OPEN = 'O';
+    public static final int PEEK = 'P';
     public static final int READ = 'R';
 
     public static final int OK = 'K';

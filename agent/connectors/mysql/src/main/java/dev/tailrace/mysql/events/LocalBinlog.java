@@ -105,10 +105,15 @@ public record LocalBinlog(List<Path> files) implements Binlog {
 
         @Override
         public int read(byte[] buffer, int offset, int length, int waitMillis) {
+            int count = peek(position, buffer, offset, length);
+            position += count;
+            return count;
+        }
+
+        @Override
+        public int peek(long at, byte[] buffer, int offset, int length) {
             try {
-                int count = Math.max(0, channel.read(ByteBuffer.wrap(buffer, offset, length), position));
-                position += count;
-                return count;
+                return Math.max(0, channel.read(ByteBuffer.wrap(buffer, offset, length), at));
             } catch (IOException e) {
                 throw unreadable();
             }

@@ -57,10 +57,15 @@ class SourceChecksTest {
 
                 @Override
                 public int read(byte[] buffer, int from, int length, int waitMillis) {
+                    int count = peek(at, buffer, from, length);
+                    at += count;
+                    return count;
+                }
+
+                @Override
+                public int peek(long position, byte[] buffer, int from, int length) {
                     try (FileChannel file = FileChannel.open(Path.of(folder, name))) {
-                        int count = Math.max(0, file.read(ByteBuffer.wrap(buffer, from, length), at));
-                        at += count;
-                        return count;
+                        return Math.max(0, file.read(ByteBuffer.wrap(buffer, from, length), position));
                     } catch (IOException e) {
                         throw new UncheckedIOException(e);
                     }

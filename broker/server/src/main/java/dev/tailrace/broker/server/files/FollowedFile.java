@@ -57,6 +57,16 @@ public final class FollowedFile implements AutoCloseable {
         }
     }
 
+    /** Reads what is at an offset now. */
+    public int peek(long offset, ByteBuffer buffer) {
+        try {
+            channel.position(Math.min(offset, channel.size()));
+        } catch (IOException e) {
+            throw Folder.unreadable(path, e);
+        }
+        return read(buffer, 0);
+    }
+
     /** Nothing more would come of a file that has lost its name, and what came after a cut would be out of place. */
     private void requireFuture() throws IOException {
         boolean named = hasItsName();

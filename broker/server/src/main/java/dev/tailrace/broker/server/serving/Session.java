@@ -58,7 +58,8 @@ final class Session implements AutoCloseable {
                     case Wire.LIST -> list(agent, in.readUTF());
                     case Wire.OPEN -> open(agent, in.readUTF(), in.readUTF(), in.readLong());
                     case Wire.READ -> read(in.readInt());
-                    default -> Wire.require(false);
+                    case Wire.PEEK -> peek(in.readLong(), in.readInt());
+ default -> Wire.require(false);
                 }
             } catch (FaultException e) {
                 Wire.writeFault(out, e.fault());
@@ -106,7 +107,15 @@ final class Session implements AutoCloseable {
 
     private void read(int waitMillis) throws IOException {
         Wire.require(file != null && waitMillis >= 0 && waitMillis <= Wire.MAX_WAIT_MILLIS);
-        int count = requireNonNull(file).read(chunk.clear().position(DATA_HEADER_BYTES), waitMillis);
+        send(requireNonNull(file).read(chunk.clear().position(DATA_HEADER_BYTES), waitMillis));
+    }
+
+    private void peek(long offset, int length) throws IOException {
+        Wire.require(file != null && offset >= 0 && length >= 0 && length <= Wire.CHUNK_BYTES);
+        send(requireNonNull(file).peek(offset, chunk.clear().position(DATA_HEADER_BYTES).limit(DATA_HEADER_BYTES + length)));
+    }
+
+    private void send(int count) throws IOException {
         chunk.put(0, (byte) Wire.DATA).putInt(1, count);
         out.write(chunk.array(), chunk.arrayOffset(), DATA_HEADER_BYTES + count);
     }
