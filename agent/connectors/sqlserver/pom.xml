@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>tailrace-sqlserver</artifactId>
-  <description>Reads SQL Server's log.</description>
+  <description>SQL Server and Azure SQL as sources and as targets.</description>
 
   <properties>
     <excludedGroups>corpus</excludedGroups>
@@ -20,11 +20,25 @@
   <dependencies>
     <dependency>
       <groupId>dev.tailrace</groupId>
-      <artifactId>tailrace-spi</artifactId>
+      <artifactId>tailrace-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.sqlserver</groupId>
+      <artifactId>mssql-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.tailrace</groupId>
-      <artifactId>tailrace-engine</artifactId>
+      <artifactId>tailrace-postgres</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-testkit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

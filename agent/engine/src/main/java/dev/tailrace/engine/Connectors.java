@@ -1,5 +1,7 @@
 package dev.tailrace.engine;
 
+import java.nio.file.Path;
+
 import dev.tailrace.api.brokers.BrokerLink;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.EngineDescriptor;
@@ -53,20 +55,20 @@ public final class Connectors {
         return byName.values().stream().map(Connector::descriptor).toList();
     }
 
-    Databases with(Passwords passwords) {
+    Databases with(Passwords passwords, Path scratch) {
         return new Databases() {
             @Override
-            public Source source(ConnectionSpec connection, PipelineSpec.SourceSpec spec, @Nullable LogFiles files) {
+            public Source source(ConnectionSpec connection, PipelineSpec.SourceSpec spec, @Nullable LogFiles files, String agent) {
                 Connector connector = connector(connection);
                 Mode mode = mode(connector, Role.SOURCE, spec.mode());
                 if (!mode.needsBroker()) {
-                    return connector.source(endpoint(connection), SourceSettings.of(mode.name()));
+                    return connector.source(endpoint(connection), new SourceSettings(mode.name(), null, null, agent, scratch));
                 }
                 LogFiles served = files != null
                         ? files
                         : new UnservedFiles(BrokerFault.BROKER_NOT_REGISTERED.fault(
                                 "No broker is known for connection " + connection.name() + "."));
-                return connector.source(endpoint(connection), new SourceSettings(mode.name(), served, spec.logPath()));
+                return connector.source(endpoint(connection), new SourceSettings(mode.name(), served, spec.logPath(), agent, scratch));
             }
 
             @Override

@@ -68,7 +68,7 @@ public final class Engine implements AutoCloseable {
             Limits limits,
             Scheduler scheduler,
             Disk disk) {
-        Databases databases = connectors.with(passwords);
+        Databases databases = connectors.with(passwords, folder);
         surroundings = new Surroundings(
                 folder,
                 spoolKey,

@@ -1,5 +1,7 @@
 package dev.tailrace.sqlserver;
 
+import dev.tailrace.sqlserver.rows.CodePages;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -278,7 +280,7 @@ class CorpusTest {
             int[] numbers = Stream.of((declared + ",0,0").split(",", -1))
                     .mapToInt(Integer::parseInt)
                     .toArray();
-            ColumnType type = ColumnType.of(numbers[0], numbers[1], numbers[2], 0x3400D008);
+            ColumnType type = ColumnType.of(numbers[0], numbers[1], numbers[2], CodePages.ofCollation(0x3400D008));
             int bit = numbers[0] == 104 ? columns.size() - 4 : 0;
             offset -= Math.min(1, bit);
             columns.add(new StoredColumn(

@@ -5,46 +5,53 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Little-endian bytes, written at any offset. */
-final class Le {
+public final class Le {
     private byte[] bytes;
+    private int size;
 
-    Le(int size) {
+    public Le(int size) {
         bytes = new byte[size];
+        this.size = size;
     }
 
-    Le put(int at, int size, long value) {
+    public Le put(int at, int size, long value) {
         byte[] number = new byte[size];
-        IntStream.range(0, size).forEach(index -> number[index] = (byte) (value >> (Byte.SIZE * index)));
+        for (int index = 0; index < size; index++) {
+ number[index] = (byte) (value >> (Byte.SIZE * index));
+}
         return put(at, number);
     }
 
-    Le put(int at, Lsn lsn) {
+    public Le put(int at, Lsn lsn) {
         return put(at, 4, lsn.vlf()).put(at + 4, 4, lsn.block()).put(at + 8, 2, lsn.slot());
     }
 
-    Le put(int at, byte[] content) {
-        bytes = Arrays.copyOf(bytes, Math.max(bytes.length, at + content.length));
+    public Le put(int at, byte[] content) {
+        size = Math.max(size, at + content.length);
+        if (size > bytes.length) {
+ bytes = Arrays.copyOf(bytes, Math.max(size, 2 * bytes.length));
+}
         System.arraycopy(content, 0, bytes, at, content.length);
         return this;
     }
 
-    Le add(int size, long value) {
+    public Le add(int size, long value) {
         return put(size(), size, value);
     }
 
-    Le add(byte[] content) {
+    public Le add(byte[] content) {
         return put(size(), content);
     }
 
-    Le align(int multiple) {
+    public Le align(int multiple) {
         return add(new byte[Math.floorMod(-size(), multiple)]);
     }
 
-    int size() {
-        return bytes.length;
+    public int size() {
+        return size;
     }
 
-    byte[] bytes() {
-        return bytes.clone();
+    public byte[] bytes() {
+        return Arrays.copyOf(bytes, size);
     }
 }

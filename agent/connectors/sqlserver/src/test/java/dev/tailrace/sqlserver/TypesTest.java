@@ -1,5 +1,7 @@
 package dev.tailrace.sqlserver;
 
+import dev.tailrace.sqlserver.rows.CodePages;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -51,7 +53,7 @@ class TypesTest {
             """)
     void aValueIsReadExactly(int id, int first, int scale, String declaration, String stored, String value)
             throws IOException {
-        ColumnType type = ColumnType.of(id, first, scale, LATIN1_GENERAL);
+        ColumnType type = ColumnType.of(id, first, scale, CodePages.ofCollation(LATIN1_GENERAL));
         Bytes out = read(type, stored);
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
@@ -67,7 +69,7 @@ class TypesTest {
     @ParameterizedTest
     @CsvSource({"231, 3dd8", "167, e9", "41, 805101", "40, dbb937"})
     void aValueThatCannotBeReadExactlyIsRefused(int id, String stored) {
-        assertThatThrownBy(() -> read(ColumnType.of(id, 0, 0, 0xD015), stored)).isInstanceOf(MalformedException.class);
+        assertThatThrownBy(() -> read(ColumnType.of(id, 0, 0, CodePages.ofCollation(0xD015)), stored)).isInstanceOf(MalformedException.class);
     }
 
     private static Bytes read(ColumnType type, String stored) {

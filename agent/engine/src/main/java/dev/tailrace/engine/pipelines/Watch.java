@@ -322,6 +322,9 @@ final class Watch implements AutoCloseable {
         if (turnstile.get(() -> guard.measure(hold(current)))) {
             stillness.stir();
         }
+        if (assignment.goal() == Assignment.Goal.PAUSE) {
+            turnstile.run(() -> hold(current).standBy());
+        }
         if (guard.mustGiveWay() && !givingWay) {
             givingWay = true;
             crew.start("release", () -> giveWay(current));

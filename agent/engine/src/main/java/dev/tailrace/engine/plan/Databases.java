@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a connection into a source or a target, without connecting yet. */
 public interface Databases {
     /** The source closes the files, which only a mode that needs a broker has. */
-    Source source(ConnectionSpec connection, SourceSpec spec, @Nullable LogFiles files);
+    Source source(ConnectionSpec connection, SourceSpec spec, @Nullable LogFiles files, String agent);
 
     LogFiles logFiles(BrokerLink broker);
 
@@ -20,6 +20,6 @@ public interface Databases {
 
     default Source source(ResolvedPipeline pipeline) {
         BrokerLink broker = pipeline.broker();
-        return source(pipeline.source(), pipeline.spec().source(), broker == null ? null : logFiles(broker));
+        return source(pipeline.source(), pipeline.spec().source(), broker == null ? null : logFiles(broker), pipeline.spec().agent());
     }
 }

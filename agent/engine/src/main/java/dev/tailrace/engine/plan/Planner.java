@@ -74,7 +74,7 @@ public final class Planner {
     }
 
     public List<TableSummary> tables(ConnectionSpec connection) {
-        try (Source source = databases.source(connection, new PipelineSpec.SourceSpec(connection.name(), null), null)) {
+        try (Source source = databases.source(connection, new PipelineSpec.SourceSpec(connection.name(), null), null, "")) {
             return source.catalog().tables();
         }
     }
@@ -230,7 +230,7 @@ public final class Planner {
     private List<Check> checkSource(Job.TestConnection job, Consumer<String> onFolder) {
         BrokerLink broker = job.broker();
         LogFiles files = broker == null ? null : new ObservedFiles(databases.logFiles(broker), onFolder);
-        try (Source source = databases.source(job.connection(), job.source(), files)) {
+        try (Source source = databases.source(job.connection(), job.source(), files, "")) {
             return source.catalog().check(null);
         }
     }

@@ -71,6 +71,9 @@ public interface LogHold {
      */
     default void advance(Position position) {}
 
+    /** Says, as often as {@link #inspect} is asked, that the pipeline is paused. A source that keeps its log elsewhere too may let go of it. */
+    default void standBy() {}
+
     /** Removes all that this load and earlier ones made on the source. With nothing there, it does nothing. */
     void release();
 

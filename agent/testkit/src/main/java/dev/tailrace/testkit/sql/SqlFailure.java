@@ -6,7 +6,7 @@ import java.sql.SQLException;
 public final class SqlFailure extends RuntimeException {
     private static final int SHOWN = 300;
 
-    SqlFailure(String what, SQLException cause) {
+    public SqlFailure(String what, SQLException cause) {
         super(cause.getMessage() + "\nin: " + what.substring(0, Math.min(what.length(), SHOWN)), cause);
     }
 }

@@ -1,5 +1,7 @@
 package dev.tailrace.testkit.sql;
 
+import java.util.function.UnaryOperator;
+
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -11,9 +13,16 @@ import org.jspecify.annotations.Nullable;
 /** One connection, for a transaction that stays open or for many statements in a row. */
 public final class SqlSession implements Sql, AutoCloseable {
     private final Connection connection;
+ private final UnaryOperator<String> dialect;
 
     SqlSession(Connection connection) {
+        this(connection, UnaryOperator.identity());
+    }
+
+    /** For an engine that needs standard SQL put into its own {@code dialect}. */
+    public SqlSession(Connection connection, UnaryOperator<String> dialect) {
         this.connection = connection;
+        this.dialect = dialect;
     }
 
     public Connection connection() {
@@ -25,7 +34,7 @@ public final class SqlSession implements Sql, AutoCloseable {
         for (String sql : statements) {
             try (Statement statement = connection.createStatement()) {
                 statement.setEscapeProcessing(false);
-                statement.execute(sql);
+                statement.execute(dialect.apply(sql));
             } catch (SQLException e) {
                 throw new SqlFailure(sql, e);
             }
@@ -35,7 +44,7 @@ public final class SqlSession implements Sql, AutoCloseable {
     @Override
     public List<List<@Nullable String>> rows(String query) {
         try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(query)) {
+                ResultSet result = statement.executeQuery(dialect.apply(query))) {
             List<List<@Nullable String>> rows = new ArrayList<>();
             int columns = result.getMetaData().getColumnCount();
             while (result.next()) {

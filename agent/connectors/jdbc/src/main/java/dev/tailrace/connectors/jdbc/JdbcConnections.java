@@ -1,5 +1,8 @@
 package dev.tailrace.connectors.jdbc;
 
+import dev.tailrace.api.engines.Field;
+import javax.net.ssl.X509ExtendedTrustManager;
+
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.FaultException;
@@ -124,6 +127,11 @@ public abstract class JdbcConnections<S extends JdbcSession> implements AutoClos
         return Settings.of(endpoint, fields);
     }
 
+    /** The value of one of the engine's own fields that is a choice. */
+    public final String choice(Field field) {
+        return Settings.choice(endpoint, field);
+    }
+
     /** Empty when there is none. */
     protected final String password() {
         Secret password = endpoint.password();
@@ -171,7 +179,7 @@ public abstract class JdbcConnections<S extends JdbcSession> implements AutoClos
         return thread;
     }
 
-    private SSLSocketFactory trust(Settings settings) {
+    private X509ExtendedTrustManager trust(Settings settings) {
         try {
             return Trust.of(settings);
         } catch (GeneralSecurityException | IOException e) {

@@ -1,5 +1,7 @@
 package dev.tailrace.connectors.jdbc;
 
+import javax.net.ssl.X509ExtendedTrustManager;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -24,7 +26,7 @@ public final class Line {
     private static final int CANCEL_CONNECT_MILLIS = 5000;
 
     private final Settings settings;
-    private final SSLSocketFactory tls;
+    private final X509ExtendedTrustManager trust;
     private final Resolver resolver;
     private final Duration patience;
 
@@ -33,15 +35,33 @@ public final class Line {
     private boolean established;
     private boolean cut;
 
-    Line(Settings settings, SSLSocketFactory tls, Resolver resolver, Duration patience) {
+    Line(Settings settings, X509ExtendedTrustManager trust, Resolver resolver, Duration patience) {
         this.settings = settings;
-        this.tls = tls;
+        this.trust = trust;
         this.resolver = resolver;
         this.patience = patience;
     }
 
     public Settings settings() {
         return settings;
+    }
+
+    /** For a driver that does its own TLS. It checks a name only when the socket's parameters ask for that. */
+    public X509ExtendedTrustManager trust() {
+        return trust;
+    }
+
+    /**
+     * For a driver that connects its sockets itself, and may be sent on to another address by the server. The first is connected
+     * already, and ignores the driver's attempt.
+     */
+    public Socket dialOrLeaveToDriver() throws IOException {
+        if (!hasConnected()) {
+            return dial();
+        }
+        Socket socket = adopt(new WatchedSocket());
+        keepAlive(socket);
+        return socket;
     }
 
     /** A connected socket: the session's own until it is established, and from then on one for a cancel request. */
@@ -72,7 +92,7 @@ public final class Line {
         if (socket instanceof WatchedSocket watched) {
             watched.readAhead();
         }
-        Socket layered = tls.createSocket(socket, settings.host(), settings.port(), true);
+        Socket layered = Trust.sockets(trust).createSocket(socket, settings.host(), settings.port(), true);
         if (!established) {
             secured = layered;
         }
@@ -149,16 +169,20 @@ public final class Line {
 
     private void connect(Socket socket, InetAddress address, int millis) throws IOException {
         try {
-            for (SocketOption<?> option : socket.supportedOptions()) {
-                Integer value = KEEP_ALIVE.get(option.name());
-                if (value != null) {
-                    set(socket, option, value);
-                }
-            }
-            socket.connect(new InetSocketAddress(address, settings.port()), millis);
+            keepAlive(socket);
+socket.connect(new InetSocketAddress(address, settings.port()), millis);
         } catch (IOException e) {
             discard(socket);
             throw e;
+        }
+    }
+
+    private static void keepAlive(Socket socket) throws IOException {
+        for (SocketOption<?> option : socket.supportedOptions()) {
+            Integer value = KEEP_ALIVE.get(option.name());
+            if (value != null) {
+                set(socket, option, value);
+            }
         }
     }
 

@@ -16,7 +16,12 @@ import javax.net.ssl.SSLSocketFactory;
 public final class LineSockets extends SSLSocketFactory {
     private static final ThreadLocal<Line> CONNECTING = new ThreadLocal<>();
 
-    private final Line line = requireNonNull(CONNECTING.get());
+    private final Line line = connecting();
+
+    /** The line whose login this thread is running. */
+    public static Line connecting() {
+        return requireNonNull(CONNECTING.get());
+    }
 
     /** Runs a driver's login, during which every instance that it makes stands for this line. */
     public static Connection connect(Line line, SqlFunction<String, Connection> withFactoryName) throws SQLException {

@@ -28,11 +28,8 @@ public record Settings(
     private static final Pattern CONNECTION_STRING = Pattern.compile("[:=@;]|./");
 
     static Settings of(Endpoint endpoint, ConnectionFields fields) {
-        String encryption = value(endpoint, ConnectionFields.ENCRYPTION).strip().toLowerCase(Locale.ROOT);
-        if (!ConnectionFields.ENCRYPTION.choices().contains(encryption)) {
-            throw invalid(endpoint, "its encryption is neither require nor prefer");
-        }
-        String ca = endpoint.fields().get(ConnectionFields.CA.key());
+        String encryption = choice(endpoint, ConnectionFields.ENCRYPTION);
+String ca = endpoint.fields().get(ConnectionFields.CA.key());
         return new Settings(
                 host(endpoint),
                 port(endpoint, fields.port()),
@@ -40,6 +37,14 @@ public record Settings(
                 value(endpoint, ConnectionFields.USER),
                 encryption.equals("require"),
                 ca == null || ca.isBlank() ? null : ca);
+    }
+
+    static String choice(Endpoint endpoint, Field field) {
+        String choice = value(endpoint, field).strip().toLowerCase(Locale.ROOT);
+        if (!field.choices().contains(choice)) {
+            throw invalid(endpoint, "its " + field.key() + " is neither " + String.join(" nor ", field.choices()));
+        }
+        return choice;
     }
 
     /** Host and port, as in a URL. */

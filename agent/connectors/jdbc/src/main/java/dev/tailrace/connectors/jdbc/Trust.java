@@ -1,5 +1,7 @@
 package dev.tailrace.connectors.jdbc;
 
+import javax.net.ssl.SSLException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
@@ -24,20 +26,24 @@ import javax.net.ssl.X509ExtendedTrustManager;
 final class Trust {
     private Trust() {}
 
-    static SSLSocketFactory of(Settings settings) throws GeneralSecurityException, IOException {
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(new KeyManager[0], managers(settings), null);
-        return context.getSocketFactory();
-    }
-
-    private static TrustManager[] managers(Settings settings) throws GeneralSecurityException, IOException {
+    static X509ExtendedTrustManager of(Settings settings) throws GeneralSecurityException, IOException {
         if (!settings.verified()) {
-            return new TrustManager[] {new Anyone()};
+            return new Anyone();
         }
         TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         String ca = settings.ca();
         factory.init(ca == null ? null : anchors(ca));
-        return factory.getTrustManagers();
+        return (X509ExtendedTrustManager) factory.getTrustManagers()[0];
+    }
+
+    static SSLSocketFactory sockets(TrustManager trust) throws SSLException {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(new KeyManager[0], new TrustManager[] {trust}, null);
+            return context.getSocketFactory();
+        } catch (GeneralSecurityException e) {
+            throw new SSLException(e);
+        }
     }
 
     private static KeyStore anchors(String pem) throws GeneralSecurityException, IOException {

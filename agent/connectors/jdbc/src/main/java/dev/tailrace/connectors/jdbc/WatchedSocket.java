@@ -1,5 +1,7 @@
 package dev.tailrace.connectors.jdbc;
 
+import java.net.SocketAddress;
+
 import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -32,6 +34,14 @@ final class WatchedSocket extends Socket {
         long read = reads.get();
         long written = writes.get();
         return (read | written) % 2 == 1 ? OptionalLong.of(read + written) : OptionalLong.empty();
+    }
+
+    /** Some drivers connect every socket that they are given. */
+    @Override
+    public void connect(SocketAddress address, int millis) throws IOException {
+        if (!isConnected()) {
+            super.connect(address, millis);
+        }
     }
 
     /** From now on a call that fails blames the server's silence. */

@@ -1,5 +1,7 @@
 package dev.tailrace.sqlserver.catalog;
 
+import dev.tailrace.sqlserver.rows.CodePages;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.tables.TableName;
@@ -117,7 +119,7 @@ public final class Catalog {
         boolean decimal = type == 106 || type == 108;
         return new StoredColumn(
                 name,
-                ColumnType.of(type, decimal ? stored.u8(29) : stored.u16(29), stored.u8(30), (int) stored.u32(32)),
+                ColumnType.of(type, decimal ? stored.u8(29) : stored.u16(29), stored.u8(30), CodePages.ofCollation((int) stored.u32(32))),
                 (short) stored.u16(44),
                 stored.u16(48),
                 stored.u8(52),

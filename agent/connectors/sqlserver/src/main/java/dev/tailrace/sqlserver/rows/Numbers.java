@@ -9,7 +9,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 
 /** Stored numbers, in their logical types' encodings. */
-final class Numbers {
+public final class Numbers {
     private static final int MONEY_SCALE = 4;
 
     private Numbers() {}
@@ -43,7 +43,7 @@ final class Numbers {
         stored.from(8).appendTo(out);
     }
 
-    private static void write(BigDecimal value, Bytes out) {
+    public static void write(BigDecimal value, Bytes out) {
         byte[] text = value.toPlainString().getBytes(UTF_8);
         Decimals.fromText(text, 0, text.length, out);
     }

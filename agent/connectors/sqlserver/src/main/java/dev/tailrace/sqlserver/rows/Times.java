@@ -1,5 +1,12 @@
 package dev.tailrace.sqlserver.rows;
 
+import java.util.concurrent.ConcurrentHashMap;
+import dev.tailrace.spi.tables.Extent;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.time.OffsetDateTime;
+
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.tables.LogicalType;
 import dev.tailrace.spi.values.DateFields;
@@ -16,7 +23,7 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
-/** Stored dates and times. No logical type has a seventh digit of a second, or an instant's offset, so those travel as the server's text. */
+/** Stored dates and times. No logical type has a seventh digit of a second, or an instant's offset, so those travel as text, as the server writes them. */
 public final class Times {
     private static final int MOST_LOGICAL_SCALE = 6;
     private static final int MOST_SCALE = 7;
@@ -25,6 +32,9 @@ public final class Times {
     private static final long NANOS_PER_DAY = TimeUnit.DAYS.toNanos(1);
     private static final LocalDate YEAR_1 = LocalDate.of(1, 1, 1);
     private static final LocalDate YEAR_1900 = LocalDate.of(1900, 1, 1);
+
+    private static final OffsetDateTime ANY_TIME = Instant.EPOCH.atOffset(ZoneOffset.UTC);
+    private static final Map<List<Integer>, DateTimeFormatter> FORMATS = new ConcurrentHashMap<>();
 
     private Times() {}
 
@@ -47,48 +57,56 @@ public final class Times {
         out.putInt((int) (day(YEAR_1, stored.unsigned(0, DATE_BYTES)).toEpochDay() - DateFields.EPOCH_DAY));
     }
 
-    static ColumnType time(int id, int scale) {
-        String declaration = "time(" + scale + ")";
-        return scale > MOST_LOGICAL_SCALE
-                ? asText(id, declaration, size(scale), pattern(scale), stored -> clock(stored, scale))
-                : new ColumnType(
-                        id,
-                        declaration,
-                        LogicalType.TIME,
-                        size(scale),
-                        (in, out) -> out.putLong(micros(clock(in, scale))));
+    static ColumnType time(int scale) {
+        return type(ColumnType.TIME, "time", scale, size(scale), stored -> clock(stored, scale));
     }
 
-    static ColumnType dateTime2(int id, int scale) {
-        String declaration = "datetime2(" + scale + ")";
-        int size = size(scale) + DATE_BYTES;
-        return scale > MOST_LOGICAL_SCALE
-                ? asText(id, declaration, size, "uuuu-MM-dd " + pattern(scale), stored -> moment(stored, scale))
-                : new ColumnType(
-                        id, declaration, LogicalType.TIMESTAMP, size, (in, out) -> write(moment(in, scale), out));
+    static ColumnType dateTime2(int scale) {
+        return type(ColumnType.DATETIME2, "datetime2", scale, size(scale) + DATE_BYTES, stored -> moment(stored, scale));
     }
 
     /** It is stored in UTC, with the offset's minutes after it. */
-    static ColumnType dateTimeOffset(int id, int scale) {
+    static ColumnType dateTimeOffset(int scale) {
         int size = size(scale) + DATE_BYTES + Short.BYTES;
-        return asText(id, "datetimeoffset(" + scale + ")", size, "uuuu-MM-dd " + pattern(scale) + " xxx", stored -> {
+        return type(ColumnType.DATETIMEOFFSET, "datetimeoffset", scale, size, stored -> {
             int minutes = (short) stored.u16(size - Short.BYTES);
             require(Math.abs(minutes) <= MOST_OFFSET_MINUTES);
-            return moment(stored, scale)
-                    .atOffset(ZoneOffset.UTC)
-                    .withOffsetSameInstant(ZoneOffset.ofTotalSeconds(minutes * 60));
+            return moment(stored, scale).atOffset(ZoneOffset.UTC).withOffsetSameInstant(ZoneOffset.ofTotalSeconds(minutes * 60));
         });
     }
 
-    private static ColumnType asText(
-            int id, String declaration, int size, String pattern, Function<Span, TemporalAccessor> reading) {
-        DateTimeFormatter format = DateTimeFormatter.ofPattern(pattern, Locale.ROOT);
-        return new ColumnType(
-                id,
-                declaration,
-                LogicalType.NATIVE_TEXT,
-                size,
-                (in, out) -> CodePages.write(format.format(reading.apply(in)), out));
+    /** Appends a value of a type in its logical type's encoding. */
+    public static void write(ColumnType type, TemporalAccessor value, Bytes out) {
+        write(type.id(), type.logical(), type.extent().scale(), value, out);
+    }
+
+    /** As the server writes a {@code datetimeoffset}. */
+    public static OffsetDateTime parseWithOffset(String text) {
+        return OffsetDateTime.parse(text.replaceFirst(" ", "T").replace(" ", ""));
+    }
+
+    private static ColumnType type(int id, String name, int scale, int size, Function<Span, TemporalAccessor> reading) {
+        LogicalType logical = scale > MOST_LOGICAL_SCALE || id == ColumnType.DATETIMEOFFSET
+                ? LogicalType.TEXT
+                : id == ColumnType.TIME ? LogicalType.TIME : LogicalType.TIMESTAMP;
+        Extent extent = logical == LogicalType.TEXT ? new Extent(format(id, scale).format(ANY_TIME).length(), scale) : Extent.ofScale(scale);
+        return new ColumnType(id, name + "(" + scale + ")", logical, extent, size, (in, out) -> write(id, logical, scale, reading.apply(in), out));
+    }
+
+    private static void write(int id, LogicalType logical, int scale, TemporalAccessor value, Bytes out) {
+        switch (logical) {
+            case DATE -> out.putInt((int) (LocalDate.from(value).toEpochDay() - DateFields.EPOCH_DAY));
+            case TIME -> out.putLong(micros(LocalTime.from(value)));
+            case TIMESTAMP -> write(LocalDateTime.from(value), out);
+            default -> CodePages.write(format(id, scale).format(value), out);
+        }
+    }
+
+    private static DateTimeFormatter format(int id, int scale) {
+        return FORMATS.computeIfAbsent(
+                List.of(id, scale),
+                any -> DateTimeFormatter.ofPattern(
+                        (id == ColumnType.TIME ? "" : "uuuu-MM-dd ") + pattern(scale) + (id == ColumnType.DATETIMEOFFSET ? " xxx" : ""), Locale.ROOT));
     }
 
     private static String pattern(int scale) {
