@@ -8,6 +8,7 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.spi.tables.LogicalType;
 import dev.tailrace.spi.tables.TableDefinition.Attribute;
 import dev.tailrace.spi.tables.TableDefinition.UniqueKey;
 import dev.tailrace.spi.values.Misfit;
@@ -111,9 +112,10 @@ final class Creation {
         List<UniqueKey> keys = plan.keys.stream()
                 .filter(key -> !key.deferrable() && names.containsAll(key.columns()))
                 .toList();
-        // A table has one such column at most, at the head of a key.
+        // A table has one such column at most, at the head of a key, and never a decimal.
         Optional<SourceColumn> numbered = columns.stream()
                 .filter(column -> column.attribute().identity()
+                        && (column.own() != null || column.type() != LogicalType.DECIMAL)
                         && keys.stream().anyMatch(key -> key.columns().get(0).equals(column.name())))
                 .findFirst();
         Set<String> taken = new HashSet<>(Set.of("", "primary"));
