@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-mysql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
       <artifactId>tailrace-postgres</artifactId>
       <scope>test</scope>
     </dependency>

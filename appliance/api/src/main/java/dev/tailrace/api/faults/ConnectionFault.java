@@ -143,7 +143,11 @@ public enum ConnectionFault implements FaultCode {
     LOG_HOLD_LOST(
             OPERATOR,
             "What held the source's log for the pipeline was removed or given up, so changes are missing.",
-            "Reload the pipeline.");
+            "Reload the pipeline."),
+    ROW_VERSIONS_OFF(
+            OPERATOR,
+            "The database keeps no versions of rows for its readers, so they cannot read one state of it without locks.",
+            "Turn on the database's option that the message names.");
 
     private final Explanation explanation;
 

@@ -1,14 +1,14 @@
 package dev.tailrace.sqlserver.connection;
 
-import java.sql.Connection;
+import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import dev.tailrace.connectors.jdbc.Line;
 import dev.tailrace.connectors.jdbc.LineSockets;
-import java.util.Properties;
-import java.sql.SQLException;
 import dev.tailrace.connectors.jdbc.Settings;
 import java.net.URL;
-
-import com.microsoft.sqlserver.jdbc.SQLServerDriver;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Properties;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
@@ -27,14 +27,21 @@ final class Driver {
 
     private Driver() {}
 
-    static Connection connect(Line line, SignIn signIn, String password, boolean encrypted) throws SQLException {
+    /** For Entra, the {@code password} is a token. {@code more} are further properties of the driver's. */
+    static Connection connect(Line line, SignIn signIn, String password, boolean encrypted, Map<String, String> more)
+            throws SQLException {
         Settings settings = line.settings();
         Properties properties = new Properties();
         properties.setProperty("serverName", settings.host());
         properties.setProperty("portNumber", Integer.toString(settings.port()));
         properties.setProperty("databaseName", settings.database());
-        properties.setProperty("user", settings.user());
-        properties.setProperty("password", password);
+        properties.putAll(more);
+        if (signIn == SignIn.ENTRA) {
+            properties.setProperty("accessToken", password);
+        } else {
+            properties.setProperty("user", settings.user());
+            properties.setProperty("password", password);
+        }
         properties.setProperty("encrypt", Boolean.toString(encrypted));
         properties.setProperty("socketFactoryClass", DriverSockets.class.getName());
         properties.setProperty("trustManagerClass", DriverTrust.class.getName());

@@ -1,20 +1,21 @@
 package dev.tailrace.sqlserver.connection;
 
-import org.junit.jupiter.api.AutoClose;
-import dev.tailrace.api.engines.Check;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.tailrace.api.faults.Fault;
-import dev.tailrace.api.faults.FaultException;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tailrace.api.faults.Recovery;
-import dev.tailrace.testkit.network.ServerCertificate;
-import dev.tailrace.sqlserver.standin.tds.ServerException;
-import dev.tailrace.sqlserver.standin.SqlServerDatabase;
-import dev.tailrace.sqlserver.standin.StandInDatabase;
-import dev.tailrace.api.tables.TableName;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tailrace.api.engines.Check;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.Recovery;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.sqlserver.standin.SqlServerDatabase;
+import dev.tailrace.sqlserver.standin.StandInDatabase;
+import dev.tailrace.sqlserver.standin.tds.ServerException;
+import dev.tailrace.testkit.network.ServerCertificate;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ConnectionsTest {
     private static final ServerCertificate CERTIFICATE = ServerCertificate.generate();
@@ -28,26 +29,45 @@ class ConnectionsTest {
     @Test
     void tlsIsVerifiedWhenRequiredAndUsedWhenOffered() {
         assertThat(firstCheck(secured.database()).detail()).isEqualTo("Logged in over TLS.");
-        assertThat(firstCheck(secured.database().with("encryption", "prefer").with("ca", "")).detail()).isEqualTo("Logged in over TLS.");
+        assertThat(firstCheck(secured.database().with("encryption", "prefer").with("ca", ""))
+                        .detail())
+                .isEqualTo("Logged in over TLS.");
         assertThat(firstCheck(plain.database()).detail()).isEqualTo("Logged in without TLS.");
     }
 
     @Test
     void aServerThatCannotProveItselfIsRefused() {
         assertThat(refusal(plain.database().with("encryption", "require"))).contains("TLS_NOT_OFFERED");
-        assertThat(refusal(secured.database().with("ca", ServerCertificate.generate().ca()))).contains("TLS_FAILED", "not signed by");
-        assertThat(refusal(secured.database().with("host", "localhost"))).contains("TLS_FAILED", "not for the name localhost");
+        assertThat(refusal(secured.database()
+                        .with("ca", ServerCertificate.generate().ca())))
+                .contains("TLS_FAILED", "not signed by");
+        assertThat(refusal(secured.database().with("host", "localhost")))
+                .contains("TLS_FAILED", "not for the name localhost");
     }
 
     @Test
     void eachRefusedLoginHasItsOwnCode() {
-        assertThat(refusal(plain.database().with("user", "nobody;password=x"))).contains("LOGIN_REJECTED", "nobody;password=x");
+        assertThat(refusal(plain.database().with("user", "nobody;password=x")))
+                .contains("LOGIN_REJECTED", "nobody;password=x");
         assertThat(refusal(plain.database().with("database", "other"))).contains("DATABASE_INACCESSIBLE");
         assertThat(refusal(plain.database().with("sign-in", "kerberos"))).contains("CONNECTION_INVALID", "sign-in");
         plain.properties.put("ProductVersion", "13.0.4001.0");
         try (Connections connections = new Connections(plain.database().endpoint("shop"))) {
-            assertThat(ServerChecks.run(connections, (checks, session) -> {}).get(1).fault().toString()).contains("SERVER_VERSION_UNSUPPORTED", "2016 SP2");
+            assertThat(ServerChecks.run(connections, (checks, session) -> {})
+                            .get(1)
+                            .fault()
+                            .toString())
+                    .contains("SERVER_VERSION_UNSUPPORTED", "2016 SP2");
         }
+    }
+
+    @Test
+    void aDomainAccountLogsInByNtlmWithoutSendingItsPassword() {
+        SqlServerDatabase windows = plain.database().with("sign-in", "windows");
+        assertThat(firstCheck(windows.with("user", StandInDatabase.WINDOWS_USER))
+                        .fault())
+                .isNull();
+        assertThat(refusal(windows.with("user", "OTHER\\replicator"))).contains("LOGIN_REJECTED", "OTHER\\replicator");
     }
 
     @Test
@@ -67,7 +87,11 @@ class ConnectionsTest {
         plain.fail("SELECT 1", 1, number, "The value is (private).");
         try (Connections connections = new Connections(plain.database().endpoint("shop"))) {
             assertThatThrownBy(() -> connections.with("asking", session -> Sql.number(session, "SELECT 1")))
-                    .isInstanceOfSatisfying(FaultException.class, e -> assertThat(e.fault().toString()).contains(code, "error " + number).doesNotContain("private"));
+                    .isInstanceOfSatisfying(
+                            FaultException.class,
+                            e -> assertThat(e.fault().toString())
+                                    .contains(code, "error " + number)
+                                    .doesNotContain("private"));
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.tailrace.sqlserver.standin;
 
 import java.nio.charset.Charset;
-import java.util.Map;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The server's functions, for H2 to call. */
@@ -14,17 +14,23 @@ public final class Functions {
             "HAS_PERMS_BY_NAME", "hasPermission",
             "COLLATIONPROPERTY", "collationProperty",
             "SERVERPROPERTY", "serverProperty",
-            "DB_NAME", "databaseName");
+            "DB_NAME", "databaseName",
+            "OBJECT_ID", "objectId",
+            "SCHEMA_ID", "schemaId",
+            "DATABASEPROPERTYEX", "databaseProperty");
 
     private Functions() {}
 
     static Stream<String> definitions() {
         return ALIASES.entrySet().stream()
-                .map(alias -> "CREATE ALIAS dbo.%s FOR '%s.%s'".formatted(alias.getKey(), Functions.class.getName(), alias.getValue()));
+                .map(alias -> "CREATE ALIAS dbo.%s FOR '%s.%s'"
+                        .formatted(alias.getKey(), Functions.class.getName(), alias.getValue()));
     }
 
     public static byte[] storedText(String text, String national) {
-        return text == null ? null : text.getBytes(national.isEmpty() ? Charset.forName("windows-1252") : StandardCharsets.UTF_16LE);
+        return text == null
+                ? null
+                : text.getBytes(national.isEmpty() ? Charset.forName("windows-1252") : StandardCharsets.UTF_16LE);
     }
 
     public static Long dataLength(org.h2.value.Value value) {
@@ -49,5 +55,27 @@ public final class Functions {
 
     public static String databaseName() {
         return StandInSession.current().database().name();
+    }
+
+    public static Integer objectId(String name) {
+        return StandInSession.current().database().views.tables().stream()
+                .filter(table -> table.inH2().equalsIgnoreCase(Dialect.toH2(name))
+                        || table.name().toString().equalsIgnoreCase(name))
+                .map(StandInTable::id)
+                .findFirst()
+                .orElse(null);
+    }
+
+    public static Integer objectId(String name, String kind) {
+        return objectId(name);
+    }
+
+    public static Integer schemaId(String name) {
+        return StandInSession.current().database().views.schemaId(name);
+    }
+
+    /** They are kept with the server's. */
+    public static String databaseProperty(String database, String property) {
+        return serverProperty(property);
     }
 }

@@ -1,32 +1,32 @@
 package dev.tailrace.sqlserver.standin;
 
 import dev.tailrace.sqlserver.standin.tds.Answer;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.tailrace.sqlserver.standin.tds.Backend;
+import dev.tailrace.sqlserver.standin.tds.ServerException;
+import dev.tailrace.sqlserver.standin.tds.TdsServer;
+import dev.tailrace.testkit.machine.Machine;
+import dev.tailrace.testkit.network.ServerCertificate;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.sql.Connection;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Deque;
-import java.sql.DriverManager;
-import java.util.HexFormat;
-import java.util.List;
-import dev.tailrace.testkit.machine.Machine;
-import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.Queue;
-import java.sql.SQLException;
-import dev.tailrace.testkit.network.ServerCertificate;
-import dev.tailrace.sqlserver.standin.tds.ServerException;
-import java.util.Set;
 import java.util.stream.Stream;
-import dev.tailrace.sqlserver.standin.tds.TdsServer;
-import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * A database that stands in for one of SQL Server's. H2 keeps its rows and runs its queries, over catalog views as Microsoft documents
@@ -41,7 +41,8 @@ public final class StandInDatabase implements AutoCloseable {
     /** Is told what happens to the tables, as a log would be. */
     public interface Observer {
         /** In the statement's transaction, once the catalog shows it. */
-        default void defined(StandInSession session, String statement, List<StandInTable> before, List<StandInTable> after) {}
+        default void defined(
+                StandInSession session, String statement, List<StandInTable> before, List<StandInTable> after) {}
 
         /** An insert has no old row, and a delete no new one. */
         default void changed(StandInSession session, StandInTable table, Object[] before, Object[] after) {}
@@ -70,8 +71,15 @@ public final class StandInDatabase implements AutoCloseable {
     public static final String USER = "replicator";
     public static final String PASSWORD = "stand-in's password";
 
+    /** The account that may log in by NTLM. */
+    public static final String WINDOWS_USER = "SHOP\\replicator";
+
+    /** What a login by Entra must show. */
+    public static final String TOKEN = "stand-in.token";
+
     /** By name, as {@code SERVERPROPERTY} gives them. */
-    public final Map<String, String> properties = new ConcurrentHashMap<>(Map.of("ServerName", "stand-in", "ProductVersion", "16.0.4135.4", "EngineEdition", "3"));
+    public final Map<String, String> properties = new ConcurrentHashMap<>(
+            Map.of("ServerName", "stand-in", "ProductVersion", "16.0.4135.4", "EngineEdition", "3"));
 
     /** The permissions that the login lacks. */
     public final Set<String> denied = ConcurrentHashMap.newKeySet();
@@ -84,7 +92,11 @@ public final class StandInDatabase implements AutoCloseable {
 
     public final SystemViews views = new SystemViews();
 
-    private final String name = "test_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    /** Set by the first encrypted column. */
+    volatile AlwaysEncrypted encryption;
+
+    private final String name =
+            "test_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     private final Deque<Map.Entry<Pattern, Script>> scripts = new ConcurrentLinkedDeque<>();
     private final List<Observer> observers = new CopyOnWriteArrayList<>();
     private final List<Runnable> closers = new ArrayList<>();
@@ -111,7 +123,14 @@ public final class StandInDatabase implements AutoCloseable {
 
     /** As tests and Tailrace reach it. */
     public SqlServerDatabase database() {
-        return new SqlServerDatabase(Machine.LOOPBACK, server.port(), name, USER, PASSWORD, certificate == null ? Map.of() : Map.of("encryption", "require", "ca", certificate.ca()), this::close);
+        return new SqlServerDatabase(
+                Machine.LOOPBACK,
+                server.port(),
+                name,
+                USER,
+                PASSWORD,
+                certificate == null ? Map.of() : Map.of("encryption", "require", "ca", certificate.ca()),
+                this::close);
     }
 
     /** For the statements in which a pattern is found. The latest script is asked first. */
@@ -182,8 +201,14 @@ public final class StandInDatabase implements AutoCloseable {
         views.refresh(session, statement);
         for (StandInTable table : views.tables()) {
             if (!table.isServers()) {
-                session.inH2("CREATE TRIGGER IF NOT EXISTS %s.report_%d AFTER INSERT, UPDATE, DELETE ON %s FOR EACH ROW CALL '%s'"
-                        .formatted(Dialect.toH2(Functions.quoteName(table.name().schema())), table.id(), table.inH2(), Reporter.class.getName()));
+                session.inH2(
+                        "CREATE TRIGGER IF NOT EXISTS %s.report_%d AFTER INSERT, UPDATE, DELETE ON %s FOR EACH ROW CALL '%s'"
+                                .formatted(
+                                        Dialect.toH2(
+                                                Functions.quoteName(table.name().schema())),
+                                        table.id(),
+                                        table.inH2(),
+                                        Reporter.class.getName()));
             }
         }
         observers.forEach(observer -> observer.defined(session, statement, before, views.tables()));
@@ -200,11 +225,12 @@ public final class StandInDatabase implements AutoCloseable {
         if (refusal != null) {
             throw refusal;
         }
-        if (!user.equals(USER) || !password.equals(PASSWORD)) {
+        if (!password.equals(Map.of(USER, PASSWORD, "", TOKEN, WINDOWS_USER, "").get(user))) {
             throw new ServerException(18456, "Login failed for user '" + user + "'.");
         }
         if (!database.equals(name)) {
-            throw new ServerException(4060, "Cannot open database \"" + database + "\" requested by the login. The login failed.");
+            throw new ServerException(
+                    4060, "Cannot open database \"" + database + "\" requested by the login. The login failed.");
         }
         return new StandInSession(this);
     }

@@ -1,20 +1,21 @@
 package dev.tailrace.sqlserver.standin;
 
 import dev.tailrace.sqlserver.standin.tds.Answer;
-import java.util.ArrayList;
 import dev.tailrace.sqlserver.standin.tds.Backend;
+import dev.tailrace.sqlserver.standin.tds.ServerException;
 import java.sql.Connection;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.util.Locale;
-import java.util.regex.Pattern;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.tailrace.sqlserver.standin.tds.ServerException;
 import java.sql.Types;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /** One session: transactions and scripted statements here, and all else in H2. */
 public final class StandInSession implements Backend {
@@ -23,6 +24,7 @@ public final class StandInSession implements Backend {
 
     private final StandInDatabase database;
     private final Connection h2;
+    private final Writing writing = new Writing(this);
     private boolean inTransaction;
 
     StandInSession(StandInDatabase database) {
@@ -46,13 +48,42 @@ public final class StandInSession implements Backend {
             List<Answer> answers = new ArrayList<>();
             for (String statement : Dialect.statements(sql)) {
                 database.heard.add(statement);
-                answers.add(runOne(statement, parameters));
+                if (database.encryption != null && statement.contains("sp_describe_parameter_encryption")) {
+                    answers.addAll(
+                            database.encryption.describe((String) parameters.get(0), (String) parameters.get(1)));
+                } else {
+                    answers.add(runOne(statement, parameters));
+                }
             }
             return answers;
         } catch (ServerException e) {
             end(false);
             throw e;
         }
+    }
+
+    @Override
+    public void copy(Map<String, String> columns, List<List<Object>> rows) {
+        CURRENT.set(this);
+        try (PreparedStatement statement = h2.prepareStatement(writing.bulkInsert(columns))) {
+            for (List<Object> row : rows) {
+                for (int index = 0; index < row.size(); index++) {
+                    statement.setObject(index + 1, row.get(index));
+                }
+                statement.execute();
+            }
+        } catch (SQLException e) {
+            end(false);
+            throw new ServerException(number(e), String.valueOf(e.getMessage()));
+        }
+        if (!inTransaction) {
+            end(true);
+        }
+    }
+
+    @Override
+    public boolean encrypts() {
+        return database.encryption != null;
     }
 
     /** Runs a statement as H2 has it, in this session's transaction. */
@@ -79,12 +110,16 @@ public final class StandInSession implements Backend {
 
     private Answer runOne(String statement, List<Object> parameters) {
         String upper = statement.toUpperCase(Locale.ROOT);
-        Answer answer = database.scripted(this, statement, parameters).orElse(null);
+        Answer answer = database.scripted(this, statement, parameters)
+                .or(() -> writing.answer(statement))
+                .orElse(null);
         if (answer == null) {
             answer = Answer.DONE;
             if (upper.startsWith("BEGIN TRAN")) {
                 inTransaction = true;
-            } else if (upper.startsWith("COMMIT") || upper.startsWith("ROLLBACK")) {
+            } else if (upper.startsWith("COMMIT")
+                    || upper.startsWith("ROLLBACK")
+                    || upper.startsWith("IF @@TRANCOUNT > 0 ROLLBACK")) {
                 end(upper.startsWith("COMMIT"));
             } else if (upper.equals("SET TRANSACTION ISOLATION LEVEL SNAPSHOT")) {
                 inH2("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL SNAPSHOT");
@@ -111,12 +146,13 @@ public final class StandInSession implements Backend {
         while (result.next()) {
             List<Object> row = new ArrayList<>();
             for (int column = 1; column <= columns; column++) {
-                row.add(switch (result.getMetaData().getColumnType(column)) {
-                    case Types.DATE -> result.getObject(column, LocalDate.class);
-                    case Types.TIME -> result.getObject(column, LocalTime.class);
-                    case Types.TIMESTAMP -> result.getObject(column, LocalDateTime.class);
-                    default -> result.getObject(column);
-                });
+                row.add(
+                        switch (result.getMetaData().getColumnType(column)) {
+                            case Types.DATE -> result.getObject(column, LocalDate.class);
+                            case Types.TIME -> result.getObject(column, LocalTime.class);
+                            case Types.TIMESTAMP -> result.getObject(column, LocalDateTime.class);
+                            default -> result.getObject(column);
+                        });
             }
             rows.add(row);
         }
@@ -129,6 +165,7 @@ public final class StandInSession implements Backend {
             case "23502" -> 515;
             case "22001" -> 8152;
             case "40001" -> 1205;
+            case "57014", "90007", "90098", "90121" -> 596;
             case "HYT00" -> 1222;
             case "42S02", "42S03", "42S04" -> 208;
             case "42S22" -> 207;

@@ -1,21 +1,20 @@
 package dev.tailrace.sqlserver.standin.tds;
 
 import dev.tailrace.client.Certificates;
-
-import java.util.concurrent.ConcurrentHashMap;
-import java.security.GeneralSecurityException;
-import java.io.IOException;
-import java.net.InetAddress;
-import javax.net.ssl.KeyManagerFactory;
-import java.security.KeyStore;
 import dev.tailrace.testkit.machine.Machine;
-import javax.net.ssl.SSLContext;
 import dev.tailrace.testkit.network.ServerCertificate;
-import java.net.ServerSocket;
-import java.util.Set;
-import java.net.Socket;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.security.cert.X509Certificate;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 
 /** Speaks enough of SQL Server's protocol, on loopback, for Microsoft's own driver. */
 public final class TdsServer implements AutoCloseable {
@@ -26,7 +25,7 @@ public final class TdsServer implements AutoCloseable {
     public TdsServer(Backend.Door door, ServerCertificate certificate) {
         try {
             SSLContext tls = certificate == null ? null : tls(certificate);
-            listener = new ServerSocket(0, 128, InetAddress.getByName(Machine.LOOPBACK));
+            listener = new ServerSocket(0, 128, InetAddress.getAllByName(Machine.LOOPBACK)[0]);
             start(() -> accept(door, tls));
         } catch (IOException | GeneralSecurityException e) {
             throw new IllegalStateException(e);

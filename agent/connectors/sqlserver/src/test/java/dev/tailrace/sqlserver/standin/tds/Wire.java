@@ -1,17 +1,17 @@
 package dev.tailrace.sqlserver.standin.tds;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.tailrace.spi.changes.Bytes;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
-import java.net.Socket;
 
 /** The packets of one connection, as [MS-TDS] has them. A message is the payloads of packets up to one that is marked as the last. */
 final class Wire {
@@ -19,6 +19,7 @@ final class Wire {
     static final int CALL = 3;
     static final int REPLY = 4;
     static final int ATTENTION = 6;
+    static final int BULK = 7;
     static final int PRELOGIN = 0x12;
 
     private static final int HEADER_BYTES = 8;

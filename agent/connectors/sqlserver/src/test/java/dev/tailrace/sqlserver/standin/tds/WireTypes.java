@@ -1,21 +1,22 @@
 package dev.tailrace.sqlserver.standin.tds;
 
+import dev.tailrace.sqlserver.Le;
+import dev.tailrace.sqlserver.log.Span;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
-import java.time.temporal.ChronoUnit;
-import dev.tailrace.sqlserver.Le;
-import java.util.List;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.math.RoundingMode;
-import dev.tailrace.sqlserver.log.Span;
-import java.nio.charset.StandardCharsets;
-import java.time.temporal.TemporalAccessor;
-import java.util.UUID;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
 
 /** Values as TDS carries them. */
 final class WireTypes {
@@ -27,6 +28,8 @@ final class WireTypes {
     private static final int DATETIMEOFFSET = 0x2B;
     private static final int BIT = 0x68;
     private static final int DECIMAL = 0x6A;
+    private static final int NUMERIC = 0x6C;
+    private static final int VARCHAR = 0xA7;
     private static final int FLOAT = 0x6D;
     private static final int VARBINARY = 0xA5;
     private static final int NVARCHAR = 0xE7;
@@ -48,15 +51,27 @@ final class WireTypes {
     /** Appends the type of a column that has these values. With none, it is text, which the driver turns into any NULL. */
     static Writer describe(List<Object> values, Le out) {
         Object sample = values.isEmpty() ? "" : values.get(0);
+        if (sample instanceof Answer.Sized sized) {
+            out.add(1, sized.text() ? NVARCHAR : VARBINARY)
+                    .add(2, sized.bytes())
+                    .add(sized.text() ? collation() : new byte[0]);
+            return (value, to) -> to.add(sized.bytes() < 0 ? 8 : 2, -1);
+        }
         if (sample instanceof String) {
             out.add(1, NVARCHAR).add(2, MAX).add(collation());
-            return (value, to) -> inChunks(value == null ? null : ((String) value).getBytes(StandardCharsets.UTF_16LE), to);
+            return (value, to) ->
+                    inChunks(value == null ? null : ((String) value).getBytes(StandardCharsets.UTF_16LE), to);
         }
         if (sample instanceof byte[]) {
             out.add(1, VARBINARY).add(2, MAX);
             return (value, to) -> inChunks((byte[]) value, to);
         }
-        int scale = sample instanceof BigDecimal ? values.stream().mapToInt(value -> ((BigDecimal) value).scale()).max().orElse(0) : 0;
+        int scale = sample instanceof BigDecimal
+                ? values.stream()
+                        .mapToInt(value -> ((BigDecimal) value).scale())
+                        .max()
+                        .orElse(0)
+                : 0;
         out.add(head(sample, scale).bytes());
         return (value, to) -> {
             byte[] bytes = value == null ? new byte[0] : fixed(value, scale).bytes();
@@ -64,21 +79,59 @@ final class WireTypes {
         };
     }
 
+    /** A type that a client has described, and what reads its values. */
+    record Sent(String name, Function<ByteBuffer, Object> reader) {}
+
     /** Reads a parameter's type and its value. */
     static Object parameter(ByteBuffer in) {
+        return sent(in).reader().apply(in);
+    }
+
+    static Sent sent(ByteBuffer in) {
         int type = Byte.toUnsignedInt(in.get());
-        if (type == INTEGER) {
+        if (type == INTEGER || type == FLOAT) {
             in.get();
-            byte[] value = take(in, in.get());
-            return value.length == 0 ? null : (Object) (Span.of(value).unsigned(0, value.length) << (64 - 8 * value.length) >> (64 - 8 * value.length));
+            return new Sent(type == FLOAT ? "float" : "bigint", from -> {
+                byte[] value = take(from, from.get());
+                if (value.length == 0) {
+                    return null;
+                }
+                long number =
+                        Span.of(value).unsigned(0, value.length) << (64 - 8 * value.length) >> (64 - 8 * value.length);
+                return type == FLOAT ? (Object) Double.longBitsToDouble(number) : (Object) number;
+            });
         }
         if (type != NVARCHAR && type != VARBINARY) {
             throw new ServerException(8009, "The stand-in takes no parameter of type " + type);
         }
-        boolean chunked = Short.toUnsignedInt(in.getShort()) == MAX;
+        int size = Short.toUnsignedInt(in.getShort());
         take(in, type == NVARCHAR ? collation().length : 0);
-        byte[] value = chunked ? fromChunks(in) : sized(in);
-        return value == null || type == VARBINARY ? value : new String(value, StandardCharsets.UTF_16LE);
+        String name = (type == NVARCHAR ? "nvarchar(" : "varbinary(")
+                + (size == MAX ? "max" : Integer.toString(type == NVARCHAR ? size / 2 : size)) + ")";
+        return new Sent(name, from -> {
+            byte[] value = size == MAX ? fromChunks(from) : sized(from);
+            if (value != null && size != MAX && value.length > size) {
+                throw new ServerException(4815, "Received an invalid column length from the bcp client");
+            }
+            return value == null || type == VARBINARY ? value : new String(value, StandardCharsets.UTF_16LE);
+        });
+    }
+
+    /** Passes over what follows an encrypted parameter: its plain type, its algorithm and kind, its key, and a version. */
+    static void skipCipher(ByteBuffer in) {
+        int type = Byte.toUnsignedInt(in.get());
+        take(
+                in,
+                2
+                        + 20
+                        + 1
+                        + switch (type) {
+                            case DATE -> 0;
+                            case DECIMAL, NUMERIC -> 3;
+                            case VARBINARY -> 2;
+                            case NVARCHAR, VARCHAR -> 2 + collation().length;
+                            default -> 1;
+                        });
     }
 
     static byte[] take(ByteBuffer in, int length) {
@@ -96,9 +149,16 @@ final class WireTypes {
             return head.add(1, DATE);
         }
         if (sample instanceof TemporalAccessor) {
-            return head.add(1, sample instanceof LocalTime ? TIME : sample instanceof LocalDateTime ? DATETIME2 : DATETIMEOFFSET).add(1, 7);
+            return head.add(
+                            1,
+                            sample instanceof LocalTime
+                                    ? TIME
+                                    : sample instanceof LocalDateTime ? DATETIME2 : DATETIMEOFFSET)
+                    .add(1, 7);
         }
-        int type = sample instanceof Boolean ? BIT : sample instanceof UUID ? GUID : sample instanceof Float || sample instanceof Double ? FLOAT : INTEGER;
+        int type = sample instanceof Boolean
+                ? BIT
+                : sample instanceof UUID ? GUID : sample instanceof Float || sample instanceof Double ? FLOAT : INTEGER;
         return head.add(1, type).add(1, fixed(sample, 0).size());
     }
 
@@ -115,12 +175,19 @@ final class WireTypes {
             return out.add(8, Double.doubleToRawLongBits(number));
         }
         if (value instanceof BigDecimal number) {
-            BigInteger units = number.setScale(scale, RoundingMode.UNNECESSARY).unscaledValue().abs();
-            return out.add(1, number.signum() < 0 ? 0 : 1).add(8, units.longValue()).add(8, units.shiftRight(64).longValue());
+            BigInteger units = number.setScale(scale, RoundingMode.UNNECESSARY)
+                    .unscaledValue()
+                    .abs();
+            return out.add(1, number.signum() < 0 ? 0 : 1)
+                    .add(8, units.longValue())
+                    .add(8, units.shiftRight(64).longValue());
         }
         if (value instanceof UUID id) {
             long high = id.getMostSignificantBits();
-            return out.add(4, high >>> 32).add(2, high >>> 16).add(2, high).add(8, Long.reverseBytes(id.getLeastSignificantBits()));
+            return out.add(4, high >>> 32)
+                    .add(2, high >>> 16)
+                    .add(2, high)
+                    .add(8, Long.reverseBytes(id.getLeastSignificantBits()));
         }
         if (value instanceof LocalDate day) {
             return out.add(3, ChronoUnit.DAYS.between(LocalDate.of(1, 1, 1), day));
@@ -129,10 +196,12 @@ final class WireTypes {
             return out.add(5, time.toNanoOfDay() / 100);
         }
         if (value instanceof LocalDateTime moment) {
-            return fixed(moment.toLocalTime(), 0).add(fixed(moment.toLocalDate(), 0).bytes());
+            return fixed(moment.toLocalTime(), 0)
+                    .add(fixed(moment.toLocalDate(), 0).bytes());
         }
         if (value instanceof OffsetDateTime moment) {
-            return fixed(moment.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime(), 0).add(2, moment.getOffset().getTotalSeconds() / 60);
+            return fixed(moment.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime(), 0)
+                    .add(2, moment.getOffset().getTotalSeconds() / 60);
         }
         return out.add(8, ((Number) value).longValue());
     }
