@@ -150,7 +150,7 @@ public final class Engine implements AutoCloseable {
                 return cutovers.drop(drop.id());
             }
             if (job instanceof Job.ListTables list) {
-                return new JobResult.Listed(planner.tables(list.connection()));
+                return new JobResult.Listed(planner.tables(list.connection(), list.mode()));
             }
             if (job instanceof Job.Plan plan) {
                 return new JobResult.Planned(planner.plan(plan.pipeline(), plan.loadedFrom()));

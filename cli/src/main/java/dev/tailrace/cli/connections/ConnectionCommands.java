@@ -154,6 +154,12 @@ public final class ConnectionCommands {
         @Option(names = "--agent", paramLabel = "NAME", description = WHICH_AGENT)
         private @Nullable String agent;
 
+        @Option(
+                names = "--mode",
+                paramLabel = "MODE",
+                description = "The source mode to judge them for; by default a pipeline's, else the engine's.")
+        private @Nullable String mode;
+
         @Mixin
         private final Output output = new Output();
 
@@ -162,7 +168,7 @@ public final class ConnectionCommands {
             Terminal terminal = context.terminal();
             terminal.progress("Reading the tables of " + name + "...");
             List<TableSummary> tables = context.appliance()
-                    .call(Routes.LIST_TABLES, name, new TablesRequest(agent))
+                    .call(Routes.LIST_TABLES, name, new TablesRequest(agent, mode))
                     .tables();
             Table<TableSummary> table = new Table<TableSummary>()
                     .text("TABLE", TableSummary::table)

@@ -75,7 +75,11 @@ final class AddTablesModel {
                     Predicate<TableName> has =
                             present.isEmpty() ? new TablePatterns(spec.tables())::selects : present::contains;
                     return client
-                            .call(Routes.LIST_TABLES, spec.source().connection(), new TablesRequest(spec.agent()))
+                            .call(
+                                    Routes.LIST_TABLES,
+                                    spec.source().connection(),
+                                    new TablesRequest(
+                                            spec.agent(), spec.source().mode()))
                             .tables()
                             .stream()
                             .filter(table -> !has.test(table.table()))

@@ -136,7 +136,8 @@ final class WizardModel {
             listedFrom = place;
             tables.show(List.of());
         }
-        TablesRequest request = new TablesRequest(agents.agent.get());
+        TablesRequest request =
+                new TablesRequest(agents.agent.get(), request(source).mode());
         activity.call(
                 client -> client.call(Routes.LIST_TABLES, connection, request).tables(), tables::show);
     }

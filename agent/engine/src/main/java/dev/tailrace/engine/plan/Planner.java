@@ -73,8 +73,9 @@ public final class Planner {
         return new JobResult.Checked(List.copyOf(checks), logFolder.get());
     }
 
-    public List<TableSummary> tables(ConnectionSpec connection) {
-        try (Source source = databases.source(connection, new PipelineSpec.SourceSpec(connection.name(), null), null, "")) {
+    public List<TableSummary> tables(ConnectionSpec connection, @Nullable String mode) {
+        try (Source source =
+                databases.source(connection, new PipelineSpec.SourceSpec(connection.name(), mode), null, "")) {
             return source.catalog().tables();
         }
     }
@@ -123,7 +124,7 @@ public final class Planner {
     public List<TableSummary> find(Job.FindTables job) {
         var patterns = new TablePatterns(job.pipeline().spec().tables());
         Set<TableName> held = Set.copyOf(job.held());
-        return tables(job.pipeline().source()).stream()
+        return tables(job.pipeline().source(), job.pipeline().spec().source().mode()).stream()
                 .filter(table -> !held.contains(table.table()) && patterns.selects(table.table()))
                 .toList();
     }

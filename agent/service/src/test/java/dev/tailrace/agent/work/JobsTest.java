@@ -58,7 +58,7 @@ class JobsTest {
         for (int i = 0; i <= room; i++) {
             jobs.submit(new JobOrder("wait " + i, new Job.AwaitMark("p", 1, null, 1)));
         }
-        jobs.submit(new JobOrder("list", new Job.ListTables(null)));
+        jobs.submit(new JobOrder("list", new Job.ListTables(null, null)));
 
         await().until(() -> results.containsKey("list"));
         assertThat(results).containsOnlyKeys("list", "wait " + room);
@@ -72,7 +72,7 @@ class JobsTest {
     @Test
     void aResultOutlastsABriefAbsenceOfTheAppliance() {
         failuresToCome.set(2);
-        jobs.submit(new JobOrder("list", new Job.ListTables(null)));
+        jobs.submit(new JobOrder("list", new Job.ListTables(null, null)));
         await().untilAsserted(() -> assertThat(results).containsEntry("list", DONE));
     }
 

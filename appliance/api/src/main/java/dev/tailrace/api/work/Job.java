@@ -57,7 +57,7 @@ public sealed interface Job {
     record ResolveHost(String host) implements Job {}
 
     /** Ends in {@link JobResult.Listed}. */
-    record ListTables(ConnectionSpec connection) implements Job {}
+    record ListTables(ConnectionSpec connection, @Nullable String mode) implements Job {}
 
     /**
      * Ends in {@link JobResult.Planned}.

@@ -105,7 +105,13 @@ public final class ConnectionRoutes {
         Errand errand = errand(call.name(), call.body().agent());
         return jobs.run(
                         errand.agent(),
-                        new Job.ListTables(errand.connection()),
+                        new Job.ListTables(
+                                errand.connection(),
+                                source(
+                                                errand,
+                                                new TestRequest(
+                                                        null, null, call.body().mode(), null, null))
+                                        .mode()),
                         JobResult.Listed.class,
                         Jobs.USUAL_LIMIT)
                 .thenApply(result -> new TableList(result.tables()));
