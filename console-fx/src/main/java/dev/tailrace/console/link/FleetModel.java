@@ -10,11 +10,14 @@ import dev.tailrace.api.alerts.Alert;
 import dev.tailrace.api.brokers.BrokerView;
 import dev.tailrace.api.connections.ConnectionView;
 import dev.tailrace.api.engines.EngineDescriptor;
+import dev.tailrace.api.engines.Evidence;
 import dev.tailrace.api.engines.Field;
+import dev.tailrace.api.engines.Mode;
 import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.api.users.UserRole;
 import dev.tailrace.api.users.UserView;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -52,7 +55,8 @@ public final class FleetModel {
         agents = new Watched<>(link, client -> client.call(Routes.LIST_AGENTS).agents());
         connections = new Watched<>(
                 link, client -> client.call(Routes.LIST_CONNECTIONS).connections());
-        engines = new Watched<>(link, client -> client.call(Routes.LIST_ENGINES).engines());
+        engines = new Watched<>(
+                link, client -> bestProvenFirst(client.call(Routes.LIST_ENGINES).engines()));
         List<Watched<?>> all = List.of(pipelines, agents, connections, engines);
         all.forEach(each -> each.fault.subscribe(any -> link.outage.set(all.stream()
                 .map(list -> list.fault.get())
@@ -103,5 +107,15 @@ public final class FleetModel {
             }
         }
         return place.toString();
+    }
+
+    /** The first is what a form begins with. */
+    private static List<EngineDescriptor> bestProvenFirst(List<EngineDescriptor> engines) {
+        return engines.stream()
+                .sorted(Comparator.comparing(engine -> engine.modes().stream()
+                        .map(Mode::evidence)
+                        .min(Comparator.naturalOrder())
+                        .orElse(Evidence.DOCUMENTED)))
+                .toList();
     }
 }
