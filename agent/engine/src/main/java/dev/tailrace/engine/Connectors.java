@@ -1,7 +1,5 @@
 package dev.tailrace.engine;
 
-import java.nio.file.Path;
-
 import dev.tailrace.api.brokers.BrokerLink;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.EngineDescriptor;
@@ -17,6 +15,7 @@ import dev.tailrace.spi.source.LogFiles;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.SourceSettings;
 import dev.tailrace.spi.target.Target;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -58,17 +57,20 @@ public final class Connectors {
     Databases with(Passwords passwords, Path scratch) {
         return new Databases() {
             @Override
-            public Source source(ConnectionSpec connection, PipelineSpec.SourceSpec spec, @Nullable LogFiles files, String agent) {
+            public Source source(
+                    ConnectionSpec connection, PipelineSpec.SourceSpec spec, @Nullable LogFiles files, String agent) {
                 Connector connector = connector(connection);
                 Mode mode = mode(connector, Role.SOURCE, spec.mode());
                 if (!mode.needsBroker()) {
-                    return connector.source(endpoint(connection), new SourceSettings(mode.name(), null, null, agent, scratch));
+                    return connector.source(
+                            endpoint(connection), new SourceSettings(mode.name(), null, null, agent, scratch));
                 }
                 LogFiles served = files != null
                         ? files
                         : new UnservedFiles(BrokerFault.BROKER_NOT_REGISTERED.fault(
                                 "No broker is known for connection " + connection.name() + "."));
-                return connector.source(endpoint(connection), new SourceSettings(mode.name(), served, spec.logPath(), agent, scratch));
+                return connector.source(
+                        endpoint(connection), new SourceSettings(mode.name(), served, spec.logPath(), agent, scratch));
             }
 
             @Override

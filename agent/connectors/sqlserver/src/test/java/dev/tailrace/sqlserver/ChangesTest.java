@@ -242,14 +242,16 @@ class ChangesTest {
     }
 
     @Test
-    void pagesAndOpenTransactionsAreBoundedInBytes() {
+    void pagesAreBoundedInBytesAndATransactionBeyondThatIsSpilled() {
         ForgedLog.Transaction large = log.begin().format();
         IntStream.range(0, 400).forEach(slot -> large.insert(slot, item(slot, 5, "x".repeat(300))));
+        large.commit();
         List<Path> files = Printed.write(folder, database.bytes(), log.file());
 
         assertThat(Printed.of(files, 64 << 10).fault().message()).contains("pages");
-        assertThat(Printed.of(files, 128 << 10).fault().message()).contains("transactions that are open");
-        assertThat(Printed.of(files, 1 << 20).fault()).isNull();
+        assertThat(Printed.of(files, 128 << 10).lines())
+                .hasSize(400)
+                .isEqualTo(Printed.of(files, 1 << 20).lines());
     }
 
     private Printed printed() {

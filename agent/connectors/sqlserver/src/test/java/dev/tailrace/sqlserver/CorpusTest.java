@@ -1,14 +1,10 @@
 package dev.tailrace.sqlserver;
 
-import dev.tailrace.sqlserver.rows.CodePages;
-
+import static dev.tailrace.sqlserver.Corpus.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tailrace.api.tables.TableName;
-import dev.tailrace.sqlserver.catalog.Catalog;
-import dev.tailrace.sqlserver.catalog.Partition;
-import dev.tailrace.sqlserver.catalog.SystemTable;
 import dev.tailrace.sqlserver.files.Dossier;
 import dev.tailrace.sqlserver.inspect.SqlServerInspector;
 import dev.tailrace.sqlserver.log.LogRecord;
@@ -19,6 +15,7 @@ import dev.tailrace.sqlserver.pages.Edit;
 import dev.tailrace.sqlserver.pages.PageImage;
 import dev.tailrace.sqlserver.pages.PageImages;
 import dev.tailrace.sqlserver.pages.Pages;
+import dev.tailrace.sqlserver.rows.CodePages;
 import dev.tailrace.sqlserver.rows.ColumnType;
 import dev.tailrace.sqlserver.rows.StoredColumn;
 import dev.tailrace.sqlserver.rows.StoredTable;
@@ -326,24 +323,12 @@ class CorpusTest {
 
     /** By table. */
     private static <T> Map<String, List<T>> storedRows(List<Path> files, BiFunction<StoredTable, Span, T> form) {
-        try (Dossier dossier = Dossier.open(files, MEMORY)) {
-            Pages system = new Pages(dossier.pages(), SystemTable.units(), MEMORY);
-            Catalog catalog = new Catalog(system, null);
-            Map<String, List<T>> tables = new HashMap<>();
-            system.rows(SystemTable.SYSALLOCUNITS.unit())
-                    .filter(unit -> unit.u8(12) == 1)
-                    .forEach(unit -> {
-                        if (catalog.partition(unit.i64(13)) instanceof Partition.Table partition) {
-                            Pages pages = new Pages(dossier.pages(), Set.of(unit.i64(4)), MEMORY);
-                            tables.put(
-                                    partition.table().layout().name().name(),
-                                    pages.rows(unit.i64(4))
-                                            .map(row -> form.apply(partition.table(), row))
-                                            .toList());
-                        }
-                    });
-            return tables;
-        }
+        return Corpus.tables(files).stream()
+                .collect(Collectors.toMap(
+                        table -> table.stored().layout().name().name(),
+                        table -> table.rows().stream()
+                                .map(row -> form.apply(table.stored(), row))
+                                .toList()));
     }
 
     /** The first record of each label. */
@@ -369,11 +354,5 @@ class CorpusTest {
 
     private static Printed printed(String names) {
         return Printed.of(files(names), MEMORY);
-    }
-
-    private static List<Path> files(String names) {
-        return Stream.of(names.split(" ", -1))
-                .map(name -> Path.of(System.getenv("TAILRACE_CORPUS"), "sqlserver", name))
-                .toList();
     }
 }

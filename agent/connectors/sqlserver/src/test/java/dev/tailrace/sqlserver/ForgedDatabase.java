@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A data file with one table, {@code shop.item (id int PRIMARY KEY, stock int, name nvarchar(50))}. */
-final class ForgedDatabase {
+public final class ForgedDatabase {
     static final long PARTITION = 1L << 56 | 1 << 16;
     static final long UNIT = 1L << 56 | 2 << 16;
     static final int PAGE = 8;
@@ -26,7 +26,7 @@ final class ForgedDatabase {
     private final Map<Integer, byte[]> pages = new TreeMap<>();
 
     ForgedDatabase() {
-        pages.put(0, header(0, 15, 0, LONG_AGO).bytes());
+        pages.put(0, Forge.page(0, 15, 0, LONG_AGO, List.of()).bytes());
         system(SystemTable.SYSRSCOLS, storedColumn(1, 56, 4), storedColumn(2, 56, 8), storedColumn(3, 231, -1));
         system(
                 SystemTable.SYSROWSETS,
@@ -64,7 +64,7 @@ final class ForgedDatabase {
     }
 
     /** The fixed columns come after four bytes that are left for the row's header. */
-    static byte[] row(Le fixed, int columns, int nullBits, String... texts) {
+    public static byte[] row(Le fixed, int columns, int nullBits, String... texts) {
         Le row = fixed.put(0, 1, texts.length == 0 ? 0x10 : 0x30)
                 .put(2, 2, fixed.size())
                 .add(2, columns)
@@ -80,18 +80,12 @@ final class ForgedDatabase {
     }
 
     ForgedDatabase page(int number, long unit, Lsn lsn, byte[]... rows) {
-        Le page = header(number, 1, unit, lsn).put(22, 2, rows.length);
-        int at = PageImage.HEADER_BYTES;
-        for (int slot = 0; slot < rows.length; slot++) {
-            page.put(at, rows[slot]).put(PageImage.BYTES - 2 - 2 * slot, 2, at);
-            at += rows[slot].length;
-        }
-        pages.put(number, page.bytes());
+        pages.put(number, Forge.page(number, 1, unit, lsn, List.of(rows)).bytes());
         return this;
     }
 
     byte[] bytes() {
-        Le map = header(1, 11, 0, LONG_AGO);
+        Le map = Forge.page(1, 11, 0, LONG_AGO, List.of());
         Le file = new Le(0);
         pages.forEach((number, page) -> {
             map.put(100 + number, 1, 0x40);
@@ -102,15 +96,5 @@ final class ForgedDatabase {
 
     private void system(SystemTable table, byte[]... rows) {
         page(pageOf(table), table.unit(), LONG_AGO, rows);
-    }
-
-    private static Le header(int number, int type, long unit, Lsn lsn) {
-        return new Le(PageImage.BYTES)
-                .put(1, 1, type)
-                .put(6, 2, unit >> 48)
-                .put(24, 4, unit >> 16)
-                .put(32, 4, number)
-                .put(36, 2, 1)
-                .put(40, lsn);
     }
 }

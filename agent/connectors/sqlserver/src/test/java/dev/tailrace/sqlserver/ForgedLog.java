@@ -1,12 +1,9 @@
 package dev.tailrace.sqlserver;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tailrace.sqlserver.catalog.SystemTable;
 import dev.tailrace.sqlserver.log.Block;
 import dev.tailrace.sqlserver.log.Lsn;
 import dev.tailrace.sqlserver.log.Operation;
-import dev.tailrace.sqlserver.log.Span;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -145,29 +142,15 @@ final class ForgedLog {
         }
 
         private Transaction onPage(Operation operation, int context, int slot, Consumer<Le> rest, byte[]... elements) {
-            Le fixed = new Le(62)
-                    .put(24, 4, page)
-                    .put(28, 2, 1)
-                    .put(30, 2, slot)
-                    .put(32, 4, unit >> 16)
-                    .put(46, 2, unit >> 48);
-            rest.accept(fixed.put(36, lsnOf(page)).put(48, 8, partition));
+            Le fixed = Forge.onPage(page, slot, unit, partition, lsnOf(page));
+            rest.accept(fixed);
             pageLsns.put(page, lsn(records.size()));
             return add(operation.code(), context, fixed, elements);
         }
 
         private Transaction add(int operation, int context, Le record, byte[]... elements) {
-            record.put(2, 2, record.size())
-                    .put(4, last)
-                    .put(14, 2, flags)
-                    .put(16, 6, id)
-                    .put(22, 1, operation)
-                    .put(23, 1, context);
-            record.add(2, elements.length);
-            Stream.of(elements).forEach(element -> record.add(2, element.length));
-            Stream.of(elements).forEach(element -> record.align(4).add(element));
-            last = lsn(records.size());
-            records.add(record.bytes());
+            records.add(Forge.record(operation, context, id, last, flags, record, elements));
+            last = lsn(records.size() - 1);
             return this;
         }
     }
@@ -207,7 +190,7 @@ final class ForgedLog {
         Le file = new Le(8192 + vlfs * VLF_BYTES).put(1, 1, 15);
         for (int index = 0; index < vlfs; index++) {
             int start = 8192 + index * VLF_BYTES;
-            file.put(start, 1, 0xAB).put(start + 16, 8, VLF_BYTES).put(start + 24, 8, start);
+            file.put(start, Forge.vlfHeader(0, 0, start, VLF_BYTES));
         }
         for (int record = 0; record < records.size(); record++) {
             int use = record / BLOCKS_PER_VLF;
@@ -221,52 +204,15 @@ final class ForgedLog {
 
     /** Of the records from one index up to another. */
     byte[] backup(int from, int until) {
-        Le file = new Le(0);
-        describe(file, "TAPE");
-        describe(file, "SSET");
-        describe(file, "MSCI", Map.entry("MQCI", new Le(64).put(32, lsn(from)).put(42, lsn(until))));
-        Le blocks = new Le(2);
-        IntStream.range(from, until).forEach(record -> blocks.add(block(record, 0x40)));
-        describe(file, "MSTL", Map.entry("MQTL", blocks.add(new byte[BLOCK_BYTES])));
-        return file.bytes();
+        return Forge.backup(
+                lsn(from),
+                lsn(until),
+                IntStream.range(from, until)
+                        .mapToObj(record -> block(record, 0x40))
+                        .toList());
     }
 
     private byte[] block(int record, int parity) {
-        byte[] content = records.get(record);
-        int used = 48 + content.length + 2;
-        Le block = new Le(BLOCK_BYTES)
-                .put(2, 2, 1)
-                .put(4, 2, used)
-                .put(6, 2, BLOCK_BYTES)
-                .put(8, 2, 3)
-                .put(12, lsn(record));
-        block.put(48, content).put(used - 2, 2, 48);
-        block.put(BLOCK_BYTES - 1, 1, 5).put(BLOCK_BYTES - 2, 1, block.bytes()[Block.SECTOR_BYTES]);
-        block.put(0, 1, parity | 0x10).put(Block.SECTOR_BYTES, 1, parity | 0x08);
-        return block.put(24, 4, Block.checksum(Span.of(block.bytes()))).bytes();
-    }
-
-    private static void describe(Le file, String type, Map.Entry<String, Le> stream) {
-        file.add(header(type, 52, 52));
-        file.add(header(stream.getKey(), 22, stream.getValue().size()))
-                .add(stream.getValue().bytes())
-                .align(4);
-        file.add(header("SPAD", 22, 2)).add(2, 0);
-    }
-
-    private static void describe(Le file, String type) {
-        describe(file, type, Map.entry("APAD", new Le(2)));
-    }
-
-    private static byte[] header(String type, int size, long number) {
-        Le header = new Le(size).put(0, type.getBytes(UTF_8)).put(8, 8, number);
-        Span words = Span.of(header.bytes());
-        return header.put(
-                        size - 2,
-                        2,
-                        IntStream.range(0, size / 2)
-                                .map(word -> words.u16(2 * word))
-                                .reduce(0, (sum, word) -> sum ^ word))
-                .bytes();
+        return Forge.block(lsn(record), List.of(records.get(record)), parity, BLOCK_BYTES);
     }
 }

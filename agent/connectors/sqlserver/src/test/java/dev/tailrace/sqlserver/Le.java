@@ -2,7 +2,6 @@ package dev.tailrace.sqlserver;
 
 import dev.tailrace.sqlserver.log.Lsn;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /** Little-endian bytes, written at any offset. */
 public final class Le {
@@ -17,8 +16,8 @@ public final class Le {
     public Le put(int at, int size, long value) {
         byte[] number = new byte[size];
         for (int index = 0; index < size; index++) {
- number[index] = (byte) (value >> (Byte.SIZE * index));
-}
+            number[index] = (byte) (value >> (Byte.SIZE * index));
+        }
         return put(at, number);
     }
 
@@ -29,8 +28,8 @@ public final class Le {
     public Le put(int at, byte[] content) {
         size = Math.max(size, at + content.length);
         if (size > bytes.length) {
- bytes = Arrays.copyOf(bytes, Math.max(size, 2 * bytes.length));
-}
+            bytes = Arrays.copyOf(bytes, Math.max(size, 2 * bytes.length));
+        }
         System.arraycopy(content, 0, bytes, at, content.length);
         return this;
     }

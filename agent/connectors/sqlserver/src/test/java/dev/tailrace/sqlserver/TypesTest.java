@@ -1,7 +1,5 @@
 package dev.tailrace.sqlserver;
 
-import dev.tailrace.sqlserver.rows.CodePages;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +10,7 @@ import dev.tailrace.engine.inspect.JsonValues;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.sqlserver.log.MalformedException;
 import dev.tailrace.sqlserver.log.Span;
+import dev.tailrace.sqlserver.rows.CodePages;
 import dev.tailrace.sqlserver.rows.ColumnType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -69,7 +68,8 @@ class TypesTest {
     @ParameterizedTest
     @CsvSource({"231, 3dd8", "167, e9", "41, 805101", "40, dbb937"})
     void aValueThatCannotBeReadExactlyIsRefused(int id, String stored) {
-        assertThatThrownBy(() -> read(ColumnType.of(id, 0, 0, CodePages.ofCollation(0xD015)), stored)).isInstanceOf(MalformedException.class);
+        assertThatThrownBy(() -> read(ColumnType.of(id, 0, 0, CodePages.ofCollation(0xD015)), stored))
+                .isInstanceOf(MalformedException.class);
     }
 
     private static Bytes read(ColumnType type, String stored) {

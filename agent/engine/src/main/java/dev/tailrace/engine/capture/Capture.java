@@ -37,7 +37,7 @@ public final class Capture {
     private final Spool spool;
     private final Scheduler scheduler;
     private final Buffers buffers;
- private final Runnable onMove;
+    private final Runnable onMove;
     private final NavigableSet<Position> wanted = new ConcurrentSkipListSet<>();
 
     private volatile @Nullable ChangeStream stream;
@@ -59,7 +59,7 @@ public final class Capture {
      * @param onMove is told whenever anything has come, and takes no time
      */
     public Capture(Spool spool, Scheduler scheduler, Buffers buffers, long skewSeconds, Runnable onMove) {
- this.onMove = onMove;
+        this.onMove = onMove;
         this.buffers = buffers;
         this.spool = spool;
         this.scheduler = scheduler;
@@ -239,7 +239,7 @@ public final class Capture {
             if (!writer.reached().equals(reached)) {
                 reached = writer.reached();
                 movedAt = now;
- onMove.run();
+                onMove.run();
             }
             Position due = wanted.floor(writer.reached());
             if (due != null || now - quietAt >= QUIET_NANOS) {
@@ -262,8 +262,8 @@ public final class Capture {
 
     private void seal(Frame frame, boolean last) {
         spool.append(frame);
- movedAt = scheduler.nanos();
- onMove.run();
+        movedAt = scheduler.nanos();
+        onMove.run();
         // A ring whose reader is ahead never empties.
         if (last || ++unsynced == Spool.GROUP_FRAMES) {
             unsynced = 0;

@@ -48,7 +48,17 @@ record Holding(
                 compares,
                 orders,
                 marks,
-                new Watch(assignment, () -> requireNonNull(orders.get()), surroundings, folder, journal, meter, guard, stillness), guard, stillness,
+                new Watch(
+                        assignment,
+                        () -> requireNonNull(orders.get()),
+                        surroundings,
+                        folder,
+                        journal,
+                        meter,
+                        guard,
+                        stillness),
+                guard,
+                stillness,
                 new Refill(),
                 new AtomicReference<>(),
                 surroundings.loads().turn(assignment.pipeline().spec().name()));

@@ -20,7 +20,6 @@ import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.Source;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -63,7 +62,12 @@ final class Run {
         crew = attempt.crew();
         marks = holding.marks();
         Scheduler scheduler = crew.scheduler();
-        capture = new Capture(spool, scheduler, holding.surroundings().memory().buffers(), marks.skewSeconds(), holding.stillness()::stir);
+        capture = new Capture(
+                spool,
+                scheduler,
+                holding.surroundings().memory().buffers(),
+                marks.skewSeconds(),
+                holding.stillness()::stir);
         intake = new Intake(attempt, holding, note.source(), spool, capture);
         Lane.Shared shared = new Lane.Shared(attempt, holding, note.source(), intake, capture, spool);
         lanes = IntStream.range(0, attempt.assignment().pipeline().targets().size())
@@ -112,7 +116,7 @@ final class Run {
         for (int index = 0; index < lanes.size(); index++) {
             crew.start("target-" + (index + 1), lanes.get(index)::run);
         }
-        
+
         do {
             judgeFaults();
             lanes.forEach(Lane::tend);

@@ -1,8 +1,8 @@
 package dev.tailrace.engine.pipelines;
 
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Whether a running pipeline has long had nothing to do. Its run and its watch then wake seldom. Whatever they would act on must stir

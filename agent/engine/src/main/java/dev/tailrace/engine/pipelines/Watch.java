@@ -74,8 +74,9 @@ final class Watch implements AutoCloseable {
             PipelineFolder folder,
             Journal journal,
             SourceMeter meter,
-            LogGuard guard, Stillness stillness) {
- this.stillness = stillness;
+            LogGuard guard,
+            Stillness stillness) {
+        this.stillness = stillness;
         this.assignment = assignment;
         this.orders = orders;
         this.surroundings = surroundings;
@@ -387,8 +388,8 @@ final class Watch implements AutoCloseable {
 
     private void save(PipelineFolder.Note now) {
         folder.save(now);
- note = now;
- stillness.stir();
+        note = now;
+        stillness.stir();
     }
 
     private LogHold hold(PipelineFolder.Note current) {

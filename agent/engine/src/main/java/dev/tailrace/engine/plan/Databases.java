@@ -20,6 +20,10 @@ public interface Databases {
 
     default Source source(ResolvedPipeline pipeline) {
         BrokerLink broker = pipeline.broker();
-        return source(pipeline.source(), pipeline.spec().source(), broker == null ? null : logFiles(broker), pipeline.spec().agent());
+        return source(
+                pipeline.source(),
+                pipeline.spec().source(),
+                broker == null ? null : logFiles(broker),
+                pipeline.spec().agent());
     }
 }

@@ -1,7 +1,6 @@
 package dev.tailrace.spi.source;
 
 import java.nio.file.Path;
-
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param agent the name of the pipeline's agent; empty when the source is only being looked at
  * @param scratch a folder for files that last no longer than a stream; it may have to be created
  */
-public record SourceSettings(String mode, @Nullable LogFiles logFiles, @Nullable String logPath, String agent, Path scratch) {
+public record SourceSettings(
+        String mode, @Nullable LogFiles logFiles, @Nullable String logPath, String agent, Path scratch) {
     public SourceSettings(String mode, @Nullable LogFiles logFiles, @Nullable String logPath) {
         this(mode, logFiles, logPath, "", Path.of(System.getProperty("java.io.tmpdir", ".")));
     }

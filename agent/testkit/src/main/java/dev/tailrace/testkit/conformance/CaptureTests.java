@@ -9,6 +9,7 @@ import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.network.TcpProxy;
 import dev.tailrace.testkit.pipelines.TestPipeline;
 import dev.tailrace.testkit.sql.Traffic;
+import java.util.List;
 
 /** Pipelines, as far as their behaviour rests on the source. */
 interface CaptureTests extends Suite {
@@ -94,7 +95,13 @@ interface CaptureTests extends Suite {
 
         pipeline.resume().awaitCaughtUp();
 
-        assertThat(pipeline.events()).extracting(SchemaEvent::kind).containsExactly(SchemaEvent.Kind.CARRIED);
+        List<SchemaEvent.Kind> kinds =
+                pipeline.events().stream().map(SchemaEvent::kind).toList();
+        if (rig().sourceHas(EngineFixture.Quirk.CAPTURES_COLUMNS_LATE)) {
+            assertThat(kinds).startsWith(SchemaEvent.Kind.CARRIED);
+        } else {
+            assertThat(kinds).containsExactly(SchemaEvent.Kind.CARRIED);
+        }
         rig().assertEqual("item", "note");
     }
 }

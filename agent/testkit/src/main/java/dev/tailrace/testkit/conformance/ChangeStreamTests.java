@@ -54,16 +54,19 @@ interface ChangeStreamTests extends Suite {
                 "UPDATE item SET stock = 5",
                 "UPDATE item SET id = 7",
                 "UPDATE visit SET hits = 1",
-                "DELETE FROM visit",
-                "TRUNCATE TABLE item");
+                "DELETE FROM visit");
+        boolean truncates = !rig().sourceHas(EngineFixture.Quirk.REFUSES_TRUNCATE);
+        database.execute(truncates ? "TRUNCATE TABLE item" : "DELETE FROM item");
 
         assertThat(watch.read().changes())
                 .containsExactly(
                         "update item [1] to [1, item 1, 5]",
-                        "update item [1] to [7, item 1, 5]",
+                        rig().sourceHas(EngineFixture.Quirk.MOVES_KEYS_BY_DELETE)
+                                ? "delete item [1]; insert item [7, item 1, 5]"
+                                : "update item [1] to [7, item 1, 5]",
                         "update visit [home, null] to [home, 1]",
                         "delete visit [home, 1]",
-                        "truncate item");
+                        truncates ? "truncate item" : "delete item [7]");
     }
 
     @ConcurrentTest
@@ -92,8 +95,11 @@ interface ChangeStreamTests extends Suite {
                         "INSERT INTO item VALUES (1, 'bolt', 5)",
                         "ALTER TABLE item DROP COLUMN name",
                         "INSERT INTO item VALUES (2, 6)",
-                        "ALTER TABLE item ADD COLUMN colour VARCHAR(20)",
-                        "INSERT INTO item VALUES (3, 7, NULL)");
+                        "ALTER TABLE item ADD COLUMN colour VARCHAR(20)");
+        if (rig().sourceHas(EngineFixture.Quirk.CAPTURES_COLUMNS_LATE)) {
+            watch.source().hold(watch.tenure()).inspect(watch.tables(), null);
+        }
+        rig().source().execute("INSERT INTO item VALUES (3, 7, NULL)");
 
         assertThat(watch.read().changes())
                 .containsExactly("insert item [1, bolt, 5]", "insert item [2, 6]", "insert item [3, 7, null]");

@@ -4,9 +4,20 @@ import dev.tailrace.api.tables.TableName;
 import dev.tailrace.testkit.sql.Database;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 
 /** What the suites need to know of an engine. All else they say in standard SQL. */
 public interface EngineFixture {
+    /** A way in which a source differs from the rest by its nature. */
+    enum Quirk {
+        /** Its log has a change of the key as a delete and an insert. */
+        MOVES_KEYS_BY_DELETE,
+        /** The server does not allow it on a table that is being read. */
+        REFUSES_TRUNCATE,
+        /** An added column is in the stream only from the next inspection on, so its table is copied again. */
+        CAPTURES_COLUMNS_LATE
+    }
+
     /** Creates an empty database that is fit to be a source or a target. The suite drops it. */
     Database newDatabase();
 
@@ -30,5 +41,9 @@ public interface EngineFixture {
     /** For a mode that needs a broker: the folder, on this machine, that the broker serves. */
     default Optional<Path> logFolder() {
         return Optional.empty();
+    }
+
+    default Set<Quirk> quirks() {
+        return Set.of();
     }
 }

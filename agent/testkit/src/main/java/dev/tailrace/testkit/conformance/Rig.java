@@ -60,6 +60,10 @@ public final class Rig implements AutoCloseable {
         return sourceEngine;
     }
 
+    boolean sourceHas(EngineFixture.Quirk quirk) {
+        return sourceEngine.quirks().contains(quirk);
+    }
+
     EngineFixture targetEngine() {
         return targetEngine;
     }

@@ -1,19 +1,18 @@
 package dev.tailrace.testkit.sql;
 
-import java.util.function.UnaryOperator;
-
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, for a transaction that stays open or for many statements in a row. */
 public final class SqlSession implements Sql, AutoCloseable {
     private final Connection connection;
- private final UnaryOperator<String> dialect;
+    private final UnaryOperator<String> dialect;
 
     SqlSession(Connection connection) {
         this(connection, UnaryOperator.identity());

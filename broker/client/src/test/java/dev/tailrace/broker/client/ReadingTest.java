@@ -1,11 +1,9 @@
 package dev.tailrace.broker.client;
 
-import java.nio.file.StandardOpenOption;
-import static org.awaitility.Awaitility.await;
-
 import static dev.tailrace.api.faults.Recovery.OPERATOR;
 import static dev.tailrace.api.faults.Recovery.TRANSIENT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.tailrace.api.brokers.BrokerLink;
 import dev.tailrace.api.faults.BrokerFault;
@@ -16,6 +14,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Random;

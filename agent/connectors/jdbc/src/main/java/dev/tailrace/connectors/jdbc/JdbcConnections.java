@@ -1,8 +1,6 @@
 package dev.tailrace.connectors.jdbc;
 
 import dev.tailrace.api.engines.Field;
-import javax.net.ssl.X509ExtendedTrustManager;
-
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.FaultException;
@@ -18,7 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
-import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.X509ExtendedTrustManager;
 
 /** Opens sessions on one database, all set up alike, and can cut them all. It is safe for use by many threads. */
 public abstract class JdbcConnections<S extends JdbcSession> implements AutoCloseable {

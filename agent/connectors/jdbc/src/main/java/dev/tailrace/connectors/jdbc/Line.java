@@ -1,7 +1,5 @@
 package dev.tailrace.connectors.jdbc;
 
-import javax.net.ssl.X509ExtendedTrustManager;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -14,7 +12,7 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.OptionalLong;
-import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** The sockets under one session. Any thread may cut it, at any stage. */
@@ -170,7 +168,7 @@ public final class Line {
     private void connect(Socket socket, InetAddress address, int millis) throws IOException {
         try {
             keepAlive(socket);
-socket.connect(new InetSocketAddress(address, settings.port()), millis);
+            socket.connect(new InetSocketAddress(address, settings.port()), millis);
         } catch (IOException e) {
             discard(socket);
             throw e;

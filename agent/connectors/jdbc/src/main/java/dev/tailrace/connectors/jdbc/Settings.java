@@ -29,7 +29,7 @@ public record Settings(
 
     static Settings of(Endpoint endpoint, ConnectionFields fields) {
         String encryption = choice(endpoint, ConnectionFields.ENCRYPTION);
-String ca = endpoint.fields().get(ConnectionFields.CA.key());
+        String ca = endpoint.fields().get(ConnectionFields.CA.key());
         return new Settings(
                 host(endpoint),
                 port(endpoint, fields.port()),

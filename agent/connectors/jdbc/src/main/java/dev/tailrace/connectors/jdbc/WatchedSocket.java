@@ -1,13 +1,12 @@
 package dev.tailrace.connectors.jdbc;
 
-import java.net.SocketAddress;
-
 import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Socket;
+import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.util.OptionalLong;

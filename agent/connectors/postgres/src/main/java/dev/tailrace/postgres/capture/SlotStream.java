@@ -1,7 +1,5 @@
 package dev.tailrace.postgres.capture;
 
-import java.net.SocketException;
-
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -27,6 +25,7 @@ import dev.tailrace.spi.source.ChangeStream;
 import dev.tailrace.spi.tables.TableLayout;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -72,8 +71,8 @@ public final class SlotStream implements ChangeStream {
     private long sentMicros;
     private long passed;
     private int silentPolls;
- private int pollMillis = POLL_MILLIS;
- private long movedNanos = System.nanoTime();
+    private int pollMillis = POLL_MILLIS;
+    private long movedNanos = System.nanoTime();
 
     private volatile long polledNanos = System.nanoTime();
     private volatile long received;

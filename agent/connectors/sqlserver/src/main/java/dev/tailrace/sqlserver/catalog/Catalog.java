@@ -1,13 +1,12 @@
 package dev.tailrace.sqlserver.catalog;
 
-import dev.tailrace.sqlserver.rows.CodePages;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.sqlserver.log.MalformedException;
 import dev.tailrace.sqlserver.log.Span;
 import dev.tailrace.sqlserver.pages.Pages;
+import dev.tailrace.sqlserver.rows.CodePages;
 import dev.tailrace.sqlserver.rows.ColumnType;
 import dev.tailrace.sqlserver.rows.StoredColumn;
 import dev.tailrace.sqlserver.rows.StoredRow;
@@ -83,13 +82,10 @@ public final class Catalog {
         String unnamed = object.u32(8) == DBO_SCHEMA ? "dbo" : "schema " + object.u32(8);
         TableName name = new TableName(schema == null ? unnamed : name(schema), name(object));
         Map<Long, Span> declared = byNumber(SystemTable.SYSCOLPARS, row -> row.u32(4) == objectId, 10);
-        Map<Long, Span> stored =
-                byNumber(SystemTable.SYSRSCOLS, row -> row.i64(4) == id && (row.u32(40) & DROPPED) == 0, 12);
+        Map<Long, Span> stored = byNumber(SystemTable.SYSRSCOLS, row -> row.i64(4) == id && !isDropped(row), 12);
         // Column 0 tells apart the rows of a clustered index that is not unique, whose columns are then no key.
         boolean unique = stored.remove(0L) == null;
-        declared.entrySet()
-                .removeIf(
-                        column -> (column.getValue().u32(27) & COMPUTED) != 0 && !stored.containsKey(column.getKey()));
+        declared.entrySet().removeIf(column -> isComputed(column.getValue()) && !stored.containsKey(column.getKey()));
         if (declared.isEmpty()
                 || !declared.keySet().equals(stored.keySet())
                 || stored.entrySet().stream()
@@ -114,25 +110,43 @@ public final class Catalog {
         return new Partition.Table(StoredTable.of(name, objectId, columns, width), alone);
     }
 
-    private static StoredColumn column(String name, Span stored, boolean unique) {
+    /** Of a row of {@link SystemTable#SYSCOLPARS}. */
+    public static boolean isComputed(Span declared) {
+        return (declared.u32(27) & COMPUTED) != 0;
+    }
+
+    /** Of a row of {@link SystemTable#SYSRSCOLS}, as the next two are. */
+    public static ColumnType type(Span stored, int codePage) {
         int type = stored.u8(28);
-        boolean decimal = type == 106 || type == 108;
+        boolean decimal = type == ColumnType.DECIMAL || type == ColumnType.NUMERIC;
+        return ColumnType.of(type, decimal ? stored.u8(29) : stored.u16(29), stored.u8(30), codePage);
+    }
+
+    public static boolean isDropped(Span stored) {
+        return (stored.u32(40) & DROPPED) != 0;
+    }
+
+    public static boolean startsNull(Span stored) {
+        return (stored.u32(40) & ~REPLICATED) == 0;
+    }
+
+    private static StoredColumn column(String name, Span stored, boolean unique) {
         return new StoredColumn(
                 name,
-                ColumnType.of(type, decimal ? stored.u8(29) : stored.u16(29), stored.u8(30), CodePages.ofCollation((int) stored.u32(32))),
+                type(stored, CodePages.ofCollation((int) stored.u32(32))),
                 (short) stored.u16(44),
                 stored.u16(48),
                 stored.u8(52),
                 unique && stored.u16(36) > 0,
-                (stored.u32(40) & ~REPLICATED) == 0);
+                startsNull(stored));
     }
 
     /** Index 0 is a heap, and 1 a clustered index. */
-    private static boolean holdsRows(Span rowset) {
+    public static boolean holdsRows(Span rowset) {
         return rowset.u32(17) <= 1;
     }
 
-    private static String name(Span row) {
+    public static String name(Span row) {
         return new StoredRow(row).variable(1).text(StandardCharsets.UTF_16LE);
     }
 

@@ -1,12 +1,11 @@
 package dev.tailrace.sqlserver.connection;
 
+import dev.tailrace.connectors.jdbc.Line;
+import dev.tailrace.connectors.jdbc.LineSockets;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import dev.tailrace.connectors.jdbc.Line;
-import dev.tailrace.connectors.jdbc.LineSockets;
 import java.net.Socket;
-
 import javax.net.SocketFactory;
 
 /** Hands the driver the sockets of the line that is connecting. Azure's gateway sends a login on to another address, which the driver dials. */

@@ -1,13 +1,12 @@
 package dev.tailrace.sqlserver.connection;
 
-import javax.net.ssl.SSLParameters;
-
-import java.security.cert.CertificateException;
 import dev.tailrace.connectors.jdbc.LineSockets;
-import javax.net.ssl.SSLEngine;
-import javax.net.ssl.SSLSocket;
 import java.net.Socket;
+import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import javax.net.ssl.X509ExtendedTrustManager;
 
 /** Has the driver trust what the connecting line does. With a trust of our own it checks no name, so that is done here too. */

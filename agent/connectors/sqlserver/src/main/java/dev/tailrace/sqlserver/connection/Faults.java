@@ -1,19 +1,15 @@
 package dev.tailrace.sqlserver.connection;
 
-import java.util.ResourceBundle;
-
 import dev.tailrace.api.faults.ConnectionFault;
-import java.io.EOFException;
 import dev.tailrace.api.faults.FaultCode;
 import dev.tailrace.api.faults.FaultException;
-import java.io.IOException;
 import dev.tailrace.connectors.jdbc.JdbcFaults;
 import dev.tailrace.connectors.jdbc.Line;
-import org.jspecify.annotations.Nullable;
+import java.io.EOFException;
+import java.io.IOException;
 import java.sql.SQLException;
-import java.util.Set;
-
-
+import java.util.ResourceBundle;
+import org.jspecify.annotations.Nullable;
 
 /** The faults of a SQL Server connection. */
 public final class Faults extends JdbcFaults {
@@ -35,19 +31,23 @@ public final class Faults extends JdbcFaults {
         String state = String.valueOf(failure.getSQLState());
         return state.startsWith("08")
                 ? of(new EOFException(), doing)
-                : ConnectionFault.STATEMENT_FAILED.exception(message(doing, "the driver refused the statement or its answer (SQLSTATE " + state + ")"));
+                : ConnectionFault.STATEMENT_FAILED.exception(
+                        message(doing, "the driver refused the statement or its answer (SQLSTATE " + state + ")"));
     }
 
     @Override
     public FaultException ofDefinition(SQLException failure, String doing) {
         ServerError error = serverError(failure);
-        return error == null || error.isAboutRow() ? of(failure, doing) : error.code().exception(message(doing, error.quote()));
+        return error == null || error.isAboutRow()
+                ? of(failure, doing)
+                : error.code().exception(message(doing, error.quote()));
     }
 
     FaultException ofLogin(Exception failure, Line line) {
         ServerError error = failure instanceof SQLException refusal ? serverError(refusal) : null;
         if (error != null) {
-            FaultCode code = error.code() == ConnectionFault.STATEMENT_FAILED ? ConnectionFault.LOGIN_REJECTED : error.code();
+            FaultCode code =
+                    error.code() == ConnectionFault.STATEMENT_FAILED ? ConnectionFault.LOGIN_REJECTED : error.code();
             return code.exception(message(line, error.quote()));
         }
         if (cause(failure, DriverTrust.WrongNameException.class) != null) {
@@ -60,13 +60,15 @@ public final class Faults extends JdbcFaults {
             return ConnectionFault.WRONG_PROTOCOL.exception(message(line, "what answered is not SQL Server"));
         }
         return ofNetwork(failure, line)
-                .orElseGet(() -> ConnectionFault.CONNECTION_CUT.exception(message(line, "the connection was closed before the login ended")));
+                .orElseGet(() -> ConnectionFault.CONNECTION_CUT.exception(
+                        message(line, "the connection was closed before the login ended")));
     }
 
     /** The driver has no code for these failures, and translates its words. */
     private static boolean says(Exception failure, String key) {
         return String.valueOf(failure.getMessage())
-                .contains(ResourceBundle.getBundle("com.microsoft.sqlserver.jdbc.SQLServerResource").getString(key));
+                .contains(ResourceBundle.getBundle("com.microsoft.sqlserver.jdbc.SQLServerResource")
+                        .getString(key));
     }
 
     private static @Nullable ServerError serverError(SQLException failure) {

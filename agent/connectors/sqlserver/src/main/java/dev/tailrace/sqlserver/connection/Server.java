@@ -40,7 +40,8 @@ public record Server(String name, String version, int edition) {
     }
 
     public boolean atLeast(int major, int build) {
-        int[] parts = Stream.of(version.split("\\.", -1)).mapToInt(Integer::parseInt).toArray();
+        int[] parts =
+                Stream.of(version.split("\\.", -1)).mapToInt(Integer::parseInt).toArray();
         return isHosted() || parts[0] > major || (parts[0] == major && parts[2] >= build);
     }
 

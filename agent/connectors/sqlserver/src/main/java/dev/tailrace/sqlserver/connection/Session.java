@@ -1,9 +1,9 @@
 package dev.tailrace.sqlserver.connection;
 
-import java.sql.Connection;
 import dev.tailrace.connectors.jdbc.JdbcSession;
 import dev.tailrace.connectors.jdbc.Line;
 import java.net.SocketException;
+import java.sql.Connection;
 
 /** One session on a SQL Server database. */
 public final class Session extends JdbcSession {

@@ -5,7 +5,11 @@ import dev.tailrace.sqlserver.log.Lsn;
 import dev.tailrace.sqlserver.log.MalformedException;
 import dev.tailrace.sqlserver.log.Span;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +31,15 @@ final class Backup implements LogPart {
     /** A stretch of the file. */
     record Extent(long offset, long end) {}
 
-    private final LocalFile file;
+    private final StoredFile file;
     private final List<Extent> log = new ArrayList<>();
     private final List<Extent> pages = new ArrayList<>();
+    private final Map<Extent, Lsn> starts = new HashMap<>();
     private @Nullable Lsn first;
     private @Nullable Lsn last;
     private int sets;
 
-    Backup(LocalFile file) {
+    Backup(StoredFile file) {
         this.file = file;
         long at = 0;
         while (at < file.size()) {
@@ -46,7 +51,7 @@ final class Backup implements LogPart {
         }
     }
 
-    static boolean isOne(LocalFile file) {
+    static boolean isOne(StoredFile file) {
         Span start = file.read(0, (int) Math.min(Long.BYTES, file.size()));
         if (start.startsWith("MSSQLBAK")) {
             throw file.unusable(
@@ -78,6 +83,30 @@ final class Backup implements LogPart {
             throw file.damaged(previous == null ? 0 : previous.offset() + previous.size(), "its log ends early");
         }
         return last;
+    }
+
+    /** The first LSN that it lacks. */
+    Lsn end() {
+        return Objects.requireNonNullElse(last, Lsn.ZERO);
+    }
+
+    /** Each virtual log file has a stream of its own, in which its blocks lie as they did there. */
+    Optional<StoredBlock> find(Lsn lsn) {
+        for (Extent extent : log) {
+            Lsn start = starts.computeIfAbsent(
+                    extent,
+                    any -> Optional.ofNullable(block(extent.offset(), extent))
+                            .map(StoredBlock::lsn)
+                            .orElse(Lsn.ZERO));
+            long offset = extent.offset() + (lsn.block() - start.block()) * Block.SECTOR_BYTES;
+            StoredBlock block = start.vlf() == lsn.vlf() && offset >= extent.offset() && offset < extent.end()
+                    ? block(offset, extent)
+                    : null;
+            if (block != null && block.lsn().equals(lsn)) {
+                return Optional.of(block);
+            }
+        }
+        return Optional.empty();
     }
 
     /** Null when only zeros are left. */

@@ -22,21 +22,21 @@ final class DataPages implements PageImages {
     private static final int IN_USE = 0x40;
 
     /** Pages with consecutive numbers that lie side by side. */
-    private record Run(LocalFile file, long offset, long first, long count) {}
+    private record Run(StoredFile file, long offset, long first, long count) {}
 
     /** For each file, its runs by their first pages. */
     private final List<NavigableMap<Long, Run>> files = new ArrayList<>();
 
-    static boolean isDataFile(LocalFile file) {
+    static boolean isDataFile(StoredFile file) {
         return file.size() >= 2L * PageImage.BYTES && new PageImage(file.read(0, PageImage.BYTES)).isFileHeader();
     }
 
-    void addDataFile(LocalFile file) {
+    void addDataFile(StoredFile file) {
         long first = new PageImage(file.read(0, PageImage.BYTES)).id();
         files.add(new TreeMap<>(Map.of(first, new Run(file, 0, first, file.size() / PageImage.BYTES))));
     }
 
-    void addBackup(LocalFile file, List<Backup.Extent> extents) {
+    void addBackup(StoredFile file, List<Backup.Extent> extents) {
         NavigableMap<Long, Run> runs = new TreeMap<>();
         for (Backup.Extent extent : extents) {
             Run run = null;

@@ -27,7 +27,7 @@ public final class Dossier implements AutoCloseable {
     private static final long BOOT_PAGE = 1L << 32 | 9;
 
     private final long maxBlocks;
-    private final List<LocalFile> files = new ArrayList<>();
+    private final List<StoredFile> files = new ArrayList<>();
     private final DataPages pages = new DataPages();
     private final List<StoredBlock> blocks = new ArrayList<>();
     private @Nullable FaultException ending;
@@ -102,7 +102,7 @@ public final class Dossier implements AutoCloseable {
 
     @Override
     public void close() {
-        files.forEach(LocalFile::close);
+        files.forEach(StoredFile::close);
     }
 
     private static void pass(StoredBlock stored, Block block, int slot, Consumer<LogRecord> reader) {
@@ -115,10 +115,10 @@ public final class Dossier implements AutoCloseable {
     }
 
     private void read(List<Path> paths) {
-        Map<LocalFile, LogPart> logs = new LinkedHashMap<>();
-        Map<LocalFile, LogPart> beside = new LinkedHashMap<>();
+        Map<StoredFile, LogPart> logs = new LinkedHashMap<>();
+        Map<StoredFile, LogPart> beside = new LinkedHashMap<>();
         for (Path path : paths) {
-            LocalFile file = new LocalFile(path);
+            StoredFile file = new LocalFile(path);
             files.add(file);
             if (Backup.isOne(file)) {
                 Backup backup = new Backup(file);
@@ -144,9 +144,9 @@ public final class Dossier implements AutoCloseable {
     }
 
     /** Parts may overlap, as the log file does the last backups. */
-    private void chain(Map<LocalFile, LogPart> parts) {
+    private void chain(Map<StoredFile, LogPart> parts) {
         Lsn end = null;
-        for (Map.Entry<LocalFile, LogPart> part : parts.entrySet()) {
+        for (Map.Entry<StoredFile, LogPart> part : parts.entrySet()) {
             List<StoredBlock> found = new ArrayList<>();
             Lsn reached = end;
             try {
@@ -179,7 +179,7 @@ public final class Dossier implements AutoCloseable {
         }
     }
 
-    private static void requireJoin(LocalFile file, Lsn reached, Lsn first) {
+    private static void requireJoin(StoredFile file, Lsn reached, Lsn first) {
         if (reached.isBefore(first)) {
             throw PipelineFault.LOG_GAP.exception(
                     "The log from " + reached + " to " + first + ", where " + file

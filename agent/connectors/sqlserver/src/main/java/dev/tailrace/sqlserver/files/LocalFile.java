@@ -10,10 +10,9 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.Supplier;
 
 /** A file on this machine, read at any offset. */
-final class LocalFile implements AutoCloseable {
+final class LocalFile extends StoredFile {
     private final Path path;
     private final FileChannel channel;
     private final long size;
@@ -28,10 +27,12 @@ final class LocalFile implements AutoCloseable {
         }
     }
 
+    @Override
     long size() {
         return size;
     }
 
+    @Override
     Span read(long offset, int length) {
         if (offset < 0 || length > size - offset) {
             throw new MalformedException("the file ends early");
@@ -49,20 +50,13 @@ final class LocalFile implements AutoCloseable {
         return Span.of(buffer.array());
     }
 
-    /** Does some reading, which may find the bytes at about this offset not to be as they should. */
-    <T> T at(long offset, Supplier<T> reading) {
-        try {
-            return reading.get();
-        } catch (MalformedException e) {
-            throw damaged(offset, String.valueOf(e.getMessage()));
-        }
-    }
-
+    @Override
     FaultException damaged(long offset, String how) {
         return PipelineFault.LOG_DAMAGED.exception(
                 path + " is damaged at byte " + offset + ": " + how + ".", "Use another copy of the file.");
     }
 
+    @Override
     FaultException unusable(String why, String remedy) {
         return ClientFault.FILE_UNUSABLE.exception(path + " " + why + ".", remedy);
     }

@@ -1,11 +1,15 @@
 package dev.tailrace.sqlserver.files;
 
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.sqlserver.log.Block;
 import dev.tailrace.sqlserver.log.Lsn;
 import dev.tailrace.sqlserver.log.Span;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -26,15 +30,15 @@ final class LogFile implements LogPart {
     /** How far past the seeming end of the log it is searched for a block that shows that end to be damage. */
     private static final int SEARCHED_BYTES = 256 << 10;
 
-    private record Vlf(long sequence, int parity, long offset, long size) {}
+    record Vlf(long sequence, int parity, long offset, long size) {}
 
-    private final LocalFile file;
+    private final StoredFile file;
 
-    LogFile(LocalFile file) {
+    LogFile(StoredFile file) {
         this.file = file;
     }
 
-    static boolean isOne(LocalFile file) {
+    static boolean isOne(StoredFile file) {
         return file.size() > HEADER_BYTES && file.read(HEADER_BYTES, 1).u8(0) == MARK;
     }
 
@@ -59,6 +63,24 @@ final class LogFile implements LogPart {
             end = new Lsn(vlf.sequence() + 1, FIRST_BLOCK, 1);
         }
         return end;
+    }
+
+    /** By sequence number, those that have been used. The server may be adding some, so the first with no header ends them. */
+    Map<Long, Vlf> inUse() {
+        Map<Long, Vlf> used = new HashMap<>();
+        try {
+            for (long offset = HEADER_BYTES; offset < file.size(); ) {
+                Vlf vlf = header(offset);
+                used.put(vlf.sequence(), vlf);
+                offset += vlf.size();
+            }
+        } catch (FaultException e) {
+            if (!e.fault().is(PipelineFault.LOG_DAMAGED)) {
+                throw e;
+            }
+        }
+        used.remove(0L);
+        return used;
     }
 
     /** Those whose numbers lead without a gap to the highest. Any other is left from long before. */
@@ -102,7 +124,8 @@ final class LogFile implements LogPart {
     }
 
     /** Null where the bytes are from an earlier use, or not all there yet. */
-    private @Nullable StoredBlock block(Vlf vlf, long at) {
+    @Nullable
+    StoredBlock block(Vlf vlf, long at) {
         if (at + Block.SECTOR_BYTES > vlf.size()) {
             return null;
         }

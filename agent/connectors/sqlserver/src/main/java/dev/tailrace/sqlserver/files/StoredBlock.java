@@ -4,7 +4,7 @@ import dev.tailrace.sqlserver.log.Block;
 import dev.tailrace.sqlserver.log.Lsn;
 
 /** Where a file has a block. */
-record StoredBlock(LocalFile file, long offset, int size, Lsn lsn) {
+record StoredBlock(StoredFile file, long offset, int size, Lsn lsn) {
     Block read() {
         return file.at(offset, () -> Block.of(file.read(offset, size)));
     }

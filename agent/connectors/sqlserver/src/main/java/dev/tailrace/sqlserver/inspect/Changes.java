@@ -4,6 +4,7 @@ import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.sqlserver.catalog.Catalog;
 import dev.tailrace.sqlserver.catalog.Partition;
+import dev.tailrace.sqlserver.catalog.Release;
 import dev.tailrace.sqlserver.catalog.SystemTable;
 import dev.tailrace.sqlserver.log.Context;
 import dev.tailrace.sqlserver.log.LogRecord;
@@ -14,7 +15,6 @@ import dev.tailrace.sqlserver.pages.Edit;
 import dev.tailrace.sqlserver.pages.OffRowValues;
 import dev.tailrace.sqlserver.pages.Pages;
 import dev.tailrace.sqlserver.rows.StoredTable;
-import dev.tailrace.sqlserver.transactions.Change;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what a record does to the users' tables. The pages stand just before that record. */
 final class Changes {
-    private static final int IN_ROW_UNIT = 1;
 
     private final Pages pages;
     private final Catalog catalog;
@@ -34,13 +33,10 @@ final class Changes {
 
     List<Change> of(LogRecord record) {
         if (record.operation().reach() == Operation.Reach.UNSEEN_ROWS) {
-            return List.of(new Change.Unseen(
-                    record.lsn(), "a table changed by " + record.operation() + ", which is not decoded"));
+            return List.of(new Change.Unseen("a table changed by " + record.operation() + ", which is not decoded"));
         }
-        boolean edits = record.operation() == Operation.MODIFY_ROW || record.operation() == Operation.MODIFY_COLUMNS;
-        boolean writes =
-                edits || record.operation() == Operation.INSERT_ROWS || record.operation() == Operation.DELETE_ROWS;
-        if (!writes || record.context() == Context.OTHER) {
+        boolean edits = record.editsRow();
+        if (!record.writesRow()) {
             return List.of();
         }
         if (record.context() == Context.OFF_ROW) {
@@ -50,9 +46,7 @@ final class Changes {
             return edits && record.unit() == SystemTable.SYSALLOCUNITS.unit() ? ofAllocation(record) : List.of();
         }
         Partition partition = catalog.partition(record.partition());
-        // With no catalog, an index's entry is told from a table's row by its form.
-        if (partition instanceof Partition.Internal
-                || (!edits && isIndexEntry(record.rows().get(0)))) {
+        if (partition instanceof Partition.Internal) {
             return List.of();
         }
         if (edits) {
@@ -64,10 +58,6 @@ final class Changes {
                 .toList();
     }
 
-    private static boolean isIndexEntry(Span row) {
-        return (row.u8(0) & 0x0F) == 3 << 1;
-    }
-
     private List<Change> ofValue(LogRecord record) {
         if (record.isOnSystemTable() || !(catalog.partition(record.partition()) instanceof Partition.Table owner)) {
             return List.of();
@@ -76,9 +66,7 @@ final class Changes {
                 ? Optional.of(record.rows().get(0))
                 : pages.before(record);
         return List.of(new Change.OfValue(
-                record.lsn(),
-                piece.map(OffRowValues::idOf).orElse(0L),
-                owner.table().layout().name()));
+                piece.map(OffRowValues::idOf).orElse(0L), owner.table().layout().name()));
     }
 
     private List<Change> ofUpdate(LogRecord record, Partition partition) {
@@ -88,7 +76,6 @@ final class Changes {
         return after != null
                 ? ofRow(record, partition, before, after)
                 : raw(
-                        record,
                         unreadable(partition, "the files do not hold the rest of an updated row"),
                         RawRows.fragments(edit, Edit.Fragment::before),
                         RawRows.fragments(edit, Edit.Fragment::after));
@@ -105,13 +92,12 @@ final class Changes {
                 Row now = after == null
                         ? null
                         : table.read(after, pointer -> {
-                            changes.add(new Change.ValueShown(record.lsn(), pointer.i64(0)));
+                            changes.add(new Change.ValueShown(pointer.i64(0)));
                             return new OffRowValues(pages, record.lsn()).read(pointer);
                         });
-                changes.add(new Change.OfRow(record.lsn(), table.layout(), old, now));
+                changes.add(new Change.OfRow(table.layout(), old, now));
                 if (now != null && !now.isComplete()) {
                     changes.add(new Change.Unseen(
-                            record.lsn(),
                             table.layout().name() + " has values that are not in their rows and are left out"));
                 }
                 return changes;
@@ -119,14 +105,13 @@ final class Changes {
                 why = String.valueOf(e.getMessage());
             }
         }
-        return raw(record, unreadable(partition, why), RawRows.whole(before), RawRows.whole(after));
+        return raw(unreadable(partition, why), RawRows.whole(before), RawRows.whole(after));
     }
 
-    private static List<Change> raw(
-            LogRecord record, Partition.Unreadable partition, @Nullable Row before, @Nullable Row after) {
+    private static List<Change> raw(Partition.Unreadable partition, @Nullable Row before, @Nullable Row after) {
         return List.of(
-                new Change.OfRow(record.lsn(), RawRows.layout(partition.name()), before, after),
-                new Change.Unseen(record.lsn(), partition.name() + " is shown as stored bytes: " + partition.why()));
+                new Change.OfRow(RawRows.layout(partition.name()), before, after),
+                new Change.Unseen(partition.name() + " is shown as stored bytes: " + partition.why()));
     }
 
     private static Partition.Unreadable unreadable(Partition partition, String why) {
@@ -135,27 +120,16 @@ final class Changes {
                 : (Partition.Unreadable) partition;
     }
 
-    /** TRUNCATE logs no row. It shows as an allocation unit that no longer has a first map, or no longer is its partition's. */
     private List<Change> ofAllocation(LogRecord record) {
-        Edit edit = Edit.of(record);
-        Span after = pages.before(record).map(row -> edit.applyTo(row, false)).orElse(null);
-        // A first map is set with no bytes logged, so only this record knows what it replaced.
-        Span before = after == null ? null : edit.revert(after, false);
-        if (after == null
-                || before == null
-                || before.u8(12) != IN_ROW_UNIT
-                || !(catalog.partition(before.i64(13)) instanceof Partition.Table owner)) {
+        Release release =
+                pages.before(record).flatMap(row -> Release.of(record, row)).orElse(null);
+        if (release == null || !(catalog.partition(release.partition()) instanceof Partition.Table owner)) {
             return List.of();
         }
-        boolean emptied = before.unsigned(39, 6) != 0 && after.unsigned(39, 6) == 0;
-        boolean replaced = after.u8(12) != IN_ROW_UNIT || after.i64(13) != before.i64(13);
         TableLayout table = owner.table().layout();
-        if (emptied && !replaced && owner.alone()) {
-            return List.of(new Change.Emptied(record.lsn(), before.i64(13), table));
-        }
-        return emptied || replaced
-                ? List.of(new Change.Unseen(
-                        record.lsn(), "a partition of " + table.name() + " was truncated, rebuilt or dropped"))
-                : List.of();
+        return List.of(
+                release.keepsUnit() && owner.alone()
+                        ? new Change.Emptied(release.partition(), table)
+                        : new Change.Unseen("a partition of " + table.name() + " was truncated, rebuilt or dropped"));
     }
 }

@@ -3,19 +3,17 @@ package dev.tailrace.sqlserver.inspect;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.Spill;
 import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.sqlserver.catalog.Catalog;
 import dev.tailrace.sqlserver.catalog.Partition;
 import dev.tailrace.sqlserver.log.LogRecord;
+import dev.tailrace.sqlserver.log.Span;
 import dev.tailrace.sqlserver.pages.Pages;
-import dev.tailrace.sqlserver.transactions.Change;
 import dev.tailrace.sqlserver.transactions.Transactions;
-import java.time.Instant;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -26,13 +24,11 @@ import java.util.function.Consumer;
 
 /** Takes a log's records in order, and passes on its committed transactions. */
 final class Replay implements Consumer<LogRecord> {
-    /** Statements that may write whole pages, and then log no row. */
-    private static final Set<String> LOADS = Set.of("SELECT INTO", "BULK INSERT", "INSERT BULK");
-
     private final Pages pages;
     private final Catalog catalog;
     private final Changes changes;
     private final Transactions transactions;
+    private final ChangeCodec codec = new ChangeCodec();
     private final ChangeSink sink;
     private final Consumer<String> position;
     private final Consumer<String> remarks;
@@ -42,7 +38,7 @@ final class Replay implements Consumer<LogRecord> {
     Replay(
             Pages pages,
             Catalog catalog,
-            long maxBytes,
+            Spill spill,
             ChangeSink sink,
             Consumer<String> position,
             Consumer<String> remarks) {
@@ -52,25 +48,31 @@ final class Replay implements Consumer<LogRecord> {
         this.remarks = remarks;
         this.catalog = catalog;
         changes = new Changes(pages, catalog);
-        transactions = new Transactions(maxBytes);
+        transactions = new Transactions(spill);
     }
 
     @Override
     public void accept(LogRecord record) {
         if (transactions.counts(record)) {
-            changes.of(record).forEach(change -> transactions.add(record, change));
+            changes.of(record).forEach(change -> transactions.add(record, codec.encode(change)));
         }
         pages.redo(record);
-        transactions.follow(record).ifPresent(this::pass);
+        transactions.follow(record).ifPresent(committed -> {
+            try (committed) {
+                pass(committed);
+            }
+        });
     }
 
     private void pass(Transactions.Committed transaction) {
         Set<String> unseen = new LinkedHashSet<>();
-        List<Runnable> steps = new ArrayList<>();
+        boolean begun = false;
         Map<Long, TableName> looseValues = new LinkedHashMap<>();
-        for (Change change : transaction.changes()) {
+        for (Span stored : transaction.changes()) {
+            Change change = codec.decode(stored);
             if (change instanceof Change.OfRow row) {
-                steps.add(() -> pass(row));
+                begun = begun || begin(transaction);
+                pass(row);
             } else if (change instanceof Change.OfValue value) {
                 looseValues.put(value.id(), value.table());
             } else if (change instanceof Change.ValueShown shown) {
@@ -79,7 +81,8 @@ final class Replay implements Consumer<LogRecord> {
                 unseen.add(remark.what());
             } else if (change instanceof Change.Emptied emptied
                     && catalog.partition(emptied.partition()) instanceof Partition.Table) {
-                steps.add(() -> sink.truncate(List.of(number(emptied.table()))));
+                begun = begun || begin(transaction);
+                sink.truncate(List.of(number(emptied.table())));
             } else if (change instanceof Change.Emptied dropped) {
                 unseen.add(dropped.table().name() + " was rebuilt or dropped");
             }
@@ -88,20 +91,23 @@ final class Replay implements Consumer<LogRecord> {
                 .values()
                 .forEach(table -> unseen.add("a value of " + table + " was written off its row, and no line shows it"));
         String name = transaction.name();
-        if (name == null && !steps.isEmpty()) {
+        if (name == null && begun) {
             unseen.add("a transaction commits that began before the files do");
-        } else if (name != null && (LOADS.contains(name) || (name.equals("TRUNCATE TABLE") && steps.isEmpty()))) {
+        } else if (name != null && (Transactions.LOADS.contains(name) || (name.equals("TRUNCATE TABLE") && !begun))) {
             unseen.add("a " + name + " commits, which may have changed rows that the log does not show");
         }
         unseen.forEach(what -> remarks.accept("At " + transaction.lsn() + ", " + what + "."));
-        if (!steps.isEmpty()) {
-            position.accept(transaction.lsn().toString());
-            sink.begin(
-                    transaction.id(),
-                    ChronoUnit.MILLIS.between(Instant.EPOCH, transaction.at().toInstant(ZoneOffset.UTC)) * 1000);
-            steps.forEach(Runnable::run);
+        if (begun) {
             sink.commit(transaction.lsn().position());
         }
+    }
+
+    private boolean begin(Transactions.Committed transaction) {
+        position.accept(transaction.lsn().toString());
+        sink.begin(
+                transaction.id(),
+                1000 * transaction.at().toInstant(ZoneOffset.UTC).toEpochMilli());
+        return true;
     }
 
     private void pass(Change.OfRow change) {

@@ -1,5 +1,6 @@
 package dev.tailrace.sqlserver.inspect;
 
+import dev.tailrace.connectors.jdbc.Spill;
 import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.source.LogInspector;
 import dev.tailrace.sqlserver.catalog.Catalog;
@@ -21,7 +22,8 @@ public final class SqlServerInspector implements LogInspector {
     @Override
     public void read(
             List<Path> files, int maxRowBytes, ChangeSink sink, Consumer<String> position, Consumer<String> remarks) {
-        try (Dossier dossier = Dossier.open(files, maxRowBytes)) {
+        try (Dossier dossier = Dossier.open(files, maxRowBytes);
+                Spill spill = new Spill(Path.of(System.getProperty("java.io.tmpdir", ".")), maxRowBytes)) {
             Catalog asStored = null;
             if (dossier.arePagesApart()) {
                 remarks.accept(
@@ -30,7 +32,7 @@ public final class SqlServerInspector implements LogInspector {
             }
             Pages pages = new Pages(dossier.pages(), SystemTable.units(), maxRowBytes);
             dossier.backwards(pages::undo);
-            dossier.forwards(new Replay(pages, new Catalog(pages, asStored), maxRowBytes, sink, position, remarks));
+            dossier.forwards(new Replay(pages, new Catalog(pages, asStored), spill, sink, position, remarks));
         }
     }
 }

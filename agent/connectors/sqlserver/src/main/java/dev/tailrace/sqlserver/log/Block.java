@@ -67,12 +67,17 @@ public final class Block {
 
     /** Each sector's words are folded into one, which is rotated by the count of sectors after it. */
     public static int checksum(Span stored) {
+        return checksum(stored, CHECKSUM_AT);
+    }
+
+    /** The same for a page, which keeps it in another place. */
+    public static int checksum(Span stored, int place) {
         int sum = 0;
         for (int at = 0; at < stored.length(); at += Integer.BYTES) {
             if (at % SECTOR_BYTES == 0) {
                 sum = Integer.rotateLeft(sum, 1);
             }
-            sum ^= at == CHECKSUM_AT ? 0 : (int) stored.u32(at);
+            sum ^= at == place ? 0 : (int) stored.u32(at);
         }
         return sum;
     }
@@ -87,7 +92,8 @@ public final class Block {
         int used = bytes.u16(4);
         Lsn first = lsn(bytes);
         Span records = bytes.slice(0, used - count() * Short.BYTES);
-        return LogRecord.parse(
-                new Lsn(first.vlf(), first.block(), slot), records.from(bytes.u16(used - slot * Short.BYTES)));
+        int start = bytes.u16(used - slot * Short.BYTES);
+        int end = slot < count() ? bytes.u16(used - (slot + 1) * Short.BYTES) : records.length();
+        return LogRecord.parse(new Lsn(first.vlf(), first.block(), slot), records.slice(start, end - start));
     }
 }

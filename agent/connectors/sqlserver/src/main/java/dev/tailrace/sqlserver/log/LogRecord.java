@@ -16,6 +16,8 @@ import java.util.List;
  */
 public record LogRecord(Lsn lsn, Operation operation, Span bytes) {
     private static final int COMPENSATION = 1;
+    private static final int MARKED = 4;
+    private static final int INDEX_ENTRY = 3 << 1;
 
     /** The server's own tables have partitions below this. */
     private static final long FIRST_USER_PARTITION = 1L << 56;
@@ -52,6 +54,24 @@ public record LogRecord(Lsn lsn, Operation operation, Span bytes) {
         return (bytes.u16(14) & COMPENSATION) != 0;
     }
 
+    /** Whether it is on a table that is marked for replication, and is a change of that table's data. */
+    public boolean isMarked() {
+        return (bytes.u16(14) & MARKED) != 0;
+    }
+
+    public boolean editsRow() {
+        return operation == Operation.MODIFY_ROW || operation == Operation.MODIFY_COLUMNS;
+    }
+
+    /** Whether it inserts, deletes or edits a row of a table, or a piece of a value. An index's entries are told from rows by their form. */
+    public boolean writesRow() {
+        if (context() == Context.OTHER || editsRow()) {
+            return context() != Context.OTHER;
+        }
+        return (operation == Operation.INSERT_ROWS || operation == Operation.DELETE_ROWS)
+                && (context() != Context.GHOST || (rows().get(0).u8(0) & 0x0F) != INDEX_ENTRY);
+    }
+
     /** Its file's number, and below that 32 bits of its own. */
     public long page() {
         return fixed().unsigned(24, 6);
@@ -75,6 +95,11 @@ public record LogRecord(Lsn lsn, Operation operation, Span bytes) {
 
     public boolean isOnSystemTable() {
         return partition() < FIRST_USER_PARTITION;
+    }
+
+    /** The same, without keeping its block in memory. */
+    public LogRecord detached() {
+        return new LogRecord(lsn, operation, bytes.detached());
     }
 
     /** Offsets in it count from the record's start. */

@@ -59,6 +59,18 @@ public record Edit(List<Fragment> fragments, boolean compensates) {
                 : Optional.empty();
     }
 
+    /** Whether it changes any of some bytes among the row's fixed columns. */
+    public boolean changes(int offset, int length) {
+        return fragments.stream()
+                .anyMatch(fragment -> IntStream.range(offset - fragment.offset(), offset - fragment.offset() + length)
+                        .anyMatch(at -> at >= 0
+                                && at
+                                        < Math.min(
+                                                fragment.before().length(),
+                                                fragment.after().length())
+                                && fragment.before().u8(at) != fragment.after().u8(at)));
+    }
+
     /** The new row; or null if the old is too short, or is to be checked and lacks the bytes that the record replaces. */
     public @Nullable Span applyTo(Span row, boolean checked) {
         Span result = row;

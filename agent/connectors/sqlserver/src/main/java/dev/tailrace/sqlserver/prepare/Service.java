@@ -4,8 +4,8 @@ import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.sqlserver.connection.Server;
+import dev.tailrace.sqlserver.connection.ServerChecks;
 import dev.tailrace.sqlserver.connection.Session;
-import dev.tailrace.sqlserver.connection.Sql;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -18,9 +18,6 @@ public enum Service {
 
     /** Also a warehouse's, and that of Synapse's serverless pools. */
     private static final int ANALYTICS_ENDPOINT = 11;
-
-    private static final String UPDATEABILITY =
-            "SELECT CAST(DATABASEPROPERTYEX(DB_NAME(), 'Updateability') AS nvarchar(128))";
 
     private final String engine;
     private final String title;
@@ -58,7 +55,7 @@ public enum Service {
                                     .orElse(
                                             "Use SQL Server, Azure SQL Database, Azure SQL Managed Instance or SQL database in Fabric.")));
         }
-        return Sql.one(session, UPDATEABILITY, row -> "READ_ONLY".equals(row.getString(1)))
+        return ServerChecks.isReadOnly(session)
                 ? Optional.of(ConnectionFault.SERVER_READ_ONLY.fault("The database is read-only."))
                 : Optional.empty();
     }

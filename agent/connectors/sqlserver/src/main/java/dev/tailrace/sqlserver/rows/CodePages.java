@@ -1,10 +1,9 @@
 package dev.tailrace.sqlserver.rows;
 
-import dev.tailrace.sqlserver.log.MalformedException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.sqlserver.log.MalformedException;
 import dev.tailrace.sqlserver.log.Span;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

@@ -50,7 +50,8 @@ public record ColumnType(int id, String declaration, LogicalType logical, Extent
     public static final int XML = 241;
 
     /** As a query gives it. A row has it in a binary form of the server's own, which is not decoded. */
-    public static final ColumnType XML_TEXT = new ColumnType(XML, "xml", LogicalType.TEXT, Extent.ANY, 0, CodePages.UNICODE);
+    public static final ColumnType XML_TEXT =
+            new ColumnType(XML, "xml", LogicalType.TEXT, Extent.ANY, 0, CodePages.UNICODE);
 
     /**
      * Any other type is carried as the server's own bytes.
@@ -67,18 +68,22 @@ public record ColumnType(int id, String declaration, LogicalType logical, Extent
             case BIGINT -> plain(id, "bigint", LogicalType.INT64, 8, Numbers::reversed);
             case REAL -> plain(id, "real", LogicalType.FLOAT32, 4, Numbers::reversed);
             case FLOAT -> plain(id, "float", LogicalType.FLOAT64, 8, Numbers::reversed);
-            case SMALLMONEY -> new ColumnType(id, "smallmoney", LogicalType.DECIMAL, new Extent(10, 4), 4, Numbers::money);
+            case SMALLMONEY ->
+                new ColumnType(id, "smallmoney", LogicalType.DECIMAL, new Extent(10, 4), 4, Numbers::money);
             case MONEY -> new ColumnType(id, "money", LogicalType.DECIMAL, new Extent(19, 4), 8, Numbers::money);
-            case DECIMAL, NUMERIC -> new ColumnType(
-                    id,
-                    (id == DECIMAL ? "decimal(" : "numeric(") + first + "," + scale + ")",
-                    LogicalType.DECIMAL,
-                    new Extent(first, scale),
-                    Numbers.decimalSize(first),
-                    (in, out) -> Numbers.decimal(in, scale, out));
+            case DECIMAL, NUMERIC ->
+                new ColumnType(
+                        id,
+                        (id == DECIMAL ? "decimal(" : "numeric(") + first + "," + scale + ")",
+                        LogicalType.DECIMAL,
+                        new Extent(first, scale),
+                        Numbers.decimalSize(first),
+                        (in, out) -> Numbers.decimal(in, scale, out));
             case DATE -> plain(id, "date", LogicalType.DATE, 3, Times::date);
-            case SMALLDATETIME -> new ColumnType(id, "smalldatetime", LogicalType.TIMESTAMP, Extent.ofScale(0), 4, Times::smallDateTime);
-            case DATETIME -> new ColumnType(id, "datetime", LogicalType.TIMESTAMP, Extent.ofScale(3), 8, Times::dateTime);
+            case SMALLDATETIME ->
+                new ColumnType(id, "smalldatetime", LogicalType.TIMESTAMP, Extent.ofScale(0), 4, Times::smallDateTime);
+            case DATETIME ->
+                new ColumnType(id, "datetime", LogicalType.TIMESTAMP, Extent.ofScale(3), 8, Times::dateTime);
             case TIME -> Times.time(first);
             case DATETIME2 -> Times.dateTime2(first);
             case DATETIMEOFFSET -> Times.dateTimeOffset(first);

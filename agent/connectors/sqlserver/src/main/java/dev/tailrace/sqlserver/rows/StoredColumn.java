@@ -42,9 +42,9 @@ public record StoredColumn(
 
     private Optional<Span> stored(StoredRow row, Function<Span, Optional<Span>> offRow) {
         if (type.equals(ColumnType.XML_TEXT)) {
- return Optional.empty();
- }
- if (offset > 0) {
+            return Optional.empty();
+        }
+        if (offset > 0) {
             Span value = row.fixed().slice(offset, type.size());
             return Optional.of(type.isBit() ? Span.of(new byte[] {(byte) (value.u8(0) >> bit & 1)}) : value);
         }

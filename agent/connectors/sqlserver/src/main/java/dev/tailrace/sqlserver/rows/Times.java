@@ -1,25 +1,24 @@
 package dev.tailrace.sqlserver.rows;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.tailrace.spi.tables.Extent;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.time.OffsetDateTime;
-
 import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.tables.Extent;
 import dev.tailrace.spi.tables.LogicalType;
 import dev.tailrace.spi.values.DateFields;
 import dev.tailrace.sqlserver.log.MalformedException;
 import dev.tailrace.sqlserver.log.Span;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
@@ -62,7 +61,8 @@ public final class Times {
     }
 
     static ColumnType dateTime2(int scale) {
-        return type(ColumnType.DATETIME2, "datetime2", scale, size(scale) + DATE_BYTES, stored -> moment(stored, scale));
+        return type(
+                ColumnType.DATETIME2, "datetime2", scale, size(scale) + DATE_BYTES, stored -> moment(stored, scale));
     }
 
     /** It is stored in UTC, with the offset's minutes after it. */
@@ -71,7 +71,9 @@ public final class Times {
         return type(ColumnType.DATETIMEOFFSET, "datetimeoffset", scale, size, stored -> {
             int minutes = (short) stored.u16(size - Short.BYTES);
             require(Math.abs(minutes) <= MOST_OFFSET_MINUTES);
-            return moment(stored, scale).atOffset(ZoneOffset.UTC).withOffsetSameInstant(ZoneOffset.ofTotalSeconds(minutes * 60));
+            return moment(stored, scale)
+                    .atOffset(ZoneOffset.UTC)
+                    .withOffsetSameInstant(ZoneOffset.ofTotalSeconds(minutes * 60));
         });
     }
 
@@ -89,8 +91,16 @@ public final class Times {
         LogicalType logical = scale > MOST_LOGICAL_SCALE || id == ColumnType.DATETIMEOFFSET
                 ? LogicalType.TEXT
                 : id == ColumnType.TIME ? LogicalType.TIME : LogicalType.TIMESTAMP;
-        Extent extent = logical == LogicalType.TEXT ? new Extent(format(id, scale).format(ANY_TIME).length(), scale) : Extent.ofScale(scale);
-        return new ColumnType(id, name + "(" + scale + ")", logical, extent, size, (in, out) -> write(id, logical, scale, reading.apply(in), out));
+        Extent extent = logical == LogicalType.TEXT
+                ? new Extent(format(id, scale).format(ANY_TIME).length(), scale)
+                : Extent.ofScale(scale);
+        return new ColumnType(
+                id,
+                name + "(" + scale + ")",
+                logical,
+                extent,
+                size,
+                (in, out) -> write(id, logical, scale, reading.apply(in), out));
     }
 
     private static void write(int id, LogicalType logical, int scale, TemporalAccessor value, Bytes out) {
@@ -106,7 +116,10 @@ public final class Times {
         return FORMATS.computeIfAbsent(
                 List.of(id, scale),
                 any -> DateTimeFormatter.ofPattern(
-                        (id == ColumnType.TIME ? "" : "uuuu-MM-dd ") + pattern(scale) + (id == ColumnType.DATETIMEOFFSET ? " xxx" : ""), Locale.ROOT));
+                        (id == ColumnType.TIME ? "" : "uuuu-MM-dd ")
+                                + pattern(scale)
+                                + (id == ColumnType.DATETIMEOFFSET ? " xxx" : ""),
+                        Locale.ROOT));
     }
 
     private static String pattern(int scale) {

@@ -1,11 +1,11 @@
 package dev.tailrace.sqlserver.tables;
 
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.tables.TableDefinition;
+import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import dev.tailrace.spi.tables.TableDefinition;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
 
 /**
  * A table as the server has it today.
@@ -15,7 +15,13 @@ import dev.tailrace.api.tables.TableName;
  * @param partitions the ids of those that hold its rows
  */
 public record Table(
-        int id, TableName name, Set<Trait> traits, List<TableColumn> columns, List<Index> indexes, List<Long> partitions, long rows) {
+        int id,
+        TableName name,
+        Set<Trait> traits,
+        List<TableColumn> columns,
+        List<Index> indexes,
+        List<Long> partitions,
+        long rows) {
     public static final String ENGINE = "sqlserver";
 
     public enum Trait {
@@ -53,7 +59,8 @@ public record Table(
     public List<TableColumn> key() {
         return indexes.stream()
                 .map(this::columnsOf)
-                .filter(key -> key.stream().allMatch(column -> column.expression() == null && !column.is(TableColumn.Trait.NULLABLE)))
+                .filter(key -> key.stream()
+                        .allMatch(column -> column.expression() == null && !column.is(TableColumn.Trait.NULLABLE)))
                 .findFirst()
                 .orElse(List.of());
     }
@@ -65,13 +72,17 @@ public record Table(
     /** With the columns that it had at another time. It has a key if they include today's. */
     public TableLayout layout(List<TableColumn> then) {
         List<Integer> ids = then.stream().map(TableColumn::id).toList();
-        List<Integer> key = key().stream().map(column -> ids.indexOf(column.id())).sorted().toList();
+        List<Integer> key =
+                key().stream().map(column -> ids.indexOf(column.id())).sorted().toList();
         return new TableLayout(
                 name,
                 Integer.toString(id),
                 then.stream().map(TableColumn::logical).toList(),
                 key.contains(-1) ? List.of() : key,
-                columns.stream().filter(column -> column.expression() != null).map(TableColumn::name).toList());
+                columns.stream()
+                        .filter(column -> column.expression() != null)
+                        .map(TableColumn::name)
+                        .toList());
     }
 
     /** A unique index takes NULL only once, so a copy whose own takes it any number of times will do. */
@@ -79,12 +90,19 @@ public record Table(
         List<TableDefinition.UniqueKey> keys = indexes.stream()
                 .filter(index -> columnsOf(index).stream().allMatch(column -> column.expression() == null))
                 .map(index -> new TableDefinition.UniqueKey(
-                        index.name(), columnsOf(index).stream().map(TableColumn::name).toList(), index.primary(), false, true))
+                        index.name(),
+                        columnsOf(index).stream().map(TableColumn::name).toList(),
+                        index.primary(),
+                        false,
+                        true))
                 .toList();
-        return new TableDefinition(ENGINE, layout, columns.stream().map(TableColumn::attribute).toList(), keys, List.of(), prerequisites);
+        return new TableDefinition(
+                ENGINE, layout, columns.stream().map(TableColumn::attribute).toList(), keys, List.of(), prerequisites);
     }
 
     private List<TableColumn> columnsOf(Index index) {
-        return index.columns().stream().flatMap(columnId -> column(columnId).stream()).toList();
+        return index.columns().stream()
+                .flatMap(columnId -> column(columnId).stream())
+                .toList();
     }
 }

@@ -1,10 +1,10 @@
 package dev.tailrace.sqlserver.tables;
 
 import dev.tailrace.spi.tables.Column;
-import dev.tailrace.sqlserver.rows.ColumnType;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.tailrace.spi.tables.TableDefinition;
+import dev.tailrace.sqlserver.rows.ColumnType;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column as {@code sys.columns} has it.
@@ -15,8 +15,14 @@ import dev.tailrace.spi.tables.TableDefinition;
  * @param key the name of its column encryption key
  */
 public record TableColumn(
-        int id, String name, ColumnType type, int codePage, Set<Trait> traits,
-        @Nullable String collation, @Nullable String expression, @Nullable String key) {
+        int id,
+        String name,
+        ColumnType type,
+        int codePage,
+        Set<Trait> traits,
+        @Nullable String collation,
+        @Nullable String expression,
+        @Nullable String key) {
     public enum Trait {
         NULLABLE,
         IDENTITY,
@@ -54,6 +60,13 @@ public record TableColumn(
 
     TableDefinition.Attribute attribute() {
         return new TableDefinition.Attribute(
-                name, type.declaration(), type.extent(), is(Trait.NULLABLE), collation, expression, expression != null && !is(Trait.PERSISTED), is(Trait.IDENTITY));
+                name,
+                type.declaration(),
+                type.extent(),
+                is(Trait.NULLABLE),
+                collation,
+                expression,
+                expression != null && !is(Trait.PERSISTED),
+                is(Trait.IDENTITY));
     }
 }

@@ -1,9 +1,20 @@
 package dev.tailrace.sqlserver.tables;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tailrace.api.faults.TableFault;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.SqlFunction;
+import dev.tailrace.spi.tables.TableDefinition;
+import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.sqlserver.connection.Session;
+import dev.tailrace.sqlserver.connection.Sql;
+import dev.tailrace.sqlserver.rows.ColumnType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import dev.tailrace.sqlserver.rows.ColumnType;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -14,19 +25,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import dev.tailrace.sqlserver.connection.Session;
 import java.util.Set;
-import dev.tailrace.sqlserver.connection.Sql;
-import dev.tailrace.connectors.jdbc.SqlFunction;
-import dev.tailrace.spi.tables.TableDefinition;
-import dev.tailrace.api.faults.TableFault;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.api.tables.TableName;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Reads tables from the catalog's views. */
 public final class Tables {
@@ -67,7 +68,8 @@ public final class Tables {
                 JOIN sys.column_encryption_keys k ON k.column_encryption_key_id = v.column_encryption_key_id
             WHERE k.name = ? ORDER BY v.encrypted_value""";
 
-    private static final String STAMP = "SELECT COUNT(*), CHECKSUM_AGG(CHECKSUM(object_id, modify_date)) FROM sys.tables";
+    private static final String STAMP =
+            "SELECT COUNT(*), CHECKSUM_AGG(CHECKSUM(object_id, modify_date)) FROM sys.tables";
 
     private static final int IDS_IN_QUERY = 1000;
     private static final int HISTORY_TABLE = 1;
@@ -89,7 +91,8 @@ public final class Tables {
     /** Those that exist. */
     public static Map<TableName, Table> named(Session session, Collection<TableName> names) throws SQLException {
         Set<TableName> wanted = Set.copyOf(names);
-        return read(session, listed -> wanted.contains(listed.name())).stream().collect(Collectors.toMap(Table::name, table -> table));
+        return read(session, listed -> wanted.contains(listed.name())).stream()
+                .collect(Collectors.toMap(Table::name, table -> table));
     }
 
     /** In the order given. */
@@ -97,7 +100,8 @@ public final class Tables {
         Map<TableName, Table> found = named(session, names);
         return names.stream()
                 .map(name -> Optional.ofNullable(found.get(name))
-                        .orElseThrow(() -> TableFault.TABLE_NOT_FOUND.exception("The source has no table " + name + ".")))
+                        .orElseThrow(
+                                () -> TableFault.TABLE_NOT_FOUND.exception("The source has no table " + name + ".")))
                 .toList();
     }
 
@@ -121,33 +125,58 @@ public final class Tables {
     /** With the column encryption keys that its ciphertext needs. */
     public static TableDefinition definition(Session session, Table table, TableLayout layout) throws SQLException {
         List<TableDefinition.Prerequisite> keys = new ArrayList<>();
-        for (String key : table.columns().stream().map(TableColumn::key).filter(Objects::nonNull).distinct().toList()) {
-            List<String> values = Sql.list(session, ENCRYPTION_KEY, row -> HexFormat.of().formatHex(row.getBytes(1)), key);
-            keys.add(new TableDefinition.Prerequisite("column encryption key", "", key, String.join(" ", values), List.of()));
+        for (String key : table.columns().stream()
+                .map(TableColumn::key)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList()) {
+            List<String> values =
+                    Sql.list(session, ENCRYPTION_KEY, row -> HexFormat.of().formatHex(row.getBytes(1)), key);
+            keys.add(new TableDefinition.Prerequisite(
+                    "column encryption key", "", key, String.join(" ", values), List.of()));
         }
         return table.definition(layout, keys);
     }
 
     /** Runs a query whose first column is an object's id, and which has {@code %s} for a list of those. */
-    public static <T> Map<Integer, List<T>> byObject(Session session, String query, List<Integer> objects, SqlFunction<ResultSet, T> reader)
+    public static <T> Map<Integer, List<T>> byObject(
+            Session session, String query, List<Integer> objects, SqlFunction<ResultSet, T> reader)
             throws SQLException {
         Map<Integer, List<T>> found = new HashMap<>();
         for (int from = 0; from < objects.size(); from += IDS_IN_QUERY) {
-            String ids = objects.stream().skip(from).limit(IDS_IN_QUERY).map(String::valueOf).collect(joining(", "));
-            Sql.each(session, query.formatted(ids), List.of(), row -> found.computeIfAbsent(row.getInt(1), any -> new ArrayList<>()).add(reader.apply(row)));
+            String ids = objects.stream()
+                    .skip(from)
+                    .limit(IDS_IN_QUERY)
+                    .map(String::valueOf)
+                    .collect(joining(", "));
+            Sql.each(
+                    session,
+                    query.formatted(ids),
+                    List.of(),
+                    row -> found.computeIfAbsent(row.getInt(1), any -> new ArrayList<>())
+                            .add(reader.apply(row)));
         }
         return found;
     }
 
     private static List<Table> read(Session session, Predicate<Listed> wanted) throws SQLException {
-        List<Listed> tables = Sql.list(session, TABLES, Tables::listed).stream().filter(wanted).sorted(Comparator.comparing(Listed::name)).toList();
+        List<Listed> tables = Sql.list(session, TABLES, Tables::listed).stream()
+                .filter(wanted)
+                .sorted(Comparator.comparing(Listed::name))
+                .toList();
         List<Integer> ids = tables.stream().map(Listed::id).toList();
         Map<Integer, List<TableColumn>> columns = columns(session, ids);
-        Map<Integer, List<KeyPart>> keys = byObject(session, INDEXES, ids, row -> new KeyPart(row.getString(2), row.getBoolean(3), row.getInt(4)));
-        Map<Integer, List<Part>> parts = byObject(session, PARTITIONS, ids, row -> new Part(row.getLong(2), row.getLong(3), row.getInt(4)));
+        Map<Integer, List<KeyPart>> keys =
+                byObject(session, INDEXES, ids, row -> new KeyPart(row.getString(2), row.getBoolean(3), row.getInt(4)));
+        Map<Integer, List<Part>> parts =
+                byObject(session, PARTITIONS, ids, row -> new Part(row.getLong(2), row.getLong(3), row.getInt(4)));
         return tables.stream()
                 .filter(table -> columns.containsKey(table.id()))
-                .map(table -> table(table, requireNonNull(columns.get(table.id())), keys.getOrDefault(table.id(), List.of()), parts.getOrDefault(table.id(), List.of())))
+                .map(table -> table(
+                        table,
+                        requireNonNull(columns.get(table.id())),
+                        keys.getOrDefault(table.id(), List.of()),
+                        parts.getOrDefault(table.id(), List.of())))
                 .toList();
     }
 
@@ -155,14 +184,25 @@ public final class Tables {
         Set<Table.Trait> traits = new HashSet<>(listed.traits());
         parts.stream()
                 .filter(part -> part.compression() > 0)
-                .forEach(part -> traits.add(part.compression() < FIRST_COLUMNSTORE ? Table.Trait.COMPRESSED : Table.Trait.COLUMNSTORE));
+                .forEach(part -> traits.add(
+                        part.compression() < FIRST_COLUMNSTORE ? Table.Trait.COMPRESSED : Table.Trait.COLUMNSTORE));
         List<Table.Index> indexes = keys.stream()
                 .collect(Collectors.groupingBy(KeyPart::index, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .map(index -> new Table.Index(index.get(0).index(), index.get(0).primary(), index.stream().map(KeyPart::column).toList()))
+                .map(index -> new Table.Index(
+                        index.get(0).index(),
+                        index.get(0).primary(),
+                        index.stream().map(KeyPart::column).toList()))
                 .toList();
-        return new Table(listed.id(), listed.name(), traits, columns, indexes, parts.stream().map(Part::id).toList(), parts.stream().mapToLong(Part::rows).sum());
+        return new Table(
+                listed.id(),
+                listed.name(),
+                traits,
+                columns,
+                indexes,
+                parts.stream().map(Part::id).toList(),
+                parts.stream().mapToLong(Part::rows).sum());
     }
 
     private static Listed listed(ResultSet row) throws SQLException {
@@ -185,7 +225,9 @@ public final class Tables {
 
     private static TableColumn column(ResultSet row) throws SQLException {
         int typeId = row.getInt(4);
-        int codePage = typeId == ColumnType.CHAR || typeId == ColumnType.VARCHAR || typeId == ColumnType.TEXT ? row.getInt(10) : 0;
+        int codePage = typeId == ColumnType.CHAR || typeId == ColumnType.VARCHAR || typeId == ColumnType.TEXT
+                ? row.getInt(10)
+                : 0;
         ColumnType type = typeId == ColumnType.CLR
                 ? ColumnType.serialised(String.valueOf(row.getString(8)))
                 : type(typeId, row.getInt(5), row.getInt(6), row.getInt(7), codePage);
@@ -202,7 +244,8 @@ public final class Tables {
                 traits.add(trait);
             }
         }
-        return new TableColumn(row.getInt(2), row.getString(3), type, codePage, traits, row.getString(9), row.getString(11), key);
+        return new TableColumn(
+                row.getInt(2), row.getString(3), type, codePage, traits, row.getString(9), row.getString(11), key);
     }
 
     /** From the figures as {@code sys.columns} gives them. */
@@ -210,7 +253,8 @@ public final class Tables {
         return switch (id) {
             case ColumnType.XML -> ColumnType.XML_TEXT;
             case ColumnType.DECIMAL, ColumnType.NUMERIC -> ColumnType.of(id, precision, scale, codePage);
-            case ColumnType.TIME, ColumnType.DATETIME2, ColumnType.DATETIMEOFFSET -> ColumnType.of(id, scale, 0, codePage);
+            case ColumnType.TIME, ColumnType.DATETIME2, ColumnType.DATETIMEOFFSET ->
+                ColumnType.of(id, scale, 0, codePage);
             default -> ColumnType.of(id, Math.max(0, length), 0, codePage);
         };
     }

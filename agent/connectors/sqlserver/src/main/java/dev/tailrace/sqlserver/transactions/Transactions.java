@@ -1,44 +1,106 @@
 package dev.tailrace.sqlserver.transactions;
 
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.spi.changes.Row;
+import dev.tailrace.connectors.jdbc.Spill;
+import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.sqlserver.log.LogRecord;
 import dev.tailrace.sqlserver.log.Lsn;
+import dev.tailrace.sqlserver.log.MalformedException;
 import dev.tailrace.sqlserver.log.Operation;
 import dev.tailrace.sqlserver.log.Span;
 import dev.tailrace.sqlserver.rows.Times;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
+import java.util.Iterator;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the changes of open transactions, less what they have rolled back, and gives up those of each that commits. */
 public final class Transactions {
+    /** The names of statements that may write whole pages, and then log no row. */
+    public static final Set<String> LOADS = Set.of("SELECT INTO", "BULK INSERT", "INSERT BULK");
+
     /** Of a page split, or other work of the server's that moves rows and changes none. */
     private static final int SYSTEM = 3;
 
-    private static final int CHANGE_BYTES = 160;
+    /** The server has at most 32,767 sessions. */
+    private static final int MOST_OPEN = 100_000;
+
+    private static final int NAME_BYTES = 64;
 
     /**
-     * One that has committed.
+     * One that has committed. Whoever gets it closes it.
      *
      * @param name the statement's kind or the user's name for it; null when it began before the log that was read
+     * @param first from where the log must be read to have all of it
      * @param at by the server's clock, whose zone the log does not give
      */
-    public record Committed(long id, @Nullable String name, Lsn lsn, LocalDateTime at, List<Change> changes) {}
+    public record Committed(long id, @Nullable String name, Lsn first, Lsn lsn, LocalDateTime at, Changes changes)
+            implements AutoCloseable {
+        @Override
+        public void close() {
+            changes.close();
+        }
+    }
 
-    private record Open(@Nullable String name, boolean system, List<Change> changes) {}
+    /** Those of one transaction that still stand. They can be gone through any number of times. */
+    public final class Changes implements Iterable<Span> {
+        /** What has been rolled back: from each key on, up to its value. */
+        private final NavigableMap<Lsn, Lsn> undone = new TreeMap<>();
 
-    private final long maxBytes;
+        private Spill.@Nullable Pile pile;
+
+        @Override
+        public Iterator<Span> iterator() {
+            return (pile == null ? Stream.<byte[]>empty() : StreamSupport.stream(pile.spliterator(), false))
+                    .filter(entry -> stands(Lsn.of(entry)))
+                    .map(entry -> Span.of(entry).from(Lsn.BYTES))
+                    .iterator();
+        }
+
+        private void add(Lsn lsn, Bytes change) {
+            pile = pile == null ? spill.pile() : pile;
+            pile.add(ByteBuffer.allocate(Lsn.BYTES + change.size())
+                    .put(lsn.binary())
+                    .put(change.view())
+                    .array());
+        }
+
+        /** A rollback goes back record by record, and each of its steps names the last that still stands. */
+        private void undo(LogRecord step) {
+            undone.tailMap(step.previous().next(), true).clear();
+            undone.put(step.previous().next(), step.lsn());
+        }
+
+        private boolean stands(Lsn lsn) {
+            Map.Entry<Lsn, Lsn> range = undone.floorEntry(lsn);
+            return range == null || range.getValue().isBefore(lsn);
+        }
+
+        private void close() {
+            if (pile != null) {
+                pile.close();
+            }
+        }
+    }
+
+    private record Open(@Nullable String name, boolean system, Lsn first, Changes changes) {}
+
+    private final Spill spill;
     private final Map<Long, Open> open = new HashMap<>();
-    private long bytes;
+    private final NavigableSet<Lsn> needed = new TreeSet<>();
 
-    public Transactions(long maxBytes) {
-        this.maxBytes = maxBytes;
+    public Transactions(Spill spill) {
+        this.spill = spill;
     }
 
     /** Whether what a record does to rows is a change of data. */
@@ -47,66 +109,58 @@ public final class Transactions {
         return record.transaction() != 0 && !record.compensates() && (transaction == null || !transaction.system());
     }
 
-    public void add(LogRecord record, Change change) {
-        charge(record, cost(change));
-        open.computeIfAbsent(record.transaction(), id -> new Open(null, false, new ArrayList<>()))
-                .changes()
-                .add(change);
+    /** The change is in the caller's own terms. */
+    public void add(LogRecord record, Bytes change) {
+        Open transaction = open.get(record.transaction());
+        transaction = transaction == null ? begin(record, null, false) : transaction;
+        needed.add(transaction.first());
+        transaction.changes().add(record.lsn(), change);
+    }
+
+    /** From where the log must be read again to know all that is known of the open ones, if that is before a record. */
+    public Lsn restart(Lsn record) {
+        return needed.isEmpty() ? record : Lsn.earlier(needed.first(), record);
     }
 
     /** Takes every record. */
     public Optional<Committed> follow(LogRecord record) {
         long id = record.transaction();
         if (record.operation() == Operation.BEGIN_XACT) {
-            List<Span> elements = record.elements();
-            String name = elements.isEmpty() ? "" : new String(elements.get(0).copy(), StandardCharsets.UTF_16LE);
-            charge(record, cost(name));
-            open.put(id, new Open(name, record.fixed().u32(32) == SYSTEM, new ArrayList<>()));
-        } else if (record.operation() == Operation.COMMIT_XACT || record.operation() == Operation.ABORT_XACT) {
-            Open ended = open.remove(id);
-            if (ended != null) {
-                bytes -= cost(ended.name())
-                        + ended.changes().stream().mapToLong(Transactions::cost).sum();
-                if (record.operation() == Operation.COMMIT_XACT) {
-                    return Optional.of(new Committed(
-                            id,
-                            ended.name(),
-                            record.lsn(),
-                            Times.dateTime(record.fixed().from(24)),
-                            ended.changes()));
-                }
-            }
+            Span name = record.elements().stream().findFirst().orElse(Span.EMPTY);
+            begin(
+                    record,
+                    new String(
+                            name.slice(0, Math.min(NAME_BYTES, name.length())).copy(), StandardCharsets.UTF_16LE),
+                    record.fixed().u32(32) == SYSTEM);
+        } else if (record.operation() == Operation.COMMIT_XACT && open.containsKey(id)) {
+            LocalDateTime at = Times.dateTime(record.fixed().from(24));
+            return end(id).map(
+                            ended -> new Committed(id, ended.name(), ended.first(), record.lsn(), at, ended.changes()));
+        } else if (record.operation() == Operation.ABORT_XACT) {
+            end(id).ifPresent(ended -> ended.changes().close());
         } else if (record.compensates() && open.containsKey(id)) {
-            // A rollback to a savepoint goes back record by record, and each of its steps names the last that still
-            // stands.
-            List<Change> changes = open.get(id).changes();
-            while (!changes.isEmpty()
-                    && record.previous()
-                            .isBefore(changes.get(changes.size() - 1).lsn())) {
-                bytes -= cost(changes.remove(changes.size() - 1));
-            }
+            open.get(id).changes().undo(record);
         }
         return Optional.empty();
     }
 
-    private void charge(LogRecord record, long more) {
-        bytes += more;
-        if (bytes > maxBytes) {
-            throw PipelineFault.OUT_OF_MEMORY.exception(
-                    "The transactions that are open at " + record.lsn() + " take more than their share of the heap.",
-                    "Raise -Xmx in TAILRACE_JAVA_OPTS.");
+    private Open begin(LogRecord record, @Nullable String name, boolean system) {
+        if (open.size() == MOST_OPEN) {
+            throw new MalformedException("more transactions are open than a server can have");
         }
+        end(record.transaction()).ifPresent(stale -> stale.changes().close());
+        Open transaction = new Open(name, system, record.lsn(), new Changes());
+        open.put(record.transaction(), transaction);
+        // Whoever missed its beginning would take its rows for changes.
+        if (system) {
+            needed.add(record.lsn());
+        }
+        return transaction;
     }
 
-    private static long cost(@Nullable String name) {
-        return name == null ? 0 : CHANGE_BYTES + 2L * name.length();
-    }
-
-    private static long cost(Change change) {
-        return CHANGE_BYTES + (change instanceof Change.OfRow row ? cost(row.before()) + cost(row.after()) : 0);
-    }
-
-    private static long cost(@Nullable Row row) {
-        return row == null ? 0 : row.bytes().length;
+    private Optional<Open> end(long id) {
+        Optional<Open> ended = Optional.ofNullable(open.remove(id));
+        ended.map(Open::first).ifPresent(needed::remove);
+        return ended;
     }
 }

@@ -1,10 +1,11 @@
 package dev.tailrace.sqlserver.values;
 
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.sqlserver.connection.Sql;
 import dev.tailrace.sqlserver.tables.TableColumn;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
 
 /** What follows WHERE, with its parameters. */
 public record Condition(String sql, List<Object> parameters) {
@@ -19,7 +20,9 @@ public record Condition(String sql, List<Object> parameters) {
 
     /** {@code columns} are those of the row, and {@code key} are indexes among them. */
     public static Condition hasKey(List<TableColumn> columns, List<Integer> key, Row row) {
-        return all(key.stream().map(index -> comparing(columns.get(index), "=", row, index)).toList());
+        return all(key.stream()
+                .map(index -> comparing(columns.get(index), "=", row, index))
+                .toList());
     }
 
     public static Condition all(List<Condition> conditions) {
@@ -37,6 +40,8 @@ public record Condition(String sql, List<Object> parameters) {
     private static Condition joined(List<Condition> conditions, String operator) {
         return new Condition(
                 conditions.stream().map(Condition::sql).collect(joining(operator, "(", ")")),
-                conditions.stream().flatMap(condition -> condition.parameters().stream()).toList());
+                conditions.stream()
+                        .flatMap(condition -> condition.parameters().stream())
+                        .toList());
     }
 }

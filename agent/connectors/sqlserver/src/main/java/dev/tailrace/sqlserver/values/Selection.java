@@ -1,19 +1,19 @@
 package dev.tailrace.sqlserver.values;
 
-import dev.tailrace.spi.source.Allowance;
-import dev.tailrace.spi.changes.Bytes;
-import dev.tailrace.sqlserver.rows.ColumnType;
-import java.util.List;
-import dev.tailrace.sqlserver.log.MalformedException;
 import dev.tailrace.api.faults.PipelineFault;
-import java.sql.ResultSet;
-import dev.tailrace.spi.changes.Row;
-import java.sql.SQLException;
-import dev.tailrace.sqlserver.connection.Sql;
-import java.util.StringJoiner;
-import dev.tailrace.sqlserver.tables.TableColumn;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.changes.Bytes;
+import dev.tailrace.spi.changes.Row;
+import dev.tailrace.spi.source.Allowance;
+import dev.tailrace.sqlserver.connection.Sql;
+import dev.tailrace.sqlserver.log.MalformedException;
+import dev.tailrace.sqlserver.rows.ColumnType;
+import dev.tailrace.sqlserver.tables.TableColumn;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.StringJoiner;
 
 /** Some columns of a table in a query, and the rows that they give. It belongs to one thread. */
 public final class Selection {
@@ -60,8 +60,8 @@ public final class Selection {
     public Row read(ResultSet result, int first) throws SQLException {
         long size = result.getLong(first);
         if (size > maxRowBytes) {
-            throw PipelineFault.ROW_TOO_LARGE.exception(
-                    "A row of table " + table + " takes " + size + " bytes, and the most that one may is " + maxRowBytes + ".");
+            throw PipelineFault.ROW_TOO_LARGE.exception("A row of table " + table + " takes " + size
+                    + " bytes, and the most that one may is " + maxRowBytes + ".");
         }
         row.release();
         bytes.clear();

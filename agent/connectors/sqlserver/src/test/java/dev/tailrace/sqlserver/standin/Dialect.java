@@ -40,7 +40,9 @@ final class Dialect {
             rule("\\bDB_ID\\(\\)", "5"),
             rule("\\bS?USER_S?NAME\\(\\)", "'" + StandInDatabase.USER + "'"),
             rule("SYSUTCDATETIME\\(\\)", "LOCALTIMESTAMP"),
-            rule("CAST\\(CAST\\((\\S+) AS (n?)varchar\\(\\w+\\)\\) AS varbinary\\(\\w+\\)\\)", "STORED_TEXT($1, '$2')"),
+            rule(
+                    "CAST\\(CAST\\((CAST\\(\\w+ AS \\S+\\)|\\S+) AS (n?)varchar\\(\\w+\\)\\) AS varbinary\\(\\w+\\)\\)",
+                    "STORED_TEXT($1, '$2')"),
             rule("\\(max\\)", ""),
             rule(" COLLATE \\w+", ""),
             rule("@P(\\d+)", "?($1)"),

@@ -46,7 +46,7 @@ public final class Functions {
     }
 
     public static Integer collationProperty(String collation, String property) {
-        return collation == null ? null : (Integer) 1252;
+        return collation == null ? null : (Integer) (collation.startsWith("Greek") ? 1253 : 1252);
     }
 
     public static String serverProperty(String property) {

@@ -1,15 +1,15 @@
 package dev.tailrace.sqlserver.standin;
 
-import java.sql.Connection;
 import dev.tailrace.api.connections.ConnectionSpec;
-import dev.tailrace.testkit.sql.Database;
-import java.sql.DriverManager;
-import java.util.Map;
-import java.util.Properties;
-import java.sql.SQLException;
 import dev.tailrace.api.engines.Secret;
+import dev.tailrace.testkit.sql.Database;
 import dev.tailrace.testkit.sql.SqlFailure;
 import dev.tailrace.testkit.sql.SqlSession;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Properties;
 import java.util.TreeMap;
 
 /**
@@ -17,7 +17,8 @@ import java.util.TreeMap;
  *
  * @param fields of Tailrace's connection, beside the usual ones
  */
-public record SqlServerDatabase(String host, int port, String name, String user, String password, Map<String, String> fields, Runnable dropping)
+public record SqlServerDatabase(
+        String host, int port, String name, String user, String password, Map<String, String> fields, Runnable dropping)
         implements Database {
     public SqlServerDatabase with(String field, String value) {
         Map<String, String> more = new TreeMap<>(fields);
@@ -38,8 +39,19 @@ public record SqlServerDatabase(String host, int port, String name, String user,
     @Override
     public Connection connect() throws SQLException {
         Properties login = new Properties();
-        login.putAll(Map.of("serverName", host, "portNumber", Integer.toString(port), "databaseName", name, "user", user, "password", password));
-        return DriverManager.getConnection("jdbc:sqlserver://;trustServerCertificate=true;encrypt=" + fields.containsKey("ca"), login);
+        login.putAll(Map.of(
+                "serverName",
+                host,
+                "portNumber",
+                Integer.toString(port),
+                "databaseName",
+                name,
+                "user",
+                user,
+                "password",
+                password));
+        return DriverManager.getConnection(
+                "jdbc:sqlserver://;trustServerCertificate=true;encrypt=" + fields.containsKey("ca"), login);
     }
 
     /** Its statements are in the standard SQL of the conformance suites, or in T-SQL. */
@@ -54,7 +66,8 @@ public record SqlServerDatabase(String host, int port, String name, String user,
 
     @Override
     public ConnectionSpec connectionSpec(String connectionName) {
-        Map<String, String> all = new TreeMap<>(Map.of("host", host, "port", Integer.toString(port), "database", name, "user", user, "encryption", "prefer"));
+        Map<String, String> all = new TreeMap<>(Map.of(
+                "host", host, "port", Integer.toString(port), "database", name, "user", user, "encryption", "prefer"));
         all.putAll(fields);
         return new ConnectionSpec(connectionName, "sqlserver", all, null, new Secret(password));
     }

@@ -1,15 +1,15 @@
 package dev.tailrace.sqlserver.standin;
 
-import dev.tailrace.testkit.sql.Database;
-import dev.tailrace.testkit.conformance.EngineFixture;
-import java.util.HexFormat;
-import dev.tailrace.testkit.sql.LiveServer;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.StringJoiner;
-import java.util.function.Supplier;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.testkit.conformance.EngineFixture;
+import dev.tailrace.testkit.sql.Database;
+import dev.tailrace.testkit.sql.LiveServer;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** SQL Server for the conformance suites: stand-ins, or the server that {@code TAILRACE_LIVE_SQLSERVER} names. */
 public final class SqlServerFixture implements EngineFixture {
@@ -26,7 +26,9 @@ public final class SqlServerFixture implements EngineFixture {
 
     /** Each makes databases on the server that is named, if one is. Its login is a sysadmin. */
     public static Stream<Supplier<SqlServerDatabase>> live() {
-        return LiveServer.named(VARIABLE).map(url -> LiveServer.parse(VARIABLE, "sqlserver", 1433, url)).map(server -> () -> create(server));
+        return LiveServer.named(VARIABLE)
+                .map(url -> LiveServer.parse(VARIABLE, "sqlserver", 1433, url))
+                .map(server -> () -> create(server));
     }
 
     @Override
@@ -66,10 +68,14 @@ public final class SqlServerFixture implements EngineFixture {
     }
 
     private static SqlServerDatabase create(LiveServer server) {
-        SqlServerDatabase admin = new SqlServerDatabase(server.host(), server.port(), server.database(), server.user(), server.password(), Map.of(), () -> {});
-        String name = "test_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+        SqlServerDatabase admin = new SqlServerDatabase(
+                server.host(), server.port(), server.database(), server.user(), server.password(), Map.of(), () -> {});
+        String name =
+                "test_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
         admin.execute("CREATE DATABASE " + name, "ALTER DATABASE " + name + " SET ALLOW_SNAPSHOT_ISOLATION ON");
-        Runnable dropping = () -> admin.execute("ALTER DATABASE " + name + " SET SINGLE_USER WITH ROLLBACK IMMEDIATE", "DROP DATABASE " + name);
-        return new SqlServerDatabase(server.host(), server.port(), name, server.user(), server.password(), Map.of(), dropping);
+        Runnable dropping = () -> admin.execute(
+                "ALTER DATABASE " + name + " SET SINGLE_USER WITH ROLLBACK IMMEDIATE", "DROP DATABASE " + name);
+        return new SqlServerDatabase(
+                server.host(), server.port(), name, server.user(), server.password(), Map.of(), dropping);
     }
 }

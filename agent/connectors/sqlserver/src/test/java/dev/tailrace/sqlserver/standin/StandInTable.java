@@ -1,7 +1,7 @@
 package dev.tailrace.sqlserver.standin;
 
-import java.util.List;
 import dev.tailrace.api.tables.TableName;
+import java.util.List;
 
 /**
  * A table, with the ids that the server would have given.
@@ -10,7 +10,15 @@ import dev.tailrace.api.tables.TableName;
  */
 public record StandInTable(int id, TableName name, long partition, List<Field> columns, int lastColumn) {
     /** {@code type} is as in {@code sys.types.system_type_id}, and {@code length} is in bytes, with -1 for {@code max}. */
-    public record Field(int id, String name, int type, int length, int precision, int scale, boolean nullable, String defaultValue) {}
+    public record Field(
+            int id,
+            String name,
+            int type,
+            int length,
+            int precision,
+            int scale,
+            boolean nullable,
+            String defaultValue) {}
 
     /** Whether it is a change table or one of Tailrace's own. */
     public boolean isServers() {

@@ -114,8 +114,8 @@ public final class SimulatedSource extends Server {
     }
 
     public long inspections() {
- return inspections;
-}
+        return inspections;
+    }
 
     public long end() {
         return history.end();

@@ -45,7 +45,7 @@ final class SlotHold implements LogHold {
     @Override
     public Inspection inspect(List<TableLayout> tables, String baseline) {
         link.call();
- source.inspections++;
+        source.inspections++;
         Optional<Slot> slot = slot();
         List<Fault> faults = slot.isPresent()
                 ? List.of()

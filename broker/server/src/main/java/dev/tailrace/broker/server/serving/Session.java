@@ -59,7 +59,7 @@ final class Session implements AutoCloseable {
                     case Wire.OPEN -> open(agent, in.readUTF(), in.readUTF(), in.readLong());
                     case Wire.READ -> read(in.readInt());
                     case Wire.PEEK -> peek(in.readLong(), in.readInt());
- default -> Wire.require(false);
+                    default -> Wire.require(false);
                 }
             } catch (FaultException e) {
                 Wire.writeFault(out, e.fault());
@@ -112,7 +112,8 @@ final class Session implements AutoCloseable {
 
     private void peek(long offset, int length) throws IOException {
         Wire.require(file != null && offset >= 0 && length >= 0 && length <= Wire.CHUNK_BYTES);
-        send(requireNonNull(file).peek(offset, chunk.clear().position(DATA_HEADER_BYTES).limit(DATA_HEADER_BYTES + length)));
+        send(requireNonNull(file)
+                .peek(offset, chunk.clear().position(DATA_HEADER_BYTES).limit(DATA_HEADER_BYTES + length)));
     }
 
     private void send(int count) throws IOException {

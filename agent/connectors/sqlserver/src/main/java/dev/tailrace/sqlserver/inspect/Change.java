@@ -1,31 +1,27 @@
-package dev.tailrace.sqlserver.transactions;
+package dev.tailrace.sqlserver.inspect;
 
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.sqlserver.log.Lsn;
 import org.jspecify.annotations.Nullable;
 
-/** Something that a transaction did, at the record with this LSN. */
-public sealed interface Change {
-    Lsn lsn();
-
+/** Something that a transaction did. */
+sealed interface Change {
     /** An insert has no old row, and a delete no new one. */
     record OfRow(
-            Lsn lsn,
             TableLayout table,
             @Nullable Row before,
             @Nullable Row after) implements Change {}
 
     /** A partition gave up its pages, as it also does when it is dropped. */
-    record Emptied(Lsn lsn, long partition, TableLayout table) implements Change {}
+    record Emptied(long partition, TableLayout table) implements Change {}
 
     /** A piece of a value was written off its row. The id is 0 when it is not known. */
-    record OfValue(Lsn lsn, long id, TableName table) implements Change {}
+    record OfValue(long id, TableName table) implements Change {}
 
     /** A new row was read together with a value off it. */
-    record ValueShown(Lsn lsn, long id) implements Change {}
+    record ValueShown(long id) implements Change {}
 
     /** What the log mentions and does not hold, as a clause. */
-    record Unseen(Lsn lsn, String what) implements Change {}
+    record Unseen(String what) implements Change {}
 }

@@ -1,0 +1,205 @@
+package dev.tailrace.connectors.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.spi.changes.Bytes;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import javax.crypto.Cipher;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds changes that wait for their turn, in memory up to a limit and past it on disk. The files are encrypted under a key that only
+ * this object has, and go when it or its process does. It belongs to one thread.
+ */
+public final class Spill implements AutoCloseable {
+    private static final int CHUNK_BYTES = 64 << 10;
+    private static final int ENTRY_COST_BYTES = 32;
+    private static final int NONCE_BYTES = 12;
+    private static final int TAG_BITS = 128;
+
+    private final Path folder;
+    private final long memoryBytes;
+    private final Set<Pile> piles = new HashSet<>();
+    private final SecretKey key;
+    private long held;
+    private long chunks;
+
+    public Spill(Path folder, long memoryBytes) {
+        this.folder = folder;
+        this.memoryBytes = memoryBytes;
+        byte[] secret = new byte[32];
+        new SecureRandom().nextBytes(secret);
+        key = new SecretKeySpec(secret, "AES");
+    }
+
+    public Pile pile() {
+        Pile pile = new Pile();
+        piles.add(pile);
+        return pile;
+    }
+
+    @Override
+    public void close() {
+        List.copyOf(piles).forEach(Pile::close);
+    }
+
+    /** Entries in the order of their adding. They can be gone through any number of times. */
+    public final class Pile implements Iterable<byte[]>, AutoCloseable {
+        private final List<byte[]> latest = new ArrayList<>();
+        private long latestBytes;
+
+        /** Each chunk is {@code length: u32 | nonce | sealed entries}, and each of those {@code length: u32 | bytes}. */
+        private @Nullable FileChannel file;
+
+        private long fileBytes;
+
+        /** Takes the array over. */
+        public void add(byte[] entry) {
+            latest.add(entry);
+            latestBytes += entry.length + ENTRY_COST_BYTES;
+            held += entry.length + ENTRY_COST_BYTES;
+            if (held > memoryBytes) {
+                Collections.max(piles, Comparator.comparingLong(pile -> pile.latestBytes))
+                        .writeOut();
+            }
+        }
+
+        @Override
+        public Iterator<byte[]> iterator() {
+            return new Reading();
+        }
+
+        @Override
+        public void close() {
+            piles.remove(this);
+            forgetLatest();
+            try {
+                if (file != null) {
+                    file.close();
+                }
+            } catch (IOException e) {
+                // Nobody can read what is left.
+            }
+        }
+
+        private void writeOut() {
+            Bytes chunk = new Bytes(2 * CHUNK_BYTES);
+            for (byte[] entry : latest) {
+                if (chunk.putInt(entry.length).put(entry, 0, entry.length).size() >= CHUNK_BYTES) {
+                    write(chunk);
+                }
+            }
+            if (chunk.size() > 0) {
+                write(chunk);
+            }
+            forgetLatest();
+        }
+
+        private void forgetLatest() {
+            held -= latestBytes;
+            latestBytes = 0;
+            latest.clear();
+        }
+
+        private void write(Bytes chunk) {
+            try {
+                if (file == null) {
+                    file = FileChannel.open(
+                            Files.createTempFile(Files.createDirectories(folder), "spill-", ""),
+                            StandardOpenOption.READ,
+                            StandardOpenOption.WRITE,
+                            StandardOpenOption.DELETE_ON_CLOSE);
+                }
+                byte[] nonce =
+                        ByteBuffer.allocate(NONCE_BYTES).putLong(++chunks).array();
+                byte[] sealed = cipher(Cipher.ENCRYPT_MODE, nonce).doFinal(chunk.array(), 0, chunk.size());
+                ByteBuffer out = ByteBuffer.allocate(Integer.BYTES + NONCE_BYTES + sealed.length)
+                        .putInt(sealed.length)
+                        .put(nonce)
+                        .put(sealed)
+                        .flip();
+                while (out.hasRemaining()) {
+                    fileBytes += file.write(out, fileBytes);
+                }
+                chunk.clear();
+            } catch (IOException | GeneralSecurityException e) {
+                throw failed();
+            }
+        }
+
+        private final class Reading implements Iterator<byte[]> {
+            private final Iterator<byte[]> rest = latest.iterator();
+            private ByteBuffer chunk = ByteBuffer.allocate(0);
+            private long offset;
+
+            @Override
+            public boolean hasNext() {
+                return chunk.hasRemaining() || offset < fileBytes || rest.hasNext();
+            }
+
+            @Override
+            public byte[] next() {
+                if (!chunk.hasRemaining() && offset == fileBytes) {
+                    return rest.next();
+                }
+                try {
+                    if (!chunk.hasRemaining()) {
+                        int length = ByteBuffer.wrap(read(Integer.BYTES)).getInt();
+                        chunk = ByteBuffer.wrap(
+                                cipher(Cipher.DECRYPT_MODE, read(NONCE_BYTES)).doFinal(read(length)));
+                    }
+                } catch (IOException | GeneralSecurityException e) {
+                    throw failed();
+                }
+                byte[] entry = new byte[chunk.getInt()];
+                chunk.get(entry);
+                return entry;
+            }
+
+            private byte[] read(int length) throws IOException {
+                if (length < 0 || length > fileBytes - offset) {
+                    throw new EOFException();
+                }
+                ByteBuffer bytes = ByteBuffer.allocate(length);
+                while (bytes.hasRemaining()) {
+                    if (requireNonNull(file).read(bytes, offset + bytes.position()) < 0) {
+                        throw new EOFException();
+                    }
+                }
+                offset += length;
+                return bytes.array();
+            }
+        }
+    }
+
+    private Cipher cipher(int mode, byte[] nonce) throws GeneralSecurityException {
+        Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+        cipher.init(mode, key, new GCMParameterSpec(TAG_BITS, nonce));
+        return cipher;
+    }
+
+    private FaultException failed() {
+        return PipelineFault.AGENT_DISK_FAILED.exception(
+                "A large transaction could not be kept in " + folder + " until its turn.");
+    }
+}
