@@ -85,7 +85,10 @@ class DistributionIT {
         assertThat(drivers("tailrace-console")).isEmpty();
         assertThat(drivers("tailrace-appliance")).containsExactly("org.h2.Driver");
         assertThat(drivers("tailrace-agent"))
-                .containsExactlyInAnyOrder("org.postgresql.Driver", "org.mariadb.jdbc.Driver");
+                .containsExactlyInAnyOrder(
+                        "org.postgresql.Driver",
+                        "org.mariadb.jdbc.Driver",
+                        "com.microsoft.sqlserver.jdbc.SQLServerDriver");
     }
 
     private static List<String> drivers(String program) throws IOException {
@@ -151,7 +154,7 @@ class DistributionIT {
         "-XX:+UseG1GC, -XX:+UseG1GC",
         "-XX:+UseParallelGC -Xmx256m, -XX:MaxHeapSize=268435456",
         "-Xmx32m, -XX:MaxHeapSize=33554432",
-        "-Xmx1g, -XX:MaxNewSize=33554432"
+        "-Xmx1g, -XX:MaxNewSize=25165824"
     })
     void theUsersJavaOptionsWinOverTheDefaults(String options, String flag) {
         Exit exit = run(Map.of("TAILRACE_JAVA_OPTS", options + " -XX:+PrintCommandLineFlags"), AGENT, "--version");
