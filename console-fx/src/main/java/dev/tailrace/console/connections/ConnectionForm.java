@@ -79,13 +79,10 @@ public final class ConnectionForm {
 
     private static Node fields(ConnectionModel model, EngineDescriptor engine, FileChoices files) {
         List<Region> fields = new ArrayList<>();
-        Predicate<Field> aboutTransport =
-                field -> field.kind() == Field.Kind.CHOICE || field.kind() == Field.Kind.CERTIFICATE;
-        engine.fields().stream()
-                .filter(aboutTransport.negate())
-                .forEach(field -> fields.add(field(model, field, files)));
+        Predicate<Field> essential = field -> field.required() || field.locates() || field.bindsPassword();
+        engine.fields().stream().filter(essential).forEach(field -> fields.add(field(model, field, files)));
         fields.addAll(password(model));
-        engine.fields().stream().filter(aboutTransport).forEach(field -> fields.add(field(model, field, files)));
+        engine.fields().stream().filter(essential.negate()).forEach(field -> fields.add(field(model, field, files)));
         VBox rows = Layout.column();
         for (int index = 0; index < fields.size(); index += 2) {
             rows.getChildren()
