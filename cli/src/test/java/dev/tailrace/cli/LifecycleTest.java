@@ -133,7 +133,9 @@ class LifecycleTest extends ScriptedCommands {
                 Instant.EPOCH,
                 null,
                 List.of(),
-                List.of());
+                List.of(),
+                null,
+                null);
         appliance.on(
                 route,
                 Stream.of(new Empty(), STREAMING, revoked)

@@ -124,6 +124,8 @@ class RulesAndTargetsTest extends ScriptedCommands {
                 List.of(),
                 null,
                 List.of("archive"),
+                null,
+                null,
                 null);
         appliance.on(TargetRoutes.PAUSE_TARGET, status);
         appliance.on(TargetRoutes.RESUME_TARGET, STREAMING);
@@ -235,7 +237,9 @@ class RulesAndTargetsTest extends ScriptedCommands {
                 List.of(),
                 null,
                 List.of(),
-                UNTIL);
+                UNTIL,
+                null,
+                null);
     }
 
     private static ApplyResult applied(

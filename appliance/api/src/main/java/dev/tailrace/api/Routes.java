@@ -41,6 +41,7 @@ import dev.tailrace.api.sessions.SignIn;
 import dev.tailrace.api.tables.TableList;
 import dev.tailrace.api.work.AgentReport;
 import dev.tailrace.api.work.JobOutcome;
+import dev.tailrace.api.work.Receipt;
 import dev.tailrace.api.work.Work;
 import dev.tailrace.api.work.WorkRequest;
 import java.util.ArrayList;
@@ -271,13 +272,13 @@ public final class Routes {
             WorkRequest.class,
             Work.class,
             "Waits for a change in what the calling agent should do");
-    public static final Route<AgentReport, Empty> REPORT = v1(
+    public static final Route<AgentReport, Receipt> REPORT = v1(
             "report",
             PUT,
             "/agent/report",
             AGENT,
             AgentReport.class,
-            Empty.class,
+            Receipt.class,
             "Says what the calling agent is doing");
     public static final Route<JobOutcome, Empty> FINISH_JOB = v1(
             "finishJob",
@@ -296,6 +297,7 @@ public final class Routes {
                         CompareRoutes.ALL,
                         SchemaRoutes.ALL,
                         TargetRoutes.ALL,
+                        TopologyRoutes.ALL,
                         CutoverRoutes.ALL,
                         BrokerRoutes.ALL,
                         UserRoutes.ALL,

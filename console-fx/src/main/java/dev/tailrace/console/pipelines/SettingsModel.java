@@ -67,6 +67,7 @@ final class SettingsModel {
                 loadWorkers,
                 lagGoal,
                 compare,
-                addNewTables);
+                addNewTables,
+                null);
     }
 }

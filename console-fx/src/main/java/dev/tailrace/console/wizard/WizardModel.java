@@ -278,7 +278,8 @@ final class WizardModel {
                     tuning.loadWorkers(),
                     tuning.lagGoalSeconds(),
                     againstCompare().isPresent() ? null : tuning.schedule.settings(),
-                    tuning.addNewTables.get()));
+                    tuning.addNewTables.get(),
+                    null));
         } catch (FaultException e) {
             activity.fault.set(e.fault());
             return Optional.empty();

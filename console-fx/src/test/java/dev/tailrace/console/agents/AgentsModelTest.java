@@ -49,6 +49,8 @@ class AgentsModelTest {
                 Instant.MAX,
                 null,
                 List.of(),
-                List.of())));
+                List.of(),
+                null,
+                null)));
     }
 }

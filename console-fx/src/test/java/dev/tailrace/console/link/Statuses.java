@@ -37,6 +37,7 @@ public final class Statuses {
                 null,
                 null,
                 compare,
+                null,
                 null);
     }
 
@@ -77,7 +78,9 @@ public final class Statuses {
                 List.of(),
                 null,
                 paused,
-                dryRunUntil);
+                dryRunUntil,
+                null,
+                null);
     }
 
     /** The answer to an apply that does this to single targets. */

@@ -73,6 +73,7 @@ class SettingsModelTest {
                 3,
                 45,
                 new CompareSettings(3600L, "02:30", 500L, 10),
+                null,
                 null);
     }
 }

@@ -72,6 +72,8 @@ class AgentChoiceModelTest {
                 Instant.MAX,
                 null,
                 List.of(engine),
-                List.of());
+                List.of(),
+                null,
+                null);
     }
 }

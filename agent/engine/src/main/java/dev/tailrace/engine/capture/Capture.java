@@ -127,6 +127,7 @@ public final class Capture {
     public void confirm(Position position) {
         ChangeStream open = stream;
         if (open != null) {
+            open.spooled(spool.end());
             open.confirm(position);
         }
     }

@@ -16,6 +16,8 @@ import dev.tailrace.api.faults.BrokerFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCode;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.RelayFault;
+import dev.tailrace.api.faults.ReverseFault;
 import dev.tailrace.api.faults.StreamFault;
 import java.util.List;
 
@@ -33,6 +35,9 @@ final class Patience {
             BrokerFault.BROKER_NOT_REPORTING,
             BrokerFault.BROKER_UNREACHABLE,
             BrokerFault.BROKER_BUSY,
+            RelayFault.RELAY_LINK_DOWN,
+            RelayFault.RELAY_EPOCH_REFUSED,
+            ReverseFault.PARTNER_AWAY,
             PipelineFault.LARGE_ROW_GAVE_WAY);
 
     private static final List<FaultCode> REFUSING =

@@ -89,7 +89,7 @@ public final class Pipeline {
         return pipeline;
     }
 
-    /** Only a new command, or another way to its broker, interrupts what is under way. */
+    /** Only a new command, another partner, or another way to its source, interrupts what is under way. */
     public synchronized void assign(Assignment assignment) {
         boolean superseded = !isSameOrder(assignment, wanted);
         if (assignment.load() != wanted.load()) {
@@ -373,7 +373,9 @@ public final class Pipeline {
         return one.command() == other.command()
                 && one.epoch() == other.epoch()
                 && one.goal() == other.goal()
-                && Objects.equals(one.pipeline().broker(), other.pipeline().broker());
+                && Objects.equals(one.pipeline().broker(), other.pipeline().broker())
+                && Objects.equals(one.pipeline().capturer(), other.pipeline().capturer())
+                && Objects.equals(one.pipeline().partner(), other.pipeline().partner());
     }
 
     /** Sleeps, but only while the work is due. */

@@ -1,9 +1,11 @@
 package dev.tailrace.engine.values;
 
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.spi.target.Crossing;
 import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.TargetSession;
 import java.util.List;
+import java.util.Optional;
 
 /** A session that changes what is written or altered, and passes all else on. */
 public abstract class ForwardingSession implements TargetSession {
@@ -20,6 +22,11 @@ public abstract class ForwardingSession implements TargetSession {
     @Override
     public final Ledger ledger() {
         return inner.ledger();
+    }
+
+    @Override
+    public final Optional<Crossing> crossing() {
+        return inner.crossing();
     }
 
     @Override

@@ -23,6 +23,9 @@ public interface ChangeSink {
     /** Says that the open transaction was replicated to the source from elsewhere. */
     void origin(String name);
 
+    /** Gives what a session of the source put into the open transaction with {@link Crossing#mark}. */
+    default void mark(String text) {}
+
     /** Gives the layout that a table has from here on. */
     void layout(int table, TableLayout layout);
 

@@ -21,6 +21,9 @@ public interface ChangeStream extends AutoCloseable {
      */
     void confirm(Position position);
 
+    /** Says that the caller has all up to a position on its own disk. It is called as often as {@link #confirm} is. */
+    default void spooled(Position position) {}
+
     /** Asks the source how far it has read, so that a poll soon says so even when nothing of interest happened. */
     void askPosition();
 

@@ -4,6 +4,7 @@ import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.tables.Reshape;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One transaction after another on a target. It belongs to one thread.
@@ -14,6 +15,11 @@ import java.util.List;
 public interface TargetSession extends AutoCloseable {
     /** The ledger, whose changes commit with this session's rows. */
     Ledger ledger();
+
+    /** Present for an engine that can be written from both sides. */
+    default Optional<Crossing> crossing() {
+        return Optional.empty();
+    }
 
     /** A writer of rows with this layout into a table that exists. */
     TableWriter writer(TableLayout layout, TableName table);

@@ -67,6 +67,7 @@ final class Draft {
                 loadWorkers,
                 null,
                 compare,
+                null,
                 null);
         return new ResolvedPipeline(
                 id, spec, source.connectionSpec("source"), connections, broker, new Secret(TestPipeline.MASK_KEY));

@@ -1,5 +1,6 @@
 package dev.tailrace.api.agents;
 
+import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.releases.VersionState;
 import java.time.Instant;
 import java.util.List;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fingerprint the SHA-256 of its public key, as colon-separated upper-case hex
  * @param engines the engines that it has connectors for
+ * @param pipelines those that it runs, or captures for
+ * @param relayAddress where it is dialled, if it listens for relays
+ * @param relayFault why it does not listen, though it has that address
  */
 public record AgentView(
         String name,
@@ -22,7 +26,9 @@ public record AgentView(
         Instant certificateExpiresAt,
         @Nullable Instant lastSeenAt,
         List<String> engines,
-        List<String> pipelines) {
+        List<String> pipelines,
+        @Nullable String relayAddress,
+        @Nullable Fault relayFault) {
     public enum Standing {
         PENDING,
         APPROVED,

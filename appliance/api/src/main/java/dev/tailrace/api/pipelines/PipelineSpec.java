@@ -1,6 +1,7 @@
 package dev.tailrace.api.pipelines;
 
 import dev.tailrace.api.compares.CompareSettings;
+import dev.tailrace.api.reverse.Reverse;
 import dev.tailrace.api.rules.NameCase;
 import dev.tailrace.api.rules.TableRule;
 import dev.tailrace.api.tables.TableName;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param lagGoalSeconds the lag that its users accept, from 1 to {@link #MAX_LAG_GOAL_SECONDS}; it changes nothing that the agent does
  * @param compare absent when all of it is the default
  * @param addNewTables whether a table that comes to match a pattern is created on the targets and loaded, without being asked for
+ * @param reverse present when it is the way back of another pipeline
  */
 public record PipelineSpec(
         String name,
@@ -27,7 +29,8 @@ public record PipelineSpec(
         @Nullable Integer loadWorkers,
         @Nullable Integer lagGoalSeconds,
         @Nullable CompareSettings compare,
-        @Nullable Boolean addNewTables) {
+        @Nullable Boolean addNewTables,
+        @Nullable Reverse reverse) {
     public static final int MAX_LOAD_WORKERS = 64;
     public static final int DEFAULT_LAG_GOAL_SECONDS = 10;
     public static final int MAX_LAG_GOAL_SECONDS = 86_400;
@@ -46,7 +49,7 @@ public record PipelineSpec(
             List<TargetSpec> targets,
             @Nullable Integer loadWorkers,
             @Nullable Integer lagGoalSeconds) {
-        this(name, agent, source, tables, targets, loadWorkers, lagGoalSeconds, null, null);
+        this(name, agent, source, tables, targets, loadWorkers, lagGoalSeconds, null, null, null);
     }
 
     /** The settings that are in force, given or not. */
@@ -57,23 +60,42 @@ public record PipelineSpec(
     /** The same on another agent. */
     public PipelineSpec on(String otherAgent) {
         return new PipelineSpec(
-                name, otherAgent, source, tables, targets, loadWorkers, lagGoalSeconds, compare, addNewTables);
+                name, otherAgent, source, tables, targets, loadWorkers, lagGoalSeconds, compare, addNewTables, reverse);
+    }
+
+    /** The same with another source. */
+    public PipelineSpec withSource(SourceSpec next) {
+        return new PipelineSpec(
+                name, agent, next, tables, targets, loadWorkers, lagGoalSeconds, compare, addNewTables, reverse);
+    }
+
+    /** The same as the way back of another pipeline, or of none. */
+    public PipelineSpec withReverse(@Nullable Reverse next) {
+        return new PipelineSpec(
+                name, agent, source, tables, targets, loadWorkers, lagGoalSeconds, compare, addNewTables, next);
+    }
+
+    /** The agent that reads the source. */
+    public String captureAgent() {
+        return source.agent() == null ? agent : source.agent();
     }
 
     /** The same with other patterns. */
     public PipelineSpec withTables(List<String> patterns) {
         return new PipelineSpec(
-                name, agent, source, patterns, targets, loadWorkers, lagGoalSeconds, compare, addNewTables);
+                name, agent, source, patterns, targets, loadWorkers, lagGoalSeconds, compare, addNewTables, reverse);
     }
 
     /** The same with other targets. */
     public PipelineSpec withTargets(List<TargetSpec> next) {
-        return new PipelineSpec(name, agent, source, tables, next, loadWorkers, lagGoalSeconds, compare, addNewTables);
+        return new PipelineSpec(
+                name, agent, source, tables, next, loadWorkers, lagGoalSeconds, compare, addNewTables, reverse);
     }
 
     /** The same with other settings for compares. */
     public PipelineSpec withCompare(CompareSettings next) {
-        return new PipelineSpec(name, agent, source, tables, targets, loadWorkers, lagGoalSeconds, next, addNewTables);
+        return new PipelineSpec(
+                name, agent, source, tables, targets, loadWorkers, lagGoalSeconds, next, addNewTables, reverse);
     }
 
     /** The same with only those of its targets whose connections are among these. */
@@ -99,12 +121,23 @@ public record PipelineSpec(
      * @param mode the engine's default when absent
      * @param broker for a mode that reads log files, the broker that serves them; found by the source's host when absent
      * @param logPath the log's folder as the broker sees it; the server says when absent
+     * @param agent the one that reads the source, and relays it to the pipeline's own; absent when that does both
      */
     public record SourceSpec(
             String connection,
             @Nullable String mode,
             @Nullable String broker,
-            @Nullable String logPath) {
+            @Nullable String logPath,
+            @Nullable String agent) {
+        public SourceSpec(String connection, @Nullable String mode, @Nullable String broker, @Nullable String logPath) {
+            this(connection, mode, broker, logPath, null);
+        }
+
+        /** The same, read by another agent or, for null, by the pipeline's own. */
+        public SourceSpec on(@Nullable String captureAgent) {
+            return new SourceSpec(connection, mode, broker, logPath, captureAgent);
+        }
+
         public SourceSpec(String connection, @Nullable String mode) {
             this(connection, mode, null, null);
         }

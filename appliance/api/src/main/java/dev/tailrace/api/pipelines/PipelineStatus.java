@@ -3,6 +3,8 @@ package dev.tailrace.api.pipelines;
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.relay.RelayStatus;
+import dev.tailrace.api.reverse.Counterpart;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param recentRates the last minute's rates as {@link PipelineHistory} counts them, oldest first, one for each 2 seconds in which it ran
  * @param pausedTargets the connections that are told to take nothing. {@link TargetProgress#paused} says that one has obeyed
  * @param dryRunUntil present while its load is a dry run, which the appliance stops at this time
+ * @param relay present when another agent reads its source
+ * @param counterpart present when it has a way back, or is one
  */
 public record PipelineStatus(
         String name,
@@ -28,7 +32,9 @@ public record PipelineStatus(
         List<Long> recentRates,
         @Nullable CompareRun lastCompare,
         List<String> pausedTargets,
-        @Nullable Instant dryRunUntil) {
+        @Nullable Instant dryRunUntil,
+        @Nullable RelayStatus relay,
+        @Nullable Counterpart counterpart) {
 
     public PipelineStatus(
             String name,
@@ -53,6 +59,8 @@ public record PipelineStatus(
                 recentRates,
                 lastCompare,
                 List.of(),
+                null,
+                null,
                 null);
     }
 

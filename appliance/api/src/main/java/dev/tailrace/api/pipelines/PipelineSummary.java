@@ -73,6 +73,8 @@ public record PipelineSummary(
                 progress.log(),
                 targets,
                 progress.sourceQueriesPerSecond(),
-                progress.warnings());
+                progress.warnings(),
+                progress.backlogBytes(),
+                progress.conflicts());
     }
 }

@@ -10,6 +10,7 @@ import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.cutover.CutoverTask;
 import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.relay.RelayPeer;
 import dev.tailrace.api.schemas.ResyncRequest;
 import dev.tailrace.api.tables.TableName;
 import java.util.List;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Job.DropCutover.class, name = "drop_cutover"),
     @JsonSubTypes.Type(value = Job.AwaitMark.class, name = "await_mark"),
     @JsonSubTypes.Type(value = Job.ResolveHost.class, name = "resolve_host"),
+    @JsonSubTypes.Type(value = Job.TestLink.class, name = "test_link"),
     @JsonSubTypes.Type(value = Job.Compare.class, name = "compare"),
     @JsonSubTypes.Type(value = Job.CancelCompare.class, name = "cancel_compare"),
     @JsonSubTypes.Type(value = Job.ListDifferences.class, name = "list_differences"),
@@ -56,6 +58,9 @@ public sealed interface Job {
 
     /** Ends in {@link JobResult.Resolved}. Only the agent can tell which machine a name stands for on its network. */
     record ResolveHost(String host) implements Job {}
+
+    /** Ends in {@link JobResult.Checked}, with the steps of a {@link LinkTest}. */
+    record TestLink(RelayPeer peer) implements Job {}
 
     /** Ends in {@link JobResult.Listed}. */
     record ListTables(ConnectionSpec connection, @Nullable String mode) implements Job {}

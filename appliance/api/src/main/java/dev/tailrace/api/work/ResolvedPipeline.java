@@ -6,6 +6,7 @@ import dev.tailrace.api.brokers.BrokerLink;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.reverse.Partner;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param targets in the order of the spec's targets
  * @param broker present when the source's mode needs one
  * @param maskKey what hashes are keyed with; present when a rule asks for one
+ * @param capturer for the apply agent of a relay, the fingerprint of the capture agent's key, which is empty while that agent is not
+ *     approved. The source then has neither secret nor password, and there is no broker
+ * @param partner present while both directions run, and in a plan for that
  */
 public record ResolvedPipeline(
         String id,
@@ -25,7 +29,18 @@ public record ResolvedPipeline(
         ConnectionSpec source,
         List<ConnectionSpec> targets,
         @Nullable BrokerLink broker,
-        @Nullable Secret maskKey) {
+        @Nullable Secret maskKey,
+        @Nullable String capturer,
+        @Nullable Partner partner) {
+    public ResolvedPipeline(
+            String id,
+            PipelineSpec spec,
+            ConnectionSpec source,
+            List<ConnectionSpec> targets,
+            @Nullable BrokerLink broker,
+            @Nullable Secret maskKey) {
+        this(id, spec, source, targets, broker, maskKey, null, null);
+    }
 
     public ResolvedPipeline(
             String id,
@@ -58,6 +73,8 @@ public record ResolvedPipeline(
                         .filter(target -> connections.contains(target.name()))
                         .toList(),
                 broker,
-                maskKey);
+                maskKey,
+                capturer,
+                partner);
     }
 }

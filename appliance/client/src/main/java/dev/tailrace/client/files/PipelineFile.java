@@ -194,7 +194,8 @@ public final class PipelineFile {
                 pipeline.optional("compare").map(CompareReader::read).orElse(null),
                 pipeline.optional("add-new-tables")
                         .map(adds -> Section.truth("add-new-tables", adds))
-                        .orElse(null));
+                        .orElse(null),
+                null);
     }
 
     private static int lagGoalSeconds(Value value) {

@@ -96,7 +96,9 @@ public final class Agents implements Roster {
                         agent.validUntil(),
                         lastSeenAt(agent),
                         engines.getOrDefault(agent.name(), List.of()),
-                        pipelines.getOrDefault(agent.name(), List.of())))
+                        pipelines.getOrDefault(agent.name(), List.of()),
+                        null,
+                        null))
                 .toList();
     }
 

@@ -65,7 +65,8 @@ final class PipelineRules {
                 workers,
                 lagGoal,
                 spec.compare(),
-                spec.addNewTables());
+                spec.addNewTables(),
+                null);
     }
 
     private static void checkCompare(Subject subject, CompareSettings compare) {

@@ -219,7 +219,9 @@ public final class Reports {
                 history.recentRates(pipeline),
                 lastCompare,
                 lineup.paused(),
-                pipeline.holdsLoad() ? pipeline.orders().dryRunUntil() : null);
+                pipeline.holdsLoad() ? pipeline.orders().dryRunUntil() : null,
+                null,
+                null);
     }
 
     /** The agent's word, with what only the appliance knows. */

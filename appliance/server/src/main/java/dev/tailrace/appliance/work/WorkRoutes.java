@@ -3,6 +3,7 @@ package dev.tailrace.appliance.work;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.work.JobOrder;
+import dev.tailrace.api.work.Receipt;
 import dev.tailrace.api.work.Work;
 import dev.tailrace.api.work.WorkRequest;
 import dev.tailrace.appliance.agents.AgentWatch;
@@ -55,13 +56,14 @@ public final class WorkRoutes {
 
     public void bind(Router router) {
         router.bindWaiting(Routes.POLL_WORK, this::poll);
-        router.bindAction(Routes.REPORT, call -> {
+        router.bind(Routes.REPORT, call -> {
             // Which broker serves a source depends on where the agent is.
             if (agents.describe(call.caller(), call.body())
                     && readsThroughBroker(call.caller().name())) {
                 watch.assignmentsChanged(call.caller().name());
             }
             reports.take(call.caller().name(), call.body().pipelines());
+            return new Receipt(watch.revision(call.caller().name()));
         });
         router.bindAction(Routes.FINISH_JOB, call -> jobs.finish(call.caller().name(), call.body()));
     }

@@ -149,7 +149,9 @@ class RaisingTest {
                 now.plus(Duration.ofDays(99)),
                 now.minusSeconds(3600),
                 List.of(),
-                List.of("copy")));
+                List.of("copy"),
+                null,
+                null));
         assertThat(after(59)).isEmpty();
         assertThat(after(1)).containsExactly("SILENCE CRITICAL");
 

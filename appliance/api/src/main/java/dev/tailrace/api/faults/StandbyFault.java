@@ -1,0 +1,37 @@
+package dev.tailrace.api.faults;
+
+/** What keeps two agents from being a pair, or a standby from taking over. */
+@SuppressWarnings("ImmutableEnumChecker") // An explanation is a record of immutable values.
+public enum StandbyFault implements FaultCode {
+    PAIR_INVALID(
+            Recovery.OPERATOR,
+            "A pair is two approved agents that are in no other pair, and its standby has no work of its own.",
+            "Choose another agent, or first move its pipelines or end its pair."),
+    AGENT_STANDS_BY(
+            Recovery.OPERATOR,
+            "A standby runs no work of its own.",
+            "Name the pair's primary, or end the pair with tailrace agent unpair."),
+    STANDBY_NOT_READY(
+            Recovery.OPERATOR,
+            "A standby could not go on with all of its primary's pipelines.",
+            "Mend what tailrace agent pairs lists."),
+    STANDBY_VERSION_DIFFERS(
+            Recovery.OPERATOR,
+            "A standby runs an earlier release than its primary, and may not read the ledgers that the primary has written.",
+            "Upgrade the standby. Of a pair, upgrade the standby first."),
+    LEASE_ENDED(
+            Recovery.TRANSIENT,
+            "A paired agent has not been heard by the appliance for as long as its lease, so its standby may have its pipelines.",
+            "Restore the agent's way to the appliance. Pipelines that are still its own then resume.");
+
+    private final Explanation explanation;
+
+    StandbyFault(Recovery recovery, String cause, String remedy) {
+        this.explanation = new Explanation(recovery, cause, remedy);
+    }
+
+    @Override
+    public Explanation explanation() {
+        return explanation;
+    }
+}

@@ -1,0 +1,5 @@
+/** Agents that stand by for others. */
+@NullMarked
+package dev.tailrace.api.pairs;
+
+import org.jspecify.annotations.NullMarked;

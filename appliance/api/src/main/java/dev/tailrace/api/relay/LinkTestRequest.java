@@ -1,0 +1,4 @@
+package dev.tailrace.api.relay;
+
+/** Has one agent dial another. */
+public record LinkTestRequest(String to) {}
