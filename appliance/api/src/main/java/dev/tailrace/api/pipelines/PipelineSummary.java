@@ -2,6 +2,8 @@ package dev.tailrace.api.pipelines;
 
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.relay.RelayStatus;
+import dev.tailrace.api.reverse.Counterpart;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,9 @@ public record PipelineSummary(
         @Nullable PipelineProgress progress,
         List<Long> recentRates,
         List<String> pausedTargets,
-        @Nullable Instant dryRunUntil) {
+        @Nullable Instant dryRunUntil,
+        @Nullable RelayStatus relay,
+        @Nullable Counterpart counterpart) {
 
     public static PipelineSummary of(PipelineStatus status) {
         PipelineSpec spec = status.spec();
@@ -48,7 +52,9 @@ public record PipelineSummary(
                 progress == null ? null : withoutTables(progress),
                 status.recentRates(),
                 status.pausedTargets(),
-                status.dryRunUntil());
+                status.dryRunUntil(),
+                status.relay(),
+                status.counterpart());
     }
 
     private static PipelineProgress withoutTables(PipelineProgress progress) {

@@ -204,6 +204,8 @@ class RaisingTest {
                 progress,
                 List.of(),
                 paused,
+                null,
+                null,
                 null));
     }
 
@@ -232,6 +234,8 @@ class RaisingTest {
                     null,
                     List.of(),
                     List.of(),
+                    null,
+                    null,
                     null));
             after(5);
 
