@@ -30,7 +30,9 @@ public record Alert(
         LOG_HOLD,
         SPOOL,
         SILENCE,
-        CERTIFICATE
+        CERTIFICATE,
+        STANDBY,
+        TAKEOVER
     }
 
     public enum Severity {

@@ -15,6 +15,10 @@ public enum ReverseFault implements FaultCode {
             Recovery.OPERATOR,
             "A reverse pipeline loads nothing, so it begins only where both sides are in step, and the other cannot load while it runs.",
             "Do first what the message names."),
+    SIDES_TAKEN_AS_EQUAL(
+            Recovery.OPERATOR,
+            "A reverse pipeline loads nothing, and nothing has kept its two sides in step, so it carries only what changes after its start.",
+            "Confirm that they hold the same rows, and compare the pipeline once it streams."),
     BOTH_WAYS_UNSUPPORTED(
             Recovery.OPERATOR,
             "Both directions run among PostgreSQL, MySQL and MariaDB, on one agent with no relay, for tables that have a key.",

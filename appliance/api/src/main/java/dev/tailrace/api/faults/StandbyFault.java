@@ -19,6 +19,14 @@ public enum StandbyFault implements FaultCode {
             Recovery.OPERATOR,
             "A standby runs an earlier release than its primary, and may not read the ledgers that the primary has written.",
             "Upgrade the standby. Of a pair, upgrade the standby first."),
+    TAKEN_OVER(
+            Recovery.OPERATOR,
+            "A primary fell silent, and its standby has taken over. The two have swapped roles.",
+            "Find out what became of the former primary. It stands by once it is back."),
+    LEFT_WITH_STANDBY(
+            Recovery.OPERATOR,
+            "A pipeline could not go along in a takeover, so it is with the agent that now stands by, and no other would take it over.",
+            "Once that agent is back, have it take over again, or pause the pipeline and move it to the primary."),
     LEASE_ENDED(
             Recovery.TRANSIENT,
             "A paired agent has not been heard by the appliance for as long as its lease, so its standby may have its pipelines.",

@@ -4,12 +4,13 @@ import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.relay.RelayReport;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What an agent is doing. It is sent every second, and at once when a pipeline's state changes.
  *
  * @param addresses the IP addresses of its machine, loopback aside
- * @param lacks of a standby, why it could not use the connections of its {@link Pairing}
+ * @param lacks of a standby, why it could not use some connections of its {@link Pairing}, by the connection's name
  */
 public record AgentReport(
         String host,
@@ -17,7 +18,7 @@ public record AgentReport(
         List<String> addresses,
         List<EngineDescriptor> engines,
         List<PipelineReport> pipelines,
-        List<Fault> lacks,
+        Map<String, Fault> lacks,
         RelayReport relay) {
     public AgentReport(
             String host,
@@ -25,6 +26,6 @@ public record AgentReport(
             List<String> addresses,
             List<EngineDescriptor> engines,
             List<PipelineReport> pipelines) {
-        this(host, version, addresses, engines, pipelines, List.of(), RelayReport.NONE);
+        this(host, version, addresses, engines, pipelines, Map.of(), RelayReport.NONE);
     }
 }

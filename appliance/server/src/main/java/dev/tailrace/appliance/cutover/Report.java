@@ -32,7 +32,7 @@ final class Report {
         this.request = request;
         this.user = user;
         this.startedAt = startedAt;
-        for (CutoverStep.Kind kind : CutoverStep.Kind.values()) {
+        for (CutoverStep.Kind kind : CutoverStep.Kind.of(Boolean.TRUE.equals(request.reverse()))) {
             steps.put(kind, new CutoverStep(kind, CutoverStep.Outcome.PENDING, ""));
         }
     }
