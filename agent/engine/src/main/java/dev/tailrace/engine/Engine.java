@@ -19,11 +19,11 @@ import dev.tailrace.engine.pipelines.PipelineFolder;
 import dev.tailrace.engine.pipelines.Surroundings;
 import dev.tailrace.engine.plan.Databases;
 import dev.tailrace.engine.plan.Planner;
+import dev.tailrace.engine.standby.Lease;
 import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.engine.threads.Scheduler;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,11 +41,15 @@ public final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final Pattern PIPELINE_ID = Pattern.compile("[0-9a-f]{16}");
 
+    /** A job can come with the work that the next report renews the lease for. */
+    private static final long LEASE_WAIT_MILLIS = 3000;
+
     private final Surroundings surroundings;
+    private final Lease lease;
     private final Planner planner;
     private final CutoverTasks cutovers;
     private final Map<String, Pipeline> pipelines = new LinkedHashMap<>();
-    private final Map<String, Pipeline> leaving = new HashMap<>();
+    private final Map<String, Pipeline> leaving = new LinkedHashMap<>();
     private boolean closed;
 
     /**
@@ -81,6 +85,13 @@ public final class Engine implements AutoCloseable {
                 onStateChange);
         planner = new Planner(databases, this::refusals);
         cutovers = new CutoverTasks(databases, scheduler);
+        lease = new Lease(scheduler);
+        lease.follow(this::followLease);
+    }
+
+    /** The engine touches a pipeline's databases only while it is held. */
+    public Lease lease() {
+        return lease;
     }
 
     /** As below, where no pipeline has moved. */
@@ -118,7 +129,7 @@ public final class Engine implements AutoCloseable {
             }
             gone.remove(id);
             pipelines
-                    .computeIfAbsent(id, any -> Pipeline.start(assignment, surroundings, leaving.get(id)))
+                    .computeIfAbsent(id, any -> Pipeline.start(assignment, surroundings, lease, leaving.get(id)))
                     .assign(assignment);
         }
         for (String id : gone) {
@@ -130,6 +141,14 @@ public final class Engine implements AutoCloseable {
                 .filter(id ->
                         PIPELINE_ID.matcher(id).matches() && !pipelines.containsKey(id) && !leaving.containsKey(id))
                 .toList();
+    }
+
+    private synchronized void followLease() {
+        pipelines.values().forEach(Pipeline::followLease);
+        leaving.values().forEach(Pipeline::followLease);
+        if (!lease.isHeld()) {
+            surroundings.scheduler().start("cutover/halt", cutovers::close);
+        }
     }
 
     /** Each log entry is in one report only. */
@@ -144,6 +163,7 @@ public final class Engine implements AutoCloseable {
                 return planner.test(test);
             }
             if (job instanceof Job.Cutover cutover) {
+                requireLease();
                 return cutovers.run(cutover);
             }
             if (job instanceof Job.DropCutover drop) {
@@ -169,6 +189,7 @@ public final class Engine implements AutoCloseable {
                 return new JobResult.Done();
             }
             if (job instanceof Job.Prepare prepare) {
+                requireLease();
                 return new JobResult.Planned(planner.prepare(prepare.pipeline()));
             }
             if (job instanceof Job.OnCompares compare) {
@@ -197,9 +218,16 @@ public final class Engine implements AutoCloseable {
             all = Stream.concat(pipelines.values().stream(), leaving.values().stream())
                     .toList();
         }
+        lease.close();
         cutovers.close();
         all.forEach(pipeline -> pipeline.end(Pipeline.Exit.HALTED));
         all.forEach(Pipeline::awaitEnd);
+    }
+
+    private void requireLease() {
+        if (!lease.await(LEASE_WAIT_MILLIS)) {
+            throw new FaultException(lease.lack());
+        }
     }
 
     /** Why this agent could not run a pipeline of so many tables. */

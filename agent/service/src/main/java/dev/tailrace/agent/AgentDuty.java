@@ -3,8 +3,10 @@ package dev.tailrace.agent;
 import dev.tailrace.agent.diagnostics.Diagnosis;
 import dev.tailrace.agent.diagnostics.RawLogs;
 import dev.tailrace.agent.secrets.HostSecrets;
+import dev.tailrace.agent.secrets.StandbySecrets;
 import dev.tailrace.agent.storage.AssignmentStore;
 import dev.tailrace.agent.storage.DataFolder;
+import dev.tailrace.agent.work.Appliance;
 import dev.tailrace.agent.work.Assignments;
 import dev.tailrace.agent.work.Daemon;
 import dev.tailrace.agent.work.HostLookup;
@@ -49,13 +51,18 @@ final class AgentDuty implements MemberCommands.Duty {
         Host host = Host.current();
         Connectors connectors = Connectors.installed().through(new BrokerDialer(identity.credentials())::files);
         HostSecrets secrets = new HostSecrets(folder.secrets(), System.getenv());
+        Appliance appliance = Appliance.through(client);
         Alarm reportNow = new Alarm();
         try (Engine engine = new Engine(
                         folder.pipelines(), folder.key().forSpools(), connectors, secrets::of, reportNow::ring);
-                RawLogs rawLogs = new RawLogs(folder.rawLogs(), engine::unreadRecord, Clock.systemUTC())) {
-            Reports reports = new Reports(client::call, host, connectors.descriptors(), engine::report);
-            Assignments assignments = new Assignments(
-                    new AssignmentStore(folder), assigned -> engine.assign(assigned.assignments(), assigned.moved()));
+                RawLogs rawLogs = new RawLogs(folder.rawLogs(), engine::unreadRecord, Clock.systemUTC());
+                StandbySecrets wanted = new StandbySecrets(secrets::of, StandbySecrets.INTERVAL)) {
+            Reports reports = new Reports(
+                    appliance, host, connectors.descriptors(), engine.lease(), engine::report, wanted::lacks);
+            Assignments assignments = new Assignments(new AssignmentStore(folder), engine.lease(), assigned -> {
+                engine.assign(assigned.assignments(), assigned.moved());
+                wanted.follow(assigned.pairing());
+            });
             Diagnosis diagnosis =
                     new Diagnosis(folder.pipelines(), RotatingLog.of(Server.AGENT, held.root()), host.version());
             Function<Job, JobResult> work = job -> {
@@ -68,14 +75,9 @@ final class AgentDuty implements MemberCommands.Duty {
                 }
                 return engine.run(job);
             };
-            try (Jobs jobs = new Jobs(client::call, reports, work)) {
+            try (Jobs jobs = new Jobs(appliance, reports, work)) {
                 Fault refusal = new Daemon(
-                                client::call,
-                                new Contact(Member.AGENT, identity),
-                                assignments,
-                                jobs,
-                                reports,
-                                reportNow)
+                                appliance, new Contact(Member.AGENT, identity), assignments, jobs, reports, reportNow)
                         .run();
                 return ApplianceFault.AGENT_REVOKED.fault(
                         refusal.message() + " Its pipelines are halted, and keep their hold on their sources' logs.",

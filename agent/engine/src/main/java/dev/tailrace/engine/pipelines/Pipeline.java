@@ -13,6 +13,7 @@ import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.engine.compare.Compares;
 import dev.tailrace.engine.compare.Vantage;
 import dev.tailrace.engine.spool.Volume;
+import dev.tailrace.engine.standby.Lease;
 import dev.tailrace.engine.threads.Latch;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.changes.Position;
@@ -40,6 +41,7 @@ public final class Pipeline {
 
     private final Surroundings surroundings;
     private final Scheduler scheduler;
+    private final Lease lease;
     private final PipelineFolder folder;
     private final Journal journal;
     private final Display display;
@@ -56,11 +58,18 @@ public final class Pipeline {
     private @Nullable Run run;
     private @Nullable PipelineProgress lastProgress;
 
+    /** The lease's term as it was last told, and that in which the work under way began. */
+    private long term;
+
+    private long workingTerm = Lease.NONE;
+
     /** How much of a transaction the last run had spooled when the volume ran out. */
     private long abandonedBytes;
 
-    private Pipeline(Assignment first, Surroundings surroundings) {
+    private Pipeline(Assignment first, Surroundings surroundings, Lease lease) {
         this.surroundings = surroundings;
+        this.lease = lease;
+        term = lease.term();
         scheduler = surroundings.scheduler();
         wanted = first;
         folder = new PipelineFolder(surroundings, first.pipeline().id());
@@ -73,8 +82,9 @@ public final class Pipeline {
     }
 
     /** Begins once a predecessor with the same files has ended. */
-    public static Pipeline start(Assignment first, Surroundings surroundings, @Nullable Pipeline predecessor) {
-        Pipeline pipeline = new Pipeline(first, surroundings);
+    public static Pipeline start(
+            Assignment first, Surroundings surroundings, Lease lease, @Nullable Pipeline predecessor) {
+        Pipeline pipeline = new Pipeline(first, surroundings, lease);
         surroundings.scheduler().start(first.pipeline().spec().name(), () -> {
             try {
                 if (predecessor != null) {
@@ -106,6 +116,15 @@ public final class Pipeline {
             if (run != null) {
                 run.nudge();
             }
+        }
+    }
+
+    /** Halts all that began in another term of the lease. It goes on, with the same epoch, in the next. Returns at once. */
+    public synchronized void followLease() {
+        long now = lease.term();
+        if (now != term) {
+            term = now;
+            interrupt();
         }
     }
 
@@ -202,7 +221,21 @@ public final class Pipeline {
     }
 
     private synchronized @Nullable Assignment next() {
-        return exit == null ? wanted : null;
+        if (exit == null && term == Lease.NONE && workingTerm != Lease.NONE) {
+            if (wanted.goal() == Assignment.Goal.RUN) {
+                display.show(wanted, PipelineState.RESTARTING, lease.lack());
+            } else if (wanted.goal() == Assignment.Goal.PAUSE) {
+                journal.warning(lease.lack().toString());
+            }
+        }
+        return awaitLease(() -> exit == null) ? wanted : null;
+    }
+
+    /** Returns false when the work is no longer due. */
+    private synchronized boolean awaitLease(BooleanSupplier due) {
+        rest(() -> term == Lease.NONE && due.getAsBoolean(), Long.MAX_VALUE);
+        workingTerm = term;
+        return due.getAsBoolean();
     }
 
     /** Keeps the hold on the source, running or not, until the assignment is superseded. */
@@ -319,7 +352,7 @@ public final class Pipeline {
     private void leave() {
         Pauses pauses = new Pauses();
         BooleanSupplier deleted = () -> exitsAs(Exit.DELETED);
-        Fault fault = attempt(deleted, release);
+        Fault fault = attemptUnderLease(deleted, release);
         if (fault != null) {
             journal.warning("The pipeline is gone, and the source may still hold its log for it: " + fault);
         }
@@ -331,10 +364,21 @@ public final class Pipeline {
         }
         while (fault != null && Patience.isAway(fault)) {
             rest(deleted, pauses.after(0));
-            fault = attempt(
+            fault = attemptUnderLease(
                     deleted,
                     attempt -> attempt.ends().source().hold(attempt.tenure()).release());
         }
+    }
+
+    /** As {@link #attempt}, and again for as long as the lease's end cuts it short. */
+    private @Nullable Fault attemptUnderLease(BooleanSupplier due, Consumer<Attempt> work) {
+        while (awaitLease(due)) {
+            Fault fault = attempt(() -> due.getAsBoolean() && isLeased(), work);
+            if (isLeased()) {
+                return fault;
+            }
+        }
+        return null;
     }
 
     /** Returns null when the work was done, and also when it is not, or no longer, due. */
@@ -362,7 +406,11 @@ public final class Pipeline {
     }
 
     private synchronized boolean isWanted(Assignment assignment) {
-        return exit == null && isSameOrder(assignment, wanted);
+        return exit == null && isLeased() && isSameOrder(assignment, wanted);
+    }
+
+    private synchronized boolean isLeased() {
+        return term == workingTerm;
     }
 
     private synchronized boolean exitsAs(Exit how) {

@@ -1,13 +1,27 @@
 package dev.tailrace.agent.storage;
 
+import dev.tailrace.api.pairs.Pairing;
 import dev.tailrace.api.work.Assignment;
+import dev.tailrace.api.work.Work;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What the appliance last said that an agent has. The two parts are stored as one, because a pipeline that is in neither
- * counts as deleted, and is cleaned from its source.
+ * What the appliance last said that an agent has. The parts are stored as one, because a pipeline that is neither assigned nor moved
+ * counts as deleted, and is cleaned from its source, and because a paired agent must not run one without a lease.
  *
  * @param moved the ids of the pipelines that other agents have
  */
-public record Assigned(List<Assignment> assignments, Set<String> moved) {}
+public record Assigned(
+        List<Assignment> assignments,
+        Set<String> moved,
+        @Nullable Pairing pairing) {
+    public Assigned(List<Assignment> assignments, Set<String> moved) {
+        this(assignments, moved, null);
+    }
+
+    public static Assigned of(Work work) {
+        return new Assigned(work.assignments(), Set.copyOf(work.moved()), work.pairing());
+    }
+}

@@ -4,6 +4,7 @@ import dev.tailrace.agent.storage.Assigned;
 import dev.tailrace.agent.storage.AssignmentStore;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.work.Assignment;
+import dev.tailrace.engine.standby.Lease;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +16,14 @@ public final class Assignments {
     private static final Logger LOG = LoggerFactory.getLogger(Assignments.class);
 
     private final AssignmentStore store;
+    private final Lease lease;
     private final Consumer<Assigned> engine;
     private @Nullable Assigned current;
     private boolean stored;
 
-    public Assignments(AssignmentStore store, Consumer<Assigned> engine) {
+    public Assignments(AssignmentStore store, Lease lease, Consumer<Assigned> engine) {
         this.store = store;
+        this.lease = lease;
         this.engine = engine;
     }
 
@@ -31,25 +34,32 @@ public final class Assignments {
         } catch (FaultException e) {
             LOG.warn("{} Pipelines start once the appliance answers.", e.fault().message());
         }
-        if (current != null) {
+        Assigned found = current;
+        if (found != null) {
             stored = true;
-            engine.accept(current);
+            lease.takeUp(null, found.pairing(), () -> engine.accept(found));
         }
+    }
+
+    boolean isPaired() {
+        return lease.millis().isPresent();
     }
 
     List<Assignment> current() {
         return current == null ? List.of() : current.assignments();
     }
 
-    void update(Assigned assignments) {
+    void update(String revision, Assigned assignments) {
         boolean changed = !assignments.equals(current);
         if (changed || !stored) {
             save(assignments);
         }
-        if (changed) {
-            current = assignments;
-            engine.accept(assignments);
-        }
+        lease.takeUp(revision, assignments.pairing(), () -> {
+            if (changed) {
+                current = assignments;
+                engine.accept(assignments);
+            }
+        });
     }
 
     /** A full disk must not keep a pause or a stop from happening, nor let a restart undo it. */

@@ -10,12 +10,12 @@ import dev.tailrace.client.daemon.Calls;
 import dev.tailrace.client.daemon.Contact;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An agent at work: one thread polls the appliance and another reports to it. Runs once. */
 public final class Daemon {
     private static final Duration REPORT_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration PAIRED_RETRY = Duration.ofMillis(500);
 
     private final Appliance appliance;
     private final Contact contact;
@@ -53,7 +53,7 @@ public final class Daemon {
     public Fault run() throws InterruptedException {
         assignments.resume();
         Fault refusal;
-        try (Calls calls = new Calls(contact)) {
+        try (Calls calls = new Calls(contact, this::shortened)) {
             calls.repeat(Routes.POLL_WORK, this::poll, Duration.ZERO, new Alarm());
             calls.repeat(Routes.REPORT, reports::send, REPORT_INTERVAL, reportNow);
             refusal = calls.awaitRevocation();
@@ -65,12 +65,17 @@ public final class Daemon {
         return refusal;
     }
 
+    /** An appliance that is back hears the standby, and then waits only so long for the primary. */
+    private Duration shortened(Duration pause) {
+        return assignments.isPaired() && pause.compareTo(PAIRED_RETRY) > 0 ? PAIRED_RETRY : pause;
+    }
+
     private void poll() {
         WorkRequest request = new WorkRequest(revision, revision == null ? held() : List.of());
         // After a failure the appliance may be another run of itself, whose revisions mean something else.
         revision = null;
         Work work = appliance.call(Routes.POLL_WORK, request);
-        if (assign(new Assigned(work.assignments(), Set.copyOf(work.moved())))) {
+        if (assign(work)) {
             work.jobs().forEach(jobs::submit);
         }
         if (!work.revision().equals(request.revision())) {
@@ -79,9 +84,9 @@ public final class Daemon {
         revision = work.revision();
     }
 
-    private synchronized boolean assign(Assigned latest) {
+    private synchronized boolean assign(Work work) {
         if (!ended) {
-            assignments.update(latest);
+            assignments.update(work.revision(), Assigned.of(work));
         }
         return !ended;
     }

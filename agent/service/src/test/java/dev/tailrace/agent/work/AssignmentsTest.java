@@ -7,6 +7,8 @@ import dev.tailrace.agent.storage.Assigned;
 import dev.tailrace.agent.storage.AssignmentStore;
 import dev.tailrace.agent.storage.DataFolder;
 import dev.tailrace.api.work.Assignment;
+import dev.tailrace.engine.standby.Lease;
+import dev.tailrace.engine.threads.Scheduler;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +37,7 @@ class AssignmentsTest {
     void open() {
         folder = DataFolder.open(root);
         store = new AssignmentStore(folder);
-        assignments = new Assignments(store, assigned::add);
+        assignments = new Assignments(store, new Lease(Scheduler.SYSTEM), assigned::add);
     }
 
     @AfterEach
@@ -49,8 +51,8 @@ class AssignmentsTest {
         assignments.resume();
         assertThat(assigned).containsExactly(RUN);
 
-        assignments.update(RUN);
-        assignments.update(PAUSE);
+        assignments.update("1", RUN);
+        assignments.update("1", PAUSE);
         assertThat(assigned).containsExactly(RUN, PAUSE);
         assertThat(store.load()).contains(PAUSE);
     }
@@ -62,19 +64,19 @@ class AssignmentsTest {
         assignments.resume();
         assertThat(assigned).isEmpty();
 
-        assignments.update(NONE);
+        assignments.update("1", NONE);
         assertThat(assigned).containsExactly(NONE);
     }
 
     @Test
     void aCopyThatCannotBeWrittenHoldsNothingUpAndIsWrittenLater() throws IOException {
         Path obstacle = Files.createDirectories(root.resolve("assignments/obstacle"));
-        assignments.update(PAUSE);
+        assignments.update("1", PAUSE);
         assertThat(assigned).containsExactly(PAUSE);
 
         Files.delete(obstacle);
         Files.delete(obstacle.getParent());
-        assignments.update(PAUSE);
+        assignments.update("1", PAUSE);
         assertThat(store.load()).contains(PAUSE);
     }
 }

@@ -12,15 +12,17 @@ import dev.tailrace.agent.Examples;
 import dev.tailrace.agent.storage.Assigned;
 import dev.tailrace.agent.storage.AssignmentStore;
 import dev.tailrace.agent.storage.DataFolder;
-import dev.tailrace.api.Empty;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCode;
+import dev.tailrace.api.pairs.Pairing;
+import dev.tailrace.api.relay.RelayWork;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.api.work.PipelineReport;
+import dev.tailrace.api.work.Receipt;
 import dev.tailrace.api.work.Work;
 import dev.tailrace.api.work.WorkRequest;
 import dev.tailrace.client.daemon.Alarm;
@@ -28,6 +30,8 @@ import dev.tailrace.client.daemon.Contact;
 import dev.tailrace.client.enrolment.Host;
 import dev.tailrace.client.enrolment.Identity;
 import dev.tailrace.client.enrolment.Member;
+import dev.tailrace.engine.standby.Lease;
+import dev.tailrace.engine.threads.Scheduler;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -37,6 +41,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -57,6 +62,8 @@ class DaemonTest {
     private final List<WorkRequest> polls = new CopyOnWriteArrayList<>();
     private final List<Assigned> assigned = new CopyOnWriteArrayList<>();
     private final ExecutorService runner = Executors.newSingleThreadExecutor();
+    private final Lease lease = new Lease(Scheduler.SYSTEM);
+    private volatile Supplier<Receipt> receipts = () -> new Receipt("1");
     private DataFolder folder;
     private AssignmentStore store;
 
@@ -64,7 +71,7 @@ class DaemonTest {
         @Override
         public <Q, R> R call(Route<Q, R> route, Q body) {
             if (!(body instanceof WorkRequest request)) {
-                return route.response().cast(new Empty());
+                return route.response().cast(receipts.get());
             }
             polls.add(request);
             try {
@@ -85,15 +92,16 @@ class DaemonTest {
     @AfterEach
     void close() {
         runner.shutdownNow();
+        lease.close();
         folder.close();
     }
 
     private Future<Fault> start(Supplier<List<PipelineReport>> pipelines) {
-        Reports reports = new Reports(appliance, new Host("host", "1"), List.of(), pipelines);
+        Reports reports = new Reports(appliance, new Host("host", "1"), List.of(), lease, pipelines, List::of);
         return runner.submit(new Daemon(
                 appliance,
                 new Contact(Member.AGENT, new Identity("edge", null, null, null, null, "")),
-                new Assignments(store, assigned::add),
+                new Assignments(store, lease, assigned::add),
                 new Jobs(appliance, reports, job -> new JobResult.Listed(List.of())),
                 reports,
                 new Alarm())::run);
@@ -144,9 +152,32 @@ class DaemonTest {
         await().untilAsserted(() -> assertThat(assigned).containsExactly(RUN, moved));
         assertThat(daemon).isNotDone();
 
-        new Assignments(new AssignmentStore(folder), assigned::add).resume();
+        new Assignments(new AssignmentStore(folder), lease, assigned::add).resume();
 
         assertThat(assigned).containsExactly(RUN, moved, moved);
+    }
+
+    @Test
+    void aPairedAgentThatStartsHasNoLeaseUntilItKnowsItsLatestWork() {
+        Pairing pairing = new Pairing(600_000, List.of());
+        Assigned paired = new Assigned(RUN.assignments(), Set.of(), pairing);
+        store.save(paired);
+        AtomicInteger reports = new AtomicInteger();
+        receipts = () -> {
+            reports.incrementAndGet();
+            return new Receipt("2");
+        };
+        answers.add(() -> new Work("1", RUN.assignments(), List.of(), List.of(), pairing, RelayWork.NONE));
+
+        Future<Fault> daemon = start(List::of);
+
+        await().until(() -> polls.size() == 2 && reports.get() >= 2);
+        assertThat(assigned).containsExactly(paired);
+        assertThat(lease.isHeld()).isFalse();
+
+        answers.add(() -> new Work("2", RUN.assignments(), List.of(), List.of(), pairing, RelayWork.NONE));
+        await().until(lease::isHeld);
+        assertThat(daemon).isNotDone();
     }
 
     @Test

@@ -11,7 +11,10 @@ import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobOrder;
 import dev.tailrace.api.work.JobOutcome;
 import dev.tailrace.api.work.JobResult;
+import dev.tailrace.api.work.Receipt;
 import dev.tailrace.client.enrolment.Host;
+import dev.tailrace.engine.standby.Lease;
+import dev.tailrace.engine.threads.Scheduler;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -38,12 +41,12 @@ class JobsTest {
             if (body instanceof JobOutcome outcome) {
                 results.put(outcome.id(), outcome.result());
             }
-            return route.response().cast(new Empty());
+            return route.response().cast(body instanceof JobOutcome ? new Empty() : new Receipt("1"));
         }
     };
     private final Jobs jobs = new Jobs(
             appliance,
-            new Reports(appliance, new Host("host", "1"), List.of(), List::of),
+            new Reports(appliance, new Host("host", "1"), List.of(), new Lease(Scheduler.SYSTEM), List::of, List::of),
             job -> job instanceof Job.AwaitMark ? markReached.join() : DONE);
 
     @AfterEach

@@ -3,7 +3,6 @@ package dev.tailrace.agent.work;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tailrace.api.Empty;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.FaultException;
@@ -11,7 +10,10 @@ import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.work.AgentReport;
 import dev.tailrace.api.work.PipelineReport;
+import dev.tailrace.api.work.Receipt;
 import dev.tailrace.client.enrolment.Host;
+import dev.tailrace.engine.standby.Lease;
+import dev.tailrace.engine.threads.Scheduler;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,16 +38,18 @@ class ReportsTest {
                             .pipelines().get(0).log().stream()
                                     .map(LogEntry::message)
                                     .toList());
-                    return route.response().cast(new Empty());
+                    return route.response().cast(new Receipt("1"));
                 }
             },
             new Host("host", "1"),
             List.of(),
+            new Lease(Scheduler.SYSTEM),
             () -> {
                 List<LogEntry> log = List.copyOf(fresh);
                 fresh.clear();
                 return List.of(new PipelineReport("p", 1, PipelineState.STREAMING, null, null, null, log));
-            });
+            },
+            List::of);
 
     private void log(String message) {
         fresh.add(new LogEntry(Instant.EPOCH, LogEntry.Level.INFO, message));

@@ -9,17 +9,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.UnaryOperator;
 
 /** The calls that an agent or a broker makes over and over, each on a thread of its own, until it is revoked. */
 public final class Calls implements AutoCloseable {
     private static final Duration APPROVAL_INTERVAL = Duration.ofMillis(500);
 
     private final Contact contact;
+    private final UnaryOperator<Duration> shortened;
     private final List<Thread> threads = new ArrayList<>();
     private final CompletableFuture<Fault> revocation = new CompletableFuture<>();
 
     public Calls(Contact contact) {
+        this(contact, UnaryOperator.identity());
+    }
+
+    /** For a member whose silence has a price, {@code shortened} has the last word on each pause after a failure. */
+    public Calls(Contact contact, UnaryOperator<Duration> shortened) {
         this.contact = contact;
+        this.shortened = shortened;
     }
 
     /** Starts calling. After a call the thread sleeps for the interval, or longer when it failed, unless the alarm rings. */
@@ -70,10 +78,10 @@ public final class Calls implements AutoCloseable {
                     return;
                 }
                 contact.failed(route, fault);
-                pause = fault.is(member.notApproved()) ? APPROVAL_INTERVAL : backoff.next();
+                pause = fault.is(member.notApproved()) ? APPROVAL_INTERVAL : shortened.apply(backoff.next());
             } catch (OutOfMemoryError e) {
                 // Whatever took the heap fails by itself, and gives it back.
-                pause = backoff.next();
+                pause = shortened.apply(backoff.next());
             }
             alarm.sleep(pause);
         }
