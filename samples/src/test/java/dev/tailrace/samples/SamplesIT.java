@@ -119,7 +119,7 @@ class SamplesIT {
                     .isNotEmpty()
                     .allSatisfy(
                             file -> assertThat(PipelineFile.read(file, engines).pipelines())
-                                    .hasSize(1));
+                                    .hasSize(file.endsWith("both-directions.yaml") ? 2 : 1));
         }
     }
 

@@ -172,17 +172,19 @@ public final class PipelineFile {
                         "load-workers",
                         "lag-goal",
                         "compare",
-                        "add-new-tables"));
+                        "add-new-tables",
+                        "reverse"));
         Section source = new Section("a source", pipeline.required("source"), "\"source: {connection: NAME}\"")
-                .allowing(List.of("connection", "mode", "broker", "log-path"));
-        return new PipelineSpec(
+                .allowing(List.of("connection", "mode", "broker", "log-path", "agent"));
+        var spec = new PipelineSpec(
                 pipeline.text("name"),
                 pipeline.text("agent"),
                 new PipelineSpec.SourceSpec(
                         source.text("connection"),
                         source.optionalText("mode"),
                         source.optionalText("broker"),
-                        source.optionalText("log-path")),
+                        source.optionalText("log-path"),
+                        source.optionalText("agent")),
                 tables(pipeline),
                 entries(pipeline, "targets", InputLimits.TARGETS, "Spread them over several pipelines.").stream()
                         .map(target -> target(pipeline.text("name"), target))
@@ -196,6 +198,9 @@ public final class PipelineFile {
                         .map(adds -> Section.truth("add-new-tables", adds))
                         .orElse(null),
                 null);
+        return spec.withReverse(pipeline.optional("reverse")
+                .map(reverse -> ReverseReader.read(reverse, spec))
+                .orElse(null));
     }
 
     private static int lagGoalSeconds(Value value) {

@@ -4,6 +4,7 @@ import dev.tailrace.api.Durations;
 import dev.tailrace.api.configuration.Configuration;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.reverse.Reverse;
 import dev.tailrace.api.rules.TableRule;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,6 +19,9 @@ import org.yaml.snakeyaml.representer.Representer;
 
 /** Writes what {@link PipelineFile} reads back the same. It never writes a password. */
 public final class PipelineFileWriter {
+    /** How a file, and a command, spell {@link Reverse.Conflicts#LATEST_COMMIT}. */
+    public static final String LATEST_COMMIT = "latest-commit";
+
     private static final Pattern WORD = Pattern.compile("\\w[\\w.:/-]*");
     private static final Pattern NUMBER = Pattern.compile("[1-9]\\d{0,8}");
 
@@ -50,9 +54,11 @@ public final class PipelineFileWriter {
         return new Keys()
                 .with(
                         "connections",
-                        configuration.connections().stream()
-                                .map(PipelineFileWriter::connection)
-                                .toList())
+                        configuration.connections().isEmpty()
+                                ? null
+                                : configuration.connections().stream()
+                                        .map(PipelineFileWriter::connection)
+                                        .toList())
                 .with(
                         "pipelines",
                         configuration.pipelines().stream()
@@ -71,14 +77,17 @@ public final class PipelineFileWriter {
 
     private static Map<String, Object> pipeline(PipelineSpec pipeline) {
         Integer lagGoal = pipeline.lagGoalSeconds();
+        Reverse reverse = pipeline.reverse();
         Keys source = new Keys()
                 .with("connection", pipeline.source().connection())
+                .with("agent", pipeline.source().agent())
                 .with("mode", pipeline.source().mode())
                 .with("broker", pipeline.source().broker())
                 .with("log-path", pipeline.source().logPath());
         return new Keys()
                 .with("name", pipeline.name())
                 .with("agent", pipeline.agent())
+                .with("reverse", reverse == null ? null : reverse(reverse))
                 .with("source", source.map)
                 .with("tables", new ArrayList<>(pipeline.tables()))
                 .with(
@@ -94,6 +103,14 @@ public final class PipelineFileWriter {
                                 ? null
                                 : pipeline.compareSettings().settings())
                 .with("add-new-tables", pipeline.addNewTables())
+                .map;
+    }
+
+    private static Map<String, Object> reverse(Reverse reverse) {
+        return new Keys()
+                .with("of", reverse.of())
+                .with("conflicts", reverse.conflicts() == Reverse.Conflicts.LATEST_COMMIT ? LATEST_COMMIT : null)
+                .with("prefer", reverse.prefer())
                 .map;
     }
 

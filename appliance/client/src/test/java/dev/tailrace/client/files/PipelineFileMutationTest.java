@@ -27,7 +27,7 @@ class PipelineFileMutationTest {
             pipelines:
               - name: copy
                 agent: edge-1
-                source: {connection: shop, mode: files, log-path: 'C:\\logs'}
+                source: {connection: shop, agent: near-1, mode: files, log-path: 'C:\\logs'}
                 tables: &tables ["public.*", sales.orders]
                 targets:
                   - connection: reporting
@@ -35,6 +35,7 @@ class PipelineFileMutationTest {
                       2024
                 load-workers: 8
                 lag-goal: 1m30s
+                reverse: {of: again, prefer: shop}
               - {name: again, agent: edge-1, source: {connection: shop}, tables: *tables, targets: {connection: b}}
             """;
 

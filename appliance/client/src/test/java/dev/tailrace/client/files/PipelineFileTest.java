@@ -404,6 +404,15 @@ class PipelineFileTest {
     }
 
     @Test
+    void aSourceMayHaveAnAgentOfItsOwn() throws IOException {
+        Configuration relayed = read(YAML.replace("connection: shop", "connection: shop\n      agent: 007"));
+
+        assertThat(relayed.pipelines())
+                .containsExactly(PIPELINE.withSource(PIPELINE.source().on("007")));
+        assertThat(read(PipelineFileWriter.yaml(relayed)).pipelines()).isEqualTo(relayed.pipelines());
+    }
+
+    @Test
     void aPasswordIsNeverWritten() {
         assertThat(PipelineFileWriter.yaml(EXPECTED))
                 .contains("    port: 5432\n")
