@@ -3,6 +3,8 @@ package dev.tailrace.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.cli.agents.AgentCommands;
+import dev.tailrace.cli.agents.PairCommands;
+import dev.tailrace.cli.agents.RelayCommands;
 import dev.tailrace.cli.alerts.AlertCommands;
 import dev.tailrace.cli.alerts.ChannelCommands;
 import dev.tailrace.cli.brokers.BrokerCommands;
@@ -22,6 +24,7 @@ import dev.tailrace.cli.pipelines.History;
 import dev.tailrace.cli.pipelines.Launch;
 import dev.tailrace.cli.pipelines.ListPipelines;
 import dev.tailrace.cli.pipelines.Logs;
+import dev.tailrace.cli.pipelines.MakeReverse;
 import dev.tailrace.cli.pipelines.Move;
 import dev.tailrace.cli.pipelines.Prepare;
 import dev.tailrace.cli.pipelines.Status;
@@ -68,6 +71,12 @@ final class CommandTree {
             new Leaf("agent approve", AgentCommands.Approve.class),
             new Leaf("agent revoke", AgentCommands.Revoke.class),
             new Leaf("agent remove", AgentCommands.Remove.class),
+            new Leaf("agent pair", PairCommands.Pair.class),
+            new Leaf("agent pairs", PairCommands.ListPairs.class),
+            new Leaf("agent unpair", PairCommands.Unpair.class),
+            new Leaf("agent take-over", PairCommands.TakeOver.class),
+            new Leaf("agent relay", RelayCommands.Relay.class),
+            new Leaf("agent test-link", RelayCommands.TestLink.class),
             new Leaf("broker join-code", BrokerCommands.MakeJoinCode.class),
             new Leaf("broker list", BrokerCommands.ListBrokers.class),
             new Leaf("broker lookup", BrokerCommands.LookUp.class),
@@ -97,6 +106,7 @@ final class CommandTree {
             new Leaf("pipeline schemas", Schemas.class),
             new Leaf("pipeline decide", Decide.class),
             new Leaf("pipeline cutover", CutOver.class),
+            new Leaf("pipeline reverse", MakeReverse.class),
             new Leaf("pipeline pause", Halt.Pause.class),
             new Leaf("pipeline resume", Launch.Resume.class),
             new Leaf("pipeline move", Move.class),
@@ -176,7 +186,12 @@ final class CommandTree {
     private static CommandSpec group(String name) {
         return switch (name) {
             case "agent" ->
-                group(name, "Admit and manage agents.", "tailrace agent join-code", "tailrace agent approve edge-1");
+                group(
+                        name,
+                        "Admit and manage agents, their standbys and their relays.",
+                        "tailrace agent join-code",
+                        "tailrace agent approve edge-1",
+                        "tailrace agent pair edge-1 edge-2");
             case "broker" ->
                 group(
                         name,

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
+import dev.tailrace.api.TopologyRoutes;
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.agents.AgentView.Presence;
 import dev.tailrace.api.configuration.ApplyResult;
@@ -12,6 +13,7 @@ import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.pairs.PairList;
 import dev.tailrace.api.pipelines.HaltRequest;
 import dev.tailrace.api.pipelines.MoveRequest;
 import dev.tailrace.api.pipelines.PipelinePlan;
@@ -122,6 +124,7 @@ class LifecycleTest extends ScriptedCommands {
                 .findFirst()
                 .orElseThrow();
         appliance.on(Routes.PIPELINE_STATUS, STREAMING);
+        appliance.on(TopologyRoutes.LIST_PAIRS, new PairList(List.of()));
         AgentView revoked = new AgentView(
                 "x",
                 AgentView.Standing.REVOKED,

@@ -111,8 +111,13 @@ public final class ApplianceClient implements AutoCloseable {
             case "preparePipeline", "apply", "changeTables", "repairRows" -> Duration.ofMinutes(15);
             case "startCompare", "cancelCompare", "listDifferences", "resyncTables", "decideSchemaChange" ->
                 Duration.ofSeconds(135);
-            case "testConnection", "listTables", "planPipeline", "startPipeline", "reloadPipeline" ->
-                Duration.ofSeconds(135);
+            case "testConnection",
+                    "testLink",
+                    "listTables",
+                    "planPipeline",
+                    "startPipeline",
+                    "reloadPipeline",
+                    "reversePipeline" -> Duration.ofSeconds(135);
             case "pausePipeline", "stopPipeline", "archivePipeline", "deletePipeline", "testChannel" ->
                 Duration.ofSeconds(75);
             case "pollWork", "pollAdmissions", "awaitCatchUp" -> Duration.ofSeconds(35);

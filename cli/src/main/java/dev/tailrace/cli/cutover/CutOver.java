@@ -36,7 +36,8 @@ import picocli.CommandLine.Option;
         footer = {
             "  tailrace pipeline cutover shop-to-new --dry-run",
             "  tailrace pipeline cutover shop-to-new --script > remaining.sql",
-            "  tailrace pipeline cutover shop-to-new --create-remaining --accept view:public.totals --yes"
+            "  tailrace pipeline cutover shop-to-new --create-remaining --accept view:public.totals --yes",
+            "  tailrace pipeline cutover shop-to-new --reverse"
         })
 public final class CutOver extends OnPipeline {
     private static final Duration POLL = Duration.ofMillis(250);
@@ -72,6 +73,11 @@ public final class CutOver extends OnPipeline {
             description = "End as a no-go after this long, such as 90s or 1h30m. By default, never.")
     private @Nullable Duration limit;
 
+    @Option(
+            names = "--reverse",
+            description = "Leave a pipeline running from the target to the source, as the way back.")
+    private boolean reverse;
+
     @Option(names = "--script", description = "Begin none: print the statements that --create-remaining would run.")
     private boolean script;
 
@@ -89,7 +95,7 @@ public final class CutOver extends OnPipeline {
 
     @Override
     public void run(Context context) {
-        boolean begins = dryRun || createRemaining || !accept.isEmpty() || quiet != null || limit != null;
+        boolean begins = dryRun || reverse || createRemaining || !accept.isEmpty() || quiet != null || limit != null;
         if (Stream.of(begins, script, last, cancel).filter(given -> given).count() > 1) {
             throw ClientFault.WRONG_USAGE.exception(
                     "--script, --last and --cancel begin no cut-over.", "Use each by itself.");
@@ -132,10 +138,13 @@ public final class CutOver extends OnPipeline {
                 createRemaining,
                 accept,
                 quietSeconds == null ? null : quietSeconds.intValue(),
-                seconds("--timeout", limit, CutoverRequest.MAX_TIMEOUT_SECONDS));
+                seconds("--timeout", limit, CutoverRequest.MAX_TIMEOUT_SECONDS),
+                reverse ? true : null);
         if (!dryRun) {
             confirmation.require(
-                    terminal, "A go stops pipeline " + name + " and gives up its place in the source's log.");
+                    terminal,
+                    "A go stops pipeline " + name + " and gives up its place in the source's log."
+                            + (reverse ? " From then on, what is written to the target changes the source." : ""));
         }
         return appliance.call(CutoverRoutes.START, name, request);
     }

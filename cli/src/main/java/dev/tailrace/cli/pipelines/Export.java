@@ -4,6 +4,7 @@ import dev.tailrace.api.Routes;
 import dev.tailrace.api.configuration.Configuration;
 import dev.tailrace.cli.command.Context;
 import dev.tailrace.cli.command.Output;
+import dev.tailrace.cli.terminal.Terminal;
 import dev.tailrace.client.files.PipelineFileWriter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,11 +24,14 @@ public final class Export extends OnPipeline {
 
     @Override
     public void run(Context context) {
-        Configuration configuration = context.appliance().callFor(Routes.EXPORT_PIPELINE, name);
+        print(context.terminal(), output, context.appliance().callFor(Routes.EXPORT_PIPELINE, name));
+    }
+
+    static void print(Terminal terminal, Output output, Configuration configuration) {
         if (output.json()) {
-            context.terminal().json(PipelineFileWriter.tree(configuration));
+            terminal.json(PipelineFileWriter.tree(configuration));
         } else {
-            context.terminal().verbatim(PipelineFileWriter.yaml(configuration));
+            terminal.verbatim(PipelineFileWriter.yaml(configuration));
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.TargetRoutes;
 import dev.tailrace.api.pipelines.HaltRequest;
+import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.TargetRequest;
 import dev.tailrace.cli.command.Confirmation;
 import dev.tailrace.cli.command.Context;
@@ -56,7 +57,7 @@ public abstract class Halt extends OnPipeline {
     @Command(
             description = {
                 "Halt a pipeline and remove all that it made on the source.",
-                "The targets keep their rows. The next start loads them afresh."
+                "The targets keep their rows. The next start loads them afresh, unless it is a reverse pipeline, which never loads."
             },
             footer = "  tailrace pipeline stop shop-to-reporting --yes")
     public static final class Stop extends Halt {
@@ -65,8 +66,7 @@ public abstract class Halt extends OnPipeline {
             halt(
                     context,
                     Routes.STOP_PIPELINE,
-                    "Stopping pipeline " + name
-                            + " gives up its place in the source's log, so the next start loads afresh.",
+                    "Stopping pipeline " + name + " gives up its place in the source's log.",
                     "Stopped");
         }
     }
@@ -108,9 +108,9 @@ public abstract class Halt extends OnPipeline {
         ApplianceClient appliance = context.appliance();
         if (consequence != null && !confirmation.given()) {
             // Nobody should be asked about a name that is mistyped, nor about ending a dry run, which loses nothing.
-            boolean dryRun = appliance.callFor(Routes.PIPELINE_STATUS, name).dryRunUntil() != null;
-            if (!(dryRun && route.equals(Routes.STOP_PIPELINE))) {
-                confirmation.require(terminal, consequence);
+            PipelineStatus status = appliance.callFor(Routes.PIPELINE_STATUS, name);
+            if (status.dryRunUntil() == null || !route.equals(Routes.STOP_PIPELINE)) {
+                confirmation.require(terminal, consequence + aftermath(status, route));
             }
         }
         terminal.progress("Waiting for the agent...");
@@ -120,5 +120,13 @@ public abstract class Halt extends OnPipeline {
             terminal.note(
                     "warning: The agent was not waited for. Until it has cleaned up, the source may hold its log.");
         }
+    }
+
+    /** The sentence that follows the consequence, if there is one. */
+    private static String aftermath(PipelineStatus status, Route<HaltRequest, ?> route) {
+        if (status.spec().reverse() != null) {
+            return " What is written to " + status.spec().source().connection() + " from then on is not carried back.";
+        }
+        return route.equals(Routes.STOP_PIPELINE) ? " The next start loads afresh." : "";
     }
 }

@@ -5,6 +5,7 @@ import dev.tailrace.api.Routes;
 import dev.tailrace.api.TargetRoutes;
 import dev.tailrace.api.faults.StreamFault;
 import dev.tailrace.api.pipelines.PipelinePlan;
+import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.StartRequest;
@@ -43,7 +44,7 @@ public abstract class Launch extends OnPipeline {
     public static final class Start extends Launch {
         @Override
         public void run(Context context) {
-            launch(context, context.appliance(), Routes.START_PIPELINE, confirmation.given());
+            launch(context, context.appliance(), Routes.START_PIPELINE, name, confirmation.given());
         }
     }
 
@@ -77,7 +78,7 @@ public abstract class Launch extends OnPipeline {
             if (status.state() != PipelineState.PAUSED && status.state() != PipelineState.FAILED) {
                 Progress.requireRunning(status);
             }
-            launch(context, appliance, Routes.START_PIPELINE, confirmation.given());
+            launch(context, appliance, Routes.START_PIPELINE, name, confirmation.given());
         }
     }
 
@@ -107,45 +108,57 @@ public abstract class Launch extends OnPipeline {
                             "Reloading pipeline " + name + " empties its target tables and copies every row again.");
                 }
             }
-            launch(context, appliance, Routes.RELOAD_PIPELINE, agreedToEmpty);
+            launch(context, appliance, Routes.RELOAD_PIPELINE, name, agreedToEmpty);
         }
     }
 
-    void launch(Context context, ApplianceClient appliance, Route<StartRequest, StartResult> route, boolean empty) {
+    void launch(
+            Context context,
+            ApplianceClient appliance,
+            Route<StartRequest, StartResult> route,
+            String pipeline,
+            boolean empty) {
         Terminal terminal = context.terminal();
         terminal.progress("Checking the source and the targets...");
-        StartResult result = appliance.call(route, name, new StartRequest(empty));
+        StartResult result = appliance.call(route, pipeline, new StartRequest(empty));
         PipelinePlan plan =
                 Objects.requireNonNullElse(result.plan(), new PipelinePlan(List.of(), List.of(), List.of()));
+        PipelineSpec spec = result.status().spec();
+        boolean isReverse = spec.reverse() != null;
         if (result.outcome() == StartResult.Outcome.NEEDS_CONFIRMATION && !empty) {
             Consequences.warn(terminal, plan.consequences());
             int filled = listFilled(terminal, plan, "hold rows");
             confirmation.require(
                     terminal,
                     filled == 0
-                            ? "Starting pipeline " + name + " begins a new load."
-                            : "Loading pipeline " + name + " empties " + Figures.count(filled, "target table") + ".");
-            launch(context, appliance, route, true);
+                            ? "Starting pipeline " + pipeline + " begins a new load."
+                            : "Loading pipeline " + pipeline + " empties " + Figures.count(filled, "target table")
+                                    + ".");
+            launch(context, appliance, route, pipeline, true);
             return;
         }
         Checklist.lines(plan.problems()).forEach(terminal::note);
         switch (result.outcome()) {
             case REFUSED, NEEDS_CONFIRMATION ->
-                throw Checklist.failure("Pipeline " + name + " was not started: it", plan.problems());
+                throw Checklist.failure("Pipeline " + pipeline + " was not started: it", plan.problems());
             case STARTED -> {
                 if (confirmation.given()) {
                     Consequences.warn(terminal, plan.consequences());
                     listFilled(terminal, plan, "hold rows, and will be emptied");
                 }
-                terminal.result("Started pipeline " + name + ", loading "
-                        + Figures.count(plan.tables().size(), "table") + ".");
+                String tables = Figures.count(plan.tables().size(), "table");
+                terminal.result("Started pipeline " + pipeline
+                        + (isReverse ? ", following " + tables + " with no load." : ", loading " + tables + "."));
             }
-            case RESUMED -> terminal.result("Resumed pipeline " + name + ".");
-            case ALREADY_RUNNING -> terminal.result("Pipeline " + name + " is running already.");
+            case RESUMED -> terminal.result("Resumed pipeline " + pipeline + ".");
+            case ALREADY_RUNNING -> terminal.result("Pipeline " + pipeline + " is running already.");
         }
         CatchingUp.notePaused(terminal, result.status());
         if (terminal.interactive() && !noWait) {
             follow(context, appliance, result.status());
+        } else if (isReverse && result.outcome() == StartResult.Outcome.STARTED) {
+            terminal.note("Write to " + spec.source().connection() + " only once it streams: tailrace pipeline wait "
+                    + pipeline + " --caught-up");
         }
     }
 
@@ -172,7 +185,7 @@ public abstract class Launch extends OnPipeline {
             Progress.requireRunning(status);
             terminal.progress(Progress.line(status));
             context.pause(Duration.ofMillis(500));
-            status = patience.attempt(() -> appliance.callFor(Routes.PIPELINE_STATUS, name))
+            status = patience.attempt(() -> appliance.callFor(Routes.PIPELINE_STATUS, first.name()))
                     .orElse(status);
         }
         terminal.note(Progress.line(status));

@@ -1,7 +1,6 @@
 package dev.tailrace.cli.pipelines;
 
 import dev.tailrace.api.Routes;
-import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineSummary;
@@ -9,7 +8,7 @@ import dev.tailrace.cli.command.Context;
 import dev.tailrace.cli.command.Output;
 import dev.tailrace.cli.command.Subcommand;
 import dev.tailrace.cli.terminal.Table;
-import dev.tailrace.cli.terminal.Text;
+import dev.tailrace.cli.terminal.Terminal;
 import dev.tailrace.client.figures.Figures;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,7 +19,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
-        description = "List the pipelines.",
+        description = "List the pipelines, and beneath them their relays and ways back.",
         footer = {"  tailrace pipeline list", "  tailrace pipeline list -o json"})
 public final class ListPipelines extends Subcommand {
     @Mixin
@@ -38,17 +37,20 @@ public final class ListPipelines extends Subcommand {
                                 : null)
                 .text("SOURCE", PipelineSummary::source)
                 .text("TARGETS", ListPipelines::targets)
-                .text("AGENT", ListPipelines::agent)
+                .text("AGENT", status -> Progress.agent(status.agent(), status.agentPresence()))
                 .text(
                         "FAULT",
                         status -> Optional.ofNullable(Progress.trouble(status.fault(), status.progress()))
                                 .map(Fault::code)
                                 .orElse(null));
-        output.list(
-                context.terminal(),
-                context.appliance().call(Routes.LIST_PIPELINES).pipelines(),
-                table,
-                "There are no pipelines. Add one with tailrace apply -f FILE.");
+        Terminal terminal = context.terminal();
+        List<PipelineSummary> pipelines =
+                context.appliance().call(Routes.LIST_PIPELINES).pipelines();
+        output.list(terminal, pipelines, table, "There are no pipelines. Add one with tailrace apply -f FILE.");
+        if (!output.json()) {
+            Relays.list(terminal, pipelines);
+            Directions.list(terminal, pipelines);
+        }
     }
 
     private static String state(PipelineSummary status) {
@@ -76,12 +78,5 @@ public final class ListPipelines extends Subcommand {
                     return remarks.isEmpty() ? target : target + " (" + String.join(", ", remarks) + ")";
                 })
                 .toList();
-    }
-
-    static String agent(PipelineSummary status) {
-        return status.agent()
-                + (status.agentPresence() == AgentView.Presence.ONLINE
-                        ? ""
-                        : " (" + Text.word(status.agentPresence()) + ")");
     }
 }

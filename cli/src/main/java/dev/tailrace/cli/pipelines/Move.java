@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 @Command(
         description = {
             "Give a paused or stopped pipeline to another agent.",
-            "A start then resumes it there. If that would take a new load, the command says so and asks."
+            "A start then resumes it there. If that would take a new load, the command says so and asks. Of a relay this moves the apply side; to change the capture agent, apply the pipeline with another source.agent."
         },
         footer = "  tailrace pipeline move shop-to-reporting --agent edge-2")
 public final class Move extends OnPipeline {

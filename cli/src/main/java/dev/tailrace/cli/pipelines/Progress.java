@@ -9,6 +9,7 @@ import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.api.relay.RelayStatus;
 import dev.tailrace.cli.terminal.Text;
 import dev.tailrace.client.figures.Figures;
 import java.time.Duration;
@@ -29,6 +30,10 @@ final class Progress {
         if (status.agentPresence() != AgentView.Presence.ONLINE && meantToRun(status.state())) {
             return state + ", but agent " + status.spec().agent() + " is " + Text.word(status.agentPresence());
         }
+        RelayStatus relay = status.relay();
+        if (relay != null && relay.presence() != AgentView.Presence.ONLINE && meantToRun(status.state())) {
+            return state + ", but capture agent " + relay.captureAgent() + " is " + Text.word(relay.presence());
+        }
         Fault fault = trouble(status.fault(), status.progress());
         if (fault != null) {
             return state + ": " + fault.message();
@@ -48,6 +53,11 @@ final class Progress {
 
     static String state(PipelineState state, @Nullable Instant dryRunUntil) {
         return (dryRunUntil == null ? "" : "dry run, ") + Text.word(state);
+    }
+
+    /** As in "edge-1 (offline)". */
+    static String agent(String name, AgentView.Presence presence) {
+        return name + (presence == AgentView.Presence.ONLINE ? "" : " (" + Text.word(presence) + ")");
     }
 
     static String describe(LoadProgress load) {

@@ -17,6 +17,7 @@ import dev.tailrace.api.schemas.SchemaList;
 import dev.tailrace.cli.command.Context;
 import dev.tailrace.cli.command.Output;
 import dev.tailrace.cli.tables.Troubles;
+import dev.tailrace.cli.terminal.Facts;
 import dev.tailrace.cli.terminal.Table;
 import dev.tailrace.cli.terminal.Terminal;
 import dev.tailrace.cli.terminal.Text;
@@ -27,14 +28,16 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Show a pipeline's state, lag and load, its last compare, and whatever is wrong.",
+        description = {
+            "Show a pipeline's state, lag and load, its last compare, and whatever is wrong.",
+            "A relay shows its link, both spools and what goes over the wire. Both directions show the conflicts that were settled on each side; WON THERE counts those in which that side's own write stood."
+        },
         footer = {
             "  tailrace pipeline status shop-to-reporting",
             "  tailrace pipeline status shop-to-reporting --watch",
@@ -63,6 +66,9 @@ public final class Status extends OnPipeline {
             context.terminal().json(status);
         } else {
             summary(context.terminal(), status);
+            PipelineSummary listed = PipelineSummary.of(status);
+            Relays.status(context.terminal(), listed);
+            Directions.status(context.terminal(), listed);
             targets(context.terminal(), status);
             tables(context.terminal(), status);
             DryRunReport.section(context.terminal(), Progress.targets(status.progress()));
@@ -104,52 +110,45 @@ public final class Status extends OnPipeline {
     }
 
     private static void summary(Terminal terminal, PipelineStatus status) {
-        BiConsumer<String, String> row = (label, value) -> terminal.result("%-13s%s".formatted(label, value));
-        row.accept("Pipeline", status.name());
-        row.accept("State", Progress.state(status.state(), status.dryRunUntil()));
+        Facts facts = new Facts(terminal, "First fault");
+        facts.add("Pipeline", status.name());
+        facts.add("State", Progress.state(status.state(), status.dryRunUntil()));
         Optional.ofNullable(status.dryRunUntil())
-                .ifPresent(until -> row.accept(
+                .ifPresent(until -> facts.add(
                         "Dry run", "writes nothing, and is stopped at " + until.truncatedTo(ChronoUnit.SECONDS)));
-        BiConsumer<String, Fault> trouble = (label, fault) -> {
-            row.accept(label, fault.message() + " [" + fault.code() + "]");
-            row.accept("Remedy", fault.remedy());
-        };
-        Optional.ofNullable(status.firstFault()).ifPresent(first -> trouble.accept("First fault", first));
-        Optional.ofNullable(status.fault()).ifPresent(fault -> trouble.accept("Fault", fault));
-        Progress.warnings(status.progress()).forEach(warning -> trouble.accept("Warning", warning));
-        row.accept(
+        Optional.ofNullable(status.firstFault()).ifPresent(first -> facts.fault("First fault", first));
+        Optional.ofNullable(status.fault()).ifPresent(fault -> facts.fault("Fault", fault));
+        Progress.warnings(status.progress()).forEach(warning -> facts.fault("Warning", warning));
+        facts.add(
                 "Agent",
-                ListPipelines.agent(PipelineSummary.of(status))
+                Progress.agent(status.spec().agent(), status.agentPresence())
                         + (status.reportedAt() == null ? "" : ", reported " + Figures.ago(status.reportedAt())));
-        row.accept("Source", status.spec().source().connection());
-        row.accept("Tables", String.join(", ", status.spec().tables()));
-        row.accept(
+        facts.add("Source", status.spec().source().connection());
+        facts.add("Tables", String.join(", ", status.spec().tables()));
+        facts.add(
                 "Targets",
                 status.spec().targetNames().stream()
                         .map(target -> target + (status.pausedTargets().contains(target) ? " (paused)" : ""))
                         .collect(joining(", ")));
-        row.accept("Lag goal", Durations.ofSeconds(status.spec().lagGoalMillis() / 1000));
-        Optional.ofNullable(status.lastCompare()).ifPresent(run -> row.accept("Compare", describe(run)));
+        facts.add("Lag goal", Durations.ofSeconds(status.spec().lagGoalMillis() / 1000));
+        Optional.ofNullable(status.lastCompare()).ifPresent(run -> facts.add("Compare", describe(run)));
         PipelineProgress progress = status.progress();
         if (progress == null) {
             return;
         }
         if (progress.capturedPosition() != null) {
-            row.accept("Captured", progress.capturedPosition());
+            facts.add("Captured", progress.capturedPosition());
         }
         if (progress.lastChangeAt() != null) {
-            row.accept("Last change", Figures.ago(progress.lastChangeAt()));
+            facts.add("Last change", Figures.ago(progress.lastChangeAt()));
         }
-        SourceLog log = progress.log();
-        if (log != null) {
-            row.accept(log.held() ? "Log held" : "Log unread", amount(log.bytes(), Figures.outlook(log)));
-        }
-        row.accept("Spool", amount(progress.spoolBytes(), Figures.spoolLimit(progress)));
-        row.accept("Queries", String.format(Locale.ROOT, "%,.1f/s on the source", progress.sourceQueriesPerSecond()));
+        Optional.ofNullable(progress.log()).ifPresent(log -> log(facts, log));
+        facts.bytes("Spool", progress.spoolBytes(), Figures.spoolLimit(progress));
+        facts.add("Queries", String.format(Locale.ROOT, "%,.1f/s on the source", progress.sourceQueriesPerSecond()));
     }
 
-    private static String amount(long bytes, String remark) {
-        return Figures.bytes(bytes) + (remark.isEmpty() ? "" : " (" + remark + ")");
+    static void log(Facts facts, SourceLog log) {
+        facts.bytes(log.held() ? "Log held" : "Log unread", log.bytes(), Figures.outlook(log));
     }
 
     private static void targets(Terminal terminal, PipelineStatus status) {
