@@ -2,6 +2,7 @@ package dev.tailrace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.api.CutoverRoutes;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.Routes;
@@ -9,6 +10,10 @@ import dev.tailrace.api.TopologyRoutes;
 import dev.tailrace.api.agents.AgentList;
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.agents.AgentView.Presence;
+import dev.tailrace.api.cutover.Cutover;
+import dev.tailrace.api.cutover.CutoverRequest;
+import dev.tailrace.api.cutover.CutoverStep;
+import dev.tailrace.api.cutover.LastCutover;
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pairs.PairList;
@@ -21,6 +26,7 @@ import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.PipelineSummary;
+import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
 import dev.tailrace.api.relay.LinkTest;
 import dev.tailrace.api.relay.LinkTestRequest;
@@ -321,6 +327,48 @@ class TopologyTest extends ScriptedCommands {
         assertThat(run("pipeline stop copy-back").err())
                 .contains("What is written to reporting from then on is not carried back.")
                 .doesNotContain("afresh");
+    }
+
+    @Test
+    void aReverseThatTakesItsSidesOnTrustAsksFirst() {
+        var plan = new PipelinePlan(List.of(ORDERS), List.of(), List.of(), null, List.of(BROKEN));
+        appliance.on(TopologyRoutes.REVERSE, BACK);
+        appliance.on(
+                Routes.START_PIPELINE,
+                new StartResult(StartResult.Outcome.NEEDS_CONFIRMATION, plan, back(PipelineState.CREATED)));
+
+        assertThat(run("pipeline reverse copy").err())
+                .contains("warning: It broke.", "copy-back has the consequences above.", "[NOT_CONFIRMED]");
+        assertThat(appliance.requests(Routes.START_PIPELINE)).containsExactly(new StartRequest(false));
+    }
+
+    @Test
+    void aCutOverNamesTheWayBackThatItLeaves() {
+        var request = new CutoverRequest(false, false, List.of(), null, null, true);
+        var step = new CutoverStep(CutoverStep.Kind.REVERSE, CutoverStep.Outcome.PASSED, "It streams.");
+        appliance.on(CutoverRoutes.LAST, new LastCutover(null));
+        appliance.on(
+                CutoverRoutes.START,
+                new Cutover(
+                        "1",
+                        Cutover.State.GO,
+                        request,
+                        "ada",
+                        Instant.EPOCH,
+                        Instant.EPOCH,
+                        List.of(step),
+                        List.of(),
+                        null,
+                        List.of(),
+                        "copy-back"));
+
+        assertThat(run("pipeline cutover copy --reverse").err()).contains("changes the source", "[NOT_CONFIRMED]");
+        assertThat(run("pipeline cutover copy --reverse --yes")).isEqualTo(new Outcome(0, """
+                ok    Start the way back: It streams.
+
+                GO: pipeline copy is stopped, and the application can move. Pipeline copy-back carries its writes back.
+                """, ""));
+        assertThat(appliance.requests(CutoverRoutes.START)).containsExactly(request);
     }
 
     private Outcome run(String command) {

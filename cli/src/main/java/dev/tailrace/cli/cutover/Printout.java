@@ -101,9 +101,11 @@ final class Printout {
                     ? "Dry run: nothing stands in the way. Nothing was changed, so do not move the application yet."
                     : "Dry run: no-go.";
         }
-        return go
-                ? "GO: pipeline " + pipeline + " is stopped, and the application can move."
-                : "NO-GO: keep the application on the source.";
+        if (!go) {
+            return "NO-GO: keep the application on the source.";
+        }
+        return "GO: pipeline " + pipeline + " is stopped, and the application can move."
+                + (cutover.reverse() == null ? "" : " Pipeline " + cutover.reverse() + " carries its writes back.");
     }
 
     private static String mark(CutoverStep.Outcome outcome) {

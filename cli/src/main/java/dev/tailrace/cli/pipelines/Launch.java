@@ -131,7 +131,8 @@ public abstract class Launch extends OnPipeline {
             confirmation.require(
                     terminal,
                     filled == 0
-                            ? "Starting pipeline " + pipeline + " begins a new load."
+                            ? "Starting pipeline " + pipeline
+                                    + (isReverse ? " has the consequences above." : " begins a new load.")
                             : "Loading pipeline " + pipeline + " empties " + Figures.count(filled, "target table")
                                     + ".");
             launch(context, appliance, route, pipeline, true);
