@@ -23,6 +23,7 @@ import dev.tailrace.engine.standby.Lease;
 import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.engine.twoway.Scribes;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,6 +83,7 @@ public final class Engine implements AutoCloseable {
                 disk,
                 new Memory(limits.heapBytes(), scheduler),
                 new LoadQueue(limits.concurrentLoads(), scheduler),
+                new Scribes(scheduler),
                 onStateChange);
         planner = new Planner(databases, this::refusals);
         cutovers = new CutoverTasks(databases, scheduler);

@@ -14,9 +14,10 @@ import dev.tailrace.engine.frames.FrameRing;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.memory.Buffers;
 import dev.tailrace.engine.schemas.Blame;
-import dev.tailrace.engine.schemas.Reshaper;
+import dev.tailrace.engine.schemas.Carrier;
 import dev.tailrace.engine.schemas.Sign;
 import dev.tailrace.engine.streams.StreamSession;
+import dev.tailrace.engine.twoway.Tandem;
 import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
@@ -53,13 +54,14 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         }
     }
 
-    /** What an applier works with, whatever its track. */
+    /** What an applier works with, whatever its track. The tandem is present while both directions run. */
     public record Means(
             Function<Moment, LongPredicate> seenAt,
-            Reshaper reshaper,
+            Carrier carrier,
             ApplyMeter meter,
             Buffers buffers,
-            Allowance allowance) {}
+            Allowance allowance,
+            @Nullable Tandem tandem) {}
 
     private record Interlude(Position at, String table, Sign sign, boolean midway) {}
 
@@ -67,7 +69,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
 
     private final Track track;
     private final Errands errands;
-    private final Reshaper reshaper;
+    private final Carrier carrier;
     private final ApplyMeter meter;
     private final FrameReader reader;
     private final Batch batch;
@@ -92,14 +94,22 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
 
         this.track = track;
         this.errands = errands;
-        reshaper = means.reshaper;
+        carrier = means.carrier;
         meter = means.meter;
         reader = new FrameReader(means.allowance);
-        batch = session instanceof StreamSession stream
-                ? new Narration(stream)
-                : new Folding(session, new RowStore(means.buffers, BATCH_BYTES), caution);
+        batch = batchFor(session, means, caution);
         lineup = new Lineup(track, means.seenAt);
         position = track.position();
+    }
+
+    private static Batch batchFor(TargetSession session, Means means, Caution caution) {
+        if (session instanceof StreamSession stream) {
+            return new Narration(stream);
+        }
+        RowStore store = new RowStore(means.buffers, BATCH_BYTES);
+        return means.tandem == null
+                ? new Folding(session, store, caution)
+                : new Crosscurrent(session, means.tandem, store, caution);
     }
 
     /**
@@ -172,6 +182,11 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
     public void origin(String name) {}
 
     @Override
+    public void mark(String text) {
+        batch.mark(text);
+    }
+
+    @Override
     public void layout(int number, TableLayout layout) {
         lineup.layout(number, layout);
     }
@@ -234,6 +249,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         }
         this.position = position;
         inTransaction = false;
+        batch.end(position);
         if (transactions >= caution.batchLimit() || batch.isDue()) {
             commitBatch();
         }
@@ -253,7 +269,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
             return;
         }
         batch.write();
-        track.commit(session, position, staged);
+        batch.commit(position, () -> track.commit(session, position, staged));
         meter.committed(changes);
         caution.committed(transactions);
         forgetBatch();
@@ -293,7 +309,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
         interlude = null;
         TableRecord record = track.table(due.table);
         if (record != null && position.equals(due.at)) {
-            lineup.stage(reshaper.before(session, record, due.sign, position, due.midway));
+            lineup.stage(carrier.before(session, record, due.sign, position, due.midway));
             commitBatch();
         }
     }
@@ -316,7 +332,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
                 suspects.stream().map(track::table).filter(Objects::nonNull).toList();
         Optional<TableRecord> excused =
                 !records.isEmpty() && Blame.isOnTable(fault) && !fault.is(ConnectionFault.PRIVILEGE_MISSING)
-                        ? reshaper.excuse(session, records, fault, position)
+                        ? carrier.excuse(session, records, fault, position)
                         : Optional.empty();
         if (excused.isEmpty()) {
             return refusal;
@@ -349,7 +365,7 @@ public final class Applier implements FrameRing.Stage, ChangeSink, AutoCloseable
             throw interrupt(table, sign, false);
         }
         batch.write();
-        TableRecord altered = reshaper.within(session, record, sign, position);
+        TableRecord altered = carrier.within(session, record, sign, position);
         if (altered == null) {
             throw interrupt(table, sign, true);
         }

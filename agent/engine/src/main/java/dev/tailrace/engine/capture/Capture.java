@@ -45,6 +45,7 @@ public final class Capture {
     private volatile Position quietSince;
     private volatile long movedAt;
     private byte[] unreadRecord = new byte[0];
+    private @Nullable String address;
     private int unsynced;
     private long lastChangeMicros;
     private volatile @Nullable Instant lastChangeAt;
@@ -68,6 +69,12 @@ public final class Capture {
         movedAt = scheduler.nanos();
         clockOffset =
                 ChronoUnit.MICROS.between(Instant.EPOCH, scheduler.now().plusSeconds(skewSeconds)) - movedAt / 1000;
+    }
+
+    /** As {@link FrameWriter#addressedAs}. It is called before anything is read. */
+    public Capture addressedAs(String prefix) {
+        address = prefix;
+        return this;
     }
 
     /**
@@ -213,7 +220,8 @@ public final class Capture {
         FaultException ended = null;
         try (ring) {
             FrameWriter writer = new FrameWriter(
-                    spool.end(), spool.segmentBytes(), ring::publish, position -> quietSince = position);
+                            spool.end(), spool.segmentBytes(), ring::publish, position -> quietSince = position)
+                    .addressedAs(address);
             try {
                 read(from, writer, ring, crew, outdated);
             } catch (FaultException e) {

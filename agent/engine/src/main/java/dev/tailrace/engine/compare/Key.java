@@ -75,7 +75,8 @@ final class Key implements Comparable<Key> {
         return Long.hashCode(hash);
     }
 
-    private Row widen(TableLayout layout) {
+    /** In a row whose other values are absent. */
+    Row widen(TableLayout layout) {
         Row values = values();
         Bytes row = new Bytes(0).putShort(layout.columns().size());
         int next = 0;

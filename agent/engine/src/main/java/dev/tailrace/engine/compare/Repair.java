@@ -43,6 +43,7 @@ final class Repair {
      */
     Repair(Visits visits, String target, TableName table, List<String> keys) {
         Vantage vantage = visits.vantage(target);
+        vantage.requireRepairable();
         TableRecord found = Visits.records(vantage).get(table);
         if (found == null || !found.isStreaming()) {
             throw new FaultException(Visits.notStreaming(vantage, table, found));

@@ -10,6 +10,7 @@ import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.memory.LargeRows;
 import dev.tailrace.engine.rules.Likeness;
 import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.engine.twoway.OwnWrites;
 import dev.tailrace.engine.values.RowMapper;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.Split;
@@ -17,6 +18,7 @@ import dev.tailrace.spi.source.TableReader;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.TargetView;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One state of the source and one of a target, in which some tables are compared one after another. */
@@ -112,6 +115,7 @@ final class Round {
                 Source source = site.source();
                 TableReader reader = source.reader(vantage.maxRowBytes());
                 TargetView view = site.view();
+                OwnWrites ownWrites = site.ownWrites();
                 Alignment alignment = Alignment.open(
                         vantage,
                         crew,
@@ -146,6 +150,7 @@ final class Round {
                         crew,
                         record,
                         table,
+                        ownWrites,
                         new TableCompare(
                                 crew,
                                 table.meaning(),
@@ -198,9 +203,13 @@ final class Round {
         return likeness == null ? expectation : new Expectation.Ruled(expectation, likeness);
     }
 
-    private void judge(Crew crew, TableRecord record, Table table, TableCompare compare) {
+    private void judge(
+            Crew crew, TableRecord record, Table table, @Nullable OwnWrites ownWrites, TableCompare compare) {
         Optional<Verdict> digested = table.verbatim() ? compare.byDigests() : Optional.empty();
         Verdict verdict = digested.orElseGet(() -> compare.byRows(Visits.BUDGET));
+        if (ownWrites != null && !verdict.isEqual()) {
+            verdict = besides(ownWrites, record, verdict);
+        }
         if (!verdict.isEqual()) {
             // Columns are read by name, so DDL on the source since the snapshot may be all there is to it.
             refresh(crew);
@@ -213,6 +222,29 @@ final class Round {
             vantage.vouch(record);
         }
         outcomes.compared(table.meaning(), verdict);
+    }
+
+    /** Leaves unjudged the rows that the target's own users have written meanwhile. */
+    private static Verdict besides(OwnWrites ownWrites, TableRecord record, Verdict verdict) {
+        List<Listing.Mismatch> found = verdict.mismatches();
+        BitSet written = ownWrites.among(
+                record.layout(),
+                record.name(),
+                found.stream()
+                        .map(mismatch -> mismatch.key().widen(record.layout()))
+                        .toList());
+        List<Listing.Mismatch> left = IntStream.range(0, found.size())
+                .filter(index -> !written.get(index))
+                .mapToObj(found::get)
+                .toList();
+        if (left.isEmpty() && verdict.more()) {
+            throw new FaultException(Window.disturbed(record.layout().name(), "was written too much on the target"));
+        }
+        return new Verdict(
+                verdict.sourceRows(),
+                left.isEmpty() ? verdict.sourceRows() : verdict.targetRows(),
+                left,
+                verdict.more());
     }
 
     private void makeWay(Vantage.Site site, String id) {

@@ -8,6 +8,7 @@ import dev.tailrace.engine.memory.LargeRows;
 import dev.tailrace.engine.rules.Rulebook;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.engine.twoway.OwnWrites;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.target.TargetSession;
@@ -52,6 +53,13 @@ public interface Vantage {
      */
     void between(Consumer<TargetSession> errand);
 
+    /**
+     * Makes sure that rows may be written there by what the source has.
+     *
+     * @throws FaultException while both directions run
+     */
+    void requireRepairable();
+
     /** Says that a table was found equal. That ends the doubt which it had in this record, and no later one. */
     void vouch(TableRecord compared);
 
@@ -67,6 +75,10 @@ public interface Vantage {
 
         /** A new one. */
         TargetView view();
+
+        /** A new one, or null unless both directions run. */
+        @Nullable
+        OwnWrites ownWrites();
 
         /** One thread's turns at large rows. */
         LargeRows.Turn turn(String role);

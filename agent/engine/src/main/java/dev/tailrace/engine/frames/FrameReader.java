@@ -81,6 +81,7 @@ public final class FrameReader {
             switch (bytes[offset]) {
                 case Records.BEGIN -> sink.begin(Bytes.getLong(bytes, at), Bytes.getLong(bytes, at + Long.BYTES));
                 case Records.ORIGIN -> sink.origin(text(bytes, at, end));
+                case Records.MARK -> sink.mark(text(bytes, at, end));
                 case Records.LAYOUT ->
                     sink.layout(Bytes.getInt(bytes, at), Stored.read(text(bytes, rest, end), TableLayout.class));
                 case Records.INSERT -> sink.insert(Bytes.getInt(bytes, at), after.wrap(bytes, rest, end - rest));

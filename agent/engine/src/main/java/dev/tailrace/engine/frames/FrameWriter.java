@@ -33,6 +33,9 @@ public final class FrameWriter implements ChangeSink {
     private @Nullable String origin;
     private boolean inTransaction;
     private boolean begun;
+    private boolean changed;
+    private @Nullable String address;
+    private boolean echoes;
     private boolean spansFrames;
 
     private int committedBytes;
@@ -46,13 +49,19 @@ public final class FrameWriter implements ChangeSink {
         this(start, segmentBytes, output, position -> {});
     }
 
-    /** {@code onChange} hears of each transaction that takes room, before the output has its commit. */
+    /** {@code onChange} hears of each transaction that has changes, before the output has its commit. */
     public FrameWriter(Position start, long segmentBytes, Consumer<Frame> output, Consumer<Position> onChange) {
         this.output = output;
         this.onChange = onChange;
         this.segmentBytes = segmentBytes;
         written = start;
         reached = start;
+    }
+
+    /** Has it keep the marks that begin so, and drop all changes that follow one in its transaction. Other marks are dropped. */
+    public FrameWriter addressedAs(@Nullable String prefix) {
+        address = prefix;
+        return this;
     }
 
     /** The last position that is in a frame. */
@@ -103,12 +112,22 @@ public final class FrameWriter implements ChangeSink {
         this.transactionId = transactionId;
         this.commitMicros = commitMicros;
         origin = null;
+        echoes = false;
         inTransaction = true;
     }
 
     @Override
     public void origin(String name) {
         origin = name;
+    }
+
+    @Override
+    public void mark(String text) {
+        if (address != null && text.startsWith(address) && !changed) {
+            echoes = true;
+            open();
+            append(Records.MARK, textBytes(text)).putText(text);
+        }
     }
 
     @Override
@@ -135,6 +154,9 @@ public final class FrameWriter implements ChangeSink {
 
     @Override
     public void truncate(List<Integer> tables) {
+        if (echoes) {
+            return;
+        }
         tables.forEach(this::introduce);
         Bytes body = append(Records.TRUNCATE, tables.size() * Integer.BYTES);
         tables.forEach(body::putInt);
@@ -142,6 +164,9 @@ public final class FrameWriter implements ChangeSink {
 
     @Override
     public void alter(int table, String how) {
+        if (echoes) {
+            return;
+        }
         introduce(table);
         append(Records.ALTER, Integer.BYTES + textBytes(how)).putInt(table).putText(how);
     }
@@ -155,14 +180,20 @@ public final class FrameWriter implements ChangeSink {
             throw new IllegalStateException("The source sent a transaction at " + position + " after " + reached);
         }
         if (begun) {
+            if (changed) {
+                lastChangeMicros = commitMicros;
+                onChange.accept(position);
+            }
             begun = false;
-            lastChangeMicros = commitMicros;
-            onChange.accept(position);
+            changed = false;
             writeCommit();
         }
     }
 
     private void change(byte kind, int table, @Nullable Row before, Row row) {
+        if (echoes) {
+            return;
+        }
         introduce(table);
         int beforeLength = before == null ? 0 : before.length();
         int length = Math.addExact((kind == Records.UPDATE ? 2 : 1) * Integer.BYTES + beforeLength, row.length());
@@ -219,8 +250,7 @@ public final class FrameWriter implements ChangeSink {
         }
     }
 
-    /** Writes what must come before a change of this table. */
-    private void introduce(int table) {
+    private void open() {
         if (!begun) {
             begun = true;
             append(Records.BEGIN, 2 * Long.BYTES).putLong(transactionId).putLong(commitMicros);
@@ -228,6 +258,12 @@ public final class FrameWriter implements ChangeSink {
                 append(Records.ORIGIN, textBytes(origin)).putText(origin);
             }
         }
+    }
+
+    /** Writes what must come before a change of this table. */
+    private void introduce(int table) {
+        open();
+        changed = true;
         if (!announced.get(table)) {
             announced.set(table);
             String layout = Stored.write(requireNonNull(layouts.get(table), "a change came before its layout"));

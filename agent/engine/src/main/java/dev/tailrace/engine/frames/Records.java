@@ -8,6 +8,7 @@ import dev.tailrace.spi.changes.Bytes;
  * <pre>
  * BEGIN     transaction id: i64 | commit time: i64
  * ORIGIN    name: text
+ * MARK      text
  * LAYOUT    table: i32 | layout as JSON: text
  * INSERT    table: i32 | row
  * UPDATE    table: i32 | length of the old row, or 0: i32 | old row | row
@@ -23,6 +24,7 @@ import dev.tailrace.spi.changes.Bytes;
 final class Records {
     static final byte BEGIN = 'B';
     static final byte ORIGIN = 'O';
+    static final byte MARK = 'M';
     static final byte LAYOUT = 'L';
     static final byte INSERT = 'I';
     static final byte UPDATE = 'U';

@@ -12,6 +12,7 @@ import dev.tailrace.engine.apply.SideTrack;
 import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
 import dev.tailrace.engine.memory.LargeRows;
+import dev.tailrace.engine.plan.Placements;
 import dev.tailrace.engine.roster.Chore;
 import dev.tailrace.engine.roster.Orders;
 import dev.tailrace.engine.roster.Roster;
@@ -218,6 +219,7 @@ final class Keeper {
     }
 
     private void copy(Set<TableName> tables) {
+        BothWays.requireAbsent(station.attempt().assignment(), "A copy of " + Placements.list(List.copyOf(tables)));
         AtomicReference<TableName> culprit = new AtomicReference<>();
         Predicate<TableRecord> covers = table -> table.isApart() && tables.contains(table.source());
         Fault fault = station.attempt().apart(part -> {
@@ -280,6 +282,8 @@ final class Keeper {
     }
 
     private void join(Set<TableName> tables) {
+        BothWays.requireAbsent(
+                station.attempt().assignment(), "Catching up with " + Placements.list(List.copyOf(tables)));
         Lane.Shared shared = station.shared();
         station.moments().forEach(shared.capture()::want);
         SideTrack track = new SideTrack(

@@ -4,6 +4,7 @@ import dev.tailrace.api.faults.CompareFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.api.reverse.ConflictCounts;
 import dev.tailrace.api.rules.DryRunCounts;
 import dev.tailrace.engine.apply.Applier;
 import dev.tailrace.engine.apply.ApplyMeter;
@@ -149,7 +150,15 @@ final class Lane {
 
     @Nullable
     Fault trouble() {
-        return leg.trouble();
+        Fault waited = waitingForPartner();
+        return waited == null ? leg.trouble() : waited;
+    }
+
+    /** Null unless both directions run. */
+    @Nullable
+    ConflictCounts conflicts() {
+        BothWays both = bothWays();
+        return both == null ? null : both.tandem().conflicts();
     }
 
     /** What it has stopped at, or else is waiting out. */
@@ -187,7 +196,11 @@ final class Lane {
     boolean isDraining() {
         Claim known = claim;
         boolean copied = known == null || !awaitsFirstCopy(known.state());
-        return !hasTried() || (connected && copied && position().isBefore(shared.spool.end()));
+        return !hasTried()
+                || (connected
+                        && copied
+                        && waitingForPartner() == null
+                        && position().isBefore(shared.spool.end()));
     }
 
     /** Waits for a while for the first load to be over and the stream at a position, and returns whether that is so. */
@@ -298,6 +311,16 @@ final class Lane {
                         : isLoading() ? " is still loading." : " is not streaming yet."));
     }
 
+    private @Nullable BothWays bothWays() {
+        Claim known = claim;
+        return known == null ? null : known.station.bothWays();
+    }
+
+    private @Nullable Fault waitingForPartner() {
+        BothWays both = bothWays();
+        return both == null ? null : both.waitingFor();
+    }
+
     private void connect(Attempt attempt) {
         serving = attempt;
         try {
@@ -374,6 +397,7 @@ final class Lane {
             }
         }
         if (!crew.isStopping()) {
+            station.meetPartner(session);
             try (LargeRows.Turn turn = attempt.turn("target-" + index);
                     Applier applier = new Applier(
                             session, new MainTrack(state), station.errands(), station.means(applyMeter, turn))) {
@@ -408,6 +432,7 @@ final class Lane {
 
     private boolean load(Station station, TargetSession session) {
         Attempt attempt = station.attempt();
+        BothWays.requireAbsent(attempt.assignment(), "A load");
         shared.holding.turn().await(attempt.crew());
         Source source = station.sourceFor(attempt);
         source.expect(station.state().position());

@@ -10,6 +10,7 @@ import dev.tailrace.engine.memory.LargeRows;
 import dev.tailrace.engine.rules.Rulebook;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.threads.Crew;
+import dev.tailrace.engine.twoway.OwnWrites;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.target.TargetSession;
@@ -36,6 +37,12 @@ record Lookout(Station station, Keeper keeper) implements Vantage {
                     .view(
                             station.tenure(),
                             station.holding().surroundings().limits().maxRowBytes());
+        }
+
+        @Override
+        public @Nullable OwnWrites ownWrites() {
+            BothWays both = station.bothWays();
+            return both == null ? null : both.ownWrites(part.crew());
         }
 
         @Override
@@ -99,6 +106,11 @@ record Lookout(Station station, Keeper keeper) implements Vantage {
     @Override
     public void between(Consumer<TargetSession> errand) {
         station.errands().run(errand);
+    }
+
+    @Override
+    public void requireRepairable() {
+        BothWays.requireAbsent(station.attempt().assignment(), "A repair");
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.tailrace.engine.pipelines;
 
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.reverse.Partner;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.engine.ledger.TableRecord;
@@ -93,7 +94,7 @@ final class Opening {
                 .toList();
         String baseline = null;
         if (!fresh.isEmpty()) {
-            holding.turn().await(attempt.crew());
+            awaitTurn();
             // The wait may have been long, and a later start elsewhere would have a hold of the same name.
             sessions.forEach(session -> session.ledger().claim());
             holding.folder().deleteSpool();
@@ -112,6 +113,22 @@ final class Opening {
         if (!begun) {
             watch.keep(PipelineFolder.Stage.BEGUN, identity, watched(ledgers.values()), baseline);
         }
+    }
+
+    /** A way back copies nothing, and so takes no place among the agent's loads. */
+    private void awaitTurn() {
+        Partner partner = assignment.pipeline().partner();
+        if (!adopts()) {
+            BothWays.requireAbsent(assignment, "A load");
+            holding.turn().await(attempt.crew());
+        } else if (partner != null) {
+            BothWays.awaitPartner(attempt, holding, partner);
+        }
+    }
+
+    /** Whether the target is taken to have the source's rows already. */
+    private boolean adopts() {
+        return assignment.pipeline().spec().reverse() != null && !assignment.dryRun();
     }
 
     /** Returns the baseline of the hold, when it took one. */
@@ -170,6 +187,7 @@ final class Opening {
                     Placements.of(tables, rules, targets.get(index).catalog().naming());
             List<Ledger.Entry> entries = IntStream.range(0, tables.size())
                     .mapToObj(at -> TableRecord.waiting(placements.get(at).target(), Shape.of(tables.get(at)), obeyed))
+                    .map(table -> adopts() ? table.joined() : table)
                     .map(table -> table.ruledBy(rules.ruling(table.source())).entry())
                     .toList();
             Ledger.Contents contents = new Ledger.Contents(identity, start, entries, Map.of());
@@ -179,11 +197,17 @@ final class Opening {
                     .review(destinations.tenure(index).pipelineId(), placements);
             admit(index, found);
             TargetSession session = sessions.get(index);
-            if (!found.holdingRows().isEmpty()) {
-                journal.info("Emptying " + Placements.list(found.holdingRows()) + " on " + name(index) + ".");
-                session.empty(found.holdingRows());
+            if (adopts()) {
+                // A beginning with the tables would take them from any pipeline that once loaded them, and empty them.
+                session.ledger().begin(new Ledger.Contents(identity, start, List.of(), Map.of()));
+                entries.forEach(session.ledger()::put);
+            } else {
+                if (!found.holdingRows().isEmpty()) {
+                    journal.info("Emptying " + Placements.list(found.holdingRows()) + " on " + name(index) + ".");
+                    session.empty(found.holdingRows());
+                }
+                session.ledger().begin(contents);
             }
-            session.ledger().begin(contents);
             if (session instanceof StreamSession stream) {
                 IntStream.range(0, tables.size())
                         .forEach(at -> stream.define(placements.get(at).target(), tables.get(at)));
@@ -191,13 +215,13 @@ final class Opening {
             session.commit();
             ledgers.put(index, contents);
         }
-        journal.info("Loading " + tables.size() + (tables.size() == 1 ? " table" : " tables") + ", and capturing from "
-                + source.describe(start) + ".");
+        journal.info((adopts() ? "Taking as they are " : "Loading ") + tables.size()
+                + (tables.size() == 1 ? " table" : " tables") + ", and capturing from " + source.describe(start) + ".");
         return baseline;
     }
 
     private void admit(int index, TargetCatalog.Review review) {
-        TargetReview.admit(review, name(index), assignment.emptyTargets());
+        TargetReview.admit(review, name(index), assignment.emptyTargets() || adopts());
     }
 
     /** Every table that a ledger has, as the one that has obeyed the latest order for it knows it. */

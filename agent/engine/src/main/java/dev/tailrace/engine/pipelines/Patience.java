@@ -38,6 +38,7 @@ final class Patience {
             RelayFault.RELAY_LINK_DOWN,
             RelayFault.RELAY_EPOCH_REFUSED,
             ReverseFault.PARTNER_AWAY,
+            ReverseFault.BOTH_WAYS_SCHEMA_DIFFERS,
             PipelineFault.LARGE_ROW_GAVE_WAY);
 
     private static final List<FaultCode> REFUSING =

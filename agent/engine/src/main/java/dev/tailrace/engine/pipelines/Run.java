@@ -19,6 +19,7 @@ import dev.tailrace.engine.health.Warnings;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.engine.twoway.Postmark;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.Source;
 import java.util.Collections;
@@ -66,11 +67,12 @@ final class Run {
         marks = holding.marks();
         Scheduler scheduler = crew.scheduler();
         capture = new Capture(
-                spool,
-                scheduler,
-                holding.surroundings().memory().buffers(),
-                marks.skewSeconds(),
-                holding.stillness()::stir);
+                        spool,
+                        scheduler,
+                        holding.surroundings().memory().buffers(),
+                        marks.skewSeconds(),
+                        holding.stillness()::stir)
+                .addressedAs(Postmark.address(attempt.assignment().pipeline().id()));
         intake = new Intake(attempt, holding, note.source(), spool, capture);
         Lane.Shared shared = new Lane.Shared(attempt, holding, note.source(), intake, capture, spool);
         lanes = IntStream.range(0, attempt.assignment().pipeline().targets().size())
@@ -223,7 +225,9 @@ final class Run {
                                 holding.guard().warnings(),
                                 warnings.all())
                         .flatMap(List::stream)
-                        .toList());
+                        .toList(),
+                0,
+                lanes.get(0).conflicts());
     }
 
     void close() {

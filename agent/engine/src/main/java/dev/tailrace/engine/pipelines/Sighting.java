@@ -117,7 +117,7 @@ final class Sighting {
                     .get(table.source()))) {
                 return false;
             }
-            next = station.reshaper().sighted(session, table, today, state.position());
+            next = station.carrier().sighted(session, table, today, state.position());
         }
         next = next.isFollowing() ? next.stale(Standing.Recopy.AT_ONCE) : next;
         if (!next.equals(table)) {

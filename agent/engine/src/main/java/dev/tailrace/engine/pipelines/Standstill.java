@@ -38,7 +38,9 @@ final class Standstill {
                 log,
                 last.targets().stream().map(Standstill::halted).toList(),
                 meter.perSecond(),
-                warnings);
+                warnings,
+                last.backlogBytes(),
+                last.conflicts());
     }
 
     private static TargetProgress halted(TargetProgress target) {

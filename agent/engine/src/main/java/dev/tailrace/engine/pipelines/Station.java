@@ -1,7 +1,9 @@
 package dev.tailrace.engine.pipelines;
 
+import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.reverse.Partner;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.apply.Applier;
 import dev.tailrace.engine.apply.ApplyMeter;
@@ -13,8 +15,11 @@ import dev.tailrace.engine.ledger.TargetState;
 import dev.tailrace.engine.load.Load;
 import dev.tailrace.engine.load.LoadMeter;
 import dev.tailrace.engine.load.Mend;
+import dev.tailrace.engine.plan.Placements;
 import dev.tailrace.engine.rules.Rulebook;
+import dev.tailrace.engine.schemas.Carrier;
 import dev.tailrace.engine.schemas.Chronicle;
+import dev.tailrace.engine.schemas.Follower;
 import dev.tailrace.engine.schemas.Historian;
 import dev.tailrace.engine.schemas.Reshaper;
 import dev.tailrace.engine.schemas.Sign;
@@ -30,15 +35,18 @@ import dev.tailrace.spi.tables.Shape;
 import dev.tailrace.spi.tables.TableDefinition;
 import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.Target;
+import dev.tailrace.spi.target.TargetCatalog;
 import dev.tailrace.spi.target.TargetSession;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One target for as long as it stays connected: what its applier, and all that works beside that, have in common. */
 final class Station implements Historian {
@@ -56,6 +64,8 @@ final class Station implements Historian {
     private final Errands errands;
     private final Chronicle chronicle;
     private final Reshaper reshaper;
+    private final Carrier carrier;
+    private volatile @Nullable BothWays bothWays;
     private final List<Consumer<String>> readers = new CopyOnWriteArrayList<>();
 
     Station(
@@ -79,6 +89,9 @@ final class Station implements Historian {
         errands = new Errands(scheduler, shared.spool()::wake);
         attempt.ends().onClose(errands::close);
         reshaper = new Reshaper(this, chronicle, rules(), this::makeWay);
+        carrier = attempt.assignment().pipeline().partner() == null
+                ? reshaper
+                : new Follower(reshaper, this, chronicle, this::misfit);
     }
 
     int index() {
@@ -139,18 +152,36 @@ final class Station implements Historian {
         return reshaper;
     }
 
+    Carrier carrier() {
+        return carrier;
+    }
+
+    /** Present once {@link #meetPartner} has found that there is one. */
+    @Nullable
+    BothWays bothWays() {
+        return bothWays;
+    }
+
+    /** Before the stream begins. */
+    void meetPartner(TargetSession session) {
+        Partner partner = attempt.assignment().pipeline().partner();
+        bothWays = partner == null ? null : new BothWays(this, partner, session);
+    }
+
     /** A new one that ends with a part of the attempt, and is known to be the database that was loaded. */
     Source sourceFor(Attempt part) {
         return part.ends().verified(part.ends().source(), shared.identity());
     }
 
     Applier.Means means(ApplyMeter applyMeter, Allowance allowance) {
+        BothWays both = bothWays;
         return new Applier.Means(
                 source::seenAt,
-                reshaper,
+                carrier,
                 applyMeter,
                 holding().surroundings().memory().buffers(),
-                allowance);
+                allowance,
+                both == null ? null : both.tandem());
     }
 
     @Override
@@ -243,6 +274,18 @@ final class Station implements Historian {
                 holding().journal()::info,
                 onFailure);
         return new Load(scope, part.crew()).run();
+    }
+
+    private Optional<Fault> misfit(TableDefinition table) {
+        TargetCatalog catalog = target.catalog();
+        return catalog
+                .review(tenure().pipelineId(), Placements.of(List.of(table), rules(), catalog.naming()))
+                .problems()
+                .stream()
+                .filter(Check::blocks)
+                .map(Check::fault)
+                .filter(Objects::nonNull)
+                .findFirst();
     }
 
     /** A stream takes one range at a time. */

@@ -6,6 +6,7 @@ import dev.tailrace.engine.plan.Databases;
 import dev.tailrace.engine.spool.Volume;
 import dev.tailrace.engine.stored.Disk;
 import dev.tailrace.engine.threads.Scheduler;
+import dev.tailrace.engine.twoway.Scribes;
 import java.nio.file.Path;
 import javax.crypto.SecretKey;
 
@@ -19,6 +20,7 @@ public record Surroundings(
         Disk disk,
         Memory memory,
         LoadQueue loads,
+        Scribes scribes,
         Runnable onStateChange) {
     public Volume volume() {
         return new Volume(disk, folder);

@@ -22,6 +22,7 @@ import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.api.work.ResolvedPipeline;
 import dev.tailrace.engine.rules.Rulebook;
+import dev.tailrace.engine.twoway.Fitness;
 import dev.tailrace.spi.source.LogFiles;
 import dev.tailrace.spi.source.Source;
 import dev.tailrace.spi.source.SourceCatalog;
@@ -106,6 +107,9 @@ public final class Planner {
             tables = catalog.describe(choose(pipeline.spec(), catalog.tables(), problems));
             review = new TargetReview(pipeline, found.identity(), tables);
             judgeRules(pipeline, catalog, tables, true, problems);
+            if (pipeline.partner() != null) {
+                Fitness.problems(pipeline, databases, catalog, tables).forEach(problems::add);
+            }
         } catch (FaultException e) {
             problems.add(pipeline.source(), e.fault());
         }
@@ -303,7 +307,7 @@ public final class Planner {
                         connection.name(),
                         found.missing(),
                         found.statements(),
-                        found.holdingRows(),
+                        pipeline.spec().reverse() == null ? found.holdingRows() : List.of(),
                         found.epoch(),
                         review.written(index));
             }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Alters one target's tables. Each method returns the table's next record, which the caller commits on the same session. Unless a
  * method says otherwise, that session holds nothing when it is called.
  */
-public final class Reshaper {
+public final class Reshaper implements Carrier {
     private final Historian historian;
     private final Chronicle chronicle;
     private final Rulebook rules;
@@ -47,12 +47,7 @@ public final class Reshaper {
         this.beforeAltering = beforeAltering;
     }
 
-    /**
-     * Carries a change before the transaction that follows a position.
-     *
-     * @param midway whether that transaction also has rows of the table from before the change, which could then not be written
-     * @throws FaultException when the change cannot be carried
-     */
+    @Override
     public TableRecord before(TargetSession session, TableRecord was, Sign sign, Position at, boolean midway) {
         Evolution evolution;
         try {
@@ -89,11 +84,7 @@ public final class Reshaper {
         }
     }
 
-    /**
-     * Carries a change inside the open transaction, whose rows so far have been written.
-     *
-     * @return null where that is not possible, and then the transaction must be rolled back
-     */
+    @Override
     public @Nullable TableRecord within(TargetSession session, TableRecord table, Sign sign, Position at) {
         try {
             return explain(table, sign) instanceof Evolution.Reshaped change
@@ -150,7 +141,7 @@ public final class Reshaper {
                                 "Compare the table, or resync it."));
     }
 
-    /** Carries what the catalog had at a time that the stream has passed. The table is as the catalog has it, or no longer streams. */
+    @Override
     public TableRecord sighted(TargetSession session, TableRecord was, TableDefinition today, Position at) {
         TableRecord table = was;
         if (differs(was, today)) {
@@ -191,10 +182,7 @@ public final class Reshaper {
         }
     }
 
-    /**
-     * Looks for a cause in the tables of a transaction that the target has refused: a doubt, or a column that takes NULL now. It deals
-     * with one table at a time.
-     */
+    @Override
     public Optional<TableRecord> excuse(TargetSession session, List<TableRecord> tables, Fault refusal, Position at) {
         for (TableRecord table : tables) {
             Fault doubt = table.standing().doubt();
@@ -303,7 +291,7 @@ public final class Reshaper {
     }
 
     /** Whatever comes of a layout, the table's rows in that layout raise no question again. */
-    private Evolution explain(TableRecord table, Sign sign) {
+    Evolution explain(TableRecord table, Sign sign) {
         Evolution evolution = historian.explain(table.shape(), sign);
         if (!(sign instanceof Sign.Layout shown)) {
             return evolution;

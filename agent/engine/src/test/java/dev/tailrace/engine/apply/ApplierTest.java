@@ -328,7 +328,8 @@ class ApplierTest {
                                 id -> {}),
                         new ApplyMeter(),
                         buffers,
-                        Allowance.UNSHARED));
+                        Allowance.UNSHARED,
+                        null));
         while (true) {
             try {
                 Position after = state.position();

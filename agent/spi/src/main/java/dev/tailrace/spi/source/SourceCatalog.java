@@ -59,4 +59,9 @@ public interface SourceCatalog {
     default List<Check> wholeRows(Map<TableName, Set<String>> needed) {
         return List.of();
     }
+
+    /** The same for all values of every row, the old ones of deletes and updates included. Each answer is a failure. */
+    default List<Check> wholeOldRows(List<TableName> tables) {
+        return List.of();
+    }
 }

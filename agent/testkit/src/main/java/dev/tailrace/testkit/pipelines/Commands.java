@@ -32,10 +32,14 @@ final class Commands {
         orders.clear();
         targets.clear();
         dryRun = false;
-        plan.targets().forEach(target -> epoch = Math.max(epoch, target.epoch()));
-        load = ++epoch;
+        epoch = nextLoad(plan);
+        load = epoch;
         this.emptyTargets = emptyTargets;
         aim(Assignment.Goal.RUN);
+    }
+
+    long nextLoad(PipelinePlan plan) {
+        return plan.targets().stream().mapToLong(PipelinePlan.TargetPlan::epoch).reduce(epoch, Math::max) + 1;
     }
 
     void beginDryRun(PipelinePlan plan) {

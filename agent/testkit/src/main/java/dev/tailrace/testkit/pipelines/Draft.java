@@ -6,6 +6,8 @@ import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.ValueMappings;
+import dev.tailrace.api.reverse.Partner;
+import dev.tailrace.api.reverse.Reverse;
 import dev.tailrace.api.work.ResolvedPipeline;
 import dev.tailrace.testkit.sql.Connectable;
 import dev.tailrace.testkit.sql.Database;
@@ -42,8 +44,14 @@ final class Draft {
     @Nullable
     CompareSettings compare;
 
+    @Nullable
+    Reverse reverse;
+
+    @Nullable
+    Partner partner;
+
     private final String id;
-    private final Database source;
+    final Database source;
 
     Draft(String id, Database source, List<Connectable> first) {
         this.id = id;
@@ -68,8 +76,15 @@ final class Draft {
                 null,
                 compare,
                 null,
-                null);
+                reverse);
         return new ResolvedPipeline(
-                id, spec, source.connectionSpec("source"), connections, broker, new Secret(TestPipeline.MASK_KEY));
+                id,
+                spec,
+                source.connectionSpec("source"),
+                connections,
+                broker,
+                new Secret(TestPipeline.MASK_KEY),
+                null,
+                partner);
     }
 }

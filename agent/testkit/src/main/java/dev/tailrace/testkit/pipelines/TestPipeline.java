@@ -24,6 +24,8 @@ import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.pipelines.TargetProgress;
 import dev.tailrace.api.pipelines.ValueMappings;
+import dev.tailrace.api.reverse.Partner;
+import dev.tailrace.api.reverse.Reverse;
 import dev.tailrace.api.rules.NameCase;
 import dev.tailrace.api.rules.RuleReview;
 import dev.tailrace.api.rules.TableRule;
@@ -128,6 +130,32 @@ public final class TestPipeline {
     /** Begins a load that writes nothing. It does not wait. */
     public TestPipeline dryRun() {
         return tell(told -> told.beginDryRun(plan()));
+    }
+
+    /** Defines the way back from this pipeline's target, to run one way. */
+    public TestPipeline reverse(Database target) {
+        TestPipeline back = agent.pipeline(target, draft.source);
+        back.draft.reverse = new Reverse("test", null, null);
+        return back;
+    }
+
+    /**
+     * Makes this way back the partner of a pipeline that runs, from its own next load on.
+     *
+     * @param wins whether its source wins where the commit times do not decide
+     */
+    public TestPipeline beside(TestPipeline forth, boolean byCommitTime, boolean wins) {
+        long since = commands.nextLoad(plan());
+        draft.partner = new Partner(forth.id, "forth", since, byCommitTime, wins);
+        forth.draft.partner = new Partner(id, "back", since, byCommitTime, !wins);
+        forth.tell(told -> {});
+        return this;
+    }
+
+    /** Has it run one way again. */
+    public TestPipeline alone() {
+        draft.partner = null;
+        return tell(told -> {});
     }
 
     /** Creates the tables of another target, and has it join the load. It does not wait. */

@@ -32,9 +32,9 @@ public enum ReverseFault implements FaultCode {
             "A change is applied only once the target's own writes are known, and the pipeline that reads those is not doing so.",
             "Start that pipeline, or mend its fault. This one then goes on by itself."),
     BOTH_WAYS_SCHEMA_DIFFERS(
-            Recovery.OPERATOR,
+            Recovery.TRANSIENT,
             "While both directions run, Tailrace alters no table, and one side has been altered without the other.",
-            "Make the same change on the other side, and start the pipeline."),
+            "Make the same change on the other side. The pipeline then goes on by itself."),
     TRUNCATE_CONFLICTS(
             Recovery.OPERATOR,
             "One side truncated a table while the other wrote to it. No policy for single rows settles that.",

@@ -101,6 +101,18 @@ public final class PostgresSourceCatalog implements SourceCatalog {
         });
     }
 
+    @Override
+    public List<Check> wholeOldRows(List<TableName> tables) {
+        Set<TableName> wanted = Set.copyOf(tables);
+        return CatalogView.read(
+                connections,
+                "looking at replica identities",
+                view -> Relations.in(view).offered().stream()
+                        .filter(table -> wanted.contains(table.name()))
+                        .flatMap(table -> ReplicaIdentity.unlessFull(table).stream())
+                        .toList());
+    }
+
     private static Refusals refusals(CatalogView view, List<Relation> tables) throws SQLException {
         return new Refusals(Types.of(view, tables, List.of()), view.user());
     }

@@ -1,5 +1,8 @@
 package dev.tailrace.postgres.catalog;
 
+import dev.tailrace.api.engines.Check;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.RuleFault;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.connectors.jdbc.Refusal;
 import dev.tailrace.connectors.jdbc.Wording;
@@ -8,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** What the log says of the row that an update or a delete means. */
 public final class ReplicaIdentity {
@@ -131,5 +135,21 @@ public final class ReplicaIdentity {
                             : "USING INDEX " + Sql.quote(usable.get().name()));
         }
         return alter + (virtual ? " ADD PRIMARY KEY (<columns>), REPLICA IDENTITY DEFAULT" : " REPLICA IDENTITY FULL");
+    }
+
+    /** The failure of a table whose log lacks values of old rows. */
+    static Optional<Check> unlessFull(Relation table) {
+        String[] statements = Stream.concat(Stream.of(table), table.leaves().stream())
+                .filter(each -> !isFull(each))
+                .map(each -> "ALTER TABLE " + Sql.quote(each.name()) + " REPLICA IDENTITY FULL")
+                .distinct()
+                .toArray(String[]::new);
+        Fault fault = RuleFault.WHOLE_ROWS_NEEDED.fault(
+                "Table " + table.name()
+                        + " needs REPLICA IDENTITY FULL, since both directions settle a conflict by whole rows.",
+                "Run the statement on that database.");
+        return statements.length == 0
+                ? Optional.empty()
+                : Optional.of(Check.failed("Table " + table.name(), fault, statements));
     }
 }

@@ -1,0 +1,28 @@
+package dev.tailrace.engine.apply;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tailrace.engine.twoway.Tandem;
+import dev.tailrace.spi.changes.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps every change of a table, since each is judged against the target's own writes. Its batch writes them. */
+record JudgedFold(Tandem.Entrance entrance, RowStore store) implements Fold {
+    @Override
+    public void insert(Row row) {
+        entrance.insert(row, store.add(row));
+    }
+
+    @Override
+    public void update(@Nullable Row before, Row after) {
+        entrance.update(before, () -> store.add(requireNonNull(before)), after, store.add(after));
+    }
+
+    @Override
+    public void delete(Row before) {
+        entrance.delete(before, store.add(before));
+    }
+
+    @Override
+    public void write() {}
+}
