@@ -16,6 +16,8 @@ public interface Crossing {
     /** The length of a {@link Version#key}. */
     int KEY_BYTES = 16;
 
+    int MAX_MARK_CHARACTERS = 60_000;
+
     /** Creates what is missing of its tables, and commits. It is called after a claim, with nothing else to commit. */
     void prepare();
 
@@ -23,7 +25,7 @@ public interface Crossing {
      * Puts a mark into the database's log, which every stream of that database gives as {@link ChangeSink#mark} at this place in the
      * transaction. It waits for no other session, leaves no row, and makes the commit one that a stream sees at once.
      *
-     * @param text at most 60,000 characters of ASCII
+     * @param text ASCII, of at most {@link #MAX_MARK_CHARACTERS}
      */
     void mark(String text);
 

@@ -23,13 +23,20 @@ final class Recording implements ChangeSink {
 
     private final Map<Integer, TableLayout> layouts = new HashMap<>();
     private final List<Transaction> transactions = new ArrayList<>();
+    private final @Nullable String tag;
     private Position position;
     private @Nullable List<String> open;
     private long transactionId;
     private long commitMicros;
 
     Recording(Position from) {
+        this(from, null);
+    }
+
+    /** A server's log may have other tests' marks, so only those that begin with the tag are noted, without it. */
+    Recording(Position from, @Nullable String tag) {
         position = from;
+        this.tag = tag;
     }
 
     /** Polls until the stream has reached a position. */
@@ -73,6 +80,14 @@ final class Recording implements ChangeSink {
     @Override
     public void origin(String name) {
         note("origin " + name);
+    }
+
+    @Override
+    public void mark(String text) {
+        requireNonNull(open, "A mark came outside a transaction.");
+        if (tag != null && text.startsWith(tag)) {
+            note("mark " + text.substring(tag.length()));
+        }
     }
 
     @Override

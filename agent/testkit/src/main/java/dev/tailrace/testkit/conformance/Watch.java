@@ -33,6 +33,11 @@ record Watch(Source source, Tenure tenure, List<TableLayout> tables, Position st
         return tables.get(0);
     }
 
+    /** The text of a mark that a reading of this watch notes. */
+    String tagged(String mark) {
+        return tenure.pipelineId() + mark;
+    }
+
     Recording read() {
         return readFrom(start);
     }
@@ -40,7 +45,7 @@ record Watch(Source source, Tenure tenure, List<TableLayout> tables, Position st
     Recording readFrom(Position from) {
         Position end = source.endOfLog();
         try (ChangeStream stream = source.stream(tenure, from, tables, MAX_ROW_BYTES)) {
-            return new Recording(from).readTo(stream, end);
+            return new Recording(from, tenure.pipelineId()).readTo(stream, end);
         }
     }
 

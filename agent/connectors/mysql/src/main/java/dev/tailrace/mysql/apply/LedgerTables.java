@@ -3,6 +3,8 @@ package dev.tailrace.mysql.apply;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.mysql.connection.MysqlConnection;
 import dev.tailrace.mysql.connection.Sql;
+import dev.tailrace.mysql.rows.Marks;
+import dev.tailrace.spi.target.Crossing;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +27,34 @@ final class LedgerTables {
             TABLE
                     + "`range` INT NOT NULL, `rows` BIGINT NOT NULL, PRIMARY KEY (pipeline, table_schema, table_name, `range`)");
 
+    /** Only a database that is written from both sides has these. */
+    private static final Map<String, String> CROSSING = Map.of(
+            Marks.TABLE,
+            Marks.COLUMNS,
+            "tailrace_notes",
+            PIPELINE + "note LONGTEXT NOT NULL, PRIMARY KEY (pipeline)",
+            "tailrace_versions",
+            PIPELINE
+                    + "`key` BINARY(16) NOT NULL, position BLOB NOT NULL, commit_micros BIGINT NOT NULL, `change` VARCHAR(6) NOT NULL,"
+                    + " PRIMARY KEY (pipeline, `key`), KEY by_position (pipeline, `position`(16))",
+            "tailrace_conflicts",
+            "id BIGINT AUTO_INCREMENT PRIMARY KEY, recorded_at DATETIME(6) NOT NULL, pipeline TEXT NOT NULL, table_schema VARCHAR(64) NOT NULL,"
+                    + " table_name VARCHAR(64) NOT NULL, row_key MEDIUMTEXT NOT NULL, incoming_change VARCHAR(6) NOT NULL, incoming_at DATETIME(6) NOT NULL,"
+                    + " local_change VARCHAR(6) NOT NULL, local_at DATETIME(6) NOT NULL, winner VARCHAR(8) NOT NULL, incoming_row LONGTEXT");
+
     private LedgerTables() {}
 
     /** Creates those that are missing. Each creation commits by itself, so the format comes first and any may be repeated. */
     static void ensure(MysqlConnection connection) throws SQLException {
+        ensure(connection, TABLES);
+    }
+
+    /** The same for the tables of a {@link Crossing}. */
+    static void ensureCrossing(MysqlConnection connection) throws SQLException {
+        ensure(connection, CROSSING);
+    }
+
+    private static void ensure(MysqlConnection connection, Map<String, String> tables) throws SQLException {
         List<String> present = Sql.list(connection, "SHOW TABLES LIKE 'tailrace\\_%'", row -> row.getString(1));
         if (!present.contains("tailrace_format")) {
             create(connection, "tailrace_format", "version INT PRIMARY KEY");
@@ -42,7 +68,7 @@ final class LedgerTables {
             Sql.execute(connection, "INSERT IGNORE INTO tailrace_format VALUES (" + FORMAT + ")");
         }
         Sql.execute(connection, "COMMIT");
-        for (Map.Entry<String, String> table : TABLES.entrySet()) {
+        for (Map.Entry<String, String> table : tables.entrySet()) {
             if (!present.contains(table.getKey())) {
                 create(connection, table.getKey(), table.getValue());
             }

@@ -7,6 +7,7 @@ import dev.tailrace.mysql.connection.Sql;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.tables.Reshape;
 import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.spi.target.Crossing;
 import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.TableWriter;
 import dev.tailrace.spi.target.TargetSession;
@@ -14,6 +15,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** A session that is always in a transaction, and but for {@link #alter} runs nothing that the server would commit by itself. */
@@ -21,6 +23,7 @@ public final class MysqlSession implements TargetSession {
     private final MysqlConnection connection;
     private final Conversation conversation;
     private final MysqlLedger ledger;
+    private final Crossing crossing;
     private final Repertoires repertoires;
     private final Bulk bulk;
     private final Stage stage;
@@ -43,6 +46,7 @@ public final class MysqlSession implements TargetSession {
         turns = new Turns(conversation, withDeletedRows);
         ledger = new MysqlLedger(conversation, tenure, seats, turns, this::empty);
         repertoires = new Repertoires(conversation);
+        crossing = new MysqlCrossing(conversation, tenure, connections.database());
         bulk = new Bulk(conversation);
         stage = new Stage(conversation, bulk);
     }
@@ -50,6 +54,11 @@ public final class MysqlSession implements TargetSession {
     @Override
     public Ledger ledger() {
         return ledger;
+    }
+
+    @Override
+    public Optional<Crossing> crossing() {
+        return Optional.of(crossing);
     }
 
     @Override

@@ -19,13 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/**
- * Passes the rows of table maps and row events to a sink.
- *
- * <pre>
- * table id: u48 | flags: u16 | in version 2, extra data behind its own length | count | bitmap of columns, twice for an update | images
- * </pre>
- */
+/** Passes the rows of table maps and {@linkplain RowEvent row events} to a sink. */
 public final class RowDecoder {
     /** A server gives a table a new id whenever it opens it anew, so old ones are forgotten in time. */
     private static final int MAX_REMEMBERED = 20_000;
@@ -100,30 +94,21 @@ public final class RowDecoder {
         }
         LoggedTable table = known.table();
         TableName name = table.layout().name();
-        int type = event.type();
-        if (type == EventTypes.PARTIAL_UPDATE_ROWS) {
+        if (event.type() == EventTypes.PARTIAL_UPDATE_ROWS) {
             throw ConnectionFault.LOG_NOT_DETAILED.exception(
                     "The binlog has a partial JSON update of " + name
                             + ", because its session's binlog_row_value_options was PARTIAL_JSON.",
                     "Keep binlog_row_value_options empty in every session, and reload the pipeline.");
         }
-        Fields in = event.body();
-        in.take(Long.BYTES);
-        if (type >= EventTypes.WRITE_ROWS && type <= EventTypes.DELETE_ROWS) {
-            in.take(in.u16() - Short.BYTES);
-        }
+        Fields in = RowEvent.columns(event);
         if (in.packed() != table.loggedColumns()) {
             throw new MalformedException();
         }
-        boolean updates = type == EventTypes.UPDATE_ROWS
-                || type == EventTypes.UPDATE_ROWS_V1
-                || type == EventTypes.COMPRESSED_UPDATE_ROWS;
-        boolean inserts = type == EventTypes.WRITE_ROWS
-                || type == EventTypes.WRITE_ROWS_V1
-                || type == EventTypes.COMPRESSED_WRITE_ROWS;
+        boolean updates = RowEvent.updates(event);
+        boolean inserts = RowEvent.inserts(event);
         LoggedTable.Image first = table.image(in);
         LoggedTable.Image second = updates ? table.image(in) : first;
-        boolean compressed = type >= EventTypes.COMPRESSED_WRITE_ROWS;
+        boolean compressed = RowEvent.isCompressed(event);
         if (!event.whole() || (compressed && Deflated.length(in) > maxEventBytes(maxRowBytes))) {
             throw RowBuilder.tooLarge(name, maxRowBytes);
         }

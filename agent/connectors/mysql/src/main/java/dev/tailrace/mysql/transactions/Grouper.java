@@ -7,6 +7,7 @@ import dev.tailrace.mysql.events.Binlog;
 import dev.tailrace.mysql.events.Event;
 import dev.tailrace.mysql.events.EventTypes;
 import dev.tailrace.mysql.events.Events;
+import dev.tailrace.mysql.rows.Marks;
 import dev.tailrace.mysql.rows.TableMap;
 import dev.tailrace.mysql.statements.LoggedStatement;
 import dev.tailrace.mysql.values.Fields;
@@ -17,7 +18,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Finds where groups begin and end, and which of their events are of interest: statements, and the rows of wanted tables. */
+/** Finds where groups begin and end, and which of their events are of interest: statements, marks, and the rows of wanted tables. */
 final class Grouper {
     private final Predicate<TableName> wanted;
     private final Charsets charsets;
@@ -63,7 +64,7 @@ final class Grouper {
             case EventTypes.PREVIOUS_GTIDS, EventTypes.GTID_LIST -> open = null;
             case EventTypes.TABLE_MAP -> {
                 group().date(event);
-                boolean isWanted = wanted.test(TableMap.name(event));
+                boolean isWanted = wanted.test(TableMap.name(event)) || Marks.isMap(event);
                 mapped.put(TableMap.id(event), isWanted);
                 keepIf(isWanted, event);
             }

@@ -8,13 +8,17 @@ import dev.tailrace.mysql.events.Events;
 import dev.tailrace.mysql.positions.Gtid;
 import dev.tailrace.mysql.positions.Place;
 import dev.tailrace.mysql.positions.Witness;
+import dev.tailrace.mysql.rows.Marks;
 import dev.tailrace.mysql.rows.RowDecoder;
+import dev.tailrace.mysql.rows.TableMap;
 import dev.tailrace.mysql.statements.LoggedStatement;
 import dev.tailrace.mysql.values.MalformedException;
 import dev.tailrace.mysql.values.UnreadableException;
 import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.source.Allowance;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +54,10 @@ public final class LogReader implements AutoCloseable {
     private final Grouper grouper;
     private final Prepared prepared;
     private final RowDecoder decoder;
+
+    /** The ids under which the open transaction has mapped a table of marks. */
+    private final Set<Long> marking = new HashSet<>();
+
     private @Nullable Event decoding;
     private Allowance allowance = Allowance.UNSHARED;
 
@@ -136,6 +144,7 @@ public final class LogReader implements AutoCloseable {
 
     private void replay(Group group, ChangeSink sink) {
         decoder.beginTransaction();
+        marking.clear();
         Consumer<Event> surviving = group.surviving(event -> decode(event, group.start(), sink));
         List<Event> held = group.held();
         if (held != null) {
@@ -160,14 +169,31 @@ public final class LogReader implements AutoCloseable {
         decoding = event;
         try {
             switch (event.type()) {
-                case EventTypes.TABLE_MAP -> decoder.map(event);
+                case EventTypes.TABLE_MAP -> map(event);
                 case EventTypes.QUERY, EventTypes.COMPRESSED_QUERY, EventTypes.EXECUTE_LOAD_QUERY ->
                     scope.apply(LoggedStatement.of(event, charsets), decoder, sink);
-                default -> decoder.rows(event, sink);
+                default -> rows(event, sink);
             }
             decoding = null;
         } catch (MalformedException | UnreadableException e) {
             throw Binlog.damaged(start, "has a transaction with a malformed event of type " + event.type());
+        }
+    }
+
+    /** A scope that wants a table of marks gets its rows as those of any other. */
+    private void map(Event event) {
+        if (Marks.isMap(event) && !scope.wants(TableMap.name(event))) {
+            marking.add(TableMap.id(event));
+        } else {
+            decoder.map(event);
+        }
+    }
+
+    private void rows(Event event, ChangeSink sink) {
+        if (!marking.isEmpty() && marking.contains(TableMap.id(event))) {
+            Marks.read(event, sink);
+        } else {
+            decoder.rows(event, sink);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.tailrace.mysql.conformance;
 
+import dev.tailrace.testkit.conformance.CrossingTests;
 import dev.tailrace.testkit.conformance.SourceConformance;
 import dev.tailrace.testkit.mysql.MysqlFixture;
 import dev.tailrace.testkit.mysql.MysqlRelease;
@@ -9,7 +10,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 @ParameterizedClass(name = "{0}")
 @MethodSource("inBothModes")
-class MysqlSourceConformanceTest extends SourceConformance {
+class MysqlSourceConformanceTest extends SourceConformance implements CrossingTests {
     MysqlSourceConformanceTest(MysqlFixture server) {
         super(server, server);
     }

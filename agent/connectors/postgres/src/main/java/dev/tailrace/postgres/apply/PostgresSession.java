@@ -10,6 +10,7 @@ import dev.tailrace.postgres.wire.Conversation;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.tables.Reshape;
 import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.spi.target.Crossing;
 import dev.tailrace.spi.target.Ledger;
 import dev.tailrace.spi.target.TableWriter;
 import dev.tailrace.spi.target.TargetSession;
@@ -17,6 +18,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A session that writes as a replica does. */
 public final class PostgresSession implements TargetSession {
@@ -47,6 +49,7 @@ public final class PostgresSession implements TargetSession {
     private final Transaction transaction;
     private final Stages stages;
     private final PostgresLedger ledger;
+    private final Crossing crossing;
     private final Map<Destination, TableWriter> writers = new HashMap<>();
 
     private record Destination(TableLayout layout, TableName table) {}
@@ -65,6 +68,7 @@ public final class PostgresSession implements TargetSession {
         transaction = new Transaction(conversation);
         stages = new Stages(transaction);
         ledger = new PostgresLedger(transaction, faults, tenure);
+        crossing = new PostgresCrossing(transaction, tenure);
     }
 
     static String applicationName(String pipelineId) {
@@ -74,6 +78,11 @@ public final class PostgresSession implements TargetSession {
     @Override
     public Ledger ledger() {
         return ledger;
+    }
+
+    @Override
+    public Optional<Crossing> crossing() {
+        return Optional.of(crossing);
     }
 
     @Override

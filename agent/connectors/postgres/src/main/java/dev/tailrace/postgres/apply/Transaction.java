@@ -26,6 +26,11 @@ final class Transaction {
         return conversation;
     }
 
+    /** The conversation as it is, for a read that should not leave the session idle in a transaction. */
+    Conversation inIfOpen() {
+        return conversation;
+    }
+
     /** Every count is checked before the commit is sent. */
     void commit() {
         in().settle();

@@ -2,6 +2,7 @@ package dev.tailrace.postgres.capture;
 
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.postgres.log.Marks;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.ChangeSink;
 import dev.tailrace.spi.changes.Position;
@@ -84,6 +85,7 @@ final class Decoder {
                 case 'T' -> truncate(message, sink);
                 case 'R' -> describe(message, sink);
                 case 'O' -> sink.origin(Relation.string(skip(message, Long.BYTES)));
+                case 'M' -> mark(message, sink);
                 case 'Y' -> {
                     // A type's name. Columns are compared by their types' OIDs.
                 }
@@ -116,6 +118,13 @@ final class Decoder {
         }
         inTransaction = false;
         sink.commit(Position.of(end));
+    }
+
+    private static void mark(ByteBuffer message, ChangeSink sink) {
+        String text = Marks.read(message);
+        if (text != null) {
+            sink.mark(text);
+        }
     }
 
     /** A partition is described too, though its changes come as its root's. */

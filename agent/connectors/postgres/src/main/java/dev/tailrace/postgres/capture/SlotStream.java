@@ -95,8 +95,9 @@ public final class SlotStream implements ChangeStream {
         decoder = new Decoder(tables, Lookup.in(catalog), maxRowBytes);
         pace = new Pace(connection);
         // An update may hold both the old row and the new.
-        inbox = new Inbox(
-                connection.socket().getInputStream(), (int) Math.min(Integer.MAX_VALUE - 1024, 2L * maxRowBytes));
+        inbox = new Inbox(connection.socket().getInputStream(), (int)
+                Math.min(Integer.MAX_VALUE - 1024, Math.max(2L * maxRowBytes, Inbox.BUFFER_BYTES)));
+        inbox.passOver(SlotStream::isLogicalMessage);
         outbox = new Outbox(connection.socket().getOutputStream());
         Server server = connection.server();
         Witness witness = Witness.of(from).orElseGet(() -> Witness.at(server, from.number()));
@@ -124,7 +125,7 @@ public final class SlotStream implements ChangeStream {
             Sql.execute(connection, "SET wal_sender_timeout = '60s'");
             SlotStream stream = new SlotStream(connections, connection, name, epoch, from, tables, maxRowBytes);
             stream.start("START_REPLICATION SLOT " + name + " LOGICAL " + Lsn.format(Position.of(stream.proof.start()))
-                    + " (proto_version '1', binary 'true', publication_names '" + name + "')");
+                    + " (proto_version '1', binary 'true', messages 'true', publication_names '" + name + "')");
             started = true;
             return stream;
         } catch (SQLException e) {
@@ -268,6 +269,11 @@ public final class SlotStream implements ChangeStream {
         byte[] bytes = inbox.bytes();
         int at = inbox.body();
         int length = inbox.end() - at;
+        if (isLogicalMessage(bytes, at, length) && !decoder.inTransaction()) {
+            // It is no mark. Its position must not count as passed, or the keep-alive that reports that would be taken
+            // for old.
+            return;
+        }
         if (length > DATA_HEADER_BYTES && bytes[at] == 'w') {
             if (bytes[at + DATA_HEADER_BYTES] == 'B' && length > DATA_HEADER_BYTES + Long.BYTES) {
                 witnessing.announce(Bytes.getLong(bytes, at + DATA_HEADER_BYTES + 1));
@@ -290,6 +296,10 @@ public final class SlotStream implements ChangeStream {
             throw PipelineFault.LOG_RECORD_UNKNOWN.exception(
                     faults.message(DOING, "the server sent a replication message of an unknown kind"));
         }
+    }
+
+    private static boolean isLogicalMessage(byte[] bytes, int at, int length) {
+        return length > DATA_HEADER_BYTES && bytes[at] == 'w' && bytes[at + DATA_HEADER_BYTES] == 'M';
     }
 
     /** Between transactions, the server's position says that every commit before it has been sent. */

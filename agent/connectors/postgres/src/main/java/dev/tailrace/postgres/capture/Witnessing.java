@@ -64,6 +64,13 @@ final class Witnessing implements ChangeSink {
     }
 
     @Override
+    public void mark(String text) {
+        if (proof.isDone()) {
+            sink().mark(text);
+        }
+    }
+
+    @Override
     public void layout(int table, TableLayout layout) {
         if (proof.isDone()) {
             sink().layout(table, layout);

@@ -23,10 +23,10 @@ final class Slot {
             WHERE slot_name = ?::name AND confirmed_flush_lsn <= wanted
             """;
 
-    /** The first messages of two transactions, which are one more than a proof expects. */
+    /** The first messages of two transactions, which are one more than a proof expects. The options are a stream's, so the transactions are too. */
     private static final String BEGINS = """
             SELECT data FROM pg_logical_slot_peek_binary_changes(?::name, ?::text::pg_lsn, NULL,
-                'proto_version', '1', 'binary', 'true', 'publication_names', ?::text)
+                'proto_version', '1', 'binary', 'true', 'messages', 'true', 'publication_names', ?::text)
             WHERE get_byte(data, 0) = ascii('B') LIMIT 2
             """;
 

@@ -23,7 +23,7 @@ import org.postgresql.util.ServerErrorMessage;
  */
 public final class Inbox {
     private static final int HEADER_BYTES = 1 + Integer.BYTES;
-    private static final int BUFFER_BYTES = 128 * 1024;
+    public static final int BUFFER_BYTES = 128 * 1024;
 
     /** How much of an oversized message is read, to tell what it is about. */
     private static final int GLIMPSE_BYTES = 64;
@@ -44,10 +44,21 @@ public final class Inbox {
         }
     }
 
+    /** Judges a CopyData message by the first bytes of its body. */
+    @FunctionalInterface
+    public interface Glimpse {
+        boolean test(byte[] bytes, int offset, int length);
+    }
+
     private final InputStream in;
     private final int maxMessageBytes;
     private byte[] buffer = new byte[0];
     private Allowance allowance = Allowance.UNSHARED;
+    private Glimpse unwanted = (bytes, offset, length) -> false;
+
+    /** How much has yet to come of a message that is being passed over. */
+    private long unread;
+
     private int next;
     private int limit;
     private int body;
@@ -62,6 +73,11 @@ public final class Inbox {
         this.allowance = allowance;
     }
 
+    /** Has {@link #fill} drop such messages as they arrive, when they are larger than its usual buffer. The limit is then no less than that. */
+    public void passOver(Glimpse unwanted) {
+        this.unwanted = unwanted;
+    }
+
     /** Whether {@link #take} would return without reading. */
     public boolean hasMessage() {
         return limit - next >= HEADER_BYTES && limit - next - 1 >= length();
@@ -69,6 +85,10 @@ public final class Inbox {
 
     /** Reads once from the socket, and returns how many bytes came. A time-out loses nothing. */
     public int fill() throws IOException {
+        if (limit - next >= HEADER_BYTES + GLIMPSE_BYTES && isUnwanted()) {
+            unread = 1L + length() - (limit - next);
+            next = limit;
+        }
         int held = limit - next;
         int needed = BUFFER_BYTES;
         if (held >= HEADER_BYTES + GLIMPSE_BYTES) {
@@ -91,6 +111,9 @@ public final class Inbox {
             throw new EOFException();
         }
         limit += count;
+        int dropped = (int) Math.min(unread, count);
+        unread -= dropped;
+        next += dropped;
         return count;
     }
 
@@ -121,6 +144,12 @@ public final class Inbox {
     /** The body of an ErrorResponse, as the driver would have thrown it. */
     public SQLException error() {
         return new PSQLException(new ServerErrorMessage(new String(buffer, body, next - body, UTF_8)), false);
+    }
+
+    private boolean isUnwanted() {
+        return buffer[next] == 'd'
+                && length() >= BUFFER_BYTES
+                && unwanted.test(buffer, next + HEADER_BYTES, GLIMPSE_BYTES);
     }
 
     private int length() {

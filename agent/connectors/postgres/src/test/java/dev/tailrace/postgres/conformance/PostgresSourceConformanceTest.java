@@ -1,5 +1,6 @@
 package dev.tailrace.postgres.conformance;
 
+import dev.tailrace.testkit.conformance.CrossingTests;
 import dev.tailrace.testkit.conformance.HeldLogTests;
 import dev.tailrace.testkit.conformance.SourceConformance;
 import dev.tailrace.testkit.postgres.PostgresFixture;
@@ -11,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 @ParameterizedClass(name = "{0}")
 @MethodSource("dev.tailrace.testkit.postgres.PostgresFixture#all")
-class PostgresSourceConformanceTest extends SourceConformance implements HeldLogTests {
+class PostgresSourceConformanceTest extends SourceConformance implements HeldLogTests, CrossingTests {
     private static final String SLOTS = " FROM pg_replication_slots WHERE database = current_database()";
 
     PostgresSourceConformanceTest(PostgresFixture server) {
