@@ -6,8 +6,9 @@ import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pairs.Pairing;
 import dev.tailrace.engine.Passwords;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -28,7 +29,7 @@ public final class StandbySecrets implements AutoCloseable {
     // Written under this.
     private List<ConnectionSpec> connections = List.of();
     private boolean timed;
-    private volatile List<Fault> lacks = List.of();
+    private volatile Map<String, Fault> lacks = Map.of();
 
     public StandbySecrets(Passwords passwords, Duration interval) {
         this.passwords = passwords;
@@ -46,8 +47,8 @@ public final class StandbySecrets implements AutoCloseable {
         }
     }
 
-    /** What the last look found. It takes no time. */
-    public List<Fault> lacks() {
+    /** What the last look found, by the name of the connection. It takes no time. */
+    public Map<String, Fault> lacks() {
         return lacks;
     }
 
@@ -57,14 +58,14 @@ public final class StandbySecrets implements AutoCloseable {
     }
 
     private synchronized void look() {
-        List<Fault> found = new ArrayList<>();
+        Map<String, Fault> found = new HashMap<>();
         for (ConnectionSpec connection : connections) {
             try {
                 passwords.of(connection);
             } catch (FaultException e) {
-                found.add(e.fault());
+                found.put(connection.name(), e.fault());
             }
         }
-        lacks = List.copyOf(found);
+        lacks = Map.copyOf(found);
     }
 }

@@ -11,6 +11,7 @@ import dev.tailrace.client.enrolment.Host;
 import dev.tailrace.engine.standby.Lease;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 
@@ -26,7 +27,7 @@ public final class Reports {
     private final List<EngineDescriptor> engines;
     private final Lease lease;
     private final Supplier<List<PipelineReport>> pipelines;
-    private final Supplier<List<Fault>> lacks;
+    private final Supplier<Map<String, Fault>> lacks;
     private final LogBacklog backlog = new LogBacklog();
 
     /** No supplier may wait for a disk or a network: an agent that cannot say how it is falls silent, and is taken over. */
@@ -36,7 +37,7 @@ public final class Reports {
             List<EngineDescriptor> engines,
             Lease lease,
             Supplier<List<PipelineReport>> pipelines,
-            Supplier<List<Fault>> lacks) {
+            Supplier<Map<String, Fault>> lacks) {
         this.appliance = appliance;
         this.host = host;
         this.engines = engines;

@@ -1,5 +1,7 @@
 package dev.tailrace.agent.work;
 
+import java.util.Map;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -97,7 +99,7 @@ class DaemonTest {
     }
 
     private Future<Fault> start(Supplier<List<PipelineReport>> pipelines) {
-        Reports reports = new Reports(appliance, new Host("host", "1"), List.of(), lease, pipelines, List::of);
+        Reports reports = new Reports(appliance, new Host("host", "1"), List.of(), lease, pipelines, Map::of);
         return runner.submit(new Daemon(
                 appliance,
                 new Contact(Member.AGENT, new Identity("edge", null, null, null, null, "")),

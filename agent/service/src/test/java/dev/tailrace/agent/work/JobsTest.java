@@ -46,7 +46,7 @@ class JobsTest {
     };
     private final Jobs jobs = new Jobs(
             appliance,
-            new Reports(appliance, new Host("host", "1"), List.of(), new Lease(Scheduler.SYSTEM), List::of, List::of),
+            new Reports(appliance, new Host("host", "1"), List.of(), new Lease(Scheduler.SYSTEM), List::of, Map::of),
             job -> job instanceof Job.AwaitMark ? markReached.join() : DONE);
 
     @AfterEach

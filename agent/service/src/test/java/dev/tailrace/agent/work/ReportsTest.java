@@ -1,5 +1,7 @@
 package dev.tailrace.agent.work;
 
+import java.util.Map;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -49,7 +51,7 @@ class ReportsTest {
                 fresh.clear();
                 return List.of(new PipelineReport("p", 1, PipelineState.STREAMING, null, null, null, log));
             },
-            List::of);
+            Map::of);
 
     private void log(String message) {
         fresh.add(new LogEntry(Instant.EPOCH, LogEntry.Level.INFO, message));
