@@ -10,16 +10,21 @@ import dev.tailrace.console.brokers.BrokersTab;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.link.RowsModel;
 import dev.tailrace.console.link.Watched;
+import dev.tailrace.console.pairs.PairsTab;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
 import dev.tailrace.console.parts.Dialogs;
 import dev.tailrace.console.parts.Grid;
 import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
+import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
+import dev.tailrace.console.relay.RelayDialogs;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import javafx.beans.binding.Bindings;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -27,10 +32,11 @@ import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 import org.kordamp.ikonli.feather.Feather;
 
-/** The list of agents, and beside it that of brokers. */
+/** The list of agents, and beside it those of pairs and brokers. */
 public final class AgentsPage {
     private final Workspace workspace;
     private final Activity activity;
@@ -51,29 +57,47 @@ public final class AgentsPage {
                 "An agent runs near your databases and moves the rows. It only dials out.",
                 workspace.forRole(UserRole.ADMIN, Controls.primary("Add the first", Feather.PLUS, add)));
         Grid<AgentView> grid = new Grid<>("Agents", rows, Banners.placeholder(agents, none))
-                .text("Name", 160, AgentView::name)
+                .column("Name", 170, Comparator.comparing(AgentView::name, String.CASE_INSENSITIVE_ORDER), this::name)
                 .column(
                         "State",
-                        170,
+                        165,
                         Comparator.comparing(AgentsModel::state),
                         agent -> Texts.badge(agent.map(AgentsModel::state), agent.map(AgentsModel::tone)))
                 .column(
                         "Last seen",
-                        130,
+                        100,
                         Comparator.comparing(AgentView::lastSeenAt, Comparator.nullsFirst(Comparator.naturalOrder())),
                         this::lastSeen)
                 .text("Host", 150, AgentView::host)
-                .text("Version", 250, agent -> Figures.version(agent.version(), agent.versionState()))
-                .text("Pipelines", 220, agent -> agent.pipelines().isEmpty() ? "–" : Texts.some(agent.pipelines(), 2));
+                .text("Version", 210, agent -> Figures.version(agent.version(), agent.versionState()))
+                .column(
+                        "Relay address",
+                        180,
+                        Comparator.comparing(AgentsModel::relay),
+                        agent -> Texts.bound(agent.map(AgentsModel::relay)))
+                .text("Pipelines", 170, agent -> agent.pipelines().isEmpty() ? "–" : Texts.some(agent.pipelines(), 2));
         VBox list = Layout.column(
                 Banners.faultOf(activity),
+                Layout.showing(agents.value.map(AgentsModel::relayFaults), Banners::warnings),
                 Layout.row(
                         Controls.search(rows.search, "Search agents"),
                         grid.sortMenu("As listed"),
                         Layout.spacer(),
                         Controls.busy(activity),
                         workspace.forRole(
+                                UserRole.OPERATOR,
+                                grid.action(
+                                        "Test link…",
+                                        Feather.LINK,
+                                        agent -> agent.relayAddress() != null,
+                                        agent -> RelayDialogs.testLinkTo(workspace, agent.name()))),
+                        workspace.forRole(
                                 UserRole.ADMIN,
+                                grid.action(
+                                        "Relay address…",
+                                        Feather.EDIT_2,
+                                        agent -> agent.standing() == AgentView.Standing.APPROVED,
+                                        agent -> RelayDialogs.address(workspace, agent)),
                                 grid.action(
                                         "Approve",
                                         Feather.CHECK,
@@ -95,25 +119,20 @@ public final class AgentsPage {
                                                 "It is forgotten, and needs a new join code to come back.")))),
                 grid.table());
         BrokersTab brokers = new BrokersTab(workspace);
-        TabPane tabs =
-                Layout.tabs("Agents and brokers", new Tab("Agents", Layout.styled(list, "tab-body")), brokers.tab());
+        PairsTab pairs = new PairsTab(workspace);
+        Tab first = new Tab("Agents", Layout.styled(list, "tab-body"));
+        TabPane tabs = Layout.tabs("Agents, pairs and brokers", first, pairs.tab(), brokers.tab());
+        Map<Tab, Node> headers = Map.of(
+                first,
+                header("An agent that is silent for 30 seconds is stale, and after 60 offline.", "Add agent", add),
+                pairs.tab(),
+                header("A takeover swaps the primary and its standby.", "Pair agents", pairs::add),
+                brokers.tab(),
+                header("A broker that is silent for 20 seconds is not reporting.", "Add broker", brokers::add));
         root = Layout.styled(
                 Layout.page(
                         Layout.showing(
-                                brokers.tab().selectedProperty(),
-                                onBrokers -> onBrokers
-                                        ? Layout.header(
-                                                "Agents",
-                                                "A broker that is silent for 20 seconds is not reporting.",
-                                                workspace.forRole(
-                                                        UserRole.ADMIN,
-                                                        Controls.primary("Add broker", Feather.PLUS, brokers::add)))
-                                        : Layout.header(
-                                                "Agents",
-                                                "An agent that is silent for 30 seconds is stale, and after 60 offline.",
-                                                workspace.forRole(
-                                                        UserRole.ADMIN,
-                                                        Controls.primary("Add agent", Feather.PLUS, add)))),
+                                tabs.getSelectionModel().selectedItemProperty().map(headers::get), Function.identity()),
                         Layout.growing(tabs)),
                 "close");
         Layout.everySecond(root, () -> {
@@ -126,16 +145,32 @@ public final class AgentsPage {
         return root;
     }
 
+    private Node header(String about, String addition, Runnable add) {
+        return Layout.header(
+                "Agents", about, workspace.forRole(UserRole.ADMIN, Controls.primary(addition, Feather.PLUS, add)));
+    }
+
+    private Node name(ObservableValue<AgentView> agent) {
+        ObservableValue<String> name = agent.map(AgentView::name);
+        ObservableValue<String> role =
+                name.flatMap(its -> workspace.fleet().pairs.value.map(pairs -> AgentsModel.role(its, pairs)));
+        HBox cell = Layout.row(Texts.bound(name), Texts.mark(role, Tone.NEUTRAL));
+        cell.accessibleTextProperty()
+                .bind(name.flatMap(its -> role.map(part -> its + ", " + part).orElse(its)));
+        return cell;
+    }
+
     private Node lastSeen(ObservableValue<AgentView> agent) {
         return Texts.bound(Bindings.createStringBinding(() -> AgentsModel.lastSeen(agent.getValue()), agent, now));
     }
 
     private void revoke(AgentView agent) {
-        String pipelines = agent.pipelines().isEmpty()
-                ? ""
-                : " It pauses " + Texts.some(agent.pipelines(), 5)
-                        + ", whose sources go on holding their logs. Each can then be moved to another agent, under More on its page.";
-        ask("Revoke", Routes.REVOKE_AGENT, agent, "Its certificate is refused from now on." + pipelines);
+        ask(
+                "Revoke",
+                Routes.REVOKE_AGENT,
+                agent,
+                "Its certificate is refused from now on."
+                        + AgentsModel.revocation(agent, workspace.fleet().pairOf(agent.name())));
     }
 
     private void ask(String verb, Route<Empty, ?> route, AgentView agent, String effect) {

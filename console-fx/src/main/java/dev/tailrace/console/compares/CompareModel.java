@@ -14,6 +14,7 @@ import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.link.Appliance;
+import dev.tailrace.console.link.Directions;
 import dev.tailrace.console.link.Link;
 import dev.tailrace.console.link.Outputs;
 import dev.tailrace.console.link.RowsModel;
@@ -45,6 +46,9 @@ public final class CompareModel {
 
     /** Why nothing can be compared or repaired now; null when it can. */
     final ObservableValue<String> obstacle;
+
+    /** Whether rows may be replaced, which both directions forbid. */
+    final ObservableValue<Boolean> mendable;
 
     /** The schedule, and when the next is due, in words. */
     final ObservableValue<String> next;
@@ -83,8 +87,14 @@ public final class CompareModel {
         verdict = list.value.flatMap(all -> now.map(time ->
                 Verdicts.of(all.compares().isEmpty() ? null : all.compares().get(0), time)));
         obstacle = outputs.flatMap(all -> status.map(now -> obstacle(now, all)));
-        next = list.value.flatMap(all -> status.flatMap(its ->
-                outputs.flatMap(kinds -> now.map(time -> next(its, all.nextAt(), time) + leftOut(its, kinds)))));
+        mendable = status.map(its -> !Directions.of(its).runBothWays()).orElse(false);
+        next = list.value.flatMap(all ->
+                status.flatMap(its -> outputs.flatMap(kinds -> now.map(time -> next(its, all.nextAt(), time)
+                        + leftOut(its, kinds)
+                        + Directions.of(its)
+                                .againstChange()
+                                .map(why -> " Nothing is repaired: " + why + ".")
+                                .orElse("")))));
         list.value.subscribe(all -> earlier.show(all == null ? null : all.compares()));
         latest.map(CompareRun::findings).subscribe(findings::show);
         latest.map(CompareRun::id).subscribe((was, id) -> {

@@ -56,7 +56,8 @@ public final class CompareTab {
         ready = model.obstacle.map(any -> false).orElse(true).flatMap(free -> running.map(busy -> free && !busy));
         mayOperate = tables.workspace().fleet().may(UserRole.OPERATOR);
         Repairs repairs = new Repairs(tables.workspace(), model);
-        Findings findings = new Findings(tables, model, repairs, ready);
+        ObservableValue<Boolean> mayRepair = ready.flatMap(free -> model.mendable.map(may -> free && may));
+        Findings findings = new Findings(tables, model, repairs, mayRepair);
         ObjectProperty<View> view = new SimpleObjectProperty<>();
         ObservableValue<Boolean> found =
                 model.latest.map(run -> !run.findings().isEmpty()).orElse(false);
@@ -74,7 +75,7 @@ public final class CompareTab {
                                                 outputs.againstCompare().isEmpty()),
                                         Controls.button("Schedule…", Feather.CLOCK, schedule)),
                                 Controls.enabled(
-                                        ready,
+                                        mayRepair,
                                         Layout.row(
                                                 Controls.button(
                                                         "Repair by key…",

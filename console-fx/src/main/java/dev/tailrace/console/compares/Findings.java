@@ -77,8 +77,8 @@ final class Findings {
                                 UserRole.OPERATOR,
                                 Layout.when(repairable, Controls.enabled(ready, repair)),
                                 Controls.enabled(
-                                        model.status.map(now -> now.state() != PipelineState.ARCHIVED
-                                                && now.state() != PipelineState.STOPPED),
+                                        model.status.map(now ->
+                                                TableActions.canChange(now) && now.state() != PipelineState.STOPPED),
                                         Controls.button(
                                                 "Resync…",
                                                 null,

@@ -2,6 +2,7 @@ package dev.tailrace.console.connections;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tailrace.api.connections.TestReport;
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Field;
@@ -63,19 +64,21 @@ public final class ConnectionForm {
                 Layout.when(
                         model.report.isNull().and(model.activity.busy.not()).and(model.activity.fault.isNull()),
                         untested),
-                Layout.showing(model.report, report -> {
-                    long failed = report.checks().stream().filter(Check::blocks).count();
-                    String how = "Tested as "
-                            + report.roles().stream()
-                                    .map(role -> role.name().toLowerCase(Locale.ROOT))
-                                    .collect(joining(" and "))
-                            + " from agent " + report.agent() + ".";
-                    return Layout.column(
-                            report.passed()
-                                    ? Banners.of(Tone.SUCCESS, "Every requirement is met.", how)
-                                    : Banners.of(Tone.DANGER, Figures.count(failed, "check") + " failed.", how),
-                            Banners.checklist(report.checks()));
-                }));
+                Layout.showing(model.report, ConnectionForm::report));
+    }
+
+    /** What came of a test. */
+    public static Node report(TestReport report) {
+        long failed = report.checks().stream().filter(Check::blocks).count();
+        String how = "Tested as "
+                + report.roles().stream()
+                        .map(role -> role.name().toLowerCase(Locale.ROOT))
+                        .collect(joining(" and ")) + " from agent " + report.agent() + ".";
+        return Layout.column(
+                report.passed()
+                        ? Banners.of(Tone.SUCCESS, "Every requirement is met.", how)
+                        : Banners.of(Tone.DANGER, Figures.count(failed, "check") + " failed.", how),
+                Banners.checklist(report.checks()));
     }
 
     private static Node fields(ConnectionModel model, EngineDescriptor engine, FileChoices files) {

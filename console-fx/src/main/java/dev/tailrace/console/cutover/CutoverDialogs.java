@@ -40,6 +40,10 @@ final class CutoverDialogs {
                 Layout.when(
                         model.acceptAll.map(all -> !all && accepted > 0),
                         Texts.muted("It accepts the " + Figures.count(accepted, "item") + " ticked in the report.")),
+                Controls.check(
+                        "Leave a reverse pipeline running",
+                        model.reverse,
+                        "It carries what is written to the target back to the source, so that the application can return."),
                 Layout.evenly(
                         Controls.field(
                                 "Quiet time",

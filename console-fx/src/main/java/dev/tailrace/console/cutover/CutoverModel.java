@@ -52,6 +52,7 @@ public final class CutoverModel {
 
     final BooleanProperty acceptAll = new SimpleBooleanProperty();
     final BooleanProperty createRemaining = new SimpleBooleanProperty();
+    final BooleanProperty reverse = new SimpleBooleanProperty();
     final StringProperty quiet = new SimpleStringProperty("");
     final StringProperty timeout = new SimpleStringProperty("");
     final Activity activity;
@@ -87,7 +88,8 @@ public final class CutoverModel {
                             ? List.of(CutoverRequest.ACCEPT_ALL)
                             : accepted.ticked.get().stream().sorted().toList(),
                     quietSeconds == null ? null : quietSeconds.intValue(),
-                    Typed.seconds("The time limit", timeout.get(), 1, CutoverRequest.MAX_TIMEOUT_SECONDS));
+                    Typed.seconds("The time limit", timeout.get(), 1, CutoverRequest.MAX_TIMEOUT_SECONDS),
+                    reverse.get() ? true : null);
             starting.call(client -> client.call(CutoverRoutes.START, pipeline, request), started -> {
                 last.value.set(new LastCutover(started));
                 begun.run();
@@ -143,13 +145,18 @@ public final class CutoverModel {
                                 Tone.SUCCESS,
                                 "Go: the application can move to the "
                                         + (cutover.targets().size() > 1 ? "targets" : "target"),
-                                "The cut-over stopped the pipeline. " + began);
+                                "The cut-over stopped the pipeline"
+                                        + (cutover.reverse() == null
+                                                ? ". "
+                                                : ", and " + cutover.reverse() + " now carries writes back. ")
+                                        + began);
             case NO_GO ->
                 new Notice(Tone.DANGER, dry ? "Dry run: no-go" : "No-go: keep the application on the source", began);
         };
     }
 
     private void offerAgain(CutoverRequest request) {
+        reverse.set(Boolean.TRUE.equals(request.reverse()));
         createRemaining.set(request.createRemaining());
         quiet.set(request.quietSeconds() == null ? "" : Typed.spelling(request.quietSeconds()));
         timeout.set(request.timeoutSeconds() == null ? "" : Typed.spelling(request.timeoutSeconds()));

@@ -18,7 +18,6 @@ import dev.tailrace.console.parts.Workspace;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
@@ -104,7 +103,7 @@ public final class CutoverTab {
 
     private static Node stepsToCome() {
         return Layout.styled(
-                new VBox(Stream.of(CutoverStep.Kind.values())
+                new VBox(CutoverStep.Kind.of(false).stream()
                         .map(kind -> step(new CutoverStep(kind, CutoverStep.Outcome.PENDING, "")))
                         .toArray(Node[]::new)),
                 "checklist");

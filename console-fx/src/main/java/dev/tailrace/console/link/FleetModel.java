@@ -4,6 +4,7 @@ import dev.tailrace.api.AlertRoutes;
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Routes;
+import dev.tailrace.api.TopologyRoutes;
 import dev.tailrace.api.UserRoutes;
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.alerts.Alert;
@@ -15,6 +16,7 @@ import dev.tailrace.api.engines.Field;
 import dev.tailrace.api.engines.Mode;
 import dev.tailrace.api.engines.Output;
 import dev.tailrace.api.engines.Role;
+import dev.tailrace.api.pairs.PairView;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.api.users.UserRole;
@@ -39,6 +41,7 @@ public final class FleetModel {
     public final Watched<List<EngineDescriptor>> engines;
 
     public final Watched<List<Alert>> alerts;
+    public final Watched<List<PairView>> pairs;
 
     /** The user's own, which may change at any time; null until it is known. */
     public final ObservableValue<UserRole> role;
@@ -53,6 +56,8 @@ public final class FleetModel {
         role = me.value.map(UserView::role);
         alerts = new Watched<>(link, client -> client.call(AlertRoutes.LIST).alerts());
         brokers = new Watched<>(link, client -> client.call(BrokerRoutes.LIST).brokers());
+        pairs = new Watched<>(
+                link, client -> client.call(TopologyRoutes.LIST_PAIRS).pairs());
         pipelines = new Watched<>(
                 link,
                 client -> client.call(Routes.LIST_PIPELINES, null, new Empty(), PATIENCE)
@@ -75,7 +80,7 @@ public final class FleetModel {
     }
 
     public void refresh() {
-        List.of(pipelines, agents, connections, engines).forEach(Watched::refresh);
+        List.of(pipelines, agents, pairs, connections, engines).forEach(Watched::refresh);
     }
 
     /** What the frame around the pages shows. */
@@ -86,6 +91,36 @@ public final class FleetModel {
 
     public ObservableValue<Boolean> may(UserRole least) {
         return role.map(own -> own.includes(least)).orElse(false);
+    }
+
+    public Optional<AgentView> agent(String name) {
+        return known(agents).stream().filter(agent -> agent.name().equals(name)).findFirst();
+    }
+
+    /** The one that the agent is in, in either role. */
+    public Optional<PairView> pairOf(String agent) {
+        return known(pairs).stream()
+                .filter(pair -> pair.primary().equals(agent) || pair.standby().equals(agent))
+                .findFirst();
+    }
+
+    /** The names of the agents that can be given work: those that are approved, and not standbys. */
+    public List<String> workers() {
+        return known(agents).stream()
+                .filter(agent -> agent.standing() == AgentView.Standing.APPROVED)
+                .map(AgentView::name)
+                .filter(name ->
+                        known(pairs).stream().noneMatch(pair -> pair.standby().equals(name)))
+                .toList();
+    }
+
+    /** One that is not listed yet is taken to run one way. */
+    public Directions directions(String pipeline) {
+        return known(pipelines).stream()
+                .filter(each -> each.name().equals(pipeline))
+                .findFirst()
+                .map(Directions::of)
+                .orElseGet(() -> new Directions(pipeline, null));
     }
 
     public Optional<ConnectionView> connection(String name) {

@@ -183,7 +183,8 @@ public final class Banners {
         return banner;
     }
 
-    private static Node check(Check check) {
+    /** One line of a checklist. */
+    public static Node check(Check check) {
         Tone tone = switch (check.outcome()) {
             case PASSED -> Tone.SUCCESS;
             case WARNING -> Tone.WARNING;

@@ -47,6 +47,13 @@ public final class Remedies {
             phrase("in tailrace pipeline schemas or on", "on"),
             phrase("tailrace pipeline schemas lists", "The Schemas page lists"),
             phrase("with tailrace (agent|broker) approve( \\S+(?=\\.$))?", "on the Agents page"),
+            phrase(
+                    "with tailrace agent relay( \\S+ --address \\S+?(?=[,.]?(\\s|$)))?",
+                    "with Relay address, on the Agents page"),
+            phrase("with tailrace agent test-link( \\S+ \\S+?(?=[,.]?(\\s|$)))?", "with Test link"),
+            phrase("with tailrace agent unpair( \\S+(?=\\.$))?", "under Pairs, on the Agents page"),
+            phrase("tailrace agent pairs lists", "Pairs, on the Agents page, lists"),
+            phrase("with tailrace pipeline reverse( \\S+(?=\\.$))?", "with Reverse, under More"),
             phrase("with tailrace broker dial", "under Brokers, on the Agents page"),
             phrase("with tailrace connection list", "on the Connections page"),
             phrase("Name one with --agent", "Choose the agent"),

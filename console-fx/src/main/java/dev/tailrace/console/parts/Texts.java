@@ -78,6 +78,13 @@ public final class Texts {
         return Layout.whole(label(text, "badge", "small", tone.style()));
     }
 
+    /** A small badge that takes no room while its text is null. */
+    public static Label mark(ObservableValue<String> text, Tone tone) {
+        Label mark = badge("", tone);
+        mark.textProperty().bind(text);
+        return Layout.when(text.map(any -> true), mark);
+    }
+
     /** A name over a remark, for a table's cell. */
     public static Node twoLines(ObservableValue<String> name, ObservableValue<String> remark) {
         Label upper = bound(name, Styles.TEXT_BOLD);

@@ -10,8 +10,12 @@ import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.api.relay.RelayProgress;
+import dev.tailrace.api.relay.RelayStatus;
 import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.link.Directions;
 import dev.tailrace.console.parts.Tone;
+import dev.tailrace.console.relay.RelayModel;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -56,6 +60,10 @@ final class Health {
         if (isUnheard(status)) {
             return Optional.of("Agent " + status.agent() + " is not reporting.");
         }
+        Fault unlinked = isRunning(status.state()) ? RelayModel.trouble(status.relay()) : null;
+        if (unlinked != null) {
+            return Optional.of(unlinked.message());
+        }
         if (!warnings(status).isEmpty()) {
             return Optional.of(warnings(status).get(0).message());
         }
@@ -65,7 +73,12 @@ final class Health {
     /** The gravest first. Those of an agent that is not reporting would be out of date. */
     static List<Fault> warnings(PipelineSummary status) {
         PipelineProgress progress = status.progress();
-        return progress == null || isUnheard(status) ? List.of() : progress.warnings();
+        RelayProgress capture = RelayModel.current(status.relay());
+        return Stream.concat(
+                        progress == null || isUnheard(status) ? Stream.empty() : progress.warnings().stream(),
+                        capture == null ? Stream.empty() : capture.warnings().stream())
+                .distinct()
+                .toList();
     }
 
     static boolean awaitsDecision(PipelineSummary status) {
@@ -133,8 +146,15 @@ final class Health {
         return rate < 0 ? "–" : Figures.count(rate) + "/s";
     }
 
+    /** The capture agent comes first, where there is one. */
+    static String agents(PipelineSummary status) {
+        RelayStatus relay = status.relay();
+        return (relay == null ? "" : relay.captureAgent() + " → ") + status.agent();
+    }
+
     static String route(PipelineSummary status) {
-        return status.source() + " → "
+        return status.source()
+                + (Directions.of(status).runBothWays() ? " ⇄ " : " → ")
                 + status.targets().stream()
                         .map(target -> status.pausedTargets().contains(target) ? target + " (paused)" : target)
                         .collect(joining(", "));

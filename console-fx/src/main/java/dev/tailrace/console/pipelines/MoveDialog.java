@@ -1,11 +1,10 @@
 package dev.tailrace.console.pipelines;
 
 import dev.tailrace.api.Routes;
-import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.configuration.ApplyResult;
 import dev.tailrace.api.pipelines.MoveRequest;
+import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.console.link.Activity;
-import dev.tailrace.console.link.FleetModel;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
 import dev.tailrace.console.parts.Layout;
@@ -23,16 +22,14 @@ final class MoveDialog {
 
     static void open(Workspace workspace, PipelineModel model) {
         String title = "Move " + model.name + "?";
-        String current = model.status.value.get().spec().agent();
-        List<String> agents = FleetModel.known(workspace.fleet().agents).stream()
-                .filter(agent -> agent.standing() == AgentView.Standing.APPROVED
-                        && !agent.name().equals(current))
-                .map(AgentView::name)
+        PipelineStatus status = model.status.value.get();
+        String current = status.spec().agent();
+        List<String> agents = workspace.fleet().workers().stream()
+                .filter(name ->
+                        !name.equals(current) && !name.equals(status.spec().captureAgent()))
                 .toList();
         if (agents.isEmpty()) {
-            workspace
-                    .dialogs()
-                    .tell(title, Texts.paragraph("There is no other approved agent. Add one on the Agents page."));
+            workspace.dialogs().tell(title, Texts.paragraph("No other agent can take it. Add one on the Agents page."));
             return;
         }
         Activity activity = new Activity(workspace.link());

@@ -3,8 +3,10 @@ package dev.tailrace.console.pipelines;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.client.figures.Figures;
+import dev.tailrace.console.link.Directions;
 import dev.tailrace.console.link.RowsModel;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
@@ -18,7 +20,8 @@ final class OverviewModel {
                     " ",
                     status.name(),
                     status.state().name(),
-                    status.agent(),
+                    Health.agents(status),
+                    Objects.toString(Directions.of(status).mark(), ""),
                     Health.route(status),
                     Health.awaitsDecision(status) ? "decision" : "",
                     Health.hasDrift(status) ? "drift" : ""));

@@ -16,6 +16,7 @@ import dev.tailrace.client.files.PipelineFile;
 import dev.tailrace.console.changes.Effects;
 import dev.tailrace.console.changes.SpecChange;
 import dev.tailrace.console.link.Activity;
+import dev.tailrace.console.link.Directions;
 import dev.tailrace.console.link.FleetModel;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
@@ -71,7 +72,7 @@ public final class OverviewPage {
                         Comparator.comparingLong(Health::perSecond),
                         status -> Texts.bound(status.map(Health::rate)))
                 .column("Last minute", 130, null, status -> sparkline(status.map(PipelineSummary::recentRates)))
-                .text("Agent", 130, PipelineSummary::agent)
+                .text("Agent", 150, Health::agents)
                 .onOpen(status -> navigation.pipeline(status.name()));
         grid.table().getStyleClass().add("two-lines");
         root = Layout.page(
@@ -166,6 +167,10 @@ public final class OverviewPage {
         return Layout.when(status.map(now -> now.dryRunUntil() != null), Texts.badge("Dry run", Tone.ACCENT));
     }
 
+    static Label direction(ObservableValue<PipelineSummary> status) {
+        return Texts.mark(status.map(now -> Directions.of(now).mark()), Tone.NEUTRAL);
+    }
+
     static Label lag(ObservableValue<PipelineSummary> status) {
         return Layout.toned(
                 status.map(Health::lagTone).orElse(Tone.NEUTRAL), Texts.bound(status.map(Health::lag), "toned"));
@@ -187,7 +192,8 @@ public final class OverviewPage {
                                         status.map(Health::awaitsDecision),
                                         Texts.badge("Needs a decision", Tone.WARNING)),
                                 Layout.when(status.map(Health::hasDrift), Texts.badge("Drift", Tone.DANGER)),
-                                dryRun(status)),
+                                dryRun(status),
+                                direction(status)),
                         detail),
                 "cell-lines");
         cell.accessibleTextProperty().bind(name.textProperty().concat(", ").concat(detail.textProperty()));

@@ -10,6 +10,7 @@ import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
 import dev.tailrace.api.users.UserRole;
+import dev.tailrace.console.link.Directions;
 import dev.tailrace.console.link.Outputs;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
@@ -18,11 +19,13 @@ import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
+import dev.tailrace.console.reverse.ReverseDialog;
+import dev.tailrace.console.reverse.ReverseModel;
 import dev.tailrace.console.rules.DryRun;
 import dev.tailrace.console.rules.DryRunModel;
 import dev.tailrace.console.tables.Plans;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -61,7 +64,7 @@ final class PipelineActions {
     Node bar() {
         ObservableValue<PipelineState> state = model.status.value.map(PipelineStatus::state);
         Button start = Controls.primary("", Feather.PLAY, () -> launch(Routes.START_PIPELINE, null));
-        start.textProperty().bind(state.map(now -> PipelineModel.holdsLoad(now) ? "Resume" : "Start"));
+        start.textProperty().bind(state.map(now -> Directions.holdsLoad(now) ? "Resume" : "Start"));
         ObservableValue<Boolean> dry = model.dryRun.notice.isNotNull();
         ObservableValue<PipelineState> real = dry.flatMap(trying -> state.map(now -> trying ? null : now));
         MenuButton more = new MenuButton("More");
@@ -79,14 +82,26 @@ final class PipelineActions {
                                 "Dry run…",
                                 Feather.EYE,
                                 state.map(DryRunModel::canBegin),
+                                (status, outputs) -> Directions.of(status).againstLoad(),
                                 () -> DryRun.begin(workspace, model.name, model.status::refresh)),
                         item(
                                 "Reload…",
                                 Feather.REFRESH_CW,
-                                real.map(PipelineModel::holdsLoad),
-                                Outputs::againstReload,
+                                real.map(Directions::holdsLoad),
+                                (status, outputs) -> outputs.againstReload().or(Directions.of(status)::againstLoad),
                                 this::reload),
-                        item("Cut over", Feather.FLAG, real.map(Health::isRunning), Outputs::againstCutover, cutOver),
+                        item(
+                                "Cut over",
+                                Feather.FLAG,
+                                real.map(Health::isRunning),
+                                (status, outputs) -> outputs.againstCutover().or(Directions.of(status)::againstChange),
+                                cutOver),
+                        item(
+                                "Reverse…",
+                                Feather.REPEAT,
+                                real.map(now -> now != PipelineState.ARCHIVED),
+                                ReverseModel::objection,
+                                () -> ReverseDialog.open(workspace, model.status.value.get(), model.status::refresh)),
                         item("Move…", Feather.SHUFFLE, real.map(any -> true), () -> MoveDialog.open(workspace, model)),
                         item(
                                 "Export…",
@@ -136,18 +151,15 @@ final class PipelineActions {
                                         "Pause",
                                         Routes.PAUSE_PIPELINE,
                                         Dialogs.Harm.NONE,
-                                        "The source keeps its log meanwhile, which takes room there. Resuming copies nothing again."))),
+                                        "The source keeps its log meanwhile, which takes room there. Resuming copies nothing again."
+                                                + whileBothRun(" The other direction waits until then.")))),
                 Layout.when(dry, Controls.button("End dry run", Feather.SQUARE, this::endDryRun)),
                 Layout.when(
-                        real.map(PipelineModel::holdsLoad),
+                        real.map(Directions::holdsLoad),
                         Controls.button(
                                 "Stop",
                                 Feather.SQUARE,
-                                () -> halt(
-                                        "Stop",
-                                        Routes.STOP_PIPELINE,
-                                        Dialogs.Harm.SOME,
-                                        RELEASES + ", but the next start loads every table afresh."))),
+                                () -> halt("Stop", Routes.STOP_PIPELINE, Dialogs.Harm.SOME, stopping()))),
                 more);
         bar.getChildren()
                 .setAll(
@@ -169,21 +181,34 @@ final class PipelineActions {
         return item;
     }
 
-    /** One that a stream may stand against. A disabled item shows no tooltip, so the reason is in its text. */
+    /** One that a stream, or the other direction, may stand against. A disabled item shows no tooltip, so the reason is in its text. */
     private MenuItem item(
             String text,
             Ikon icon,
             ObservableValue<Boolean> enabled,
-            Function<Outputs, Optional<String>> objection,
+            BiFunction<PipelineStatus, Outputs, Optional<String>> objection,
             Runnable action) {
-        ObservableValue<String> reason =
-                model.outputs.map(outputs -> objection.apply(outputs).orElse(null));
+        ObservableValue<String> reason = model.status.value.flatMap(status ->
+                model.outputs.map(outputs -> objection.apply(status, outputs).orElse(null)));
         MenuItem item =
                 item(text, icon, enabled.flatMap(met -> reason.map(any -> false).orElse(met)), action);
         item.setMnemonicParsing(false);
         item.textProperty()
                 .bind(reason.map(why -> text.replace("…", "") + ": " + why).orElse(text));
         return item;
+    }
+
+    private String stopping() {
+        return RELEASES
+                + (model.status.value.get().spec().reverse() == null
+                        ? ", but the next start loads every table afresh."
+                        : ". It loads nothing, so what is written to its source before its next start is never carried.")
+                + whileBothRun(
+                        " The other direction goes on alone, and settles no conflicts: first stop writing to this one's source, and wait until both have caught up.");
+    }
+
+    private String whileBothRun(String words) {
+        return Directions.of(model.status.value.get()).runBothWays() ? words : "";
     }
 
     private void endDryRun() {
@@ -208,18 +233,20 @@ final class PipelineActions {
             if (outcome == StartResult.Outcome.REFUSED) {
                 showPlan(model.name + " was not started", plan);
             } else {
-                workspace
-                        .dialogs()
-                        .confirm(
-                                new Dialogs.Question(
-                                        "Empty the target tables of " + model.name + "?",
-                                        "Empty and load",
-                                        Dialogs.Harm.GREAT,
-                                        model.name),
-                                Plans.emptied(plan),
-                                () -> launch(route, plan));
+                workspace.dialogs().confirm(starting(), Plans.emptied(plan), () -> launch(route, plan));
             }
         });
+    }
+
+    /** A way back empties nothing: it asks whether both sides hold the same rows. */
+    private Dialogs.Question starting() {
+        return model.status.value.get().spec().reverse() == null
+                ? new Dialogs.Question(
+                        "Empty the target tables of " + model.name + "?",
+                        "Empty and load",
+                        Dialogs.Harm.GREAT,
+                        model.name)
+                : question("Start", Dialogs.Harm.SOME);
     }
 
     private void showPlan(String title, PipelinePlan plan) {

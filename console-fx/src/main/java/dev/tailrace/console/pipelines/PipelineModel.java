@@ -75,11 +75,6 @@ final class PipelineModel {
         return !Health.isRunning(state) && state != PipelineState.ARCHIVED;
     }
 
-    /** Whether it has a load to go on from, and so a hold on its source. */
-    static boolean holdsLoad(PipelineState state) {
-        return state != PipelineState.CREATED && state != PipelineState.STOPPED && state != PipelineState.ARCHIVED;
-    }
-
     /** Why the last action failed, unless that is the pipeline's own fault, which is shown anyway. */
     ObservableValue<Fault> refusal() {
         return activity.fault.flatMap(cause -> status.value

@@ -12,16 +12,20 @@ import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.api.pipelines.SourceLog;
 import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.api.relay.RelayStatus;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.compares.CompareTab;
 import dev.tailrace.console.cutover.CutoverTab;
+import dev.tailrace.console.link.Directions;
 import dev.tailrace.console.link.FleetModel;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
 import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
+import dev.tailrace.console.parts.Tiles;
 import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
+import dev.tailrace.console.relay.RelayFigures;
 import dev.tailrace.console.rules.ConfigureDialog;
 import dev.tailrace.console.rules.DryRun;
 import dev.tailrace.console.schemas.ReviewCard;
@@ -41,6 +45,7 @@ import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tab;
 import javafx.scene.control.TabPane;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +102,7 @@ public final class PipelinePage {
                         .map(drift -> drift ? Texts.badge("Drift", Tone.DANGER) : null));
         tabs = Layout.tabs(
                 "Views of the pipeline",
-                new Tab("Summary", summary(model)),
+                new Tab("Summary", summary(workspace, model)),
                 tables,
                 new Tab("Targets", TargetsTab.of(workspace, name, status, model.status::refresh)),
                 compare,
@@ -109,7 +114,9 @@ public final class PipelinePage {
                                 workspace,
                                 name,
                                 model.cutover,
-                                status.map(now -> Health.isRunning(now.state())).orElse(false))
+                                status.map(now -> Health.isRunning(now.state())
+                                                && !Directions.of(now).runBothWays())
+                                        .orElse(false))
                         .root());
         // Most pipelines are not migrations, and never have this tab.
         Runnable offerCutover = () -> {
@@ -138,6 +145,7 @@ public final class PipelinePage {
                                 Texts.label(name, "page-title"),
                                 state,
                                 OverviewPage.dryRun(brief),
+                                OverviewPage.direction(brief),
                                 Layout.spacer(),
                                 new PipelineActions(workspace, model, cutOver).bar()),
                         Layout.showing(model.refusal(), fault -> Banners.of(Tone.DANGER, fault)),
@@ -171,7 +179,7 @@ public final class PipelinePage {
         Layout.focusFirst(tab.getContent());
     }
 
-    private Node summary(PipelineModel model) {
+    private Node summary(Workspace workspace, PipelineModel model) {
         Node warnings = Layout.showing(
                 brief.map(Health::warnings).map(all -> all.isEmpty() ? null : all),
                 all -> Banners.warnings(
@@ -181,9 +189,12 @@ public final class PipelinePage {
                                 Controls.button("See the differences", null, this::atCompares))));
         return Layout.scrolling(Layout.styled(
                 Layout.column(
+                        RelayFigures.trouble(workspace, status),
                         warnings,
                         diagram(),
                         figures(),
+                        RelayFigures.tiles(status),
+                        OtherWay.of(workspace.navigation(), status),
                         Layout.showing(status.map(PipelinePage::loading), PipelinePage::load),
                         new HistoryCharts(model).root()),
                 "tab-body"));
@@ -205,36 +216,49 @@ public final class PipelinePage {
     }
 
     private Node diagram() {
-        return Layout.showing(status.map(this::stops), stops -> {
-            VBox targets = Layout.lines(stops.subList(2, stops.size()).stream()
-                    .map(PipelinePage::stop)
-                    .toArray(Node[]::new));
-            List<Region> boxes = List.of(stop(stops.get(0)), stop(stops.get(1)), targets);
-            boxes.forEach(box -> {
+        return Layout.showing(status.map(this::stages), stages -> {
+            HBox row = Layout.row();
+            for (List<Stop> stage : stages) {
+                VBox box = Layout.lines(stage.stream().map(PipelinePage::stop).toArray(Node[]::new));
                 Layout.growing(box).setPrefWidth(1);
                 box.setMinWidth(0);
                 box.setMaxHeight(Region.USE_PREF_SIZE);
-            });
-            return Layout.row(boxes.get(0), arrow(), boxes.get(1), arrow(), boxes.get(2));
+                if (!row.getChildren().isEmpty()) {
+                    row.getChildren().add(arrow());
+                }
+                row.getChildren().add(box);
+            }
+            return row;
         });
     }
 
-    private List<Stop> stops(PipelineStatus now) {
-        List<Stop> stops = new ArrayList<>();
-        stops.add(database("Source", now.spec().source().connection(), Tone.ACCENT));
-        stops.add(new Stop(
-                "Agent",
-                now.spec().agent(),
-                Texts.words(now.agentPresence()),
-                Feather.SERVER,
-                now.agentPresence() == AgentView.Presence.ONLINE ? Tone.SUCCESS : Tone.WARNING));
+    /** What a change passes through, in order. The targets are one stage. */
+    private List<List<Stop>> stages(PipelineStatus now) {
+        List<List<Stop>> stages = new ArrayList<>();
+        stages.add(List.of(database("Source", now.spec().source().connection(), Tone.ACCENT)));
+        RelayStatus relay = now.relay();
+        if (relay != null) {
+            stages.add(List.of(agent("Capture agent", relay.captureAgent(), relay.presence())));
+        }
+        stages.add(List.of(
+                agent(relay == null ? "Agent" : "Apply agent", now.spec().agent(), now.agentPresence())));
         List<TargetRow> targets = TargetRow.in(now);
         // With one target, the pipeline's state is its state.
-        targets.forEach(target -> stops.add(
-                targets.size() == 1 && !target.paused()
+        stages.add(targets.stream()
+                .map(target -> targets.size() == 1 && !target.paused()
                         ? database("Target", target.name(), Tone.ACCENT)
-                        : database(target.state(), target.name(), target.tone())));
-        return stops;
+                        : database(target.state(), target.name(), target.tone()))
+                .toList());
+        return stages;
+    }
+
+    private static Stop agent(String role, String name, AgentView.Presence presence) {
+        return new Stop(
+                role,
+                name,
+                Texts.words(presence),
+                Feather.SERVER,
+                presence == AgentView.Presence.ONLINE ? Tone.SUCCESS : Tone.WARNING);
     }
 
     private Stop database(String role, String connection, Tone tone) {
@@ -274,44 +298,26 @@ public final class PipelinePage {
         ObservableValue<PipelineProgress> progress = status.map(PipelineStatus::progress);
         ObservableValue<SourceLog> log = progress.map(PipelineProgress::log);
         return Layout.evenly(
-                tile(
+                Tiles.of(
                         Texts.bound(status.map(now -> "Lag, goal "
                                 + Figures.duration(Duration.ofMillis(now.spec().lagGoalMillis())))),
                         lag),
-                tile("Rate", brief.map(Health::rate)),
-                tile(
+                Tiles.of("Rate", brief.map(Health::rate)),
+                Tiles.of(
                         "Last source event",
                         progress.map(now -> now.lastChangeAt() == null ? null : Figures.ago(now.lastChangeAt()))),
-                tile(
-                        Texts.label("Spool"),
+                Tiles.of(
+                        "Spool",
                         progress.map(now -> Figures.bytes(now.spoolBytes())),
                         progress.map(Figures::spoolLimit)),
-                tile(
+                Tiles.of(
                         Texts.bound(log.map(now -> now.held() ? null : "Log yet to read")
                                 .orElse("Log held on source")),
-                        log.map(now -> Figures.bytes(now.bytes())),
+                        Tiles.figure(log.map(now -> Figures.bytes(now.bytes()))),
                         log.map(Figures::outlook)),
-                tile(
+                Tiles.of(
                         "Source queries",
                         progress.map(now -> String.format(Locale.ROOT, "%.1f/s", now.sourceQueriesPerSecond()))));
-    }
-
-    private static Region tile(String name, ObservableValue<String> value) {
-        return tile(Texts.label(name), Texts.bound(value.orElse("–"), "figure"));
-    }
-
-    private static Region tile(Label name, ObservableValue<String> value, ObservableValue<String> remark) {
-        VBox tile = tile(name, Texts.bound(value.orElse("–"), "figure"));
-        Label below = Texts.bound(remark.orElse(""), Styles.TEXT_SMALL, Styles.TEXT_MUTED);
-        below.setWrapText(true);
-        below.setMinHeight(Region.USE_PREF_SIZE);
-        tile.getChildren().add(below);
-        return tile;
-    }
-
-    private static VBox tile(Label name, Label value) {
-        name.setLabelFor(value);
-        return Layout.styled(new VBox(Layout.styled(name, Styles.TEXT_SMALL, Styles.TEXT_MUTED), value), "tile");
     }
 
     private static @Nullable List<TargetProgress> loading(PipelineStatus status) {

@@ -17,7 +17,9 @@ import dev.tailrace.console.parts.Controls;
 import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Workspace;
+import dev.tailrace.console.relay.CaptureAgentDialog;
 import dev.tailrace.console.rules.RuleWords;
+import dev.tailrace.console.tables.TableActions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,7 @@ import javafx.scene.control.Button;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
+import org.kordamp.ikonli.feather.Feather;
 
 /** A pipeline's settings: its tab, and the parts that the wizard shares. */
 public final class Settings {
@@ -76,6 +79,8 @@ public final class Settings {
         PipelineSpec.SourceSpec source = spec.source();
         Map<String, @Nullable String> facts = new LinkedHashMap<>();
         facts.put("Agent", spec.agent());
+        facts.put("Capture agent", source.agent());
+        facts.put("Way back of", spec.reverse() == null ? null : spec.reverse().of());
         facts.put("Source", source.connection());
         facts.put("Capture mode", source.mode());
         facts.put("Log broker", source.broker());
@@ -126,6 +131,16 @@ public final class Settings {
                 model.outputs.map(outputs -> outputs.againstCompare().orElse(null));
         VBox left = Layout.column(
                 Layout.showing(spec, now -> Texts.facts(facts(now))),
+                Layout.when(
+                        model.status.value.map(TableActions::canChange),
+                        workspace.forRole(
+                                UserRole.OPERATOR,
+                                Controls.button(
+                                        "Capture agent…",
+                                        Feather.SHARE_2,
+                                        () -> CaptureAgentDialog.open(
+                                                workspace, spec.getValue(), model.status::refresh)))),
+                TableActions.fixed(model.status.value),
                 Texts.muted(
                         "Tables are added and removed under Tables, and Move, under More, changes the agent. Targets and their rules are under Targets. To change the mode, stop the pipeline, and edit its file."),
                 newTables(settings.tuning),

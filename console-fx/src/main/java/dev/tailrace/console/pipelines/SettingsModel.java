@@ -68,6 +68,6 @@ final class SettingsModel {
                 lagGoal,
                 compare,
                 addNewTables,
-                null);
+                spec.reverse());
     }
 }

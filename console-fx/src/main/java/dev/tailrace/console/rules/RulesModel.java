@@ -131,7 +131,7 @@ final class RulesModel {
             return;
         }
         TablesRequest request =
-                new TablesRequest(pipeline.agent(), pipeline.source().mode());
+                new TablesRequest(pipeline.captureAgent(), pipeline.source().mode());
         checking.call(
                 client -> client.call(Routes.LIST_TABLES, pipeline.source().connection(), request).tables().stream()
                         .map(TableSummary::table)

@@ -146,7 +146,8 @@ public final class ReviewCard {
             Optional<String> refusal = switch (remedy.kind()) {
                 case RESYNC -> actions.againstResync(List.of(table.key()));
                 case COMPARE -> actions.againstCompare(table.key());
-                case RUN, SKIP, REMOVE -> Optional.empty();
+                case REMOVE -> actions.againstRemoval();
+                case RUN, SKIP -> Optional.empty();
             };
             String effect = refusal.orElse(remedy.effect());
             button.setDisable(refusal.isPresent());

@@ -79,7 +79,7 @@ final class AddTablesModel {
                                     Routes.LIST_TABLES,
                                     spec.source().connection(),
                                     new TablesRequest(
-                                            spec.agent(), spec.source().mode()))
+                                            spec.captureAgent(), spec.source().mode()))
                             .tables()
                             .stream()
                             .filter(table -> !has.test(table.table()))

@@ -13,6 +13,7 @@ import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.tables.TablePattern;
 import dev.tailrace.client.figures.Figures;
 import dev.tailrace.console.link.Activity;
+import dev.tailrace.console.link.Directions;
 import dev.tailrace.console.link.Outputs;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Dialogs;
@@ -24,6 +25,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import javafx.beans.value.ObservableValue;
+import javafx.scene.Node;
 
 /**
  * What can be done to some of a pipeline's tables. Each says what follows, and asks.
@@ -33,9 +36,21 @@ import java.util.stream.Collectors;
 public record TableActions(Workspace workspace, String pipeline, Runnable changed) {
     private static final int SHOWN_TABLES = 12;
 
-    /** An archived pipeline is a record, and a dry run can only be watched and ended. */
+    /** An archived pipeline is a record, a dry run can only be watched and ended, and both directions need all to stay as it is. */
     public static boolean canChange(PipelineStatus status) {
-        return status.state() != PipelineState.ARCHIVED && status.dryRunUntil() == null;
+        return status.state() != PipelineState.ARCHIVED
+                && status.dryRunUntil() == null
+                && !Directions.of(status).runBothWays();
+    }
+
+    /** Says why a page lacks its controls, while both directions run. */
+    public static Node fixed(ObservableValue<PipelineStatus> status) {
+        return Layout.when(status.map(now -> Directions.of(now).runBothWays()), Texts.muted(Directions.FIXED));
+    }
+
+    /** Why no table can be removed, as a sentence. */
+    public Optional<String> againstRemoval() {
+        return workspace.fleet().directions(pipeline).againstChange().map(why -> "No removal: " + why + ".");
     }
 
     public void add(PipelineSpec spec) {
@@ -50,6 +65,7 @@ public record TableActions(Workspace workspace, String pipeline, Runnable change
         return targets.stream()
                 .flatMap(target -> outputs.againstResync(target).stream())
                 .findFirst()
+                .or(workspace.fleet().directions(pipeline)::againstChange)
                 .map(why -> "No resync: " + why + ".");
     }
 

@@ -74,7 +74,10 @@ public final class TablesTab {
                                 Layout.when(status.map(TableActions::canChange), tools)),
                         Banners.faultOf(model.listing),
                         grid.table(),
-                        Layout.showing(noResync, Texts::muted)),
+                        Layout.showing(
+                                status.flatMap(now -> noResync.map(why -> TableActions.canChange(now) ? why : null)),
+                                Texts::muted),
+                        TableActions.fixed(status)),
                 "tab-body");
     }
 

@@ -120,6 +120,7 @@ public final class TargetsTab {
                                 tools),
                         Banners.faultOf(actions.activity()),
                         table,
+                        TableActions.fixed(status),
                         rules),
                 "tab-body");
     }

@@ -17,6 +17,8 @@ import dev.tailrace.console.parts.Texts;
 import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
 import dev.tailrace.console.pipelines.Settings;
+import dev.tailrace.console.relay.CaptureAgentDialog;
+import dev.tailrace.console.relay.LinkPanel;
 import dev.tailrace.console.rules.RuleWords;
 import dev.tailrace.console.tables.Plans;
 import java.time.Duration;
@@ -39,7 +41,8 @@ record Steps(Workspace workspace, WizardModel model, Runnable next) {
     Node agent() {
         AgentChoiceModel choice = model.agents;
         VBox content = Layout.column(
-                Texts.muted("An agent moves the rows, so it must reach both databases."),
+                Texts.muted(
+                        "An agent moves the rows, so it must reach both databases. For a distant target, choose one near the target, and a capture agent near the source."),
                 Layout.when(choice.offer.isNull(), Banners.loading("Asking the appliance…")),
                 Layout.showing(choice.offer, offer -> {
                     VBox view = Layout.column(Controls.field(
@@ -60,6 +63,13 @@ record Steps(Workspace workspace, WizardModel model, Runnable next) {
                                         "Agent",
                                         Controls.choice(choice.agent, offer.agents(), Function.identity()),
                                         "Those that are online and can capture the engine."));
+                        if (offer.agents().size() > 1 || choice.relayedFrom.getValue() != null) {
+                            view.getChildren()
+                                    .add(Layout.showing(
+                                            choice.agent,
+                                            any -> CaptureAgentDialog.field(
+                                                    choice.captureAgent, choice.captureAgents())));
+                        }
                         if (!offer.passedOver().isEmpty()) {
                             view.getChildren().add(Texts.muted("Not offered: " + String.join(" ", offer.passedOver())));
                         }
@@ -67,7 +77,10 @@ record Steps(Workspace workspace, WizardModel model, Runnable next) {
                     return view;
                 }),
                 Controls.button("Add an agent…", Feather.PLUS, () -> AgentDialogs.add(workspace)));
-        return Layout.evenly(scrolling(content), new Region());
+        Node link = Layout.showing(
+                choice.agent.flatMap(to -> choice.relayedFrom.map(from -> Map.entry(from, to))),
+                ends -> LinkPanel.of(workspace, ends.getKey(), ends.getValue()));
+        return Layout.evenly(scrolling(content), scrolling(link));
     }
 
     Node target() {

@@ -3,6 +3,7 @@ package dev.tailrace.console.wizard;
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Routes;
+import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.configuration.ApplyRequest;
 import dev.tailrace.api.configuration.Configuration;
 import dev.tailrace.api.connections.TablesRequest;
@@ -75,7 +76,7 @@ final class WizardModel {
         activity = new Activity(link);
         source = new EndModel(link, fleet, Role.SOURCE);
         capture = new CaptureModel(
-                agents.agent,
+                agents.reader,
                 source.connection,
                 (request, found, failed) ->
                         link.call(client -> client.call(BrokerRoutes.LOOK_UP, request), found, failed));
@@ -90,7 +91,7 @@ final class WizardModel {
 
     void refresh() {
         if (fleet.agents.value.get() != null && fleet.engines.value.get() != null) {
-            agents.update(fleet.engines.value.get(), fleet.agents.value.get());
+            agents.update(fleet.engines.value.get(), fleet.agents.value.get(), FleetModel.known(fleet.pairs));
         }
         if (!activity.busy.get()) {
             targets.get().forEach(target -> retrace(target.end, Step.TARGET));
@@ -167,7 +168,7 @@ final class WizardModel {
             tables.show(List.of());
         }
         TablesRequest request =
-                new TablesRequest(agents.agent.get(), request(source).mode());
+                new TablesRequest(agents.reader.getValue(), request(source).mode());
         activity.call(
                 client -> client.call(Routes.LIST_TABLES, connection, request).tables(), tables::show);
     }
@@ -210,6 +211,14 @@ final class WizardModel {
     private void chooseAgent() {
         if (!agents.isChosen()) {
             activity.refuse("No agent is chosen.", "Choose one that is online, or add one.");
+            return;
+        }
+        String applying = agents.agent.get();
+        if (agents.relayedFrom.getValue() != null
+                && fleet.agent(applying).map(AgentView::relayAddress).isEmpty()) {
+            activity.refuse(
+                    "The capture agent has nowhere to dial " + applying + ".",
+                    "It needs a relay address first, which an admin can give it here or on the Agents page.");
             return;
         }
         source.allow(List.of(agents.engine.get()), agents.engine.get());
@@ -272,7 +281,7 @@ final class WizardModel {
             return Optional.of(new PipelineSpec(
                     name.get().strip(),
                     agents.agent.get(),
-                    capture.spec(source.name()),
+                    capture.spec(source.name()).on(agents.relayedFrom.getValue()),
                     tables.patterns(tuning.addNewTables.get()),
                     targets.get().stream().map(TargetDraft::spec).toList(),
                     tuning.loadWorkers(),

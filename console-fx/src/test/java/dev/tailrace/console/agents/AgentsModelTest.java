@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.releases.VersionState;
+import dev.tailrace.console.link.Fleets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import org.junit.jupiter.api.Test;
@@ -35,6 +37,15 @@ class AgentsModelTest {
 
         report(AgentView.Standing.REVOKED, AgentView.Presence.OFFLINE);
         assertThat(model.rows.shown()).isEmpty();
+    }
+
+    @Test
+    void revokingAPrimarySaysThatItsStandbyTakesOver() {
+        AgentView agent = Fleets.agent("a", null, "shop");
+
+        assertThat(AgentsModel.revocation(agent, Optional.empty())).contains("It pauses shop");
+        assertThat(AgentsModel.revocation(agent, Optional.of(Fleets.pair("a", "b"))))
+                .contains("b, takes over at once");
     }
 
     private void report(AgentView.Standing standing, AgentView.Presence presence) {

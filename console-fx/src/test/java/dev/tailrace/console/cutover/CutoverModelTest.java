@@ -59,6 +59,19 @@ class CutoverModelTest {
     }
 
     @Test
+    void aGoSaysThatItHasLeftAReversePipeline() {
+        appliance.on(CutoverRoutes.START, request -> cutover(Cutover.State.GO, request));
+        model.reverse.set(true);
+
+        model.start(false, starting, () -> {});
+
+        assertThat(appliance.sent(CutoverRoutes.START))
+                .extracting(CutoverRequest::reverse)
+                .containsExactly(true);
+        assertThat(CutoverModel.verdict(model.last.value.get()).detail()).contains("shop-back now carries writes back");
+    }
+
+    @Test
     void anUnfitTimeBeginsNothing() {
         model.quiet.set("2h");
 
@@ -79,6 +92,7 @@ class CutoverModelTest {
                 List.of(),
                 List.of(new CutoverTarget(Statuses.TARGET, 0, List.of(gaps), List.of(), 0, List.of())),
                 null,
-                List.of());
+                List.of(),
+                request.reverse() == null ? null : "shop-back");
     }
 }

@@ -1,6 +1,7 @@
 package dev.tailrace.console.link;
 
 import dev.tailrace.api.Routes;
+import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.connections.ConnectionView;
 import dev.tailrace.api.connections.TestReport;
 import dev.tailrace.api.engines.EngineDescriptor;
@@ -8,6 +9,9 @@ import dev.tailrace.api.engines.Evidence;
 import dev.tailrace.api.engines.Mode;
 import dev.tailrace.api.engines.Output;
 import dev.tailrace.api.engines.Role;
+import dev.tailrace.api.pairs.PairView;
+import dev.tailrace.api.releases.VersionState;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -37,6 +41,29 @@ public final class Fleets {
                 Routes.TEST_CONNECTION,
                 request -> new TestReport("any", "edge-1", List.of(request.role()), true, List.of()));
         return fleet;
+    }
+
+    /** Approved and online, with every engine. */
+    public static AgentView agent(String name, String relayAddress, String... pipelines) {
+        return new AgentView(
+                name,
+                AgentView.Standing.APPROVED,
+                AgentView.Presence.ONLINE,
+                "host",
+                "1",
+                VersionState.CURRENT,
+                "",
+                Instant.MAX,
+                null,
+                List.of(DATABASE.name()),
+                List.of(pipelines),
+                relayAddress,
+                null);
+    }
+
+    /** One that is ready. */
+    public static PairView pair(String primary, String standby) {
+        return new PairView(primary, standby, 30, List.of(), null);
     }
 
     private static EngineDescriptor engine(String name, Mode... modes) {

@@ -12,6 +12,9 @@ import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.api.relay.RelayProgress;
+import dev.tailrace.api.relay.RelayStatus;
+import dev.tailrace.api.reverse.Counterpart;
 import dev.tailrace.api.schemas.SchemaReview;
 import dev.tailrace.api.tables.TableName;
 import java.time.Instant;
@@ -81,6 +84,31 @@ public final class Statuses {
                 dryRunUntil,
                 null,
                 null);
+    }
+
+    /** Streaming, through a relay or beside a pipeline that runs the other way. */
+    public static PipelineStatus beside(RelayStatus relay, Counterpart other) {
+        return new PipelineStatus(
+                PIPELINE,
+                PipelineState.STREAMING,
+                null,
+                null,
+                SPEC,
+                AgentView.Presence.ONLINE,
+                null,
+                null,
+                List.of(),
+                null,
+                List.of(),
+                null,
+                relay,
+                other);
+    }
+
+    /** From the agent near-1. */
+    public static RelayStatus relay(AgentView.Presence presence, Fault linkFault) {
+        return new RelayStatus(
+                "near-1", presence, "far:7420", new RelayProgress(linkFault, 0, 0, 0, 0, 0, null, List.of()));
     }
 
     /** The answer to an apply that does this to single targets. */

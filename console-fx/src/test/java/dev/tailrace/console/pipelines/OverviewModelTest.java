@@ -7,6 +7,7 @@ import dev.tailrace.api.faults.CompareFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.faults.PipelineWarning;
+import dev.tailrace.api.faults.RelayFault;
 import dev.tailrace.api.faults.SchemaFault;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineSpec;
@@ -14,6 +15,7 @@ import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.console.link.Statuses;
 import dev.tailrace.console.parts.Tone;
 import java.util.List;
 import javafx.beans.property.SimpleObjectProperty;
@@ -22,6 +24,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OverviewModelTest {
+    @Test
+    void aRelayWhoseLinkIsDownNeedsAttention() {
+        PipelineSummary relayed = PipelineSummary.of(Statuses.beside(
+                Statuses.relay(AgentView.Presence.ONLINE, RelayFault.RELAY_UNREACHABLE.fault("far:7420 refused.")),
+                null));
+
+        assertThat(Health.concern(relayed)).contains("far:7420 refused.");
+        assertThat(Health.agents(relayed)).isEqualTo("near-1 → edge-1");
+    }
+
     @Test
     void whatNeedsAttentionComesFirst() {
         Fault fault = PipelineFault.ROW_MISSING.fault("A row is missing.");

@@ -9,6 +9,7 @@ import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.ValueMappings;
 import dev.tailrace.api.pipelines.ValueMappings.Kind;
 import dev.tailrace.api.pipelines.ValueMappings.Mapping;
+import dev.tailrace.api.reverse.Reverse;
 import dev.tailrace.api.rules.NameCase;
 import dev.tailrace.api.rules.TableRule;
 import java.util.List;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class SettingsModelTest {
     private static final PipelineSpec.SourceSpec SOURCE =
-            new PipelineSpec.SourceSpec("shop", "directlog", "vault", "/mnt/binlog");
+            new PipelineSpec.SourceSpec("shop", "directlog", "vault", "/mnt/binlog", "near-1");
     private static final ValueMappings NO_NAN = ValueMappings.NONE.with(Kind.NAN, Mapping.ZERO);
     private static final PipelineSpec.TargetSpec ONE = new PipelineSpec.TargetSpec("one", "copy", NO_NAN);
     private static final PipelineSpec.TargetSpec TWO = new PipelineSpec.TargetSpec(
@@ -74,6 +75,6 @@ class SettingsModelTest {
                 45,
                 new CompareSettings(3600L, "02:30", 500L, 10),
                 null,
-                null);
+                new Reverse("q", Reverse.Conflicts.PREFERRED_SIDE, "shop"));
     }
 }

@@ -1,0 +1,5 @@
+/** Agents and their standbys. */
+@NullMarked
+package dev.tailrace.console.pairs;
+
+import org.jspecify.annotations.NullMarked;
