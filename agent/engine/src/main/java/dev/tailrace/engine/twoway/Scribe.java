@@ -130,7 +130,7 @@ public final class Scribe {
         FrameReader reader = new FrameReader(allowance);
         Frame frame = new Frame();
         Crew crew = means.crew;
-        try (SpoolCursor cursor = means.spool.after(jottings.position())) {
+        try (SpoolCursor cursor = awaitSpool()) {
             while (!crew.isStopping()) {
                 means.spool.await(() -> cursor.hasNext() || crew.isStopping(), FORGET_EVERY_MILLIS);
                 turnstile.run(() -> {
@@ -228,6 +228,16 @@ public final class Scribe {
     Runnable keepAll() {
         use(keepers::incrementAndGet);
         return keepers::decrementAndGet;
+    }
+
+    /** Another agent's scribe may have come further than this spool has as yet. */
+    private SpoolCursor awaitSpool() {
+        Position from = jottings.position();
+        means.spool.await(() -> !means.spool.end().isBefore(from) || means.crew.isStopping(), Long.MAX_VALUE);
+        if (means.crew.isStopping()) {
+            throw new CancellationException();
+        }
+        return means.spool.after(from);
     }
 
     private void store() {

@@ -243,6 +243,10 @@ public final class Tandem {
     /** Before the batch's first row. A scribe that has gone since is not waited for, since rows are locked by then. */
     private Scribe open() {
         if (theirs == null) {
+            if (applied != null) {
+                // The commit waits for this too, by which time rows are locked.
+                own.await(applied);
+            }
             theirs = oncoming.approach();
             crossing.mark(Postmark.ECHO.to(partner.id()));
         }

@@ -100,6 +100,13 @@ public final class TestAgent implements AutoCloseable {
         start();
     }
 
+    /** Restarts with none of its files, as another agent that takes its pipelines over would begin. */
+    public void replace() {
+        shutDown();
+        Machine.delete(folder);
+        start();
+    }
+
     /** Restarts with no last word: the engine loses its disk, and the target behind this proxy, before it hears of its end. */
     public void crash(TcpProxy target) {
         target.refuse(true);
