@@ -1,5 +1,13 @@
 package dev.tailrace.appliance;
 
+import dev.tailrace.appliance.pipelines.CaptureReports;
+import dev.tailrace.appliance.pipelines.Handovers;
+import dev.tailrace.appliance.pairs.PairRoutes;
+import dev.tailrace.appliance.pairs.Readiness;
+import dev.tailrace.appliance.relays.RelayRoutes;
+import dev.tailrace.appliance.pairs.Takeovers;
+import dev.tailrace.appliance.agents.Ties;
+
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Health;
 import dev.tailrace.api.Route;
@@ -196,7 +204,7 @@ public final class Appliance implements AutoCloseable {
         var versions = new Versions(store, settings.version());
         var agents = new Agents(store, versions, clock);
         parts.push(agents::saveCalls);
-        var watch = new AgentWatch(clock);
+        var watch = new AgentWatch(agent -> store.read(sql -> Ties.of(sql, agent)), clock);
         var jobs = new Jobs(store, agents, watch, clock);
         var engines = new Engines(settings.engines(), agents);
         var logs = new PipelineLogs(clock);
@@ -207,7 +215,8 @@ public final class Appliance implements AutoCloseable {
         var history = new History(store, clock);
         parts.push(history::saveAll);
         var runs = new CompareRuns(agents, clock);
-        var reports = new Reports(store, agents, watch, logs, history, runs, clock);
+        var captures = new CaptureReports(store, agents);
+        var reports = new Reports(store, agents, watch, logs, history, runs, captures, clock);
         var compares = new Compares(store, runs, streams, logs, agents, jobs);
         var tables = new TableChanges(store, pipelines, logs, watch, jobs, clock);
         var lookout = new Lookout(store, tables, logs, clock);
@@ -217,6 +226,9 @@ public final class Appliance implements AutoCloseable {
         var dryRuns = new DryRuns(store, reports, logs, starts, watch, clock);
         var halts = new Halts(store, reports, logs, agents, watch);
 
+        var handovers = new Handovers(pipelines, connections, streams, finder, logs);
+        var readiness = new Readiness(agents, versions, handovers, clock);
+        var takeovers = new Takeovers(store, handovers, readiness, watch, jobs, audit, clock);
         router.bind(Routes.HEALTH, call -> new Health(settings.version()));
         router.bind(Routes.LIST_ENGINES, call -> new EngineList(store.read(engines::all)));
         sessions.bind(router);
@@ -228,7 +240,14 @@ public final class Appliance implements AutoCloseable {
         var brokerDesk = new BrokerAdministration(store, brokers, finder, watch, pipelines::brokerNeeds);
         brokerDesk.bind(router);
         new BrokerCalls(store, agents, watch, clock).bind(router);
-        new AgentRoutes(store, agents, watch, halts::abandon).bind(router);
+        new AgentRoutes(store, agents, watch, (sql, agent, user) -> {
+                    Set<String> told = takeovers.succeed(sql, agent, user);
+                    halts.abandon(sql, agent, user);
+                    return told;
+                })
+                .bind(router);
+        new PairRoutes(store, agents, readiness, takeovers).bind(router);
+        new RelayRoutes(store, agents, watch, jobs).bind(router);
         var reviews = new RuleReviews(store, engines, connections, pipelines, jobs);
         reviews.bind(router);
         new Apply(store, engines, connections, pipelines, tables, targets, reviews, watch).bind(router);
@@ -255,7 +274,7 @@ public final class Appliance implements AutoCloseable {
         own(new Cutovers(
                         store, new Engagements(store, pipelines, streams, reports, logs, compares, halts, jobs), clock))
                 .bind(router);
-        new WorkRoutes(store, agents, watch, jobs, pipelines, reports, new Recollection(store, logs, clock))
+        new WorkRoutes(store, agents, watch, jobs, pipelines, reports, captures, new Recollection(store, logs, clock), takeovers)
                 .bind(router);
         new Diagnoses(
                         store,
@@ -281,7 +300,7 @@ public final class Appliance implements AutoCloseable {
         enrolments.bind(router, agents, Routes.CREATE_JOIN_CODE, Routes.ENROL, UpkeepRoutes.RENEW_AGENT);
         enrolments.bind(router, brokers, BrokerRoutes.CREATE_JOIN_CODE, BrokerRoutes.ENROL, UpkeepRoutes.RENEW_BROKER);
 
-        Function<Sql, Fleet> fleet = sql -> new Fleet(reports.summaries(sql), agents.views(sql), brokerDesk.views(sql));
+        Function<Sql, Fleet> fleet = sql -> new Fleet(reports.summaries(sql), agents.views(sql), brokerDesk.views(sql), readiness.ofAll(sql));
         Function<Sql, Map<String, Instant>> expiries = sql -> {
             Map<String, Instant> ends = connections.expiries(sql);
             ends.putAll(opened.expiries());

@@ -64,13 +64,14 @@ class AccessTest extends RunningAppliance {
         List<String> viewer = with(temporary, """
                 listEngines listAgents listBrokers listConnections listPipelines pipelineStatus exportPipeline pipelineLog
                 pipelineHistory awaitCatchUp listCompares listSchemas lastCutover listAlerts metrics versionWindow
-                listDownloads download listTokens createToken revokeToken""");
+                listDownloads download listPairs listTokens createToken revokeToken""");
         List<String> operator = with(viewer, """
                 apply testConnection listTables deleteConnection lookUpBroker planPipeline preparePipeline startPipeline
                 reloadPipeline pausePipeline movePipeline stopPipeline archivePipeline deletePipeline startCompare
                 cancelCompare listDifferences repairRows changeTables resyncTables decideSchemaChange startCutover
                 cancelCutover scriptCutover acknowledgeAlert resolveAlert diagnosePipeline reviewRules startDryRun
-                pauseTarget resumeTarget""");
+                pauseTarget resumeTarget
+                takeOver testLink reversePipeline""");
         Client newcomer = signIn(
                 "new@example.com",
                 admin.call(UserRoutes.ADD, new UserRequest("new@example.com", UserRole.ADMIN))

@@ -18,11 +18,16 @@ public record BrokerAddress(String host, int port) {
 
     /** Reads {@code host}, {@code host:port} or {@code [IPv6]:port}. */
     public static Optional<BrokerAddress> parse(String text) {
+        return parse(text, DEFAULT_PORT);
+    }
+
+    /** The same for something else that is dialled, such as a relay. */
+    public static Optional<BrokerAddress> parse(String text, int defaultPort) {
         Matcher parts = FORM.matcher(text.strip());
         if (!parts.matches()) {
             return Optional.empty();
         }
-        int port = parts.group(3) == null ? DEFAULT_PORT : Integer.parseInt(parts.group(3));
+        int port = parts.group(3) == null ? defaultPort : Integer.parseInt(parts.group(3));
         String host = parts.group(1) == null ? parts.group(2) : parts.group(1);
         return port > 65_535 ? Optional.empty() : Optional.of(new BrokerAddress(host, port));
     }

@@ -19,6 +19,10 @@ public enum StandbyFault implements FaultCode {
             Recovery.OPERATOR,
             "A standby runs an earlier release than its primary, and may not read the ledgers that the primary has written.",
             "Upgrade the standby. Of a pair, upgrade the standby first."),
+    STANDBY_LACKS_CONNECTOR(
+            Recovery.OPERATOR,
+            "A standby has no connector for an engine or a mode that its primary's pipelines use.",
+            "Install the same release and connectors on both agents."),
     TAKEN_OVER(
             Recovery.OPERATOR,
             "A primary fell silent, and its standby has taken over. The two have swapped roles.",

@@ -1,5 +1,8 @@
 package dev.tailrace.appliance.agents;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.agents.AgentList;
@@ -29,7 +32,8 @@ public final class AgentRoutes {
 
     /** What else happens in the transaction that revokes an agent. */
     public interface Revocation {
-        void follow(Sql sql, String agent, String user);
+        /** Returns the other agents to tell. */
+        Set<String> follow(Sql sql, String agent, String user);
     }
 
     public AgentRoutes(Store store, Agents agents, AgentWatch watch, Revocation revocation) {
@@ -48,44 +52,42 @@ public final class AgentRoutes {
 
     private AgentView setStanding(Call<Empty> call, Standing standing) {
         String name = call.name();
+        Set<String> told = new HashSet<>(Set.of(name));
         AgentView view = store.write(sql -> {
             if (require(sql, name).standing() == Standing.REVOKED && standing != Standing.REVOKED) {
                 throw new FaultException(Agents.revoked(name));
             }
             sql.update("UPDATE agents SET standing = ? WHERE name = ?", standing, name);
             if (standing == Standing.REVOKED) {
-                revocation.follow(sql, name, call.caller().name());
+                told.addAll(revocation.follow(sql, name, call.caller().name()));
             }
-            return agents.views(sql).stream()
-                    .filter(agent -> agent.name().equals(name))
-                    .findFirst()
-                    .orElseThrow();
+            told.addAll(Ties.listeners(sql));
+            return agents.view(sql, name);
         });
         LOG.info("{} {} agent {}.", call.caller().name(), standing.name().toLowerCase(Locale.ROOT), name);
-        watch.assignmentsChanged(name);
+        told.forEach(watch::assignmentsChanged);
         watch.wake(AgentWatch.BROKERS);
         return view;
     }
 
     private void remove(Call<Empty> call) {
         String name = call.name();
-        store.change(sql -> {
-            List<String> pipelines = pipelinesOf(sql, require(sql, name));
+        Set<String> told = store.write(sql -> {
+            List<String> pipelines = Ties.pipelines(sql).getOrDefault(require(sql, name).name(), List.of());
             if (!pipelines.isEmpty()) {
                 throw ApplianceFault.STILL_IN_USE.exception(
                         "Agent " + name + " is named by " + String.join(", ", pipelines) + ".",
                         "Move those pipelines with tailrace pipeline move, or delete them. To shut the agent out and pause them now, revoke it.");
             }
+            Set<String> others = new HashSet<>(Ties.listeners(sql));
+            Pair.of(sql, name).ifPresent(pair -> others.addAll(pair.agents()));
             sql.update("DELETE FROM agents WHERE name = ?", name);
+            return others;
         });
         LOG.info("{} removed agent {}.", call.caller().name(), name);
+        told.forEach(watch::assignmentsChanged);
         watch.wake(name);
         watch.wake(AgentWatch.BROKERS);
-    }
-
-    private static List<String> pipelinesOf(Sql sql, StoredAgent agent) {
-        return sql.list(
-                "SELECT name FROM pipelines WHERE agent = ? ORDER BY name", row -> row.text("name"), agent.name());
     }
 
     private static StoredAgent require(Sql sql, String name) {

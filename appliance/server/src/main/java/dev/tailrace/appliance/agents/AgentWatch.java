@@ -1,5 +1,8 @@
 package dev.tailrace.appliance.agents;
 
+import java.util.function.Function;
+import java.util.HashSet;
+
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +24,7 @@ public final class AgentWatch {
     /** What brokers wait under. No agent can have this name. */
     public static final String BROKERS = "*";
 
+    private final Function<String, Set<String>> ties;
     private final InstantSource clock;
     private final Map<String, Set<Wait<?>>> waits = new ConcurrentHashMap<>();
     private final Map<String, Long> revisions = new ConcurrentHashMap<>();
@@ -29,7 +33,9 @@ public final class AgentWatch {
     /** Keeps a revision from before a restart from matching one after it. */
     private final String run = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
 
-    public AgentWatch(InstantSource clock) {
+    /** {@code ties} gives the others whose work follows from an agent's. */
+    public AgentWatch(Function<String, Set<String>> ties, InstantSource clock) {
+        this.ties = ties;
         this.clock = clock;
     }
 
@@ -53,9 +59,12 @@ public final class AgentWatch {
         waits.getOrDefault(agent, Set.of()).forEach(wait -> wait.look(false));
     }
 
+    /** Also tells the far ends of the agent's relays, and the standbys of all these. */
     public void assignmentsChanged(String agent) {
-        revisions.merge(agent, 1L, Long::sum);
-        wake(agent);
+        Set<String> told = new HashSet<>(ties.apply(agent));
+        told.add(agent);
+        told.forEach(each -> revisions.merge(each, 1L, Long::sum));
+        told.forEach(this::wake);
     }
 
     /** Any agent's assignments may name a broker. */

@@ -1,5 +1,9 @@
 package dev.tailrace.appliance.agents;
 
+import dev.tailrace.api.relay.RelayAddress;
+import dev.tailrace.api.faults.RelayFault;
+import dev.tailrace.api.relay.RelayPeer;
+
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.agents.AgentView.Presence;
 import dev.tailrace.api.agents.AgentView.Standing;
@@ -39,6 +43,9 @@ public final class Agents implements Roster {
     /** The last call with each certificate, until it is saved. Agents call every second, which is too often for the disk. */
     private final Map<String, Instant> unsavedCalls = new ConcurrentHashMap<>();
 
+    /** By the fingerprint of the agent's key. */
+    private final Map<String, Heartbeat> heartbeats = new ConcurrentHashMap<>();
+
     public Agents(Store store, Versions versions, InstantSource clock) {
         this.versions = versions;
         this.store = store;
@@ -71,7 +78,7 @@ public final class Agents implements Roster {
     /** By name. */
     public List<AgentView> views(Sql sql) {
         Map<String, List<String>> pipelines =
-                sql.grouped("SELECT agent, name FROM pipelines ORDER BY name", "agent", "name");
+                Ties.pipelines(sql);
         // Agents of one release describe the same engines, at length.
         Map<String, List<String>> byDescription = new HashMap<>();
         Map<String, List<String>> engines = new HashMap<>();
@@ -97,9 +104,51 @@ public final class Agents implements Roster {
                         lastSeenAt(agent),
                         engines.getOrDefault(agent.name(), List.of()),
                         pipelines.getOrDefault(agent.name(), List.of()),
-                        null,
-                        null))
+                        agent.relayAddress(),
+                        heartbeat(agent)
+                                .filter(any -> agent.relayAddress() != null)
+                                .map(Heartbeat::listenFault)
+                                .orElse(null)))
                 .toList();
+    }
+
+    public AgentView view(Sql sql, String name) {
+        return views(sql).stream()
+                .filter(agent -> agent.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> Names.notFound("agent", name));
+    }
+
+    /** Empty until it has reported to this run of the appliance. */
+    public Optional<Heartbeat> heartbeat(Sql sql, String name) {
+        return StoredAgent.find(sql, name).flatMap(this::heartbeat);
+    }
+
+    private Optional<Heartbeat> heartbeat(StoredAgent agent) {
+        return Optional.ofNullable(heartbeats.get(agent.fingerprint()));
+    }
+
+    /** Empty unless it is approved. */
+    public Optional<String> fingerprint(Sql sql, String name) {
+        return StoredAgent.find(sql, name)
+                .filter(agent -> agent.standing() == Standing.APPROVED)
+                .map(StoredAgent::fingerprint);
+    }
+
+    public Optional<String> relayAddress(Sql sql, String name) {
+        return StoredAgent.find(sql, name).map(StoredAgent::relayAddress);
+    }
+
+    /** How another agent dials this one. Empty unless it is approved and has a relay address. */
+    public Optional<RelayPeer> peer(Sql sql, String name) {
+        return fingerprint(sql, name)
+                .flatMap(key -> relayAddress(sql, name).map(address -> new RelayPeer(name, address, key)));
+    }
+
+    public static Fault noRelayAddress(String name) {
+        return RelayFault.RELAY_ADDRESS_MISSING.fault(
+                "Agent " + name + " has no relay address, so no capture agent can dial it.",
+                "Give it one with tailrace agent relay " + name + " --address HOST:" + RelayAddress.DEFAULT_PORT + ".");
     }
 
     /** The approved agents that are online. */
@@ -134,6 +183,7 @@ public final class Agents implements Roster {
 
     /** Stores what an agent says of itself, and returns whether that has changed. */
     public boolean describe(Caller agent, AgentReport report) {
+        heartbeats.put(agent.credential(), new Heartbeat(clock.instant(), report.lacks(), report.relay().listenFault()));
         String host = StoredAgent.label(report.host());
         String version = StoredAgent.label(report.version());
         String addresses = String.join(" ", AgentMachine.canonical(report.addresses()));
@@ -217,6 +267,20 @@ public final class Agents implements Roster {
                 .stream()
                 .flatMap(list -> list.engines().stream())
                 .toList();
+    }
+
+    /** Those that one agent has connectors for. */
+    public List<EngineDescriptor> engines(Sql sql, String name) {
+        return sql.first(
+                        "SELECT engines_json FROM agents WHERE name = ?",
+                        row -> row.json("engines_json", EngineList.class).engines(),
+                        name)
+                .orElse(List.of());
+    }
+
+    /** The release that it last said it runs. */
+    public String version(Sql sql, String name) {
+        return StoredAgent.find(sql, name).orElseThrow(() -> Names.notFound("agent", name)).version();
     }
 
     /** Saves when each agent last called, so that a restart does not forget it. */

@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.agents;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.appliance.names.Names;
 import dev.tailrace.appliance.store.Row;
@@ -21,9 +23,9 @@ record StoredAgent(
         Instant validUntil,
         String host,
         String version,
-        Instant lastSeenAt) {
+        Instant lastSeenAt, @Nullable String relayAddress) {
     private static final String SELECT =
-            "SELECT name, standing, fingerprint, certificate, valid_until, host, version, last_seen_at FROM agents ";
+            "SELECT name, standing, fingerprint, certificate, valid_until, host, version, last_seen_at, relay_address FROM agents ";
 
     static List<StoredAgent> all(Sql sql) {
         return sql.list(SELECT + "ORDER BY name", StoredAgent::read);
@@ -51,6 +53,6 @@ record StoredAgent(
                 row.get("valid_until", Instant.class),
                 row.text("host"),
                 row.text("version"),
-                row.get("last_seen_at", Instant.class));
+                row.get("last_seen_at", Instant.class), row.optional("relay_address", String.class).orElse(null));
     }
 }

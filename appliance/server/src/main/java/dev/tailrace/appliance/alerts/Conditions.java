@@ -1,5 +1,11 @@
 package dev.tailrace.appliance.alerts;
 
+import dev.tailrace.appliance.agents.Pair;
+import dev.tailrace.api.pairs.PairView;
+import dev.tailrace.api.relay.RelayProgress;
+import dev.tailrace.api.relay.RelayStatus;
+import dev.tailrace.api.faults.StandbyFault;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.Durations;
@@ -39,6 +45,9 @@ public final class Conditions {
     private static final Duration EXPIRY_WARNING = Duration.ofDays(30);
     private static final Duration EXPIRY_CRITICAL = Duration.ofDays(7);
     private static final int SPOOL_PERCENT = 80;
+
+    /** A takeover is over at once, and must stay in sight for a while. */
+    private static final Duration TAKEOVER_SHOWN = Duration.ofMinutes(10);
 
     private static final Map<Kind, List<FaultCode>> KINDS = Map.of(
             Kind.LAG,
@@ -89,6 +98,7 @@ public final class Conditions {
                 }
             }
         }
+        fleet.pairs().forEach(this::look);
         certificates.forEach(this::expiry);
     }
 
@@ -99,6 +109,24 @@ public final class Conditions {
     /** Whether the absence of a condition means that it has gone. */
     boolean canTell(Condition.Key key) {
         return !unheard.contains(key);
+    }
+
+    private void look(Fleet.Paired paired) {
+        Pair pair = paired.pair();
+        paired.obstacles().stream()
+                .findFirst()
+                .ifPresent(obstacle -> add(
+                        Kind.STANDBY,
+                        "agent " + pair.primary(),
+                        Severity.WARNING,
+                        pair.notReady(obstacle),
+                        PATIENCE));
+        PairView.Takeover last = pair.lastTakeover();
+        if (last != null && pair.unplanned() && now.isBefore(last.at().plus(TAKEOVER_SHOWN))) {
+            Fault fault = StandbyFault.TAKEN_OVER.fault(
+                    "Agent " + last.to() + " took over from agent " + last.from() + ". " + last.why());
+            add(Kind.TAKEOVER, "agent " + last.from(), Severity.WARNING, fault, Duration.ZERO);
+        }
     }
 
     private void look(PipelineSummary pipeline) {
@@ -125,14 +153,34 @@ public final class Conditions {
                     .forEach(warning -> add(subject, warning, false));
             measure(subject, pipeline, progress);
         }
+        if (pipeline.relay() != null) {
+            look(subject, pipeline.relay(), pipeline.state());
+        }
+    }
+
+    /** The capture agent speaks for itself, so this holds while the link or the apply agent is down. */
+    private void look(String subject, RelayStatus relay, PipelineState state) {
+        RelayProgress progress = relay.progress();
+        if (relay.presence() != AgentView.Presence.ONLINE || progress == null) {
+            Stream.of(Kind.LOG_HOLD, Kind.SPOOL).forEach(kind -> unheard.add(new Condition.Key(kind, subject)));
+            return;
+        }
+        progress.warnings().forEach(warning -> add(subject, warning, false));
+        measure(subject, "The capture agent's spool", progress.spoolBytes(), progress.spoolLimitBytes());
+        if (progress.linkFault() != null && state != PipelineState.PAUSED) {
+            add(subject, progress.linkFault(), false);
+        }
+    }
+
+    private void measure(String subject, String spool, long bytes, long limitBytes) {
+        if (limitBytes > 0 && bytes >= limitBytes / 100 * SPOOL_PERCENT) {
+            long percent = Math.round(100.0 * bytes / limitBytes);
+            add(subject, OperationsFault.SPOOL_FILLING.fault(spool + " is at " + percent + " % of its limit."), false);
+        }
     }
 
     private void measure(String subject, PipelineSummary pipeline, PipelineProgress progress) {
-        if (progress.spoolLimitBytes() > 0
-                && progress.spoolBytes() >= progress.spoolLimitBytes() / 100 * SPOOL_PERCENT) {
-            long percent = Math.round(100.0 * progress.spoolBytes() / progress.spoolLimitBytes());
-            add(subject, OperationsFault.SPOOL_FILLING.fault("The spool is at " + percent + " % of its limit."), false);
-        }
+        measure(subject, "The spool", progress.spoolBytes(), progress.spoolLimitBytes());
         if (pipeline.state() == PipelineState.PAUSED
                 || pipeline.state() == PipelineState.FAILED
                 || pipeline.dryRunUntil() != null) {

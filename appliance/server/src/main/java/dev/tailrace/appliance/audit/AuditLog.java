@@ -36,6 +36,9 @@ public final class AuditLog implements Witness {
     /** Whoever runs a command on the appliance's own machine. */
     public static final Caller HOST = new Caller("the host", "");
 
+    /** For what nobody asked for, such as a takeover. */
+    public static final Caller APPLIANCE = new Caller("the appliance", "");
+
     private static final Duration KEPT = Duration.ofDays(400);
     private static final int USUAL_PAGE = 100;
 

@@ -1,5 +1,11 @@
 package dev.tailrace.appliance.audit;
 
+import dev.tailrace.api.relay.LinkTestRequest;
+import dev.tailrace.api.pairs.PairRequest;
+import dev.tailrace.api.pairs.PairView;
+import dev.tailrace.api.relay.RelayAddress;
+import dev.tailrace.api.reverse.ReverseRequest;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.Route;
@@ -79,9 +85,11 @@ public record Deed(String action, String subject, String detail) {
                 || body instanceof ResyncRequest
                 || body instanceof Decision
                 || body instanceof CutoverRequest
-                || body instanceof DialRequest
+                || body instanceof DialRequest || body instanceof PairRequest || body instanceof RelayAddress || body instanceof LinkTestRequest || body instanceof ReverseRequest
                 || body instanceof VersionPolicy) {
             return Sql.json(body);
+        } else if (result instanceof PairView pair) {
+            return "from agent " + pair.standby();
         } else if (result instanceof TestReport report) {
             return "from agent " + report.agent();
         } else if (result instanceof ChannelView channel) {

@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.brokers;
 
+import dev.tailrace.appliance.names.DialAddress;
+
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.agents.AgentView.Standing;
@@ -93,15 +95,7 @@ public final class BrokerAdministration {
     }
 
     private BrokerView setDialAddress(Call<DialRequest> call) {
-        String given = call.body().address();
-        String address = given == null || given.isBlank()
-                ? null
-                : BrokerAddress.parse(given)
-                        .filter(parsed -> parsed.port() > 0 && !parsed.isWildcard())
-                        .orElseThrow(() -> ApplianceFault.REQUEST_MALFORMED.exception(
-                                Names.quote(given) + " is not an address that an agent can dial.",
-                                "Write HOST, HOST:PORT or [IPv6]:PORT."))
-                        .toString();
+        String address = DialAddress.of(call.body().address(), BrokerAddress.DEFAULT_PORT);
         return change(
                 call,
                 "changed the dial address of",
@@ -139,9 +133,7 @@ public final class BrokerAdministration {
         BrokerFinder.Found found = finder.find(sql, request);
         boolean local = found.host().isAgentMachine();
         Optional<BrokerAddress> dial = found.broker().map(found.host()::dial);
-        boolean overLoopback = dial.map(BrokerAdministration::isLoopback).orElse(local);
-        List<String> from =
-                overLoopback ? List.of("127.0.0.1") : found.host().agent().addresses();
+        List<String> from = found.callerAddresses();
         if (found.broker().isEmpty()) {
             return new BrokerLookup(null, BrokerFinder.notRegistered(request), List.of(), null, local, from);
         }
@@ -157,15 +149,8 @@ public final class BrokerAdministration {
     /** Only warnings, because the appliance sees neither the address translation on the way nor the links on the host. */
     private static List<Fault> doubts(StoredBroker broker, BrokerLookupRequest request, List<String> from) {
         List<Fault> doubts = new ArrayList<>();
-        List<AddressRange> allowed = broker.allowFrom().stream()
-                .flatMap(range -> AddressRange.parse(range).stream())
-                .toList();
-        if (!from.isEmpty()
-                && from.stream()
-                        .flatMap(address -> AddressRange.literal(address).stream())
-                        .noneMatch(address -> allowed.stream().anyMatch(range -> range.contains(address)))) {
-            doubts.add(BrokerFault.BROKER_REFUSED_ADDRESS.fault("The allow-list of broker " + broker.name()
-                    + " holds no address of agent " + request.agent() + " (" + String.join(", ", from) + ")."));
+        if (!from.isEmpty() && !broker.allowsAny(from)) {
+            doubts.add(broker.refuses(request.agent(), from));
         }
         String folder = request.logPath();
         if (folder != null && !broker.seemsToServe(folder)) {
@@ -202,12 +187,6 @@ public final class BrokerAdministration {
 
     private static void setStanding(Sql sql, StoredBroker broker, Standing standing) {
         sql.update("UPDATE brokers SET standing = ? WHERE name = ?", standing, broker.name());
-    }
-
-    private static boolean isLoopback(BrokerAddress address) {
-        return AddressRange.literal(address.host())
-                .map(InetAddress::isLoopbackAddress)
-                .orElse(address.host().equalsIgnoreCase("localhost"));
     }
 
     private static String digits(String fingerprint) {

@@ -1,5 +1,10 @@
 package dev.tailrace.appliance.brokers;
 
+import dev.tailrace.api.brokers.AddressRange;
+import dev.tailrace.appliance.agents.AgentMachine;
+import dev.tailrace.api.brokers.BrokerAddress;
+import java.net.InetAddress;
+
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.agents.AgentView.Standing;
 import dev.tailrace.api.brokers.BrokerLink;
@@ -41,7 +46,19 @@ public final class BrokerFinder {
     private final AgentWatch watch;
 
     /** What a search came to. */
-    record Found(SourceHost host, Optional<StoredBroker> broker) {}
+    record Found(SourceHost host, Optional<StoredBroker> broker) {
+        /** Those that the broker may see the agent call from, short of any address translation. */
+        List<String> callerAddresses() {
+            boolean overLoopback = broker.map(host::dial).map(Found::isLoopback).orElse(host.isAgentMachine());
+            return overLoopback ? List.of("127.0.0.1") : host.agent().addresses();
+        }
+
+        private static boolean isLoopback(BrokerAddress address) {
+            return AddressRange.literal(address.host())
+                    .map(InetAddress::isLoopbackAddress)
+                    .orElse(address.host().equalsIgnoreCase("localhost"));
+        }
+    }
 
     public BrokerFinder(Store store, Engines engines, Jobs jobs, AgentWatch watch) {
         this.store = store;
@@ -88,6 +105,34 @@ public final class BrokerFinder {
                     }
                     return new Empty();
                 });
+    }
+
+    /**
+     * Why the broker that serves an agent would not serve its standby. An allow-list that holds neither's address tells nothing, since
+     * addresses are then translated on the way.
+     */
+    public Optional<Fault> whyNotServing(Sql sql, BrokerLookupRequest request, String standby) {
+        Found now = find(sql, request);
+        return now.broker().flatMap(broker -> {
+            SourceHost host = now.host().seenFrom(AgentMachine.find(sql, standby).orElseThrow());
+            if (request.broker() == null && !host.isHomeOf(broker)) {
+                return Optional.of(BrokerFault.BROKER_NOT_REGISTERED.fault(
+                        "From agent " + standby + ", host " + Names.quote(request.host()) + " is not that of broker "
+                                + broker.name() + ".",
+                        "Give the source's connection a host that means the same machine on both agents."));
+            }
+            List<String> from = new Found(host, now.broker()).callerAddresses();
+            return broker.allowsAny(now.callerAddresses()) && !from.isEmpty() && !broker.allowsAny(from)
+                    ? Optional.of(broker.refuses(standby, from))
+                    : Optional.empty();
+        });
+    }
+
+    /** A takeover cannot wait for the standby to resolve names, so it goes by the primary's word until its next start. */
+    public void bequeathHosts(Sql sql, String from, String to) {
+        sql.update("""
+                INSERT INTO resolved_hosts (agent, host, addresses) SELECT ?, host, addresses FROM resolved_hosts
+                WHERE agent = ? AND host NOT IN (SELECT host FROM resolved_hosts WHERE agent = ?)""", to, from, to);
     }
 
     Found find(Sql sql, BrokerLookupRequest request) {

@@ -32,6 +32,10 @@ record SourceHost(String name, List<String> addresses, AgentMachine agent) {
         return new SourceHost(name, addresses, AgentMachine.find(sql, agent).orElse(new AgentMachine("", List.of())));
     }
 
+    SourceHost seenFrom(AgentMachine other) {
+        return new SourceHost(name, addresses, other);
+    }
+
     /** Returns whether that is news. */
     boolean remember(Sql sql, String agentName, List<String> resolved) {
         List<String> sorted = AgentMachine.canonical(resolved).stream().sorted().toList();

@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.brokers;
 
+import dev.tailrace.api.brokers.AddressRange;
+
 import dev.tailrace.api.agents.AgentView.Standing;
 import dev.tailrace.api.brokers.BrokerReport;
 import dev.tailrace.api.faults.BrokerFault;
@@ -52,6 +54,19 @@ record StoredBroker(
 
     List<String> allowFrom() {
         return report == null ? List.of() : report.allowFrom();
+    }
+
+    boolean allowsAny(List<String> addresses) {
+        List<AddressRange> allowed =
+                allowFrom().stream().flatMap(range -> AddressRange.parse(range).stream()).toList();
+        return addresses.stream()
+                .flatMap(address -> AddressRange.literal(address).stream())
+                .anyMatch(address -> allowed.stream().anyMatch(range -> range.contains(address)));
+    }
+
+    Fault refuses(String agent, List<String> addresses) {
+        return BrokerFault.BROKER_REFUSED_ADDRESS.fault("The allow-list of broker " + name
+                + " holds no address of agent " + agent + " (" + String.join(", ", addresses) + ").");
     }
 
     /** By the text alone, for a machine that may be of another kind than this one. The broker itself has the last word. */

@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.configuration;
 
+import dev.tailrace.appliance.agents.Pair;
+
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.configuration.ApplyRequest;
 import dev.tailrace.api.configuration.ApplyResult;
@@ -122,7 +124,13 @@ public final class Apply {
 
     private Configuration moved(Sql sql, Call<MoveRequest> call) {
         PipelineSpec spec = pipelines.find(sql, call.name()).orElseThrow(() -> Names.notFound("pipeline", call.name()));
-        return new Configuration(List.of(), List.of(spec.on(call.body().agent())));
+        String agent = call.body().agent();
+        if (!agent.equals(spec.agent())) {
+            Pair.of(sql, agent).ifPresent(pair -> pair.refuseStandby(agent));
+            // An apply would leave a running pipeline with either agent of its pair, and say nothing.
+            pipelines.judgeMove(sql, spec.on(agent));
+        }
+        return new Configuration(List.of(), List.of(spec.on(agent)));
     }
 
     private ApplyResult save(

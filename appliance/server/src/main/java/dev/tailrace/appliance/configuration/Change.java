@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 record Change<T>(T spec, boolean isNew, List<Difference> differences, List<String> relocating) {
     static final String AGENT = "agent";
     static final String SOURCE = "source.connection";
+    static final String CAPTURE_AGENT = "source.agent";
     static final String TABLES = "tables";
 
     private static final String MODE = "source.mode";
@@ -74,7 +75,7 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
         List<Difference> differences = compare(stored.map(Change::settings).orElse(Map.of()), settings(spec));
         List<String> relocating = differences.stream()
                 .map(Difference::setting)
-                .filter(List.of(AGENT, SOURCE, MODE)::contains)
+                .filter(List.of(AGENT, CAPTURE_AGENT, SOURCE, MODE)::contains)
                 .toList();
         return new Change<>(spec, stored.isEmpty(), differences, relocating);
     }
@@ -175,6 +176,7 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
         Map<String, String> settings = new LinkedHashMap<>();
         settings.put(AGENT, spec.agent());
         settings.put(SOURCE, spec.source().connection());
+        putIfPresent(settings, CAPTURE_AGENT, spec.source().agent());
         putIfPresent(settings, MODE, spec.source().mode());
         putIfPresent(settings, BROKER, spec.source().broker());
         putIfPresent(settings, LOG_PATH, spec.source().logPath());

@@ -39,8 +39,9 @@ final class PipelineRules {
     /** The pipeline as it is stored, with its mode spelled as the engine spells it. */
     PipelineSpec normalise(PipelineSpec spec) {
         Subject subject = Subject.pipeline(spec.name()).checkName();
-        subject.require(
-                Names.isValid(spec.agent()), Names.quote(spec.agent()) + " cannot be an agent's name", Names.RULE);
+        for (String agent : List.of(spec.agent(), spec.captureAgent())) {
+            subject.require(Names.isValid(agent), Names.quote(agent) + " cannot be an agent's name", Names.RULE);
+        }
         SourceSpec source = source(subject, spec.source());
         checkTables(subject, spec.tables());
         checkTargets(subject, spec);
@@ -134,7 +135,7 @@ final class PipelineRules {
                 logPath == null || FULL_PATH.matcher(logPath).matches(),
                 Names.quote(String.valueOf(logPath)) + " is not the full path of a folder",
                 "Give the log's folder as the broker's host spells it, without quotes.");
-        return new SourceSpec(source.connection(), given == null ? null : mode.name(), broker, logPath);
+        return new SourceSpec(source.connection(), given == null ? null : mode.name(), broker, logPath, source.agent());
     }
 
     private static void checkTables(Subject subject, List<String> patterns) {

@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.configuration;
 
+import dev.tailrace.api.faults.RelayFault;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.configuration.ApplyResult;
@@ -62,7 +64,7 @@ final class Proposal {
         var proposal = new Proposal(sql, connections, pipelines);
         var rules = new PipelineRules(engines, proposal::connection);
         configuration.connections().forEach(given -> proposal.add(ConnectionRules.normalise(given, engines), engines));
-        configuration.pipelines().forEach(given -> proposal.add(rules.normalise(given)));
+        configuration.pipelines().forEach(given -> proposal.add(pipelines.place(sql, rules.normalise(given))));
         // A pipeline that the file leaves out must still be valid with its connections as they will be.
         proposal.touched.keySet().forEach(name -> rules.normalise(proposal.pipeline(name)));
         proposal.repointed.forEach(name ->
@@ -106,7 +108,15 @@ final class Proposal {
                 items,
                 Stream.concat(consequences.values().stream().flatMap(List::stream), findings.consequences())
                         .toList(),
-                findings.warnings(confirmed));
+                Stream.concat(findings.warnings(confirmed).stream(), unlinked()).toList());
+    }
+
+    /** A pipeline may be saved ahead of its agents, so this only warns. */
+    private Stream<Fault> unlinked() {
+        return pipelineChanges.values().stream()
+                .flatMap(change -> pipelines.whyNoLink(sql, change.spec()).stream())
+                .filter(fault -> fault.is(RelayFault.RELAY_ADDRESS_MISSING))
+                .distinct();
     }
 
     /** Returns the agents whose assignments may have changed. */
@@ -114,15 +124,19 @@ final class Proposal {
         connectionChanges.values().stream()
                 .filter(Change::changesAnything)
                 .forEach(change -> connections.save(sql, change.spec()));
-        pipelineChanges.values().stream()
-                .filter(Change::isNew)
-                .forEach(change -> pipelines.create(sql, change.spec(), user));
         Set<String> agents = new HashSet<>();
+        for (Change<PipelineSpec> change : pipelineChanges.values()) {
+            if (change.isNew()) {
+                pipelines.create(sql, change.spec(), user);
+                // It has no assignment yet, but a capture agent has a duty and a standby has connections.
+                agents.add(change.spec().agent());
+            }
+        }
         touched.forEach((name, changes) -> {
             PipelineSpec spec = pipeline(name);
             if (told.contains(name)) {
-                agents.add(pipelines.find(sql, name).orElseThrow().agent());
-                agents.add(spec.agent());
+                PipelineSpec stored = pipelines.find(sql, name).orElseThrow();
+                agents.addAll(List.of(stored.agent(), stored.captureAgent(), spec.agent()));
             }
             if (restarting.contains(name)) {
                 pipelines.reconfigure(sql, spec, changes, consequences.getOrDefault(name, List.of()), user);
@@ -173,8 +187,8 @@ final class Proposal {
         if (relocating.remove(Change.SOURCE)) {
             repointed.add(spec.name());
         }
-        if (relocating.remove(Change.AGENT)) {
-            foresee(spec.name(), pipelines.judgeMove(sql, spec.name(), spec.agent()));
+        if (relocating.removeAll(List.of(Change.AGENT, Change.CAPTURE_AGENT))) {
+            foresee(spec.name(), pipelines.judgeMove(sql, spec));
         }
         refuseUnderLoad(spec.name(), relocating, "");
         touch(spec.name(), change, "");

@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Has a pipeline's agent check its rules against the source, since the appliance knows neither CEL nor the tables. */
+/** Has the agent that reads a pipeline's source check its rules against that, since the appliance knows neither CEL nor the tables. */
 public final class RuleReviews {
     private static final int SHOWN = 10;
 
@@ -106,7 +106,7 @@ public final class RuleReviews {
         List<RuleReview.Problem> misshapen = RuleShapes.problems(pipeline.spec());
         return misshapen.isEmpty()
                 ? jobs.run(
-                                pipeline.spec().agent(),
+                                pipeline.spec().captureAgent(),
                                 new Job.ReviewRules(pipeline, previewed),
                                 JobResult.RulesReviewed.class,
                                 Jobs.USUAL_LIMIT)
@@ -117,6 +117,6 @@ public final class RuleReviews {
     private ResolvedPipeline resolve(Sql sql, PipelineSpec given) {
         PipelineSpec spec =
                 new PipelineRules(engines.all(sql), name -> connections.withoutPassword(sql, name)).normalise(given);
-        return pipelines.resolveUnsaved(sql, spec, name -> Optional.empty());
+        return pipelines.resolveUnsaved(sql, pipelines.place(sql, spec), name -> Optional.empty());
     }
 }

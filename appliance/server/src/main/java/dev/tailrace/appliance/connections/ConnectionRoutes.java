@@ -1,5 +1,8 @@
 package dev.tailrace.appliance.connections;
 
+import java.util.ArrayList;
+import dev.tailrace.appliance.agents.Pair;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.Empty;
@@ -89,7 +92,8 @@ public final class ConnectionRoutes {
     /** A request that names a mode says it all. One that does not amends what a pipeline does. */
     private SourceSpec source(Errand errand, TestRequest request) {
         String name = errand.connection().name();
-        SourceSpec usual = store.read(sql -> connections.sourceSettings(sql, name, errand.agent()))
+        SourceSpec usual = store.read(sql -> connections.sourceSettings(sql, name, errand.agent())
+.or(() -> Pair.of(sql, errand.agent()).flatMap(pair -> connections.sourceSettings(sql, name, pair.primary()))))
                 .filter(any -> request.mode() == null)
                 .orElse(new SourceSpec(name, request.mode()));
         return new SourceSpec(
@@ -175,7 +179,8 @@ public final class ConnectionRoutes {
     }
 
     private String chooseAgent(Sql sql, String name, List<Connections.Use> uses) {
-        List<String> online = agents.online(sql);
+        List<String> online = new ArrayList<>(agents.online(sql));
+        online.removeAll(Pair.standbys(sql));
         List<String> assigned = uses.stream().map(Connections.Use::agent).toList();
         if (!assigned.isEmpty()) {
             // The password goes to no other agent unless the user names one.

@@ -26,7 +26,7 @@ public final class Connections {
 
     private final PasswordKey key;
 
-    /** A pipeline's use of a connection. */
+    /** A pipeline's use of a connection, and the agent that reaches it for that. */
     public record Use(String pipeline, String agent, Role role) {}
 
     private record Fields(Map<String, String> values) {}
@@ -64,16 +64,22 @@ public final class Connections {
     }
 
     public List<Use> uses(Sql sql, String name) {
-        return sql.list("""
-                SELECT p.name, p.agent, c.role FROM pipeline_connections c JOIN pipelines p ON p.id = c.pipeline_id
-                WHERE c.connection = ? ORDER BY p.name""", row -> new Use(row.text("name"), row.text("agent"), Role.valueOf(row.text("role"))), name);
+        return sql.list(
+                """
+                SELECT p.name, c.role, CASE WHEN c.role = ? THEN COALESCE(p.capture_agent, p.agent) ELSE p.agent END AS agent
+                FROM pipeline_connections c JOIN pipelines p ON p.id = c.pipeline_id
+                WHERE c.connection = ? ORDER BY p.name""",
+                row -> new Use(row.text("name"), row.text("agent"), Role.valueOf(row.text("role"))),
+                Role.SOURCE,
+                name);
     }
 
     /** How the first of an agent's pipelines that reads a connection does so. */
     public Optional<PipelineSpec.SourceSpec> sourceSettings(Sql sql, String name, String agent) {
         return sql.first("""
                 SELECT p.spec_json FROM pipeline_connections c JOIN pipelines p ON p.id = c.pipeline_id
-                WHERE c.connection = ? AND c.role = ? AND p.agent = ? ORDER BY p.name""", row -> row.json("spec_json", PipelineSpec.class).source(), name, Role.SOURCE, agent);
+                WHERE c.connection = ? AND c.role = ? AND COALESCE(p.capture_agent, p.agent) = ?
+                ORDER BY p.name""", row -> row.json("spec_json", PipelineSpec.class).source(), name, Role.SOURCE, agent);
     }
 
     /** When the last of each connection's CA certificates ends, by a subject such as "connection shop". */

@@ -128,6 +128,15 @@ public final class Jobs {
                         "Agent " + agent + " restarted or lost its connection before it had answered.")));
     }
 
+    /** Fails all of an agent's jobs, since its standby has its work now. */
+    public void agentReplaced(String agent, String standby) {
+        open.values().stream()
+                .filter(job -> job.agent().equals(agent))
+                .toList()
+                .forEach(job -> job.fail(ApplianceFault.AGENT_INTERRUPTED.fault(
+                        "Agent " + standby + " took over from agent " + agent + " before that had answered.")));
+    }
+
     /** Fails the jobs that are overdue, or whose agent has gone. */
     public void expire() {
         for (OpenJob job : open.values()) {

@@ -1,5 +1,9 @@
 package dev.tailrace.appliance.metrics;
 
+import dev.tailrace.api.reverse.ConflictCounts;
+import dev.tailrace.api.relay.RelayProgress;
+import dev.tailrace.api.relay.RelayStatus;
+
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.alerts.Alert;
 import dev.tailrace.api.alerts.ChannelView;
@@ -43,6 +47,11 @@ public final class Readings {
                 expiry("broker " + broker.name(), broker.certificateExpiresAt());
             }
         }
+        for (Fleet.Paired paired : fleet.pairs()) {
+            Tags tags = Tags.of("primary", paired.pair().primary(), "standby", paired.pair().standby());
+            add(Series.PAIR_READY, tags, paired.obstacles().isEmpty() ? 1 : 0);
+            add(Series.PAIR_TAKEOVERS, tags, paired.pair().takeovers());
+        }
         certificates.forEach(this::expiry);
         for (Alert.Kind kind : Alert.Kind.values()) {
             for (Alert.Severity severity : Alert.Severity.values()) {
@@ -72,6 +81,9 @@ public final class Readings {
                         Series.TARGET_PAUSED,
                         tags.and("target", target),
                         pipeline.pausedTargets().contains(target) ? 1 : 0));
+        if (pipeline.relay() != null) {
+            read(tags, pipeline.relay());
+        }
         PipelineProgress progress = pipeline.progress();
         if (progress == null || pipeline.agentPresence() != AgentView.Presence.ONLINE) {
             return;
@@ -81,6 +93,14 @@ public final class Readings {
                 Series.PIPELINE_SPOOL_LIMIT_BYTES,
                 tags,
                 progress.spoolLimitBytes() == 0 ? null : progress.spoolLimitBytes());
+        add(Series.PIPELINE_BACKLOG_BYTES, tags, progress.backlogBytes());
+        ConflictCounts conflicts = progress.conflicts();
+        if (conflicts != null) {
+            add(Series.PIPELINE_CONFLICTS, tags.and("kind", "both_inserted"), conflicts.bothInserted());
+            add(Series.PIPELINE_CONFLICTS, tags.and("kind", "both_updated"), conflicts.bothUpdated());
+            add(Series.PIPELINE_CONFLICTS, tags.and("kind", "update_against_delete"), conflicts.updateAgainstDelete());
+            add(Series.PIPELINE_CONFLICTS_DISCARDED, tags, conflicts.discarded());
+        }
         SourceLog log = progress.log();
         if (log != null) {
             add(Series.PIPELINE_SOURCE_LOG_BYTES, tags, log.bytes());
@@ -96,6 +116,19 @@ public final class Readings {
                     each,
                     target.load() == null ? null : target.load().percent() / 100.0);
         }
+    }
+
+    private void read(Tags tags, RelayStatus relay) {
+        RelayProgress progress = relay.progress();
+        if (progress == null || relay.presence() != AgentView.Presence.ONLINE) {
+            return;
+        }
+        add(Series.RELAY_LINK_UP, tags, progress.linkFault() == null ? 1 : 0);
+        add(Series.RELAY_SPOOL_BYTES, tags, progress.spoolBytes());
+        add(Series.RELAY_SPOOL_LIMIT_BYTES, tags, progress.spoolLimitBytes() == 0 ? null : progress.spoolLimitBytes());
+        add(Series.RELAY_WIRE_BYTES_PER_SECOND, tags, progress.wireBytesPerSecond());
+        add(Series.RELAY_WIRE_BYTES, tags, progress.wireBytes());
+        add(Series.RELAY_PLAIN_BYTES, tags, progress.plainBytes());
     }
 
     private void expiry(String subject, Instant end) {

@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.pipelines;
 
+import dev.tailrace.api.relay.RelayProgress;
+
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCode;
@@ -17,23 +19,39 @@ import org.jspecify.annotations.Nullable;
  * Whether a pipeline's load can go on from where it is.
  *
  * @param logReleased whether the agent's spool alone has changes that a target needs, as the agent last said
+ * @param captureReleased the same of a relay, as its capture agent last said
  * @param setbacks what has happened to the load since it last ran. With any, a start does not simply resume it
  */
-record Footing(boolean logReleased, List<Fault> setbacks) {
-    static final Footing FRESH = new Footing(false, List.of());
+record Footing(boolean logReleased, boolean captureReleased, List<Fault> setbacks) {
+    static final Footing FRESH = new Footing(false, false, List.of());
 
     /** A report that says nothing of the log leaves what was last said. */
     Footing hear(@Nullable PipelineProgress progress) {
         SourceLog log = progress == null ? null : progress.log();
         // Another source, or an agent without the spool, knows nothing of what the load relies on.
-        return log == null || (!setbacks.isEmpty() && !log.released()) ? this : new Footing(log.released(), setbacks);
+        return log == null || (!setbacks.isEmpty() && !log.released()) ? this : new Footing(log.released(), captureReleased, setbacks);
+    }
+
+    Footing hear(RelayProgress progress) {
+        SourceLog log = progress.log();
+        boolean released = log != null && log.released();
+        return !setbacks.isEmpty() && !released ? this : new Footing(logReleased, released, setbacks);
+    }
+
+    /** Of a relay, either spool may hold what one end has released, so neither end can be replaced. */
+    boolean restsOnSpool() {
+        return logReleased || captureReleased;
+    }
+
+    Footing withoutSetbacks() {
+        return new Footing(logReleased, captureReleased, List.of());
     }
 
     /** Keeps the first of each kind. */
     Footing suffer(List<Fault> more) {
         Map<String, Fault> byCode = new LinkedHashMap<>();
         Stream.concat(setbacks.stream(), more.stream()).forEach(setback -> byCode.putIfAbsent(setback.code(), setback));
-        return new Footing(logReleased, List.copyOf(byCode.values()));
+        return new Footing(logReleased, captureReleased, List.copyOf(byCode.values()));
     }
 
     boolean has(FaultCode kind) {

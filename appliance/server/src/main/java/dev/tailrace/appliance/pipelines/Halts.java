@@ -83,7 +83,7 @@ public final class Halts {
                 return pipeline;
             });
             reports.forget(deleted);
-            watch.assignmentsChanged(deleted.agent());
+            deleted.agents().forEach(watch::assignmentsChanged);
             LOG.info("{} deleted pipeline {}.", call.caller().name(), deleted.name());
             if (!deleted.hasHalted(Goal.STOP)) {
                 LOG.warn(
@@ -97,7 +97,7 @@ public final class Halts {
 
     /** Halts what an agent that is being shut out will never answer for, so that it can move to another. */
     public void abandon(Sql sql, String agent, String user) {
-        for (StoredPipeline pipeline : PipelineRows.ofAgent(sql, agent)) {
+        for (StoredPipeline pipeline : PipelineRows.involving(sql, agent)) {
             Goal goal = pipeline.canResume() && !pipeline.isDryRun() ? Goal.PAUSE : Goal.STOP;
             if (pipeline.holdsLoad() && !pipeline.hasHalted(goal)) {
                 PipelineRows.update(sql, pipeline.force(goal));
@@ -106,8 +106,9 @@ public final class Halts {
                         pipeline,
                         LogEntry.Level.WARNING,
                         (goal == Goal.PAUSE ? "Paused" : "Stopped") + ", because " + user + " revoked agent " + agent
-                                + ". The source holds its log until another agent has the pipeline: tailrace pipeline move "
-                                + pipeline.name() + " --agent NAME");
+                                + ". The source holds its log until another agent " + (pipeline.agent().equals(agent)
+ ? "has the pipeline: tailrace pipeline move " + pipeline.name() + " --agent NAME"
+ : "captures for the pipeline: apply it with another source.agent."));
             }
         }
     }

@@ -46,6 +46,11 @@ record Orders(
         return new Orders(goal, command + 1, epoch, load, emptyTargets, lineup, dryRunUntil);
     }
 
+    /** For another agent, whose epoch fences the one that had them. */
+    Orders handedOver() {
+        return new Orders(goal, command + 1, epoch + 1, load, emptyTargets, lineup, dryRunUntil);
+    }
+
     /** The target's load begins at a new epoch, past that of whatever ledger it has. A new command must follow. */
     Orders joinedBy(String target, long ledgerEpoch) {
         long next = Math.max(epoch, ledgerEpoch) + 1;

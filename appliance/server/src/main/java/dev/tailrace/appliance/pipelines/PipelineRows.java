@@ -1,5 +1,8 @@
 package dev.tailrace.appliance.pipelines;
 
+import org.jspecify.annotations.Nullable;
+import dev.tailrace.api.reverse.Reverse;
+
 import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelinePlan;
@@ -28,6 +31,21 @@ final class PipelineRows {
 
     static List<StoredPipeline> ofAgent(Sql sql, String agent) {
         return sql.list("SELECT * FROM pipelines WHERE agent = ? ORDER BY name", PipelineRows::read, agent);
+    }
+
+    /** Those that it reads the source of for another agent. */
+    static List<StoredPipeline> capturedBy(Sql sql, String agent) {
+        return sql.list("SELECT * FROM pipelines WHERE capture_agent = ? ORDER BY name", PipelineRows::read, agent);
+    }
+
+    /** Those that it runs, or captures for. */
+    static List<StoredPipeline> involving(Sql sql, String agent) {
+        return sql.list(
+                "SELECT * FROM pipelines WHERE agent = ? OR capture_agent = ? ORDER BY name", PipelineRows::read, agent, agent);
+    }
+
+    static Optional<StoredPipeline> reverseOf(Sql sql, String name) {
+        return sql.first("SELECT * FROM pipelines WHERE reverse_of = ?", PipelineRows::read, name);
     }
 
     /** The dry runs that are past their limit, and have not been told to stop. */
@@ -61,11 +79,10 @@ final class PipelineRows {
 
     static StoredPipeline insert(Sql sql, PipelineSpec spec) {
         sql.update(
-                "INSERT INTO pipelines (id, name, agent, spec_json) VALUES (?, ?, ?, ?)",
+                "INSERT INTO pipelines (id, name, agent, capture_agent, reverse_of, spec_json) VALUES (?, ?, ?, ?, ?, ?)",
                 HexFormat.of().toHexDigits(RANDOM.nextLong()),
                 spec.name(),
-                spec.agent(),
-                Sql.json(spec));
+                spec.agent(), spec.source().agent(), reversed(spec), Sql.json(spec));
         return require(sql, spec.name());
     }
 
@@ -77,7 +94,8 @@ final class PipelineRows {
                 """
                 UPDATE pipelines SET agent = ?, spec_json = ?, goal = ?, command = ?, epoch = ?, load_epoch = ?,
                     empty_targets = ?, state = ?, fault_json = ?, first_fault_json = ?, answer = ?, reported_at = ?,
-                    log_released = ?, setbacks_json = ?, lineup_json = ?, dry_run_until = ?
+                    log_released = ?, setbacks_json = ?, lineup_json = ?, dry_run_until = ?, capture_agent = ?,
+                    capture_released = ?, reverse_of = ?
                 WHERE id = ?""",
                 pipeline.agent(),
                 Sql.json(pipeline.spec()),
@@ -94,7 +112,7 @@ final class PipelineRows {
                 pipeline.footing().logReleased(),
                 Sql.json(pipeline.footing().setbacks()),
                 Sql.json(orders.lineup()),
-                orders.dryRunUntil(),
+                orders.dryRunUntil(), pipeline.spec().source().agent(), pipeline.footing().captureReleased(), reversed(pipeline.spec()),
                 pipeline.id());
     }
 
@@ -136,6 +154,10 @@ final class PipelineRows {
                 Sql.json(TargetTables.writtenBy(plan)));
     }
 
+    private static @Nullable String reversed(PipelineSpec spec) {
+        return Optional.ofNullable(spec.reverse()).map(Reverse::of).orElse(null);
+    }
+
     private static StoredPipeline read(Row row) {
         var orders = new Orders(
                 row.optional("goal", String.class).map(Assignment.Goal::valueOf).orElse(null),
@@ -154,6 +176,6 @@ final class PipelineRows {
                 row.optionalJson("first_fault_json", Fault.class).orElse(null),
                 row.optional("answer", String.class).map(PipelineState::valueOf).orElse(null),
                 row.optional("reported_at", Instant.class).orElse(null),
-                new Footing(row.get("log_released", Boolean.class), List.of(row.json("setbacks_json", Fault[].class))));
+                new Footing(row.get("log_released", Boolean.class), row.get("capture_released", Boolean.class), List.of(row.json("setbacks_json", Fault[].class))));
     }
 }

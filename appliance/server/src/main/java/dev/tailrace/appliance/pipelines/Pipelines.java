@@ -1,5 +1,9 @@
 package dev.tailrace.appliance.pipelines;
 
+import dev.tailrace.api.brokers.BrokerLink;
+import java.util.Objects;
+import dev.tailrace.api.relay.RelayDuty;
+
 import dev.tailrace.api.brokers.BrokerLookupRequest;
 import dev.tailrace.api.compares.CompareSettings;
 import dev.tailrace.api.configuration.Configuration;
@@ -88,27 +92,38 @@ public final class Pipelines {
         logs.note(sql, pipeline, LogEntry.Level.INFO, "Created by " + user + ".");
     }
 
-    /** What giving a pipeline to another agent would cost it. Throws when it cannot move now. */
-    public List<Fault> judgeMove(Sql sql, String name, String agent) {
+    /** What giving either end of a pipeline to another agent would cost it. Throws when it cannot move now. */
+    public List<Fault> judgeMove(Sql sql, PipelineSpec next) {
+        String name = next.name();
         StoredPipeline pipeline = PipelineRows.require(sql, name);
+        boolean whole = !next.agent().equals(pipeline.agent());
+        String from = whole ? pipeline.agent() : pipeline.spec().captureAgent();
+        String to = whole ? next.agent() : next.captureAgent();
         if (pipeline.isActive() || pipeline.orders().goal() == Assignment.Goal.RUN) {
             throw ApplianceFault.PIPELINE_NOT_PAUSED.exception(
-                    "Pipeline " + name + " is not paused, so it cannot move to agent " + agent + ".",
-                    "Run tailrace pipeline pause " + name + " first, with --force if agent " + pipeline.agent()
-                            + " is gone.");
+                    "Pipeline " + name + " is not paused, so " + (whole ? "it" : "its capture")
+                            + " cannot move to agent " + to + ".",
+                    "Run tailrace pipeline pause " + name + " first, with --force if agent " + from + " is gone.");
         }
-        streams.requireMovable(sql, pipeline, agent);
+        List<Fault> refusals = new ArrayList<>();
+        if (whole) {
+            streams.whyImmovable(sql, pipeline, to).ifPresent(refusals::add);
+        }
         if (!pipeline.hasHalted(Assignment.Goal.STOP)) {
             // The former agent stops minding the hold on the source, so there must be one to take that up.
-            agents.whyBarred(sql, agent).ifPresent(fault -> {
-                throw new FaultException(fault);
-            });
+            Stream.of(next.agent(), next.captureAgent())
+                    .filter(agent -> !pipeline.agents().contains(agent))
+                    .forEach(agent -> agents.whyBarred(sql, agent).ifPresent(refusals::add));
         }
-        return pipeline.canResume() && pipeline.footing().logReleased()
-                ? List.of(ApplianceFault.MOVED_WITHOUT_SPOOL.fault(
-                        "Pipeline " + name + " needs a new load once it has left agent " + pipeline.agent()
-                                + ", whose spool alone has changes that the source has released."))
-                : List.of();
+        if (!refusals.isEmpty()) {
+            throw new FaultException(refusals.get(0));
+        }
+        return pipeline.spoolNeeded(from).stream().toList();
+    }
+
+    /** A pipeline with the agents that its names stand for now. */
+    public PipelineSpec place(Sql sql, PipelineSpec given) {
+        return Placement.of(sql, given);
     }
 
     /**
@@ -184,6 +199,18 @@ public final class Pipelines {
         return assignments;
     }
 
+    /** With the passwords of the sources, and so for that agent alone. */
+    public List<RelayDuty> duties(Sql sql, String agent) {
+        return PipelineRows.capturedBy(sql, agent).stream()
+                .map(pipeline -> new RelayDuty(
+                        resolveAtSource(sql, pipeline.id(), pipeline.spec().narrowedTo(List.of()), name -> Optional.empty()),
+                        agents.peer(sql, pipeline.agent()).orElse(null),
+                        Objects.requireNonNullElse(pipeline.orders().goal(), Assignment.Goal.STOP),
+                        pipeline.orders().epoch(),
+                        pipeline.orders().load()))
+                .toList();
+    }
+
     /**
      * The ids of the pipelines that an agent must not take for deleted. All of them, and not only those that it is known to
      * have had: a data folder may come back at any time, and under another name.
@@ -197,15 +224,48 @@ public final class Pipelines {
         return resolve(sql, pipeline.id(), pipeline.spec(), name -> Optional.empty());
     }
 
-    /** A pipeline as it would be saved, with the connections that would change. */
+    /** A pipeline as it would be saved, with the connections that would change, for a job that needs only its source. */
     public ResolvedPipeline resolveUnsaved(
             Sql sql, PipelineSpec spec, Function<String, Optional<ConnectionSpec>> changed) {
-        return resolve(
+        return resolveAtSource(
                 sql, PipelineRows.find(sql, spec.name()).map(StoredPipeline::id).orElse(UNSAVED_ID), spec, changed);
     }
 
-    /** As it will be once some connections have changed. */
+    /** For its own agent, as it will be once some connections have changed. */
     ResolvedPipeline resolve(
+            Sql sql, String id, PipelineSpec spec, Function<String, Optional<ConnectionSpec>> changed) {
+        ResolvedPipeline whole = resolveWhole(sql, id, spec, changed);
+        if (spec.source().agent() == null) {
+            return whole;
+        }
+        return new ResolvedPipeline(
+                id,
+                spec,
+                withoutLogin(whole.source()),
+                whole.targets(),
+                null,
+                whole.maskKey(),
+                agents.fingerprint(sql, spec.captureAgent()).orElse(""),
+                null);
+    }
+
+    /** The same for the agent that reads its source. */
+    ResolvedPipeline resolveAtSource(
+            Sql sql, String id, PipelineSpec spec, Function<String, Optional<ConnectionSpec>> changed) {
+        ResolvedPipeline whole = resolveWhole(sql, id, spec, changed);
+        if (spec.source().agent() == null) {
+            return whole;
+        }
+        return new ResolvedPipeline(
+                id,
+                spec,
+                whole.source(),
+                whole.targets().stream().map(Pipelines::withoutLogin).toList(),
+                whole.broker(),
+                whole.maskKey());
+    }
+
+    private ResolvedPipeline resolveWhole(
             Sql sql, String id, PipelineSpec spec, Function<String, Optional<ConnectionSpec>> changed) {
         Function<String, ConnectionSpec> connection = name -> changed.apply(name)
                 .or(() -> connections.withPassword(sql, name))
@@ -218,10 +278,32 @@ public final class Pipelines {
                 spec.targets().stream()
                         .map(target -> connection.apply(target.connection()))
                         .toList(),
-                brokers.need(sql, spec.agent(), source, spec.source())
+                brokers.need(sql, spec.captureAgent(), source, spec.source())
                         .map(need -> brokers.link(sql, need))
                         .orElse(null),
                 hashes(spec) ? maskKey : null);
+    }
+
+    private static ConnectionSpec withoutLogin(ConnectionSpec connection) {
+        return new ConnectionSpec(connection.name(), connection.engine(), connection.fields(), null, null);
+    }
+
+    /** Why its source has no broker, if it needs one. */
+    Optional<Fault> whyNoBroker(Sql sql, PipelineSpec spec) {
+        return brokerNeed(sql, spec)
+                .map(need -> brokers.link(sql, need) instanceof BrokerLink.Missing missing ? missing.fault() : null);
+    }
+
+    /** Why its two agents could have no link, if it is relayed. */
+    public Optional<Fault> whyNoLink(Sql sql, PipelineSpec spec) {
+        if (spec.source().agent() == null) {
+            return Optional.empty();
+        }
+        return agents.whyBarred(sql, spec.captureAgent())
+                .or(() -> agents.whyBarred(sql, spec.agent()))
+                .or(() -> agents.relayAddress(sql, spec.agent()).isPresent()
+                        ? Optional.empty()
+                        : Optional.of(Agents.noRelayAddress(spec.agent())));
     }
 
     private static boolean hashes(PipelineSpec spec) {
@@ -251,9 +333,7 @@ public final class Pipelines {
 
     Optional<BrokerLookupRequest> brokerNeed(Sql sql, PipelineSpec spec) {
         return brokers.need(
-                sql,
-                spec.agent(),
-                connections.withoutPassword(sql, spec.source().connection()).orElseThrow(),
+                sql, spec.captureAgent(), connections.withoutPassword(sql, spec.source().connection()).orElseThrow(),
                 spec.source());
     }
 

@@ -1,5 +1,11 @@
 package dev.tailrace.appliance.pipelines;
 
+import java.util.LinkedHashSet;
+import dev.tailrace.appliance.agents.Pair;
+import dev.tailrace.api.relay.RelayProgress;
+import dev.tailrace.api.relay.RelayStatus;
+import dev.tailrace.api.pipelines.SourceLog;
+
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.faults.Fault;
@@ -35,6 +41,7 @@ public final class Reports {
     private final PipelineLogs logs;
     private final History history;
     private final CompareRuns compares;
+    private final CaptureReports captures;
     private final InstantSource clock;
     private final Map<String, Latest> latest = new ConcurrentHashMap<>();
 
@@ -47,7 +54,7 @@ public final class Reports {
             AgentWatch watch,
             PipelineLogs logs,
             History history,
-            CompareRuns compares,
+            CompareRuns compares, CaptureReports captures,
             InstantSource clock) {
         this.store = store;
         this.agents = agents;
@@ -55,6 +62,7 @@ public final class Reports {
         this.logs = logs;
         this.history = history;
         this.compares = compares;
+this.captures = captures;
         this.clock = clock;
     }
 
@@ -83,6 +91,8 @@ public final class Reports {
         }
         if (any || !paused(reports).equals(pausedBefore)) {
             watch.wake(agent);
+            // A halt that was ordered before a takeover waits under the former primary's name.
+            store.read(sql -> Pair.of(sql, agent)).ifPresent(pair -> watch.wake(pair.standby()));
         }
     }
 
@@ -106,9 +116,9 @@ public final class Reports {
                     : RestingTables.read(sql, pipeline);
             progress = targets.isEmpty()
                     ? progress
-                    : amended(progress, RestingTables.remaining(sql, pipeline, targets), List.of());
+                    : amended(progress, RestingTables.remaining(sql, pipeline, targets), null, List.of());
         }
-        return status(
+        return status(sql, Pair.standbys(sql),
                 pipeline,
                 Outsider.read(sql, pipeline),
                 agents.presence(sql, pipeline.agent()),
@@ -118,9 +128,10 @@ public final class Reports {
 
     public List<PipelineSummary> summaries(Sql sql) {
         Set<String> withOutsiders = Outsider.holders(sql);
+        Set<String> standbys = Pair.standbys(sql);
         Map<String, AgentView.Presence> presence = new HashMap<>();
         return PipelineRows.all(sql).stream()
-                .map(pipeline -> status(
+                .map(pipeline -> status(sql, standbys,
                         pipeline,
                         withOutsiders.contains(pipeline.id()) ? Outsider.read(sql, pipeline) : List.of(),
                         presence.computeIfAbsent(pipeline.agent(), agent -> agents.presence(sql, agent)),
@@ -134,6 +145,7 @@ public final class Reports {
         latest.remove(pipeline.id());
         history.forget(pipeline);
         compares.forget(pipeline);
+captures.forget(pipeline);
     }
 
     /** Returns what there is to store as well. */
@@ -195,16 +207,25 @@ public final class Reports {
                 .orElse(null);
     }
 
-    private PipelineStatus status(
+    private PipelineStatus status(Sql sql, Set<String> standbys,
             StoredPipeline pipeline,
             List<Outsider> outsiders,
             AgentView.Presence presence,
             @Nullable PipelineProgress progress,
             @Nullable CompareRun lastCompare) {
         Lineup lineup = pipeline.canResume() ? pipeline.orders().lineup() : Lineup.EVEN;
-        List<Fault> warnings = Stream.concat(
-                        lineup.warnings(pipeline.name()).stream(), Outsider.warnings(outsiders).stream())
+        RelayStatus relay = captures.status(sql, pipeline).orElse(null);
+        Optional<RelayProgress> capture = Optional.ofNullable(relay)
+                .filter(end -> pipeline.holdsLoad() && end.presence() == AgentView.Presence.ONLINE)
+                .map(RelayStatus::progress);
+        List<Fault> warnings = Stream.of(
+                        capture.map(RelayProgress::warnings).orElse(List.of()),
+                        Handovers.warnings(pipeline, standbys),
+                        lineup.warnings(pipeline.name()),
+                        Outsider.warnings(outsiders))
+                .flatMap(List::stream)
                 .toList();
+        SourceLog log = capture.map(RelayProgress::log).orElse(null);
         return new PipelineStatus(
                 pipeline.name(),
                 pipeline.state(),
@@ -213,31 +234,34 @@ public final class Reports {
                 pipeline.spec(),
                 presence,
                 latest(pipeline).map(Latest::at).orElse(pipeline.reportedAt()),
-                warnings.isEmpty()
+                warnings.isEmpty() && log == null
                         ? progress
-                        : amended(progress, progress == null ? List.of() : progress.targets(), warnings),
+                        : amended(progress, progress == null ? List.of() : progress.targets(), log, warnings),
                 history.recentRates(pipeline),
                 lastCompare,
                 lineup.paused(),
-                pipeline.holdsLoad() ? pipeline.orders().dryRunUntil() : null,
-                null,
-                null);
+                pipeline.holdsLoad() ? pipeline.orders().dryRunUntil() : null, relay, null);
     }
 
-    /** The agent's word, with what only the appliance knows. */
+    /** The agent's word, with what only the appliance knows and what a capture agent says of the source's log. */
     private static PipelineProgress amended(
-            @Nullable PipelineProgress progress, List<TargetProgress> targets, List<Fault> moreWarnings) {
-        return progress == null
-                ? new PipelineProgress(null, null, 0, 0, null, targets, 0, moreWarnings)
-                : new PipelineProgress(
+            @Nullable PipelineProgress progress,
+            List<TargetProgress> targets,
+            @Nullable SourceLog captureLog,
+            List<Fault> moreWarnings) {
+        if (progress == null) {
+            return new PipelineProgress(null, null, 0, 0, captureLog, targets, 0, moreWarnings);
+        }
+        Set<Fault> warnings = new LinkedHashSet<>(progress.warnings());
+        warnings.addAll(moreWarnings);
+        return new PipelineProgress(
                         progress.capturedPosition(),
                         progress.lastChangeAt(),
                         progress.spoolBytes(),
                         progress.spoolLimitBytes(),
-                        progress.log(),
+                        CaptureReports.merged(progress.log(), captureLog),
                         targets,
                         progress.sourceQueriesPerSecond(),
-                        Stream.concat(progress.warnings().stream(), moreWarnings.stream())
-                                .toList());
+                        List.copyOf(warnings), progress.backlogBytes(), progress.conflicts());
     }
 }

@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.pipelines;
 
+import java.util.Optional;
+
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.brokers.BrokerLink;
 import dev.tailrace.api.engines.Check;
@@ -116,7 +118,7 @@ public final class Starts {
                     store.read(sql -> PipelineRows.loadedFrom(sql, pipeline)).orElse(null));
         }
         // An agent that the pipeline has moved to may have yet to say which machine the source is on.
-        boolean lacksBroker = !pipeline.isRunning() && resolve(call.name()).broker() instanceof BrokerLink.Missing;
+        boolean lacksBroker = !pipeline.isRunning() && store.read(sql -> pipelines.whyNoBroker(sql, pipeline.spec())).isPresent();
         return (lacksBroker ? locate(call.name()) : CompletableFuture.completedFuture(pipeline))
                 .thenApply(located -> order(call, (sql, now) -> {
                     if (!now.footing().setbacks().isEmpty()) {
@@ -146,16 +148,16 @@ public final class Starts {
         if (pipeline.isRunning()) {
             return new Decision(Outcome.ALREADY_RUNNING, null, Set.of());
         }
-        if (pipelines.resolve(sql, pipeline).broker() instanceof BrokerLink.Missing missing) {
-            throw new FaultException(missing.fault());
-        }
+        pipelines.whyNoLink(sql, pipeline.spec()).or(() -> pipelines.whyNoBroker(sql, pipeline.spec())).ifPresent(fault -> {
+            throw new FaultException(fault);
+        });
         TargetTables tables = TargetTables.ofLoad(sql, pipeline);
         tables.obstacles().stream().findFirst().ifPresent(fault -> {
             throw new FaultException(fault);
         });
         StoredPipeline resumed = pipeline.run(
                         pipeline.orders().resume(call.body().emptyTargets()))
-                .with(new Footing(pipeline.footing().logReleased(), List.of()));
+                .with(pipeline.footing().withoutSetbacks());
         PipelineRows.update(sql, resumed);
         logs.note(sql, resumed, LogEntry.Level.INFO, byWhom("Resumed", call));
         return new Decision(Outcome.RESUMED, null, tables.pauseFailed(logs));
@@ -271,6 +273,13 @@ public final class Starts {
             if (pipeline.state() == PipelineState.ARCHIVED) {
                 throw ApplianceFault.PIPELINE_ARCHIVED.exception("Pipeline " + name + " is archived.");
             }
+            pipelines.whyNoLink(sql, pipeline.spec())
+                    .or(() -> pipeline.isRelayed()
+                            ? agents.whyUnreachable(sql, pipeline.spec().captureAgent())
+                            : Optional.empty())
+                    .ifPresent(fault -> {
+                        throw new FaultException(fault);
+                    });
             return pipelines.resolve(sql, pipeline);
         });
     }

@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.pipelines;
 
+import java.util.Optional;
+
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -41,6 +43,15 @@ record StoredPipeline(
 
     String agent() {
         return spec.agent();
+    }
+
+    /** Its own, and the one that captures for it. */
+    Set<String> agents() {
+        return Set.copyOf(List.of(agent(), spec.captureAgent()));
+    }
+
+    boolean isRelayed() {
+        return spec.source().agent() != null;
     }
 
     /** By the orders first, so that no report can make a pipeline that is told to run look free to change. */
@@ -90,6 +101,15 @@ record StoredPipeline(
     @Nullable
     Fault shownFault() {
         return canResume() && !footing.setbacks().isEmpty() ? footing.setbacks().get(0) : fault;
+    }
+
+    /** Why its load could not go on once it had left an agent. */
+    Optional<Fault> spoolNeeded(String agent) {
+        return canResume() && footing.restsOnSpool()
+                ? Optional.of(ApplianceFault.MOVED_WITHOUT_SPOOL.fault("Pipeline " + name()
+                        + " needs a new load once it has left agent " + agent
+                        + ", whose spool alone has changes that the source has released."))
+                : Optional.empty();
     }
 
     /** Whether the agent has nothing left to do for that pause or stop. */
@@ -159,13 +179,27 @@ record StoredPipeline(
 
     /** After a change to its settings or its connections, which the agent takes up if it has anything left to do. */
     StoredPipeline reconfigure(PipelineSpec next) {
-        StoredPipeline changed = with(next);
+        return command(next, orders.repeat());
+    }
+
+    /** With one agent in the place of another, at whichever end. It keeps its goal and its load. */
+    StoredPipeline handedOver(String from, String to) {
+        PipelineSpec next = replacing(from, to);
+        return orders.goal() == null ? with(next) : command(next, orders.handedOver());
+    }
+
+    PipelineSpec replacing(String from, String to) {
+        String own = agent().equals(from) ? to : agent();
+        return Placement.on(spec, own, spec.captureAgent().equals(from) ? to : spec.captureAgent());
+    }
+
+    private StoredPipeline command(PipelineSpec next, Orders given) {
         if (hasHalted(Goal.STOP)) {
-            return changed;
+            return with(next);
         }
         return orders.goal() == Goal.RUN
-                ? changed.run(orders.repeat())
-                : new StoredPipeline(id, next, orders.repeat(), state, fault, firstFault, null, reportedAt, footing);
+                ? with(next).run(given)
+                : new StoredPipeline(id, next, given, state, fault, firstFault, null, reportedAt, footing);
     }
 
     /** Equal to this unless the report answers the current command with something new. */

@@ -90,13 +90,14 @@ public final class Streams {
         }
     }
 
-    void requireMovable(Sql sql, StoredPipeline pipeline, String agent) {
+    Optional<Fault> whyImmovable(Sql sql, StoredPipeline pipeline, String agent) {
         List<String> bound = select(sql, pipeline.assigned(), Mode::positionOnAgent);
         if (pipeline.canResume() && !bound.isEmpty()) {
-            throw TargetFault.POSITION_STAYS_ON_AGENT.exception(
+            return Optional.of(TargetFault.POSITION_STAYS_ON_AGENT.fault(
                     "Pipeline " + pipeline.name() + " cannot move to agent " + agent + ", because agent "
-                            + pipeline.agent() + " alone knows the position of " + String.join(", ", bound) + ".");
+                            + pipeline.agent() + " alone knows the position of " + String.join(", ", bound) + "."));
         }
+        return Optional.empty();
     }
 
     /** What must be confirmed before these targets are loaded: that some are streams which have had a load already. */

@@ -67,11 +67,11 @@ public final class TableChanges {
     public Optional<TableSurvey> begin(
             Sql sql, PipelineSpec spec, Function<String, Optional<ConnectionSpec>> connections) {
         StoredPipeline pipeline = PipelineRows.require(sql, spec.name());
+        PipelineSpec assigned = pipeline.with(spec).assigned();
         return pipeline.canResume()
                 ? Optional.of(new TableSurvey(
                         pipeline,
-                        pipelines.resolve(
-                                sql, pipeline.id(), pipeline.with(spec).assigned(), connections),
+                        pipelines.resolve(sql, pipeline.id(), assigned, connections), pipelines.resolveAtSource(sql, pipeline.id(), assigned, connections),
                         LoadTables.read(sql, pipeline).tables(),
                         Addition.NONE))
                 : Optional.empty();
@@ -177,8 +177,7 @@ public final class TableChanges {
     /** The tables that the patterns select and that the pipeline does not have. */
     CompletableFuture<List<TableSummary>> find(TableSurvey survey) {
         return jobs.run(
-                        survey.after.spec().agent(),
-                        new Job.FindTables(survey.after, survey.held),
+                        survey.after.spec().captureAgent(), new Job.FindTables(survey.atSource, survey.held),
                         JobResult.Listed.class,
                         Jobs.USUAL_LIMIT)
                 .thenApply(JobResult.Listed::tables);

@@ -12,13 +12,17 @@ import java.util.List;
 public final class TableSurvey {
     final StoredPipeline before;
     final ResolvedPipeline after;
+    /** {@link #after}, for the agent that reads the source. */
+    final ResolvedPipeline atSource;
+
     final List<TableName> held;
     final TablePatterns patterns;
     final Addition addition;
 
-    TableSurvey(StoredPipeline before, ResolvedPipeline after, List<TableName> held, Addition addition) {
+    TableSurvey(StoredPipeline before, ResolvedPipeline after, ResolvedPipeline atSource, List<TableName> held, Addition addition) {
         this.before = before;
         this.after = after;
+this.atSource = atSource;
         this.held = held;
         this.patterns = new TablePatterns(after.spec().tables());
         this.addition = addition;
@@ -57,7 +61,7 @@ public final class TableSurvey {
     }
 
     TableSurvey with(Addition found) {
-        return new TableSurvey(before, after, held, found);
+        return new TableSurvey(before, after, atSource, held, found);
     }
 
     List<TableName> kept() {

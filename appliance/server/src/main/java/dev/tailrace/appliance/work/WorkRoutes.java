@@ -1,5 +1,10 @@
 package dev.tailrace.appliance.work;
 
+import dev.tailrace.api.work.AgentReport;
+import dev.tailrace.appliance.pipelines.CaptureReports;
+import dev.tailrace.api.relay.RelayWork;
+import dev.tailrace.appliance.pairs.Takeovers;
+
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.work.JobOrder;
@@ -34,7 +39,9 @@ public final class WorkRoutes {
     private final Jobs jobs;
     private final Pipelines pipelines;
     private final Reports reports;
+    private final CaptureReports captures;
     private final Recollection recollection;
+    private final Takeovers takeovers;
     private final Map<String, Long> pollCounts = new ConcurrentHashMap<>();
 
     public WorkRoutes(
@@ -44,7 +51,9 @@ public final class WorkRoutes {
             Jobs jobs,
             Pipelines pipelines,
             Reports reports,
-            Recollection recollection) {
+            CaptureReports captures, Recollection recollection, Takeovers takeovers) {
+this.captures = captures;
+this.takeovers = takeovers;
         this.recollection = recollection;
         this.store = store;
         this.agents = agents;
@@ -56,16 +65,21 @@ public final class WorkRoutes {
 
     public void bind(Router router) {
         router.bindWaiting(Routes.POLL_WORK, this::poll);
-        router.bind(Routes.REPORT, call -> {
-            // Which broker serves a source depends on where the agent is.
-            if (agents.describe(call.caller(), call.body())
-                    && readsThroughBroker(call.caller().name())) {
-                watch.assignmentsChanged(call.caller().name());
-            }
-            reports.take(call.caller().name(), call.body().pipelines());
-            return new Receipt(watch.revision(call.caller().name()));
-        });
+        router.bind(Routes.REPORT, this::report);
         router.bindAction(Routes.FINISH_JOB, call -> jobs.finish(call.caller().name(), call.body()));
+    }
+
+    private Receipt report(Call<AgentReport> call) {
+        String agent = call.caller().name();
+        // Which broker serves a source depends on where the agent is.
+        if (agents.describe(call.caller(), call.body()) && readsThroughBroker(agent)) {
+            watch.assignmentsChanged(agent);
+        }
+        reports.take(agent, call.body().pipelines());
+        captures.take(agent, call.body().relay().captures());
+        // Before the revision is read: a report either prevents a takeover, or renews no lease after it.
+        takeovers.hear(agent);
+        return new Receipt(watch.revision(agent));
     }
 
     private boolean readsThroughBroker(String agent) {
@@ -81,6 +95,7 @@ public final class WorkRoutes {
         if (known == null) {
             jobs.agentInterrupted(agent.name());
             if (agents.isApproved(agent)) {
+                takeovers.recall(agent.name(), call.body().held());
                 recollection.hear(agent.name(), call.body().held());
             }
         }
@@ -106,8 +121,16 @@ public final class WorkRoutes {
     }
 
     private Work work(Caller agent, List<JobOrder> orders) {
-        String revision = watch.revision(agent.name());
+        String name = agent.name();
+        String revision = watch.revision(name);
         return store.read(sql -> new Work(
-                revision, pipelines.assignments(sql, agent.name()), pipelines.elsewhere(sql, agent.name()), orders));
+                revision,
+                pipelines.assignments(sql, name),
+                pipelines.elsewhere(sql, name),
+                orders,
+                takeovers.pairing(sql, name).orElse(null),
+                new RelayWork(
+                        agents.relayAddress(sql, name).map(any -> agents.approvedByFingerprint(sql)).orElse(null),
+                        pipelines.duties(sql, name))));
     }
 }

@@ -45,6 +45,7 @@ class RaisingTest {
 
     private Instant now = Instant.parse("2030-01-01T00:00:00Z");
     private List<PipelineSummary> pipelines = List.of();
+    private List<Fleet.Paired> pairs = List.of();
     private List<AgentView> agents = List.of();
     private Map<String, Instant> certificates = Map.of();
     private List<String> paused = List.of();
@@ -184,7 +185,7 @@ class RaisingTest {
 
     private void start() {
         alerts = new Alerts(
-                store, sql -> new Fleet(pipelines, agents, List.of()), sql -> certificates, deliveries, () -> now);
+                store, sql -> new Fleet(pipelines, agents, List.of(), pairs), sql -> certificates, deliveries, () -> now);
     }
 
     private void show(Presence presence, long lagMillis, long spoolBytes, Fault... warnings) {

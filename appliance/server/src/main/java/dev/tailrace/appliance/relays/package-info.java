@@ -1,0 +1,5 @@
+/** Where agents dial one another. */
+@NullMarked
+package dev.tailrace.appliance.relays;
+
+import org.jspecify.annotations.NullMarked;
