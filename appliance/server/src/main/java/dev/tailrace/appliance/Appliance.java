@@ -1,5 +1,7 @@
 package dev.tailrace.appliance;
 
+import dev.tailrace.appliance.configuration.Reversals;
+
 import dev.tailrace.appliance.pipelines.CaptureReports;
 import dev.tailrace.appliance.pipelines.Handovers;
 import dev.tailrace.appliance.pairs.PairRoutes;
@@ -250,7 +252,10 @@ public final class Appliance implements AutoCloseable {
         new RelayRoutes(store, agents, watch, jobs).bind(router);
         var reviews = new RuleReviews(store, engines, connections, pipelines, jobs);
         reviews.bind(router);
-        new Apply(store, engines, connections, pipelines, tables, targets, reviews, watch).bind(router);
+        var apply = new Apply(store, engines, connections, pipelines, tables, targets, reviews, watch);
+        apply.bind(router);
+        var reversals = new Reversals(store, engines, connections, pipelines, agents, apply);
+        reversals.bind(router);
         new ConnectionRoutes(store, connections, engines, agents, jobs, finder).bind(router);
         new PipelineRoutes(
                         store,
@@ -272,7 +277,7 @@ public final class Appliance implements AutoCloseable {
                         new Resyncs(store, pipelines, streams, reports, logs, watch, jobs, clock))
                 .bind(router);
         own(new Cutovers(
-                        store, new Engagements(store, pipelines, streams, reports, logs, compares, halts, jobs), clock))
+                        store, new Engagements(store, pipelines, streams, reports, logs, compares, halts, starts, jobs), reversals, clock))
                 .bind(router);
         new WorkRoutes(store, agents, watch, jobs, pipelines, reports, captures, new Recollection(store, logs, clock), takeovers)
                 .bind(router);

@@ -1,5 +1,9 @@
 package dev.tailrace.appliance;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import dev.tailrace.api.engines.Check;
+import dev.tailrace.api.faults.PipelineFault;
+
 import static dev.tailrace.appliance.Client.refused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -38,6 +42,8 @@ class CutoverTest extends RunningAppliance {
     private static final Gap VIEW = new Gap(Gap.Kind.VIEW, "public.totals", null);
     private static final Gap INDEX = new Gap(Gap.Kind.INDEX, "public.orders.by_day", null);
 
+    private static final CutoverRequest WITH_WAY_BACK = new CutoverRequest(false, false, List.of(), 1, null, true);
+
     /** The tasks and the other jobs that the agent has done. */
     private final List<String> done = new ArrayList<>();
 
@@ -45,6 +51,8 @@ class CutoverTest extends RunningAppliance {
     private List<Gap> gaps = List.of();
     private List<Gap> creatable = List.of();
     private boolean viewComesLate;
+    private List<Check> problemsBack = List.of();
+    private Fault faultBack;
     private CompareRun.State compared = CompareRun.State.EQUAL;
     private Supplier<String> quietSince = () -> "0/10";
     private Supplier<JobResult> heard =
@@ -171,6 +179,50 @@ class CutoverTest extends RunningAppliance {
         assertThat(last()).isNull();
     }
 
+    @Test
+    void theWayBackIsJudgedFirstAndStreamsBeforeTheGo() {
+        Cutover rehearsed = run(new CutoverRequest(true, false, List.of(), 1, null, true));
+        assertThat(rehearsed.state()).isEqualTo(Cutover.State.GO);
+        assertThat(admin.call(Routes.LIST_PIPELINES).pipelines()).hasSize(1);
+        done.clear();
+
+        Cutover cutover = run(WITH_WAY_BACK);
+
+        assertThat(cutover.reasons()).isEmpty();
+        assertThat(cutover.reverse()).isEqualTo("copy-back");
+        assertThat(cutover.steps()).extracting(CutoverStep::kind).containsExactly(CutoverStep.Kind.values());
+        assertThat(cutover.steps()).allMatch(step -> step.outcome() == CutoverStep.Outcome.PASSED);
+        assertThat(done).startsWith("mark", "plan", "SURVEY").endsWith("plan");
+        assertThat(status().state()).isEqualTo(PipelineState.STOPPED);
+        assertThat(status().counterpart().state()).isEqualTo(PipelineState.STREAMING);
+        assertThat(edge.assignment("copy-back").emptyTargets()).isFalse();
+    }
+
+    @Test
+    void aWayBackThatWouldNotStartIsANoGoBeforeAnythingHasChanged() {
+        problemsBack = List.of(Check.failed("Log", PipelineFault.LOG_GAP.fault("No log.")));
+
+        Cutover cutover = run(WITH_WAY_BACK);
+
+        assertThat(cutover.reasons()).extracting(Fault::code).containsExactly("LOG_GAP");
+        assertThat(done).containsExactly("mark", "plan");
+        assertThat(status().state()).isEqualTo(PipelineState.STREAMING);
+        assertThat(status().counterpart()).isNull();
+    }
+
+    @Test
+    void aWayBackThatFailsAfterTheStopIsANoGoThatSaysHowThingsStand() {
+        faultBack = PipelineFault.LOG_GAP.fault("No log.");
+
+        Cutover cutover = run(WITH_WAY_BACK);
+
+        assertThat(cutover.reasons()).singleElement().asString().contains("has stopped", "No log.");
+        assertThat(cutover.steps())
+                .filteredOn(step -> step.outcome() == CutoverStep.Outcome.FAILED)
+                .extracting(CutoverStep::kind)
+                .containsExactly(CutoverStep.Kind.REVERSE);
+    }
+
     private void assertNoGo(CutoverStep.Kind failing, String code) {
         Cutover cutover = run(new CutoverRequest(false, false, List.of(), 1, null));
 
@@ -194,6 +246,10 @@ class CutoverTest extends RunningAppliance {
                     work.assignments().stream()
                             .filter(assignment -> assignment.goal() == Assignment.Goal.STOP)
                             .forEach(assignment -> edge.report(assignment, PipelineState.STOPPED));
+                    work.assignments().stream()
+                            .filter(assignment -> assignment.pipeline().spec().reverse() != null)
+                            .forEach(back -> edge.report(
+                                    back, faultBack == null ? PipelineState.STREAMING : PipelineState.FAILED, faultBack));
                     pass(Duration.ofMillis(200));
                     return last().state() != Cutover.State.RUNNING;
                 });
@@ -204,6 +260,10 @@ class CutoverTest extends RunningAppliance {
         if (job instanceof Job.AwaitMark) {
             done.add("mark");
             return new JobResult.Awaited(true, "0/30", null, quietSince.get());
+        }
+        if (job instanceof Job.Plan) {
+            done.add("plan");
+            return Samples.planBack(problemsBack, Samples.ORDERS);
         }
         if (job instanceof Job.Compare) {
             done.add("compare");

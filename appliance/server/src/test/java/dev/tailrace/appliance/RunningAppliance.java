@@ -1,5 +1,9 @@
 package dev.tailrace.appliance;
 
+import dev.tailrace.api.AlertRoutes;
+import dev.tailrace.api.pairs.PairRequest;
+import dev.tailrace.api.TopologyRoutes;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -146,6 +150,31 @@ abstract class RunningAppliance {
         ScriptedAgent agent = pendingAgent(name);
         admin.on(Routes.APPROVE_AGENT, name);
         return agent;
+    }
+
+    /** An agent that stands by for another, has its connectors, and has reported. */
+    ScriptedAgent standby(String name, String primary) {
+        ScriptedAgent standby = agent(name);
+        standby.engines = List.of(Samples.POSTGRES);
+        admin.call(TopologyRoutes.PAIR, primary, new PairRequest(name, PairRequest.MIN_TAKEOVER_SECONDS));
+        standby.report();
+        return standby;
+    }
+
+    /** Lets time pass, in which only these agents report. */
+    void beat(int seconds, ScriptedAgent... agents) {
+        for (int second = 0; second < seconds; second++) {
+            pass(Duration.ofSeconds(1));
+            Stream.of(agents).forEach(ScriptedAgent::report);
+        }
+    }
+
+    String log(String pipeline) {
+        return admin.on(Routes.PIPELINE_LOG, pipeline).entries().toString();
+    }
+
+    String metrics() {
+        return admin.send(AlertRoutes.METRICS, "", "").body();
     }
 
     ApplyResult apply(Configuration configuration) {

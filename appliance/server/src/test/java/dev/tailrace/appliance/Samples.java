@@ -98,6 +98,14 @@ final class Samples {
                 List.of()));
     }
 
+    /** Of the way back of {@link #shop}. */
+    static JobResult planBack(List<Check> problems, TableName table) {
+        var target = new PipelinePlan.TargetPlan(
+                "shop", List.of(), List.of(), List.of(), 0, new PipelinePlan.Written(SOURCE, List.of(table)));
+        return new JobResult.Planned(new PipelinePlan(
+                List.of(table), problems, List.of(target), new PipelinePlan.SourcePlan(TARGET, false), List.of()));
+    }
+
     static JobResult cleanPlan() {
         return plan(List.of(), List.of(), 0);
     }

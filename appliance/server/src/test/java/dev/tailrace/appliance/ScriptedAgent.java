@@ -1,5 +1,14 @@
 package dev.tailrace.appliance;
 
+import dev.tailrace.api.reverse.ConflictCounts;
+import java.util.Map;
+import dev.tailrace.api.pipelines.PipelineProgress;
+import dev.tailrace.api.work.Receipt;
+import dev.tailrace.api.relay.RelayReport;
+import dev.tailrace.api.pipelines.SourceLog;
+import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.api.pipelines.TargetProgress;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.Routes;
@@ -35,6 +44,10 @@ final class ScriptedAgent {
     final X509Certificate certificate;
     final Client client;
     List<EngineDescriptor> engines = List.of();
+    String version = "1.0";
+    String address = "192.0.2.7";
+    Map<String, Fault> lacks = Map.of();
+    RelayReport relay = RelayReport.NONE;
     private Work last;
 
     ScriptedAgent(X509Certificate certificate, Client client) {
@@ -75,9 +88,18 @@ final class ScriptedAgent {
     }
 
     /** As things stand, without waiting. */
-    List<Assignment> assignments() {
+    Work work() {
         last = client.call(Routes.POLL_WORK, new WorkRequest("outdated"));
-        return last.assignments();
+        return last;
+    }
+
+    /** Whether its work has changed since it last looked. It finds out by a report. */
+    boolean hasNews() {
+        return !report().revision().equals(last.revision());
+    }
+
+    List<Assignment> assignments() {
+        return work().assignments();
     }
 
     Assignment assignment() {
@@ -123,7 +145,25 @@ final class ScriptedAgent {
                 assignment.pipeline().id(), assignment.command(), state, fault, null, null, List.of()));
     }
 
-    void report(PipelineReport... pipelines) {
-        client.call(Routes.REPORT, new AgentReport("host-1", "1.0", List.of("192.0.2.7"), engines, List.of(pipelines)));
+    /** Says that it streams, with one table in this state. */
+    void stream(Assignment assignment, TableProgress.State table, SourceLog log, ConflictCounts conflicts) {
+        var target = new TargetProgress(
+                assignment.pipeline().targets().get(0).name(), null, 0L, 0, 0, null, List.of(new TableProgress(Samples.ORDERS, table, 100, 1)));
+        report(new PipelineReport(
+                assignment.pipeline().id(),
+                assignment.command(),
+                PipelineState.STREAMING,
+                null,
+                null,
+                new PipelineProgress("0/1", null, 0, 0, log, List.of(target), 0, List.of(), 7, conflicts),
+                List.of()));
+    }
+
+    Assignment assignment(String pipeline) {
+        return assignments().stream().filter(each -> each.pipeline().spec().name().equals(pipeline)).findFirst().orElseThrow();
+    }
+
+    Receipt report(PipelineReport... pipelines) {
+        return client.call(Routes.REPORT, new AgentReport("host-1", version, List.of(address), engines, List.of(pipelines), lacks, relay));
     }
 }

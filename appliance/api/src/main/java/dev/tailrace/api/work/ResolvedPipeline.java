@@ -63,6 +63,11 @@ public record ResolvedPipeline(
                                 .hashCode());
     }
 
+    /** The same beside another partner, or none. */
+    public ResolvedPipeline withPartner(@Nullable Partner next) {
+        return new ResolvedPipeline(id, spec, source, targets, broker, maskKey, capturer, next);
+    }
+
     /** The same with only those of its targets whose connections are among these. */
     public ResolvedPipeline narrowedTo(List<String> connections) {
         return new ResolvedPipeline(

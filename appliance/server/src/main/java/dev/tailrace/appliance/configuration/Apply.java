@@ -1,5 +1,8 @@
 package dev.tailrace.appliance.configuration;
 
+import java.util.Optional;
+import java.util.stream.Stream;
+
 import dev.tailrace.appliance.agents.Pair;
 
 import dev.tailrace.api.Routes;
@@ -130,7 +133,25 @@ public final class Apply {
             // An apply would leave a running pipeline with either agent of its pair, and say nothing.
             pipelines.judgeMove(sql, spec.on(agent));
         }
-        return new Configuration(List.of(), List.of(spec.on(agent)));
+        Optional<PipelineSpec> back = spec.reverse() == null ? pipelines.reverseOf(sql, spec.name()) : Optional.of(spec);
+        // Two that settle conflicts share an agent.
+        Stream<PipelineSpec> moving = back.map(PipelineSpec::reverse)
+                .filter(reverse -> reverse.conflicts() != null)
+                .map(reverse -> Stream.of(pipelines.find(sql, reverse.of()).orElseThrow(), back.get()))
+                .orElse(Stream.of(spec));
+        return new Configuration(List.of(), moving.map(each -> each.on(agent)).toList());
+    }
+
+    /** Saves one pipeline that needs no agent's word, or with {@code dryRun} only checks it. Returns it as it is stored. */
+    PipelineSpec put(Function<Sql, PipelineSpec> pipeline, boolean dryRun, String user) {
+        Function<Sql, Configuration> configuration = sql -> new Configuration(List.of(), List.of(pipeline.apply(sql)));
+        if (!dryRun) {
+            save(configuration, Findings.NONE, false, user);
+        }
+        return store.read(sql -> {
+            Configuration given = configuration.apply(sql);
+            return check(sql, given).pipeline(given.pipelines().get(0).name());
+        });
     }
 
     private ApplyResult save(

@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.configuration;
 
+import dev.tailrace.api.reverse.Reverse;
+
 import dev.tailrace.api.Durations;
 import dev.tailrace.api.configuration.ApplyResult;
 import dev.tailrace.api.configuration.ApplyResult.Difference;
@@ -33,6 +35,8 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
     static final String SOURCE = "source.connection";
     static final String CAPTURE_AGENT = "source.agent";
     static final String TABLES = "tables";
+
+    static final String REVERSE = "reverse.";
 
     private static final String MODE = "source.mode";
     private static final String TARGETS = "targets";
@@ -75,7 +79,7 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
         List<Difference> differences = compare(stored.map(Change::settings).orElse(Map.of()), settings(spec));
         List<String> relocating = differences.stream()
                 .map(Difference::setting)
-                .filter(List.of(AGENT, CAPTURE_AGENT, SOURCE, MODE)::contains)
+                .filter(setting -> List.of(AGENT, CAPTURE_AGENT, SOURCE, MODE).contains(setting) || setting.startsWith(REVERSE))
                 .toList();
         return new Change<>(spec, stored.isEmpty(), differences, relocating);
     }
@@ -122,6 +126,14 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
         return differences.stream()
                 .map(Difference::setting)
                 .filter(setting -> setting.startsWith(TARGETS) && !setting.contains("].values."))
+                .toList();
+    }
+
+    /** The settings among the differences that two directions must agree on for as long as both run. */
+    List<String> mirrored() {
+        return differences.stream()
+                .map(Difference::setting)
+                .filter(setting -> List.of(SOURCE, TABLES).contains(setting) || setting.startsWith(TARGETS) || setting.startsWith(REVERSE))
                 .toList();
     }
 
@@ -189,6 +201,12 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
         putIfPresent(settings, LAG_GOAL, lagGoal == null ? null : Durations.ofSeconds(lagGoal));
         spec.compareSettings().settings().forEach((key, value) -> putIfPresent(settings, COMPARE + key, value));
         putIfPresent(settings, ADD_NEW_TABLES, spec.addNewTables());
+        Reverse reverse = spec.reverse();
+        if (reverse != null) {
+            settings.put(REVERSE + "of", reverse.of());
+            putIfPresent(settings, REVERSE + "conflicts", reverse.conflicts() == Reverse.Conflicts.LATEST_COMMIT ? "latest-commit" : null);
+            putIfPresent(settings, REVERSE + "prefer", reverse.prefer());
+        }
         return settings;
     }
 

@@ -1,5 +1,8 @@
 package dev.tailrace.appliance.configuration;
 
+import org.jspecify.annotations.Nullable;
+import dev.tailrace.api.reverse.Reverse;
+
 import dev.tailrace.api.compares.CompareSettings;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.EngineDescriptor;
@@ -66,8 +69,28 @@ final class PipelineRules {
                 workers,
                 lagGoal,
                 spec.compare(),
-                spec.addNewTables(),
-                null);
+                spec.addNewTables(), reverse(subject, spec));
+    }
+
+    /** A preferred side implies its policy. */
+    private static @Nullable Reverse reverse(Subject subject, PipelineSpec spec) {
+        Reverse reverse = spec.reverse();
+        if (reverse == null) {
+            return null;
+        }
+        String prefer = reverse.prefer();
+        List<String> sides = List.of(spec.source().connection(), spec.targetNames().get(0));
+        if (prefer == null) {
+            subject.require(
+                    reverse.conflicts() != Reverse.Conflicts.PREFERRED_SIDE, "it prefers a side, and names none", Subject.oneOf(sides));
+            return reverse;
+        }
+        subject.require(
+                reverse.conflicts() != Reverse.Conflicts.LATEST_COMMIT,
+                "it lets the latest commit win, and also prefers a side",
+                "Give one of the two.");
+        subject.require(sides.contains(prefer), "it prefers " + Names.quote(prefer) + ", which is neither of its sides", Subject.oneOf(sides));
+        return new Reverse(reverse.of(), Reverse.Conflicts.PREFERRED_SIDE, prefer);
     }
 
     private static void checkCompare(Subject subject, CompareSettings compare) {

@@ -1,5 +1,9 @@
 package dev.tailrace.appliance.configuration;
 
+import java.util.HashMap;
+import dev.tailrace.appliance.names.Names;
+import dev.tailrace.api.reverse.Reverse;
+
 import dev.tailrace.api.faults.RelayFault;
 
 import static java.util.stream.Collectors.joining;
@@ -67,6 +71,7 @@ final class Proposal {
         configuration.pipelines().forEach(given -> proposal.add(pipelines.place(sql, rules.normalise(given))));
         // A pipeline that the file leaves out must still be valid with its connections as they will be.
         proposal.touched.keySet().forEach(name -> rules.normalise(proposal.pipeline(name)));
+        proposal.checkReverses(new ReverseRules(engines, proposal::connection));
         proposal.repointed.forEach(name ->
                 proposal.foresee(name, pipelines.judgeRepointing(sql, name, proposal.storedSource(name, engines))));
         return proposal;
@@ -180,6 +185,9 @@ final class Proposal {
         if (change.concernsAgent()) {
             pipelines.refuseChangeInDryRun(sql, spec.name());
         }
+        if (!change.mirrored().isEmpty()) {
+            pipelines.refuseBothWays(sql, spec.name(), "have its " + String.join(", ", change.mirrored()) + " changed");
+        }
         List<String> relocating = new ArrayList<>(change.relocating());
         if (pipelines.isStopping(sql, spec.name())) {
             relocating.addAll(change.retargeting());
@@ -192,6 +200,44 @@ final class Proposal {
         }
         refuseUnderLoad(spec.name(), relocating, "");
         touch(spec.name(), change, "");
+    }
+
+    /** A pipeline and its way back are judged as they will be, whichever of the two the file has. */
+    private void checkReverses(ReverseRules rules) {
+        Set<String> concerned = new LinkedHashSet<>(pipelineChanges.keySet());
+        concerned.addAll(touched.keySet());
+        for (String name : List.copyOf(concerned)) {
+            Stream.concat(Stream.of(name), Stream.ofNullable(pipeline(name).reverse()).map(Reverse::of))
+                    .forEach(first -> pipelines.reverseOf(sql, first).ifPresent(back -> concerned.add(back.name())));
+        }
+        Map<String, String> backs = new HashMap<>();
+        for (String name : concerned) {
+            PipelineSpec back = pipeline(name);
+            Reverse reverse = back.reverse();
+            if (reverse == null) {
+                continue;
+            }
+            String other = backs.put(reverse.of(), name);
+            if (other != null) {
+                throw ReverseRules.second(reverse.of(), name, other);
+            }
+            PipelineSpec first = find(reverse.of())
+                    .orElseThrow(() -> Subject.pipeline(name)
+                            .invalid(
+                                    "it is the way back of " + Names.quote(reverse.of()) + ", and there is no such pipeline",
+                                    "Add that, or check the spelling with tailrace pipeline list."));
+            rules.check(first, back);
+            Change<PipelineSpec> change = pipelineChanges.get(name);
+            // The tables of the first may change while its way back rests, whose start then checks them.
+            if (change != null && !change.mirrored().isEmpty() && !pipelines.holdsLoad(sql, name) && !isReshaped(first.name())) {
+                ReverseRules.checkTables(first, back, pipelines.namesBack(sql, first.name()).keySet());
+            }
+        }
+    }
+
+    private boolean isReshaped(String pipeline) {
+        Change<PipelineSpec> change = pipelineChanges.get(pipeline);
+        return change != null && !change.mirrored().isEmpty();
     }
 
     private void foresee(String pipeline, List<Fault> more) {
@@ -242,10 +288,12 @@ final class Proposal {
         return changedConnection(name).or(() -> connections.withoutPassword(sql, name));
     }
 
-    private PipelineSpec pipeline(String name) {
-        return Optional.ofNullable(pipelineChanges.get(name))
-                .map(Change::spec)
-                .or(() -> pipelines.find(sql, name))
-                .orElseThrow();
+    private Optional<PipelineSpec> find(String name) {
+        return Optional.ofNullable(pipelineChanges.get(name)).map(Change::spec).or(() -> pipelines.find(sql, name));
+    }
+
+    /** As it will be. */
+    PipelineSpec pipeline(String name) {
+        return find(name).orElseThrow();
     }
 }

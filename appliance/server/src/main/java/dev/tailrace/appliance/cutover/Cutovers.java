@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.cutover;
 
+import dev.tailrace.appliance.configuration.Reversals;
+
 import dev.tailrace.api.CutoverRoutes;
 import dev.tailrace.api.cutover.Cutover;
 import dev.tailrace.api.cutover.CutoverRequest;
@@ -38,6 +40,7 @@ public final class Cutovers implements AutoCloseable {
 
     private final Store store;
     private final Engagements engagements;
+    private final Reversals reversals;
     private final InstantSource clock;
     private final ExecutorService threads = Executors.newCachedThreadPool(work -> new Thread(work, "cutover"));
 
@@ -46,7 +49,8 @@ public final class Cutovers implements AutoCloseable {
 
     private record Running(Procedure procedure, CompletableFuture<Cutover> ended) {}
 
-    public Cutovers(Store store, Engagements engagements, InstantSource clock) {
+    public Cutovers(Store store, Engagements engagements, Reversals reversals, InstantSource clock) {
+this.reversals = reversals;
         this.store = store;
         this.engagements = engagements;
         this.clock = clock;
@@ -67,7 +71,7 @@ public final class Cutovers implements AutoCloseable {
         requireWithin("quiet time", request.quietSeconds(), CutoverRequest.MAX_QUIET_SECONDS);
         requireWithin("time limit", request.timeoutSeconds(), CutoverRequest.MAX_TIMEOUT_SECONDS);
         var run = new Running(
-                new Procedure(pipeline, request, clock, soFar -> save(pipeline, soFar, null)),
+                new Procedure(pipeline, request, reversals, clock, soFar -> save(pipeline, soFar, null)),
                 new CompletableFuture<>());
         pipeline.requireDatabase();
         if (!pipeline.wasRunning()) {
@@ -76,6 +80,7 @@ public final class Cutovers implements AutoCloseable {
                     "Start it, and cut over again.");
         }
         pipeline.requireEveryTarget();
+        pipeline.requireOneWay();
         if (running.putIfAbsent(pipeline.id(), run) != null) {
             throw CutoverFault.CUTOVER_RUNNING.exception("Pipeline " + pipeline.name() + " is being cut over already.");
         }

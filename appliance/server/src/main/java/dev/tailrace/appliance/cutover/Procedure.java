@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.cutover;
 
+import dev.tailrace.appliance.configuration.Reversals;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.compares.CompareRun;
@@ -48,12 +50,13 @@ final class Procedure {
     private final Report report;
     private final Envoy envoy;
     private final Map<String, Tally> tallies = new LinkedHashMap<>();
+    private final @Nullable WayBack wayBack;
     private final Consumer<Cutover> keep;
 
     private volatile @Nullable String cancelledBy;
 
     /** {@code keep} stores the report after each step. */
-    Procedure(Engagements.Engagement pipeline, CutoverRequest request, InstantSource clock, Consumer<Cutover> keep) {
+    Procedure(Engagements.Engagement pipeline, CutoverRequest request, Reversals reversals, InstantSource clock, Consumer<Cutover> keep) {
         this.pipeline = pipeline;
         this.request = request;
         this.clock = clock;
@@ -61,6 +64,7 @@ final class Procedure {
         began = clock.instant();
         report = new Report(request, pipeline.user(), began);
         envoy = new Envoy(pipeline, this::check);
+        wayBack = Boolean.TRUE.equals(request.reverse()) ? new WayBack(pipeline, reversals, report) : null;
         var acceptance = new Acceptance(request.accept());
         pipeline.targets().forEach(target -> tallies.put(target, new Tally(target, acceptance)));
         showTargets();
@@ -77,6 +81,13 @@ final class Procedure {
     /** Throws what cuts it short. */
     void run() {
         catchUp();
+        if (wayBack != null) {
+            wayBack.judge(envoy);
+            keep.accept(report.soFar());
+            if (isRefused()) {
+                return;
+            }
+        }
         survey();
         if (isRefused()) {
             return;
@@ -96,6 +107,10 @@ final class Procedure {
         confirmQuiet(quiet);
         if (report.isClear() && !request.dryRun()) {
             stop();
+            if (wayBack != null) {
+                keep.accept(report.soFar());
+                wayBack.start(new Envoy(pipeline, this::checkWanted));
+            }
         }
     }
 
@@ -104,6 +119,13 @@ final class Procedure {
     }
 
     private void check() {
+        checkWanted();
+        pipeline.upset().ifPresent(upset -> {
+            throw CutoverFault.CUTOVER_INTERRUPTED.exception(upset);
+        });
+    }
+
+    private void checkWanted() {
         Long limit = request.timeoutSeconds();
         if (cancelledBy != null) {
             throw CutoverFault.CUTOVER_INTERRUPTED.exception("The cut-over was cancelled by " + cancelledBy + ".");
@@ -112,9 +134,6 @@ final class Procedure {
             throw CutoverFault.CUTOVER_TIMED_OUT.exception(
                     "The cut-over had not ended after " + count(limit, "second") + ".");
         }
-        pipeline.upset().ifPresent(upset -> {
-            throw CutoverFault.CUTOVER_INTERRUPTED.exception(upset);
-        });
     }
 
     /** A table that is only doubted is left to the compare, which may clear it. */

@@ -27,6 +27,7 @@ final class Report {
     private final List<Fault> reasons = new ArrayList<>();
     private List<CutoverTarget> targets = List.of();
     private @Nullable CompareRun compare;
+    private @Nullable String reverse;
 
     Report(CutoverRequest request, String user, Instant startedAt) {
         this.request = request;
@@ -58,6 +59,10 @@ final class Report {
         compare = run;
     }
 
+    synchronized void showWayBack(String name) {
+        reverse = name;
+    }
+
     synchronized boolean isClear() {
         return reasons.isEmpty();
     }
@@ -73,7 +78,7 @@ final class Report {
                 List.copyOf(steps.values()),
                 targets,
                 compare,
-                List.copyOf(reasons));
+                List.copyOf(reasons), reverse);
     }
 
     /**
@@ -101,7 +106,6 @@ final class Report {
                 at,
                 steps,
                 soFar.targets(),
-                soFar.compare(),
-                reasons);
+                soFar.compare(), reasons, soFar.reverse());
     }
 }

@@ -70,9 +70,9 @@ public final class Readiness {
             }
         }
         for (Handovers.Charge charge : charges) {
-            Fault reason = charge.companion() == null ? null : staying.get(charge.companion());
-            if (reason != null) {
-                staying.putIfAbsent(charge.pipeline(), reason);
+            Fault reason = staying.get(charge.pipeline());
+            if (reason != null && charge.companion() != null) {
+                staying.putIfAbsent(charge.companion(), reason);
             }
         }
         boolean futile = !staying.isEmpty()

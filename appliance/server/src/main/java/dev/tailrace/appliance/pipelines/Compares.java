@@ -128,10 +128,8 @@ public final class Compares {
                     "The request has " + keys.size() + " keys, and the limit is " + CompareSettings.MAX_KEYS + ".",
                     "Send them in parts, or resync the table.");
         }
-        StoredPipeline pipeline = store.read(sql -> streaming(
-                sql,
-                call.name(),
-                "repair",
+        store.verify(sql -> Directions.refuseBothWays(sql, PipelineRows.require(sql, call.name()), "be repaired"));
+        StoredPipeline pipeline = store.read(sql -> streaming(sql, call.name(), "repair",
                 request.target(),
                 Stream.ofNullable(request.table()).toList()));
         store.change(sql -> logs.note(

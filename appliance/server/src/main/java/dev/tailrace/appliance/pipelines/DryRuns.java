@@ -125,6 +125,9 @@ public final class DryRuns {
     private static StoredPipeline unloaded(Sql sql, String name) {
         StoredPipeline pipeline = PipelineRows.require(sql, name);
         pipeline.refuseInDryRun("begin another");
+        Directions.refuseBothWays(sql, pipeline, "have a dry run");
+        Directions.refuseIfReverse(pipeline, "have a dry run");
+        Directions.of(sql, pipeline).ifPresent(Directions::requireFirstMayLoad);
         if (pipeline.holdsLoad()) {
             throw ApplianceFault.PIPELINE_HOLDS_LOAD.exception(
                     "Pipeline " + name + " holds a load, which a dry run would end.",

@@ -1,5 +1,9 @@
 package dev.tailrace.appliance.pipelines;
 
+import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.pipelines.StartResult;
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.compares.CompareRequest;
 import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.cutover.CutoverTask;
@@ -30,6 +34,7 @@ public final class Engagements {
     private final PipelineLogs logs;
     private final Compares compares;
     private final Halts halts;
+    private final Starts starts;
     private final Jobs jobs;
 
     public Engagements(
@@ -39,7 +44,7 @@ public final class Engagements {
             Reports reports,
             PipelineLogs logs,
             Compares compares,
-            Halts halts,
+            Halts halts, Starts starts,
             Jobs jobs) {
         this.store = store;
         this.pipelines = pipelines;
@@ -48,6 +53,7 @@ public final class Engagements {
         this.logs = logs;
         this.compares = compares;
         this.halts = halts;
+this.starts = starts;
         this.jobs = jobs;
     }
 
@@ -96,6 +102,10 @@ public final class Engagements {
             store.verify(sql -> streams.requireDatabase(sql, began, null, "cut over to"));
         }
 
+        public void requireOneWay() {
+            store.verify(sql -> Directions.refuseBothWays(sql, began, "be cut over"));
+        }
+
         /** A cut-over ends in a stop, after which a target that was not taking changes would never get them. */
         public void requireEveryTarget() {
             Lineup lineup = began.orders().lineup();
@@ -133,6 +143,9 @@ public final class Engagements {
                             + (now.state() == PipelineState.FAILED && fault != null
                                     ? " failed. " + fault.message()
                                     : " was halted."));
+                }
+                if (Directions.running(sql, now).isPresent()) {
+                    return Optional.of("Pipeline " + name() + " began to run in both directions.");
                 }
                 return now.orders().command() == began.orders().command()
                                 && now.orders().lineup().equals(began.orders().lineup())
@@ -180,6 +193,25 @@ public final class Engagements {
 
         public CompletableFuture<PipelineStatus> stop() {
             return halts.stop(name(), user);
+        }
+
+        /** What would keep its way back from starting once this one has stopped. That need not be saved yet. */
+        public CompletableFuture<List<Fault>> rehearse(PipelineSpec back) {
+            return new Rehearsal(store, pipelines, starts, jobs).of(began, back);
+        }
+
+        /** For when it has stopped, with its two sides proved equal. Throws unless that starts. */
+        public CompletableFuture<PipelineStatus> startWayBack(String back) {
+            return starts.startWayBack(back, user).thenApply(result -> {
+                if (result.outcome() != StartResult.Outcome.STARTED) {
+                    throw new FaultException(Rehearsal.objections(requireNonNull(result.plan())).get(0));
+                }
+                return result.status();
+            });
+        }
+
+        public PipelineStatus statusOf(String other) {
+            return store.read(sql -> reports.status(sql, PipelineRows.require(sql, other)));
         }
 
         public void note(Sql sql, LogEntry.Level level, String message) {

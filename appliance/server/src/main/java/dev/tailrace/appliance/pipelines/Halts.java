@@ -76,9 +76,11 @@ public final class Halts {
     }
 
     CompletableFuture<Empty> delete(Call<HaltRequest> call) {
+        store.verify(sql -> requireNoWayBack(sql, call.name()));
         return halt(call, Goal.STOP).thenApply(stopped -> {
             StoredPipeline deleted = store.write(sql -> {
                 StoredPipeline pipeline = PipelineRows.require(sql, call.name());
+                requireNoWayBack(sql, call.name());
                 PipelineRows.delete(sql, pipeline);
                 return pipeline;
             });
@@ -92,6 +94,14 @@ public final class Halts {
                         deleted.id());
             }
             return new Empty();
+        });
+    }
+
+    private static void requireNoWayBack(Sql sql, String name) {
+        PipelineRows.reverseOf(sql, name).ifPresent(back -> {
+            throw ApplianceFault.STILL_IN_USE.exception(
+                    "Pipeline " + back.name() + " is the way back of pipeline " + name + ".",
+                    "Delete that first, or archive this one.");
         });
     }
 

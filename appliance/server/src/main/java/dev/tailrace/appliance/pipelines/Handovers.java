@@ -157,7 +157,6 @@ public final class Handovers {
                 captures ? connection.apply(spec.source().connection()) : null,
                 spec.source().mode(),
                 applies ? spec.targetNames().stream().map(connection).toList() : List.of(),
-                anchors,
-                null);
+                anchors, Directions.of(sql, pipeline).filter(Directions::settleConflicts).map(both -> both.other(pipeline).name()).orElse(null));
     }
 }

@@ -77,7 +77,7 @@ public final class Lookout {
     /** It does not fail: a source or an agent that is away shows in the pipeline's status, and the next look tries again. */
     CompletableFuture<Boolean> look(StoredPipeline pipeline, boolean retry) {
         String name = pipeline.name();
-        if (pipeline.isDryRun()
+        if (isFixed(pipeline)
                 || (pipeline.spec().addNewTables() == null
                         && store.read(sql -> Outsider.read(sql, pipeline)).isEmpty())) {
             return DONE;
@@ -101,7 +101,7 @@ public final class Lookout {
     CompletableFuture<PipelinePlan> prepared(String name, PipelinePlan plan, String user) {
         StoredPipeline pipeline = store.read(sql -> PipelineRows.require(sql, name));
         if (!pipeline.canResume()
-                || pipeline.isDryRun()
+                || isFixed(pipeline)
                 || !pipeline.footing().setbacks().isEmpty()) {
             return CompletableFuture.completedFuture(plan);
         }
@@ -125,6 +125,11 @@ public final class Lookout {
                 : CompletableFuture.completedFuture(plan);
         return ran.thenCompose(
                 created -> turns.take(name, () -> find(name, false, user)).thenApply(done -> created));
+    }
+
+    /** Whether no table may join its load. */
+    private boolean isFixed(StoredPipeline pipeline) {
+        return pipeline.isDryRun() || store.read(sql -> Directions.running(sql, pipeline)).isPresent();
     }
 
     private CompletableFuture<Boolean> find(String name, boolean retry, String by) {

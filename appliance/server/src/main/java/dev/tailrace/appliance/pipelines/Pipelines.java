@@ -1,5 +1,9 @@
 package dev.tailrace.appliance.pipelines;
 
+import dev.tailrace.api.relay.RelayPeer;
+import java.util.SortedMap;
+import dev.tailrace.api.tables.TableName;
+
 import dev.tailrace.api.brokers.BrokerLink;
 import java.util.Objects;
 import dev.tailrace.api.relay.RelayDuty;
@@ -74,6 +78,21 @@ public final class Pipelines {
 
     public void refuseChangeInDryRun(Sql sql, String name) {
         PipelineRows.require(sql, name).refuseInDryRun("be changed");
+    }
+
+    /** The pipeline that is declared as its way back. */
+    public Optional<PipelineSpec> reverseOf(Sql sql, String name) {
+        return PipelineRows.reverseOf(sql, name).map(StoredPipeline::spec);
+    }
+
+    /** {@code deed} is as in "be reloaded". */
+    public void refuseBothWays(Sql sql, String name, String deed) {
+        Directions.refuseBothWays(sql, PipelineRows.require(sql, name), deed);
+    }
+
+    /** The source's names of the tables of its latest load, by their names on its only target. None where those are not known. */
+    public SortedMap<TableName, TableName> namesBack(Sql sql, String name) {
+        return PipelineRows.find(sql, name).map(pipeline -> Directions.namesBack(sql, pipeline)).orElseGet(TreeMap::new);
     }
 
     /** Whether its rules were saved while no agent could check them. */
@@ -184,7 +203,8 @@ public final class Pipelines {
             if (goal != null) {
                 LoadTables load = LoadTables.read(sql, pipeline);
                 assignments.add(new Assignment(
-                        resolve(sql, pipeline.id(), toRun(sql, pipeline), name -> Optional.empty()),
+                        resolve(sql, pipeline.id(), toRun(sql, pipeline), name -> Optional.empty())
+ .withPartner(Directions.running(sql, pipeline).map(both -> both.partnerOf(pipeline)).orElse(null)),
                         goal,
                         orders.command(),
                         orders.epoch(),
@@ -228,7 +248,7 @@ public final class Pipelines {
     public ResolvedPipeline resolveUnsaved(
             Sql sql, PipelineSpec spec, Function<String, Optional<ConnectionSpec>> changed) {
         return resolveAtSource(
-                sql, PipelineRows.find(sql, spec.name()).map(StoredPipeline::id).orElse(UNSAVED_ID), spec, changed);
+                sql, idOf(sql, spec.name()), spec, changed);
     }
 
     /** For its own agent, as it will be once some connections have changed. */
@@ -288,10 +308,21 @@ public final class Pipelines {
         return new ConnectionSpec(connection.name(), connection.engine(), connection.fields(), null, null);
     }
 
+    /** A pipeline's id, or the one that it is planned under before it has been saved. */
+    static String idOf(Sql sql, String name) {
+        return PipelineRows.find(sql, name).map(StoredPipeline::id).orElse(UNSAVED_ID);
+    }
+
     /** Why its source has no broker, if it needs one. */
     Optional<Fault> whyNoBroker(Sql sql, PipelineSpec spec) {
         return brokerNeed(sql, spec)
                 .map(need -> brokers.link(sql, need) instanceof BrokerLink.Missing missing ? missing.fault() : null);
+    }
+
+    /** Where its capture agent dials. */
+    RelayPeer peerOf(Sql sql, PipelineSpec spec) {
+        return agents.peer(sql, spec.agent())
+                .orElseThrow(() -> new FaultException(whyNoLink(sql, spec).orElseThrow()));
     }
 
     /** Why its two agents could have no link, if it is relayed. */

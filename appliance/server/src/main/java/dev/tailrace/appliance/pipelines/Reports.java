@@ -1,5 +1,7 @@
 package dev.tailrace.appliance.pipelines;
 
+import dev.tailrace.api.reverse.Counterpart;
+
 import java.util.LinkedHashSet;
 import dev.tailrace.appliance.agents.Pair;
 import dev.tailrace.api.relay.RelayProgress;
@@ -240,7 +242,13 @@ captures.forget(pipeline);
                 history.recentRates(pipeline),
                 lastCompare,
                 lineup.paused(),
-                pipeline.holdsLoad() ? pipeline.orders().dryRunUntil() : null, relay, null);
+                pipeline.holdsLoad() ? pipeline.orders().dryRunUntil() : null, relay, Directions.of(sql, pipeline).map(both -> counterpart(both, both.other(pipeline))).orElse(null));
+    }
+
+    private Counterpart counterpart(Directions both, StoredPipeline other) {
+        PipelineProgress progress = both.run() ? progress(other) : null;
+        return new Counterpart(
+                other.name(), other.state(), both.settings(), both.run(), progress == null ? null : progress.conflicts());
     }
 
     /** The agent's word, with what only the appliance knows and what a capture agent says of the source's log. */

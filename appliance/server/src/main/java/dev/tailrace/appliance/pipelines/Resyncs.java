@@ -85,6 +85,7 @@ public final class Resyncs {
     private CompletableFuture<PipelineStatus> resync(Call<?> call, ResyncRequest request) {
         StoredPipeline pipeline = store.read(sql -> require(sql, call.name(), request));
         Job check = store.read(sql -> {
+            Directions.refuseBothWays(sql, pipeline, "have a table resynced");
             streams.requireResyncable(sql, pipeline, request.target());
             ResolvedPipeline joined = pipelines
                     .resolve(sql, pipeline)
@@ -102,6 +103,9 @@ public final class Resyncs {
             if (!pipeline.id().equals(checked.id())
                     || pipeline.orders().load() != checked.orders().load()) {
                 throw TableChanges.overtaken(pipeline.name());
+            }
+            if (action == Action.RESYNC) {
+                Directions.refuseBothWays(sql, pipeline, "have a table resynced");
             }
             PipelineRows.update(sql, pipeline);
             LoadTables.read(sql, pipeline)

@@ -1,5 +1,11 @@
 package dev.tailrace.appliance.pipelines;
 
+import java.util.LinkedHashSet;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.faults.ReverseFault;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Optional;
 
 import dev.tailrace.api.Empty;
@@ -52,6 +58,18 @@ public final class Starts {
     /** {@code otherAgents} are those of other pipelines whose orders it changed. */
     private record Decision(Outcome outcome, @Nullable PipelinePlan plan, Set<String> otherAgents) {}
 
+    /**
+     * Who starts a pipeline.
+     *
+     * @param confirmed whether they have agreed to what that costs
+     * @param proven whether its two sides have just been found equal
+     */
+    private record Request(String pipeline, String user, boolean confirmed, boolean proven) {
+        static Request of(Call<StartRequest> call) {
+            return new Request(call.name(), call.caller().name(), call.body().emptyTargets(), false);
+        }
+    }
+
     public Starts(
             Store store,
             Pipelines pipelines,
@@ -79,7 +97,7 @@ public final class Starts {
 
     CompletableFuture<PipelinePlan> plan(Call<Empty> call) {
         return locate(call.name())
-                .thenCompose(pipeline -> plan(pipeline, null))
+                .thenCompose(pipeline -> planStart(pipeline, null))
                 .thenApply(plan -> store.read(sql -> {
                     StoredPipeline pipeline = PipelineRows.require(sql, call.name());
                     return complete(sql, plan, pipeline, TargetTables.ofPlan(sql, pipeline, plan));
@@ -108,37 +126,43 @@ public final class Starts {
         StoredPipeline pipeline = store.read(sql -> PipelineRows.require(sql, call.name()));
         pipeline.refuseInDryRun("be started");
         if (!pipeline.canResume()) {
-            return load(call, "Started", null);
+            return load(Request.of(call), "Started", null);
         }
         pipeline.footing().refuseIfTaken();
         if (!pipeline.footing().setbacks().isEmpty()) {
-            return load(
-                    call,
+            return load(Request.of(call),
                     "Started",
                     store.read(sql -> PipelineRows.loadedFrom(sql, pipeline)).orElse(null));
         }
         // An agent that the pipeline has moved to may have yet to say which machine the source is on.
         boolean lacksBroker = !pipeline.isRunning() && store.read(sql -> pipelines.whyNoBroker(sql, pipeline.spec())).isPresent();
         return (lacksBroker ? locate(call.name()) : CompletableFuture.completedFuture(pipeline))
-                .thenApply(located -> order(call, (sql, now) -> {
+                .thenApply(located -> order(Request.of(call), (sql, now) -> {
                     if (!now.footing().setbacks().isEmpty()) {
                         throw changed(now);
                     }
-                    return resume(sql, now, call);
+                    return resume(sql, now, Request.of(call));
                 }));
+    }
+
+    /** Starts the way back of a pipeline that a cut-over has just stopped, and whose two sides it has thereby proved equal. */
+    CompletableFuture<StartResult> startWayBack(String name, String user) {
+        return load(new Request(name, user, false, true), "Started after a cut-over", null);
     }
 
     CompletableFuture<StartResult> reload(Call<StartRequest> call) {
         store.verify(sql -> {
             StoredPipeline pipeline = PipelineRows.require(sql, call.name());
             pipeline.refuseInDryRun("be reloaded");
+            Directions.refuseBothWays(sql, pipeline, "be reloaded");
+            Directions.refuseIfReverse(pipeline, "be reloaded");
             streams.requireReloadable(sql, pipeline);
         });
-        return load(call, "Reloaded", null);
+        return load(Request.of(call), "Reloaded", null);
     }
 
     /** Needs no answer from the agent, so one that is offline finds the order when it returns. */
-    private Decision resume(Sql sql, StoredPipeline pipeline, Call<StartRequest> call) {
+    private Decision resume(Sql sql, StoredPipeline pipeline, Request request) {
         if (!pipeline.canResume()) {
             throw changed(pipeline);
         }
@@ -155,27 +179,36 @@ public final class Starts {
         tables.obstacles().stream().findFirst().ifPresent(fault -> {
             throw new FaultException(fault);
         });
+        boolean empties = request.confirmed() && pipeline.spec().reverse() == null;
         StoredPipeline resumed = pipeline.run(
-                        pipeline.orders().resume(call.body().emptyTargets()))
+                        pipeline.orders().resume(empties))
                 .with(pipeline.footing().withoutSetbacks());
         PipelineRows.update(sql, resumed);
-        logs.note(sql, resumed, LogEntry.Level.INFO, byWhom("Resumed", call));
+        logs.note(sql, resumed, LogEntry.Level.INFO, byWhom("Resumed", request.user(), empties));
         return new Decision(Outcome.RESUMED, null, tables.pauseFailed(logs));
     }
 
     /** With {@code loadedFrom}, it resumes instead if a changed source proves to be that one, or its successor. */
-    private CompletableFuture<StartResult> load(Call<StartRequest> call, String verb, @Nullable String loadedFrom) {
-        return locate(call.name())
-                .thenCompose(planned -> plan(planned, loadedFrom)
-                        .thenApply(plan -> order(call, (sql, pipeline) -> {
+    private CompletableFuture<StartResult> load(Request request, String verb, @Nullable String loadedFrom) {
+        store.verify(sql -> requireTurn(sql, PipelineRows.require(sql, request.pipeline()), loadedFrom != null));
+        return locate(request.pipeline())
+                .thenCompose(planned -> planStart(planned, loadedFrom)
+                        .thenApply(plan -> order(request, (sql, pipeline) -> {
                             requireUnchanged(sql, pipeline, planned);
                             PipelinePlan.SourcePlan source = plan.source();
                             return source != null
                                             && source.loaded()
                                             && pipeline.footing().isOnlyRepointed()
-                                    ? resume(sql, pipeline, call)
-                                    : load(sql, pipeline, plan, call, verb);
+                                    ? resume(sql, pipeline, request)
+                                    : load(sql, pipeline, plan, request, verb);
                         })));
+    }
+
+    /** One that may yet prove able to resume is judged once its plan is known. */
+    private void requireTurn(Sql sql, StoredPipeline pipeline, boolean mayResume) {
+        if (!mayResume) {
+            Directions.of(sql, pipeline).ifPresent(both -> both.requireTurn(pipeline, () -> reports.status(sql, both.first())));
+        }
     }
 
     /** A plan, and with it a confirmation, is about the databases that the pipeline named then. */
@@ -186,11 +219,11 @@ public final class Starts {
         }
     }
 
-    private Decision load(Sql sql, StoredPipeline pipeline, PipelinePlan found, Call<StartRequest> call, String verb) {
+    private Decision load(Sql sql, StoredPipeline pipeline, PipelinePlan found, Request request, String verb) {
+        requireTurn(sql, pipeline, false);
         TargetTables tables = TargetTables.ofPlan(sql, pipeline, found);
         PipelinePlan plan = complete(sql, found, pipeline, tables);
-        boolean confirmed = call.body().emptyTargets();
-        Outcome outcome = judge(plan, confirmed);
+        Outcome outcome = judge(plan, request);
         if (outcome != Outcome.STARTED) {
             return new Decision(outcome, plan, Set.of());
         }
@@ -198,12 +231,13 @@ public final class Starts {
                 .mapToLong(PipelinePlan.TargetPlan::epoch)
                 .max()
                 .orElse(0);
-        StoredPipeline started =
-                pipeline.run(pipeline.orders().newLoad(ledgerEpoch, confirmed)).with(Footing.FRESH);
+        // What is confirmed of a way back is never that it may empty a table.
+        boolean empties = request.confirmed() && pipeline.spec().reverse() == null;
+        StoredPipeline started = pipeline.run(pipeline.orders().newLoad(ledgerEpoch, empties)).with(Footing.FRESH);
         PipelineRows.update(sql, started);
         PipelineRows.setLoad(sql, started, plan);
         streams.loading(sql, started, pipelines.resolve(sql, started).targets());
-        logs.note(sql, started, LogEntry.Level.INFO, byWhom(verb, call));
+        logs.note(sql, started, LogEntry.Level.INFO, byWhom(verb, request.user(), empties));
         return new Decision(outcome, plan, tables.pauseFailed(logs));
     }
 
@@ -215,26 +249,30 @@ public final class Starts {
                 new ArrayList<>(pipeline.canResume() ? pipeline.footing().consequences() : List.of());
         consequences.addAll(tables.consequences());
         consequences.addAll(streams.judgeLoad(sql, pipeline, pipeline.spec().targetNames()));
+        Directions.of(sql, pipeline).filter(both -> both.isBack(pipeline)).ifPresent(both -> {
+            Directions.whyNotMirrored(sql, both.first(), plan).ifPresent(fault -> problems.add(Check.failed("Tables", fault)));
+            consequences.addAll(both.consequences());
+        });
         return new PipelinePlan(plan.tables(), problems, plan.targets(), plan.source(), consequences);
     }
 
-    private static Outcome judge(PipelinePlan plan, boolean confirmed) {
+    private static Outcome judge(PipelinePlan plan, Request request) {
         if (plan.problems().stream().anyMatch(Check::blocks)
                 || plan.targets().stream().anyMatch(target -> !target.missing().isEmpty())) {
             return Outcome.REFUSED;
         }
-        boolean harms = !plan.consequences().isEmpty()
+        boolean harms = plan.consequences().stream().anyMatch(fault -> !(request.proven() && fault.is(ReverseFault.SIDES_TAKEN_AS_EQUAL)))
                 || plan.targets().stream()
                         .anyMatch(target -> !target.holdingRows().isEmpty());
-        return harms && !confirmed ? Outcome.NEEDS_CONFIRMATION : Outcome.STARTED;
+        return harms && !request.confirmed() ? Outcome.NEEDS_CONFIRMATION : Outcome.STARTED;
     }
 
     /** Decides in one transaction, so that of two starts at the same moment the second sees the first. */
-    private StartResult order(Call<StartRequest> call, BiFunction<Sql, StoredPipeline, Decision> decide) {
+    private StartResult order(Request request, BiFunction<Sql, StoredPipeline, Decision> decide) {
         Set<String> told = new HashSet<>();
         StartResult result = store.write(sql -> {
-            Decision decision = decide.apply(sql, PipelineRows.require(sql, call.name()));
-            StoredPipeline pipeline = PipelineRows.require(sql, call.name());
+            Decision decision = decide.apply(sql, PipelineRows.require(sql, request.pipeline()));
+            StoredPipeline pipeline = PipelineRows.require(sql, request.pipeline());
             told.addAll(decision.otherAgents());
             if (decision.outcome() == Outcome.STARTED || decision.outcome() == Outcome.RESUMED) {
                 told.add(pipeline.agent());
@@ -250,6 +288,28 @@ public final class Starts {
                 "Pipeline " + pipeline.name() + " was changed while its start was being checked.");
     }
 
+    /** Where the start would make both directions run, both pipelines are planned for that. */
+    private CompletableFuture<PipelinePlan> planStart(ResolvedPipeline pipeline, @Nullable String loadedFrom) {
+        Optional<Directions> joining = store.read(sql -> {
+            StoredPipeline stored = PipelineRows.require(sql, pipeline.spec().name());
+            return Directions.of(sql, stored).filter(both -> both.isBack(stored) && both.settleConflicts() && both.first().canResume());
+        });
+        if (joining.isEmpty()) {
+            return plan(pipeline, loadedFrom);
+        }
+        Directions both = joining.get();
+        ResolvedPipeline first = resolve(both.first().name()).withPartner(both.partnerOf(both.first()));
+        return plan(pipeline.withPartner(both.partnerOf(both.back())), loadedFrom)
+                .thenCompose(own -> plan(first, null).thenApply(other -> {
+                    Set<Check> problems = new LinkedHashSet<>(own.problems());
+                    // A table that has come to match the first one's patterns is no part of its load.
+                    other.problems().stream()
+                            .filter(check -> check.blocks() && !requireNonNull(check.fault()).is(PipelineFault.TABLE_NOT_PREPARED))
+                            .forEach(problems::add);
+                    return new PipelinePlan(own.tables(), List.copyOf(problems), own.targets(), own.source(), own.consequences());
+                }));
+    }
+
     CompletableFuture<PipelinePlan> plan(ResolvedPipeline pipeline, @Nullable String loadedFrom) {
         return jobs.run(
                         pipeline.spec().agent(),
@@ -261,10 +321,13 @@ public final class Starts {
 
     /** Resolves a pipeline once its agent has said, if need be, which machine the source is on. */
     CompletableFuture<ResolvedPipeline> locate(String name) {
-        ResolvedPipeline known = resolve(name);
-        return store.read(sql -> pipelines.brokerNeed(sql, known.spec()))
-                .map(need -> brokers.resolveHost(need).thenApply(done -> resolve(name)))
-                .orElseGet(() -> CompletableFuture.completedFuture(known));
+        return resolveHost(resolve(name).spec()).thenApply(done -> resolve(name));
+    }
+
+    CompletableFuture<Empty> resolveHost(PipelineSpec spec) {
+        return store.read(sql -> pipelines.brokerNeed(sql, spec))
+                .map(brokers::resolveHost)
+                .orElseGet(() -> CompletableFuture.completedFuture(new Empty()));
     }
 
     private ResolvedPipeline resolve(String name) {
@@ -284,8 +347,7 @@ public final class Starts {
         });
     }
 
-    private static String byWhom(String verb, Call<StartRequest> call) {
-        return verb + " by " + call.caller().name()
-                + (call.body().emptyTargets() ? ", who confirmed that the load may empty target tables." : ".");
+    private static String byWhom(String verb, String user, boolean empties) {
+ return verb + " by " + user + (empties ? ", who confirmed that the load may empty target tables." : ".");
     }
 }

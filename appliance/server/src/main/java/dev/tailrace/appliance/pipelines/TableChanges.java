@@ -93,6 +93,7 @@ public final class TableChanges {
     public Set<String> commit(Sql sql, TableSurvey survey, String by) {
         StoredPipeline stored = PipelineRows.require(sql, survey.pipeline());
 
+        Directions.refuseBothWays(sql, stored, "have its tables changed");
         PipelinePlan plan = survey.addition.plan();
         if (!stands(sql, survey) || !survey.addition.stands(sql, stored)) {
             throw overtaken(stored.name());
@@ -266,6 +267,7 @@ public final class TableChanges {
             throw ApplianceFault.PIPELINE_ARCHIVED.exception("Pipeline " + pipeline.name() + " is archived.");
         }
         pipeline.refuseInDryRun("have its tables changed");
+        Directions.refuseBothWays(sql, pipeline, "have its tables changed");
         Stream.concat(change.add().stream(), change.remove().stream()).forEach(text -> {
             if (!TablePattern.isValid(text)) {
                 throw ApplianceFault.CONFIGURATION_INVALID.exception(
