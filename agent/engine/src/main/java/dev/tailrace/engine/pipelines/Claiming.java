@@ -24,7 +24,9 @@ record Claiming(int index, String name, Lane.Shared shared) {
                 .filter(found -> found.source().equals(shared.identity()))
                 .orElseThrow(() -> PipelineFault.LEDGER_LOST.exception(
                         "The ledger on " + name + " no longer has this pipeline's position."));
-        if (!fresh && contents.position().isBefore(had)) {
+        if (shared.holding().marks().isUnread(index)) {
+            shared.holding().journal().info("Target " + name + " is back, and goes on from its own position.");
+        } else if (!fresh && contents.position().isBefore(had)) {
             acceptRestore(contents.position(), had);
         }
         return contents;

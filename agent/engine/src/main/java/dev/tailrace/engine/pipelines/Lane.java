@@ -139,13 +139,12 @@ final class Lane {
 
     Marks.Mark mark() {
         Claim known = claim;
-        Position kept = known == null
-                ? shared.holding.marks().kept(index)
-                : known.state().floor();
-        Position position = position();
-        Marks marks = shared.holding.marks();
-        return marks.mark(
-                index, known != null || marks.hasLedger(index), position, Collections.min(List.of(kept, position)));
+        if (known == null) {
+            return shared.holding.marks().last(index);
+        }
+        Position kept = known.state().floor();
+        Position position = known.state().position();
+        return shared.holding.marks().mark(index, true, position, Collections.min(List.of(kept, position)));
     }
 
     @Nullable

@@ -84,7 +84,7 @@ final class LogGuard {
 
     /** Whether the hold is near its limit, and ours to move. Where the targets are only moments behind, that would win nothing. */
     boolean mustGiveWay() {
-        return pressed && !keepingUp && !fenced;
+        return pressed && !keepingUp && !fenced && marks.areAllRead();
     }
 
     /** Lets the source off as much as the spool can be shown to have. It may take long, and one thread calls it at a time. */

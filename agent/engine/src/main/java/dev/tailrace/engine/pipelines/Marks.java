@@ -12,7 +12,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -51,10 +53,11 @@ final class Marks {
      * @param load that of its ledger, or 0 while it has joined and has none. Its position is then where that is to begin
      * @param kept from where the spool is kept for it, which is earlier while a table is apart from its stream
      * @param behindIn the epoch in which its ledger was found behind that, or 0
+     * @param unread whether it has been away since the load came to this agent. Its position is then a guess, which may be too far on
      */
-    record Mark(String target, long load, Position position, Position kept, long behindIn) {
+    record Mark(String target, long load, Position position, Position kept, long behindIn, boolean unread) {
         Mark at(Position nextPosition, Position nextKept, long nextBehindIn) {
-            return new Mark(target, load, nextPosition, nextKept, nextBehindIn);
+            return new Mark(target, load, nextPosition, nextKept, nextBehindIn, unread);
         }
     }
 
@@ -83,21 +86,20 @@ final class Marks {
 
     /** Begins from what the ledgers say, by the index of their targets. */
     void begin(Map<Integer, Position> ledgers) {
-        Position floor = Collections.min(ledgers.values());
-        turnstile.run(() -> save(new Saved(assignment.load(), assignment.epoch(), marks(ledgers), floor, floor, 0)));
+        begin(ledgers, Set.of());
     }
 
     /** Brings marks that are not known up to the ledgers, and keeps what they say of a ledger that is behind. */
-    void renew(Map<Integer, Position> ledgers) {
+    void renew(Map<Integer, Position> ledgers, Set<Integer> absent) {
         Saved old = saved;
         if (old == null) {
-            begin(ledgers);
+            begin(ledgers, absent);
             return;
         }
         Map<Integer, Position> later = new TreeMap<>(ledgers);
         later.replaceAll(
-                (index, position) -> hasLedger(index) ? Collections.max(List.of(position, of(index))) : position);
-        record(marks(later), old.spooled, old.skewSeconds);
+                (index, position) -> hasLedger(index) && !isUnread(index) ? Collections.max(List.of(position, of(index))) : position);
+        record(marks(later, absent), old.spooled, old.skewSeconds);
     }
 
     /** Notes that this agent has seen the assignment's start, whether or not a run comes of it. */
@@ -117,10 +119,25 @@ final class Marks {
         return now().targets.get(target).load != 0;
     }
 
+    /** As {@link Mark#unread}. */
+    boolean isUnread(int target) {
+        return now().targets.get(target).unread;
+    }
+
+    /** Until this is so, nobody knows how much of its log the source could be let off. */
+    boolean areAllRead() {
+        return now().targets.stream().noneMatch(Mark::unread);
+    }
+
     /** A target's mark at another position. */
     Mark mark(int target, boolean hasLedger, Position position, Position kept) {
         return new Mark(
-                name(target), hasLedger ? assignment.target(name(target)).load() : 0, position, kept, 0);
+                name(target), hasLedger ? assignment.target(name(target)).load() : 0, position, kept, 0, false);
+    }
+
+    /** As it stands, for a target that this run has yet to reach. */
+    Mark last(int target) {
+        return now().targets.get(target);
     }
 
     Position kept(int target) {
@@ -157,11 +174,16 @@ final class Marks {
         return floor().isBefore(now().released);
     }
 
+    /** The same of marks that may be outdated, or missing. */
+    boolean wasReleased() {
+        return (areKnown() || saved != null) && isReleased();
+    }
+
     /** A skew is noted only when it has changed by more than its measuring does. */
     void record(List<Mark> targets, Position spooled, long skewSeconds) {
         change(was -> new Saved(
                 was.load,
-                assignment.epoch(),
+                epochOfRun(),
                 IntStream.range(0, targets.size())
                         .mapToObj(index -> targets.get(index).position.equals(was.targets.get(index).position)
                                 ? targets.get(index)
@@ -172,13 +194,13 @@ final class Marks {
                                 : targets.get(index))
                         .toList(),
                 spooled,
-                was.released,
+                releasedWith(was, targets),
                 Math.abs(skewSeconds - was.skewSeconds) > 1 ? skewSeconds : was.skewSeconds));
     }
 
     /** Lets the source off what the spool has, up to a position. */
     void release(Position to) {
-        change(was -> was.released.isBefore(to)
+        change(was -> was.released.isBefore(to) && areAllRead()
                 ? new Saved(was.load, was.epoch, was.targets, was.spooled, to, was.skewSeconds)
                 : was);
     }
@@ -218,11 +240,35 @@ final class Marks {
         saved = new Saved(found.load, found.epoch, targets, found.spooled, found.released, found.skewSeconds);
     }
 
+    private void begin(Map<Integer, Position> ledgers, Set<Integer> absent) {
+        Position floor = Collections.min(ledgers.values());
+        turnstile.run(() -> save(new Saved(assignment.load(), epochOfRun(), marks(ledgers, absent), floor, floor, 0)));
+    }
+
+    /** A pause has no epoch of its own, so a former agent may still be running in it. The next start then asks the ledgers again. */
+    private long epochOfRun() {
+        return assignment.goal() == Assignment.Goal.RUN ? assignment.epoch() : assignment.epoch() - 1;
+    }
+
+    /** The source was let off nothing while a target was unread, however far back that turns out to be. */
+    private static Position releasedWith(Saved was, List<Mark> targets) {
+        return IntStream.range(0, targets.size())
+                .filter(index -> was.targets.get(index).unread)
+                .mapToObj(index -> targets.get(index).position)
+                .reduce(was.released, BinaryOperator.minBy(Comparator.naturalOrder()));
+    }
+
+    /** One that joined later may have no ledger yet. */
+    private Mark unread(int target, Position guess) {
+        boolean original = assignment.target(name(target)).load() == assignment.load();
+        return new Mark(name(target), original ? assignment.load() : 0, guess, guess, 0, true);
+    }
+
     /** A target with no ledger begins where the furthest one is. */
-    private List<Mark> marks(Map<Integer, Position> ledgers) {
+    private List<Mark> marks(Map<Integer, Position> ledgers, Set<Integer> absent) {
         Position furthest = Collections.max(ledgers.values());
         return IntStream.range(0, assignment.pipeline().targets().size())
-                .mapToObj(index -> mark(
+                .mapToObj(index -> absent.contains(index) ? unread(index, Collections.min(ledgers.values())) : mark(
                         index,
                         ledgers.containsKey(index),
                         ledgers.getOrDefault(index, furthest),

@@ -35,7 +35,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds where an assignment stands when the agent's own files do not say: it claims every ledger, and begins the load on the
+ * Finds where an assignment stands when the agent's own files do not say: it claims the ledgers, and begins the load on the
  * targets where that has not happened. A crash at any point leaves something that the next opening completes.
  */
 final class Opening {
@@ -57,26 +57,30 @@ final class Opening {
         journal = holding.journal();
     }
 
-    /** Leaves the note and the marks of a load that has begun. */
+    /** Leaves the note and the marks of a load that has begun. For a pipeline that is paused, it begins none. */
     void open() {
         watch.releaseEarlier(source);
         List<Target> targets = IntStream.range(
                         0, assignment.pipeline().targets().size())
                 .mapToObj(index -> destinations.open(index, attempt))
                 .toList();
-        List<TargetSession> sessions = IntStream.range(0, targets.size())
-                .mapToObj(index -> targets.get(index).open(destinations.tenure(index)))
-                .toList();
+        List<TargetSession> sessions = new ArrayList<>();
         boolean begun = watch.begun() != null;
         Map<Integer, Ledger.Contents> ledgers = new TreeMap<>();
-        for (int index = 0; index < sessions.size(); index++) {
-            Optional<Ledger.Contents> contents = sessions.get(index).ledger().claim();
+        Absentees absentees = new Absentees(attempt, holding);
+        IntStream.range(0, targets.size()).forEach(index -> absentees.call(index, () -> {
+            TargetSession session = targets.get(index).open(destinations.tenure(index));
+            sessions.add(session);
+            Optional<Ledger.Contents> contents = session.ledger().claim();
             if (contents.isPresent()) {
                 ledgers.put(index, contents.get());
             } else if (begun && !destinations.hasJoinedLater(index)) {
                 throw PipelineFault.LEDGER_LOST.exception(
                         "The ledger on " + name(index) + " no longer has this pipeline's position.");
             }
+        }));
+        if (ledgers.isEmpty()) {
+            absentees.requireNone();
         }
         if (begun && ledgers.isEmpty()) {
             throw PipelineFault.LEDGER_LOST.exception("No target has this pipeline's position.");
@@ -90,10 +94,16 @@ final class Opening {
         List<Integer> fresh = IntStream.range(0, targets.size())
                 .filter(index ->
                         !ledgers.containsKey(index) && (ledgers.isEmpty() || !destinations.hasJoinedLater(index)))
+                .filter(index -> !absentees.targets().contains(index))
                 .boxed()
                 .toList();
         String baseline = null;
-        if (!fresh.isEmpty()) {
+        if (fresh.isEmpty()) {
+            absentees.excuse(ledgers, watched(ledgers.values()), source.catalog());
+        } else if (assignment.goal() != Assignment.Goal.RUN) {
+            return;
+        } else {
+            absentees.requireNone();
             awaitTurn();
             // The wait may have been long, and a later start elsewhere would have a hold of the same name.
             sessions.forEach(session -> session.ledger().claim());
@@ -108,7 +118,7 @@ final class Opening {
             if (!begun) {
                 holding.folder().deleteSpool();
             }
-            holding.marks().renew(positions);
+            holding.marks().renew(positions, absentees.targets());
         }
         if (!begun) {
             watch.keep(PipelineFolder.Stage.BEGUN, identity, watched(ledgers.values()), baseline);

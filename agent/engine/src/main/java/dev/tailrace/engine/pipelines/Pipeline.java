@@ -4,6 +4,7 @@ import dev.tailrace.api.faults.CompareFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.Recovery;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.work.Assignment;
@@ -253,12 +254,33 @@ public final class Pipeline {
                 keepRunning(assignment, held);
             } else {
                 display.show(assignment, PipelineState.PAUSED, null);
+                adopt(assignment, held);
             }
             rest(() -> isWanted(assignment), Long.MAX_VALUE);
         } finally {
             synchronized (this) {
                 holding = null;
             }
+        }
+    }
+
+    /** A pipeline that came here paused has a hold all the same, which must be watched, and a former agent to shut out. */
+    private void adopt(Assignment assignment, Holding held) {
+        Pauses pauses = new Pauses();
+        while (true) {
+            Fault fault = attempt(() -> isWanted(assignment), attempt -> {
+                if (held.watch().begun() == null || !held.marks().areKnown()) {
+                    new Opening(attempt, held).open();
+                }
+            });
+            if (fault == null) {
+                return;
+            }
+            if (fault.recovery() != Recovery.TRANSIENT && !Patience.waitsForTarget(fault)) {
+                journal.warning("The source's log cannot be watched until the pipeline is started. " + fault);
+                return;
+            }
+            rest(() -> isWanted(assignment), pauses.after(0));
         }
     }
 

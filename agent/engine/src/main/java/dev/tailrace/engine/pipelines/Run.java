@@ -322,7 +322,9 @@ final class Run {
             record();
             spool.release(needed);
             spool.lookAtVolume();
-            capture.confirm(marks.confirmable());
+            if (marks.areAllRead()) {
+                capture.confirm(marks.confirmable());
+            }
         }
     }
 

@@ -15,7 +15,7 @@ class MarksMutationTest {
     void marksHaveAFloorOrAreRefused() {
         Position position = Position.of(255).withWitness(new byte[] {1, 2});
         String text = Stored.write(new Marks.Saved(
-                3, 4, List.of(new Marks.Mark("target", 3, position, position, 0)), position, position, 0));
+                3, 4, List.of(new Marks.Mark("target", 3, position, position, 0, false)), position, position, 0));
 
         Mutations.ofText(text)
                 .declaring(IllegalArgumentException.class)
