@@ -28,6 +28,9 @@ public final class SpoolCursor implements AutoCloseable {
     /** The frames before this offset of the first file end at or before the position. */
     private long skippedUntil;
 
+    /** The headers before this offset chose that. Only a frame's seal proves its header, so these come from the file, never from memory. */
+    private long trustedUntil;
+
     private boolean past;
     private Segment segment;
     private Position reached;
@@ -62,7 +65,7 @@ public final class SpoolCursor implements AutoCloseable {
                 enter(requireNonNull(segment.next));
             }
             SegmentFile open = file == null ? open() : file;
-            long next = recent.copy(segment.number, offset, into);
+            long next = offset < trustedUntil ? -1 : recent.copy(segment.number, offset, into);
             offset = next >= 0 ? next : open.read(offset, Frame.MAX_BYTES, into);
         } catch (IOException e) {
             throw fault(e);
@@ -111,6 +114,7 @@ public final class SpoolCursor implements AutoCloseable {
             throw new SegmentFile.DamageException("it is not the file that was written");
         }
         offset = opened.firstOffset();
+        trustedUntil = 0;
         skippedUntil = segment.start.isBefore(after) ? findSkipped(opened) : 0;
         return opened;
     }
@@ -120,6 +124,7 @@ public final class SpoolCursor implements AutoCloseable {
         for (long at = offset; at < segment.length; ) {
             SegmentFile.Header header = in.header(at);
             at = header.next();
+            trustedUntil = at;
             Position end = header.end();
             if (end != null) {
                 if (after.isBefore(end)) {

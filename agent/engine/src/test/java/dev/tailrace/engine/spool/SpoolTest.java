@@ -1,5 +1,7 @@
 package dev.tailrace.engine.spool;
 
+import dev.tailrace.api.faults.FaultException;
+
 import static dev.tailrace.engine.TextRows.layout;
 import static dev.tailrace.engine.TextRows.row;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -44,6 +46,25 @@ class SpoolTest {
             capture(spool, 2000, 1, 40);
             for (int position = 0; position <= 40; position++) {
                 assertThat(commits(spool, position)).isEqualTo(range(position + 1, 40));
+            }
+        }
+    }
+
+    @Test
+    void aFlippedBitNeverHasACursorSkipOrRepeatFramesThatAreStillInMemory() throws IOException {
+        try (Spool spool = open(0)) {
+            capture(spool, ONE_FILE, 1, 9);
+            Path file = files().get(0);
+            byte[] whole = Files.readAllBytes(file);
+            for (int at = 0; at < whole.length; at++) {
+                byte[] rotten = whole.clone();
+                rotten[at] ^= 8;
+                Files.write(file, rotten);
+                try {
+                    assertThat(commits(spool, 4)).as("byte %d", at).isEqualTo(range(5, 9));
+                } catch (FaultException e) {
+                    assertThat(e.fault().code()).isEqualTo("SPOOL_DAMAGED");
+                }
             }
         }
     }
