@@ -51,6 +51,7 @@ final class Absentees {
     /** Throws the fault of the first. */
     void requireNone() {
         failures.values().stream().findFirst().ifPresent(failure -> {
+            holding.destinations().absent(failure.fault());
             throw failure;
         });
     }

@@ -1,5 +1,7 @@
 package dev.tailrace.engine.pipelines;
 
+import dev.tailrace.api.faults.Fault;
+
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.engine.plan.Databases;
@@ -24,6 +26,7 @@ final class Destinations {
     private final Journal journal;
     private final Map<Integer, Rulebook> rules = new ConcurrentHashMap<>();
     private final Map<Integer, DryRun> dryRuns = new ConcurrentHashMap<>();
+    private volatile @Nullable Fault absence;
 
     Destinations(Assignment assignment, Surroundings surroundings, PipelineFolder folder, Journal journal) {
         this.assignment = assignment;
@@ -60,6 +63,16 @@ final class Destinations {
 
     boolean hasJoinedLater(int index) {
         return tenure(index).load() != assignment.load();
+    }
+
+    /** Notes why an opening could not do without a target. */
+    void absent(Fault why) {
+        absence = why;
+    }
+
+    /** Whether a fault is that, in a load that may have run before. Its former run would have waited even for a target that refuses us. */
+    boolean isWaitedOut(Fault fault) {
+        return fault.equals(absence) && assignment.epoch() > assignment.load();
     }
 
     /** A new one, which ends with an attempt and does not connect yet. */

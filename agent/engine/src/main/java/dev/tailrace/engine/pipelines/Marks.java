@@ -225,6 +225,8 @@ final class Marks {
         if (found == null || found.load != assignment.load()) {
             return;
         }
+        // Another agent may have taken the targets past this spool.
+        Position end = Collections.max(List.of(found.spooled, found.floor()));
         List<Mark> targets = new ArrayList<>();
         for (int index = 0; index < assignment.pipeline().targets().size(); index++) {
             String name = name(index);
@@ -235,7 +237,7 @@ final class Marks {
             if (known.isEmpty() && load == assignment.load()) {
                 return;
             }
-            targets.add(known.orElse(mark(index, false, found.spooled, found.spooled)));
+            targets.add(known.orElse(mark(index, false, end, end)));
         }
         saved = new Saved(found.load, found.epoch, targets, found.spooled, found.released, found.skewSeconds);
     }

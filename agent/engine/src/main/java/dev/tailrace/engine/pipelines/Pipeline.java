@@ -298,7 +298,10 @@ public final class Pipeline {
                 if (fault.is(PipelineFault.FENCED)) {
                     held.guard().fenced();
                 }
-                Restarts.Verdict verdict = restarts.after(fault, scheduler.millisSince(startedAt));
+                long ranMillis = scheduler.millisSince(startedAt);
+                Restarts.Verdict verdict = held.destinations().isWaitedOut(fault)
+                        ? restarts.waitOut(fault, ranMillis)
+                        : restarts.after(fault, ranMillis);
                 display.show(assignment, verdict.state(), verdict.fault(), restarts.first());
                 if (verdict.state() == PipelineState.FAILED) {
                     return;

@@ -35,6 +35,11 @@ final class Restarts {
         this.scheduler = scheduler;
     }
 
+    /** For a fault that the caller knows to be worth it, whatever its kind. */
+    Verdict waitOut(Fault fault, long ranMillis) {
+        return new Verdict(PipelineState.RESTARTING, fault, pauses.after(ranMillis));
+    }
+
     Verdict after(Fault fault, long ranMillis) {
         counted.removeIf(each -> scheduler.millisSince(each.nanos) >= WINDOW_MILLIS);
         if (fault.recovery() == Recovery.OPERATOR) {
@@ -44,7 +49,7 @@ final class Restarts {
             return new Verdict(PipelineState.DEGRADED, fault, pauses.after(ranMillis));
         }
         if (Patience.isAway(fault)) {
-            return new Verdict(PipelineState.RESTARTING, fault, pauses.after(ranMillis));
+            return waitOut(fault, ranMillis);
         }
         if (counted.size() == PAUSES_MILLIS.size()) {
             return new Verdict(
