@@ -1,5 +1,8 @@
 package dev.tailrace.engine.simulation;
 
+import dev.tailrace.api.pipelines.LogEntry;
+import dev.tailrace.engine.threads.Scheduler;
+
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
@@ -34,6 +37,9 @@ import javax.crypto.spec.SecretKeySpec;
 public final class SimulatedAgent {
     private static final SecretKey KEY = new SecretKeySpec(new byte[32], "AES");
 
+    /** What the appliance has for it at one time. */
+    record Orders(List<Assignment> assignments, Set<String> moved) {}
+
     private record Trap(BooleanSupplier when, Runnable strike) {}
 
     private final World world;
@@ -46,6 +52,13 @@ public final class SimulatedAgent {
     private Limits limits = new Limits(1 << 20, null, null, 2, 1L << 30);
     private UnaryOperator<Connector> aroundConnector = UnaryOperator.identity();
     private UnaryOperator<Disk> aroundDisk = UnaryOperator.identity();
+    private UnaryOperator<Scheduler> aroundScheduler = UnaryOperator.identity();
+    private SimulatedPair pair;
+    private long revision;
+
+    /** What it was last told. One that is in no pair is told at once, even while it is down. */
+    private Orders stored = new Orders(List.of(), Set.of());
+
     private Duration clockOffset = Duration.ZERO;
     private SimulatedProcess process;
     private Engine engine;
@@ -91,6 +104,10 @@ public final class SimulatedAgent {
         aroundDisk = decorator;
     }
 
+    public void decorateScheduler(UnaryOperator<Scheduler> decorator) {
+        aroundScheduler = decorator;
+    }
+
     /** Sets this machine's clock ahead of the true time, or behind it. */
     public void shiftClock(Duration offset) {
         clockOffset = offset;
@@ -112,7 +129,7 @@ public final class SimulatedAgent {
         timeline.log(name + " is told of the move");
         assignments.remove(pipeline.id());
         moved.add(pipeline.id());
-        deliver();
+        announce();
     }
 
     public void boot() {
@@ -131,7 +148,7 @@ public final class SimulatedAgent {
                 connection -> null,
                 () -> stateChanged = true,
                 limits,
-                life,
+                aroundScheduler.apply(life),
                 aroundDisk.apply(disk.mount(life)));
         life.start("reports", () -> {
             while (timeline.await(() -> stateChanged, Timeline.FOREVER)) {
@@ -139,6 +156,9 @@ public final class SimulatedAgent {
                 report();
             }
         });
+        if (pair != null) {
+            new Uplink(timeline, pair, this, life, engine.lease()).start();
+        }
         deliver();
     }
 
@@ -174,6 +194,11 @@ public final class SimulatedAgent {
     public void freeze() {
         timeline.log(name + " freezes");
         process.freeze(true);
+    }
+
+    /** As {@link SimulatedProcess#stopClock}. */
+    public void stopClock() {
+        process.stopClock();
     }
 
     public void thaw() {
@@ -216,7 +241,12 @@ public final class SimulatedAgent {
     public List<PipelineReport> report() {
         List<PipelineReport> reports = isUp() ? engine.report() : List.of();
         for (PipelineReport report : reports) {
-            report.log().forEach(entry -> timeline.log(name + " says: " + entry.message()));
+            for (LogEntry entry : report.log()) {
+                timeline.log(name + " says: " + entry.message());
+                if (entry.message().startsWith("Going on without target")) {
+                    timeline.met(Hazard.TARGET_UNREAD);
+                }
+            }
             if (report.fault() != null && report.fault().is(PipelineFault.INTERNAL_ERROR)) {
                 throw timeline.violated(
                         Invariant.NO_INTERNAL_ERROR, report.fault().message());
@@ -229,24 +259,52 @@ public final class SimulatedAgent {
     void assign(Assignment assignment) {
         assignments.put(assignment.pipeline().id(), assignment);
         moved.remove(assignment.pipeline().id());
-        deliver();
+        announce();
+    }
+
+    void join(SimulatedPair joined) {
+        pair = joined;
+    }
+
+    Orders orders() {
+        return new Orders(List.copyOf(assignments.values()), Set.copyOf(moved));
+    }
+
+    long revision() {
+        return revision;
+    }
+
+    void store(Orders orders) {
+        stored = orders;
+    }
+
+    /** Gives the engine what is stored. */
+    void handOver() {
+        stored.assignments().forEach(each -> process.assigned(each.pipeline().id(), each.epoch()));
+        engine.assign(stored.assignments(), stored.moved());
     }
 
     boolean runs(SimulatedProcess life) {
         return life.equals(process);
     }
 
+    private void announce() {
+        revision++;
+        if (pair == null) {
+            stored = orders();
+            deliver();
+        }
+    }
+
     private void deliver() {
-        if (!isUp() || isFrozen()) {
+        if (pair != null || !isUp() || isFrozen()) {
             return;
         }
-        assignments.forEach((id, assignment) -> process.assigned(id, assignment.epoch()));
-        Runnable delivery = () -> engine.assign(List.copyOf(assignments.values()), Set.copyOf(moved));
         // A move has the engine delete files, and only a thread of the process can die at that.
         if (moved.isEmpty()) {
-            delivery.run();
+            handOver();
         } else {
-            process.start("assignments", delivery);
+            process.start("assignments", this::handOver);
         }
     }
 

@@ -226,6 +226,12 @@ public final class SimulatedPipeline {
         start();
     }
 
+    void takenOverBy(SimulatedAgent standby) {
+        agent = standby;
+        epoch++;
+        order(goal);
+    }
+
     void heard(SimulatedAgent from, PipelineReport report) {
         if (from.equals(agent)) {
             latest = report;

@@ -30,7 +30,8 @@ import java.util.stream.Stream;
  * }</pre>
  */
 public final class World implements AutoCloseable {
-    private static final int RELEASE_PERCENT = 85;
+    public static final int RELEASE_PERCENT = 85;
+
     private static final int TAIL_LINES = 60;
 
     private final Timeline timeline;
@@ -62,6 +63,14 @@ public final class World implements AutoCloseable {
 
     public SimulatedAgent agent() {
         return agent("a");
+    }
+
+    /** Neither agent is up yet. From now on they hear of their pipelines only while they reach the appliance. */
+    public SimulatedPair pair(SimulatedAgent primary, SimulatedAgent standby) {
+        SimulatedPair pair = new SimulatedPair(this, primary, standby);
+        primary.join(pair);
+        standby.join(pair);
+        return pair;
     }
 
     /** A pipeline of all of the source's tables, into a schema that has its name. */
@@ -97,6 +106,10 @@ public final class World implements AutoCloseable {
 
     SimulatedPipeline pipelineWithId(String id) {
         return pipelines.get(id);
+    }
+
+    List<SimulatedPipeline> pipelinesOf(SimulatedAgent agent) {
+        return pipelines.values().stream().filter(pipeline -> agent.equals(pipeline.agent())).toList();
     }
 
     private void checkConfirmation(SimulatedSource source, Slot slot, long position, SimulatedProcess by) {

@@ -81,6 +81,7 @@ final class Link {
         if (server.condition == Server.Condition.DENYING) {
             throw refusal(server.hazards.denied(), ConnectionFault.PRIVILEGE_MISSING, " denies permission.");
         }
+        process.works();
     }
 
     boolean isOpen() {

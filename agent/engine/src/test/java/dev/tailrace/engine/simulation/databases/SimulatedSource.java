@@ -1,5 +1,8 @@
 package dev.tailrace.engine.simulation.databases;
 
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.spi.Tenure;
+
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.simulation.time.Hazard;
 import dev.tailrace.engine.simulation.time.SimulatedProcess;
@@ -136,6 +139,15 @@ public final class SimulatedSource extends Server {
                 .findFirst();
     }
 
+    /** Throws when a later epoch has claimed the load's slot. */
+    void admit(Tenure tenure) {
+        if (slot(tenure.pipelineId(), tenure.load()).filter(slot -> slot.epoch > tenure.epoch()).isPresent()) {
+            timeline.log(name() + " fences epoch " + tenure.epoch());
+            timeline.met(Hazard.ZOMBIE_KEPT_FROM_HOLD);
+            throw PipelineFault.FENCED.exception(name() + " holds its log for a later epoch.");
+        }
+    }
+
     long micros() {
         return ChronoUnit.MICROS.between(Instant.EPOCH, timeline.now().plus(clockOffset));
     }
@@ -143,6 +155,7 @@ public final class SimulatedSource extends Server {
     void confirm(Slot slot, long position, SimulatedProcess by) {
         if (position > slot.confirmed && !slot.overrun && slots.contains(slot)) {
             timeline.log(name() + " is confirmed up to " + position);
+            by.works();
             confirmations.check(this, slot, position, by);
             slot.confirmed = position;
         }

@@ -4,6 +4,10 @@ package dev.tailrace.engine.simulation.databases;
 public final class Slot {
     final String pipelineId;
     final long load;
+
+    /** The latest that has taken or inspected it. */
+    long epoch;
+
     long confirmed;
     long peakBytes;
     boolean overrun;
@@ -11,9 +15,10 @@ public final class Slot {
     /** The connection of the latest stream. */
     Link reader;
 
-    Slot(String pipelineId, long load, long start) {
+    Slot(String pipelineId, long load, long epoch, long start) {
         this.pipelineId = pipelineId;
         this.load = load;
+        this.epoch = epoch;
         confirmed = start;
     }
 
@@ -38,6 +43,13 @@ public final class Slot {
     /** Whether it went past the source's limit, so that the source dropped the log. */
     public boolean isOverrun() {
         return overrun;
+    }
+
+    void claim(long by) {
+        if (epoch < by) {
+            epoch = by;
+            evictReader();
+        }
     }
 
     void evictReader() {

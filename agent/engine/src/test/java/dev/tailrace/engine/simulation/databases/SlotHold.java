@@ -33,10 +33,11 @@ final class SlotHold implements LogHold {
     public Taken take(List<TableName> tables) {
         long[] start = {0};
         link.perform(CrashPoint.HOLD_TAKEN, () -> {
+            source.admit(tenure);
             drop();
             source.reveal();
             start[0] = source.end();
-            source.slots.add(new Slot(tenure.pipelineId(), tenure.load(), start[0]));
+            source.slots.add(new Slot(tenure.pipelineId(), tenure.load(), tenure.epoch(), start[0]));
             source.timeline.log(source.name() + " holds its log from " + start[0] + " for load " + tenure.load());
         });
         return new Taken(Position.of(start[0]), BASELINE);
@@ -47,6 +48,7 @@ final class SlotHold implements LogHold {
         link.call();
         source.inspections++;
         Optional<Slot> slot = slot();
+        slot.ifPresent(held -> held.claim(tenure.epoch()));
         List<Fault> faults = slot.isPresent()
                 ? List.of()
                 : List.of(PipelineFault.LOG_GAP.fault(source.name() + " holds no log for this load."));
@@ -65,8 +67,11 @@ final class SlotHold implements LogHold {
     public void advance(Position position) {
         link.perform(
                 CrashPoint.HOLD_ADVANCED,
-                () -> slot().filter(slot -> slot.reader == null || !slot.reader.isOpen())
-                        .ifPresent(slot -> source.confirm(slot, position.number(), link.process())));
+                () -> {
+                    source.admit(tenure);
+                    slot().filter(slot -> slot.reader == null || !slot.reader.isOpen())
+                        .ifPresent(slot -> source.confirm(slot, position.number(), link.process()));
+                });
     }
 
     @Override

@@ -78,6 +78,7 @@ final class SourceClient implements Source, SourceCatalog {
     @Override
     public ChangeStream stream(Tenure tenure, Position from, List<TableLayout> tables, int maxRowBytes) {
         Link connection = link.connect();
+        source.admit(tenure);
         Slot slot = source.slot(tenure.pipelineId(), tenure.load())
                 .filter(found -> !found.overrun && found.confirmed <= from.number())
                 .orElseThrow(() -> PipelineFault.LOG_GAP.exception(

@@ -1,5 +1,7 @@
 package dev.tailrace.engine.simulation.schedules;
 
+import dev.tailrace.engine.simulation.SimulatedPair;
+
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
@@ -52,6 +54,7 @@ final class Mischief {
         INTERRUPTED_RELOAD,
         MOVE,
         ZOMBIE,
+        PAIR_TROUBLE,
         AWAIT,
         RESTORE
     }
@@ -68,6 +71,7 @@ final class Mischief {
     /** What ends each trouble that lasts. */
     private final List<Runnable> cures = new ArrayList<>();
 
+    private Takeovers takeovers;
     private int longTransactions;
 
     Mischief(World world, SimulatedPipeline pipeline, Operator operator, Traffic traffic, List<SimulatedAgent> agents) {
@@ -78,6 +82,10 @@ final class Mischief {
         this.agents = agents;
         timeline = world.timeline();
         source = pipeline.source();
+    }
+
+    void extendTo(SimulatedPair pair) {
+        takeovers = new Takeovers(world, pair, cures::add);
     }
 
     /** Where an agent has died. */
@@ -113,6 +121,7 @@ final class Mischief {
             case MOVE -> move(agent);
             case AWAIT -> awaitCatchUp(agent);
             case ZOMBIE -> makeZombie(agent);
+            case PAIR_TROUBLE -> strikePair(target);
             case RESTORE -> backUpToRestore(target);
         }
     }
@@ -187,7 +196,7 @@ final class Mischief {
     }
 
     private void shutDown(SimulatedAgent agent) {
-        if (agent.isUp()) {
+        if (agent.isUp() && !agent.isFrozen()) {
             agent.shutDown();
         }
     }
@@ -308,11 +317,17 @@ final class Mischief {
         reload();
     }
 
-    /** Freezes the agent, at a crash point if it soon comes to one, and gives its pipeline to another. It is never told. */
+    /** Freezes the agent, and gives its pipeline to another. It is never told. */
     private void makeZombie(SimulatedAgent agent) {
-        if (!agent.isUp()) {
-            return;
+        if (agent.isUp()) {
+            freezeAtAnyPoint(timeline, agent);
+            handOver(agent);
+            cures.add(agent::thaw);
         }
+    }
+
+    /** At a crash point, if it soon comes to one. */
+    static void freezeAtAnyPoint(Timeline timeline, SimulatedAgent agent) {
         agent.clearTraps();
         for (int count = 0; count < 8; count++) {
             agent.at(timeline.oneOf(CrashPoint.Edge.ALL), agent::freeze);
@@ -320,8 +335,15 @@ final class Mischief {
         timeline.await(agent::isFrozen, TimeUnit.SECONDS.toNanos(1));
         agent.clearTraps();
         agent.freeze();
-        handOver(agent);
-        cures.add(agent::thaw);
+    }
+
+    /** Often a target is missing too, which has then fallen behind where the standby cannot see. */
+    private void strikePair(SimulatedTarget target) {
+        if (timeline.oneIn(3)) {
+            trouble(target);
+            traffic.commit();
+        }
+        takeovers.strike();
     }
 
     private void move(SimulatedAgent agent) {

@@ -41,9 +41,13 @@ final class Operator {
     }
 
     void moveTo(SimulatedAgent agent) {
+        noteMove();
+        agent.start(pipeline);
+    }
+
+    void noteMove() {
         moved = true;
         hasRun = false;
-        agent.start(pipeline);
     }
 
     void noteRestore() {
@@ -107,8 +111,9 @@ final class Operator {
                 .flatMapToLong(target -> target.position(pipeline.id(), pipeline.loadOn(target)).stream())
                 .min()
                 .orElse(dropped);
+        boolean released = slot.get().peakBytes() >= Schedule.LOG_LIMIT * World.RELEASE_PERCENT / 100;
         return needed < dropped
-                && (moved
+                && ((moved && released)
                         || restored
                         || pipeline.agent().disk().damagedSpans(pipeline.id()).stream()
                                 .anyMatch(span -> span.from() < dropped && span.to() > needed));

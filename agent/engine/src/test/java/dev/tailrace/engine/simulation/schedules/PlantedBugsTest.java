@@ -1,5 +1,7 @@
 package dev.tailrace.engine.simulation.schedules;
 
+import dev.tailrace.engine.threads.Scheduler;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.engine.simulation.SimulatedAgent;
@@ -61,6 +63,14 @@ class PlantedBugsTest {
                 })));
 
         assertThat(caught.invariant()).as(caught.getMessage()).isEqualTo(Invariant.FENCING);
+    }
+
+    @Test
+    void aLeaseThatOutlastsTheTakeoverIsCaught() {
+        Violation caught = firstViolation(agent -> agent.decorateScheduler(scheduler -> replacing(
+                Scheduler.class, scheduler, "millisSince", arguments -> scheduler.millisSince((long) arguments[0]) / 2)));
+
+        assertThat(caught.invariant()).as(caught.getMessage()).isEqualTo(Invariant.LEASE_KEPT);
     }
 
     private static Violation firstViolation(Consumer<SimulatedAgent> planting) {

@@ -1,5 +1,7 @@
 package dev.tailrace.engine.simulation.schedules;
 
+import dev.tailrace.engine.simulation.SimulatedPair;
+
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.engine.simulation.SimulatedAgent;
@@ -49,6 +51,7 @@ final class Schedule {
     private final Traffic traffic;
     private final Operator operator;
     private final Mischief mischief;
+    private final boolean paired;
     private boolean calm;
 
     private Schedule(World world) {
@@ -63,6 +66,12 @@ final class Schedule {
         traffic = new Traffic(world, source);
         operator = new Operator(world, pipeline);
         mischief = new Mischief(world, pipeline, operator, traffic, agents);
+        paired = timeline.oneIn(4);
+        if (paired) {
+            SimulatedPair pair = world.pair(agents.get(0), agents.get(1));
+            pair.beforeTakeover(operator::noteMove);
+            mischief.extendTo(pair);
+        }
     }
 
     static Outcome run(long seed, Consumer<SimulatedAgent> planting) {
@@ -126,8 +135,15 @@ final class Schedule {
         if (kinds.contains(Mischief.Kind.DAMAGE_SPOOL) && timeline.oneIn(2)) {
             kinds.add(Mischief.Kind.PRESS_LOG);
         }
+        // A pair's pipelines change hands by takeovers alone, and any crash may lead to one.
+        if (paired) {
+            kinds.replaceAll(kind -> kind == Mischief.Kind.MOVE || kind == Mischief.Kind.ZOMBIE ? Mischief.Kind.PAIR_TROUBLE : kind);
+            kinds.add(Mischief.Kind.PAIR_TROUBLE);
+        } else {
+            kinds.removeIf(Mischief.Kind.PAIR_TROUBLE::equals);
+        }
         // A restore takes the ledger's epoch back too, and with it the only fence against an agent that was never told.
-        if (kinds.contains(Mischief.Kind.ZOMBIE)) {
+        if (paired || kinds.contains(Mischief.Kind.ZOMBIE)) {
             kinds.removeIf(Mischief.Kind.RESTORE::equals);
         }
         return kinds;

@@ -10,6 +10,8 @@ public enum Invariant {
     CONFIRMED_IS_DURABLE,
     /** Once an epoch has claimed a ledger, no earlier one commits. */
     FENCING,
+    /** A paired agent is at no database for longer than its lease after the appliance last heard it. */
+    LEASE_KEPT,
     /** A pipeline asks for an operator only with good reason, and for a reload only when the only copy was destroyed. */
     JUSTIFIED_FAULTS,
     /** Whoever waits for a pipeline to catch up is told so only when every target has. */

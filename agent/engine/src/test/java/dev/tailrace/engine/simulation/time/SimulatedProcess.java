@@ -27,6 +27,10 @@ public final class SimulatedProcess implements Scheduler {
     private Duration clockOffset = Duration.ZERO;
     private boolean dead;
     private boolean frozen;
+    private Runnable onWork = () -> {};
+    private long thawedAt = -1;
+    private Long clockStoppedAt;
+    private long lostNanos;
 
     public SimulatedProcess(Timeline timeline, String name) {
         this.timeline = timeline;
@@ -41,7 +45,7 @@ public final class SimulatedProcess implements Scheduler {
     @Override
     public long nanos() {
         // The machine's counter has no fixed origin either.
-        return timeline.nanos() - TimeUnit.DAYS.toNanos(1000);
+        return (clockStoppedAt == null ? timeline.nanos() : clockStoppedAt) - lostNanos - TimeUnit.DAYS.toNanos(1000);
     }
 
     @Override
@@ -70,6 +74,34 @@ public final class SimulatedProcess implements Scheduler {
 
     public void freeze(boolean frozen) {
         this.frozen = frozen;
+        if (!frozen) {
+            thawedAt = timeline.nanos();
+            if (clockStoppedAt != null) {
+                timeline.met(Hazard.CLOCK_STOPPED);
+                lostNanos += thawedAt - clockStoppedAt;
+                clockStoppedAt = null;
+            }
+        }
+    }
+
+    /** Until the thaw, as in a virtual machine that is suspended. The process cannot tell afterwards that time has passed. */
+    public void stopClock() {
+        if (frozen && clockStoppedAt == null) {
+            clockStoppedAt = timeline.nanos();
+        }
+    }
+
+    public boolean hasJustThawed() {
+        return thawedAt == timeline.nanos();
+    }
+
+    public void onWork(Runnable listener) {
+        onWork = listener;
+    }
+
+    /** Says that a database is answering it. */
+    public void works() {
+        onWork.run();
     }
 
     public boolean isFrozen() {
