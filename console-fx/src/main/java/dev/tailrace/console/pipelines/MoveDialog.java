@@ -4,6 +4,7 @@ import dev.tailrace.api.Routes;
 import dev.tailrace.api.configuration.ApplyResult;
 import dev.tailrace.api.pipelines.MoveRequest;
 import dev.tailrace.api.pipelines.PipelineStatus;
+import dev.tailrace.api.reverse.Counterpart;
 import dev.tailrace.console.link.Activity;
 import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
@@ -43,7 +44,8 @@ final class MoveDialog {
         });
         Node body = Layout.column(
                 Texts.paragraph("It leaves agent " + current
-                        + ". The new agent must reach its databases, and have any secrets that its connections name."),
+                        + ". The new agent must reach its databases, and have any secrets that its connections name."
+                        + companion(status)),
                 Controls.field("New agent", Controls.choice(agent, agents, name -> name), ""),
                 Banners.faultOf(activity),
                 Layout.showing(
@@ -74,5 +76,11 @@ final class MoveDialog {
                                                 close.run();
                                             });
                                 }))));
+    }
+
+    /** Two that settle conflicts share an agent. */
+    private static String companion(PipelineStatus status) {
+        Counterpart other = status.counterpart();
+        return other == null || other.reverse().conflicts() == null ? "" : " " + other.name() + " moves with it.";
     }
 }

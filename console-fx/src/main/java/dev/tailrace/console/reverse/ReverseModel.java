@@ -3,6 +3,7 @@ package dev.tailrace.console.reverse;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.TopologyRoutes;
 import dev.tailrace.api.pipelines.PipelinePlan;
+import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.reverse.Counterpart;
 import dev.tailrace.api.reverse.Reverse;
@@ -57,7 +58,10 @@ public final class ReverseModel {
         Counterpart other = status.counterpart();
         stored.set(other != null);
         name.set(other == null ? pipeline + "-back" : other.name());
-        way.set(other != null ? way(other.reverse()) : loaded ? Way.LATEST_COMMIT : Way.ONE_WAY);
+        way.set(
+                other != null
+                        ? way(other.reverse())
+                        : loaded && status.relay() == null ? Way.LATEST_COMMIT : Way.ONE_WAY);
         way.subscribe((was, now) -> {
             plan.set(null);
             activity.fault.set(null);
@@ -67,6 +71,9 @@ public final class ReverseModel {
     /** Why a pipeline can have no way back made or changed now. The appliance knows of more reasons. */
     public static Optional<String> objection(PipelineStatus status, Outputs outputs) {
         List<String> targets = status.spec().targetNames();
+        if (status.state() == PipelineState.CREATED && status.counterpart() == null) {
+            return Optional.of("it has not been started");
+        }
         return Directions.of(status)
                 .againstReverse()
                 .or(() -> targets.size() > 1

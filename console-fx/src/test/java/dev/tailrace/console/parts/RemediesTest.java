@@ -28,6 +28,8 @@ class RemediesTest {
             Create them on the target, or name them with --accept. | Create them on the target, or tick them in the report.
             Give it one with tailrace agent relay far.1 --address HOST:7420. | Give it one with Relay address, on the Agents page.
             Find the step with tailrace agent test-link a.1 b.2. It resumes. | Find the step with Test link. It resumes.
+            Wait with tailrace pipeline wait a.1 --caught-up, and start it again. | Wait until a.1 has caught up, and start it again.
+            Run tailrace pipeline cutover a.1 --reverse. Or not. | Cut a.1 over, ticking “Leave a reverse pipeline running”. Or not.
             Start the broker with that address in --allow-from. | Start the broker with that address in --allow-from.
             """)
     void aCommandBecomesItsControlWhereThereIsOne(String remedy, String shown) {

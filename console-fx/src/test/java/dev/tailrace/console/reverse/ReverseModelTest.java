@@ -15,9 +15,11 @@ import dev.tailrace.api.pipelines.StartResult;
 import dev.tailrace.api.reverse.Counterpart;
 import dev.tailrace.api.reverse.Reverse;
 import dev.tailrace.api.reverse.ReverseRequest;
+import dev.tailrace.console.link.Outputs;
 import dev.tailrace.console.link.ScriptedAppliance;
 import dev.tailrace.console.link.Statuses;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,6 +135,15 @@ class ReverseModelTest {
                 .isEqualTo("It can start only once shop is stopped.");
         assertThat(new ReverseModel(appliance.link(), Statuses.status(PipelineState.STOPPED)).way.get())
                 .isEqualTo(ReverseModel.Way.ONE_WAY);
+    }
+
+    @Test
+    void aPipelineThatHasWrittenNothingHasNoWayBack() {
+        Outputs tables = new Outputs(Map.of());
+
+        assertThat(ReverseModel.objection(Statuses.status(PipelineState.CREATED), tables))
+                .contains("it has not been started");
+        assertThat(ReverseModel.objection(STREAMING, tables)).isEmpty();
     }
 
     private void next() {
