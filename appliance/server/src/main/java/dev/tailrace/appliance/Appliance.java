@@ -1,15 +1,5 @@
 package dev.tailrace.appliance;
 
-import dev.tailrace.appliance.configuration.Reversals;
-
-import dev.tailrace.appliance.pipelines.CaptureReports;
-import dev.tailrace.appliance.pipelines.Handovers;
-import dev.tailrace.appliance.pairs.PairRoutes;
-import dev.tailrace.appliance.pairs.Readiness;
-import dev.tailrace.appliance.relays.RelayRoutes;
-import dev.tailrace.appliance.pairs.Takeovers;
-import dev.tailrace.appliance.agents.Ties;
-
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Health;
 import dev.tailrace.api.Route;
@@ -22,6 +12,7 @@ import dev.tailrace.appliance.agents.AgentWatch;
 import dev.tailrace.appliance.agents.Agents;
 import dev.tailrace.appliance.agents.Enrolments;
 import dev.tailrace.appliance.agents.Fleet;
+import dev.tailrace.appliance.agents.Ties;
 import dev.tailrace.appliance.alerts.Alerts;
 import dev.tailrace.appliance.alerts.Channels;
 import dev.tailrace.appliance.alerts.Deliveries;
@@ -34,6 +25,7 @@ import dev.tailrace.appliance.certificates.CertificateAuthority;
 import dev.tailrace.appliance.certificates.Certificates;
 import dev.tailrace.appliance.certificates.HostNames;
 import dev.tailrace.appliance.configuration.Apply;
+import dev.tailrace.appliance.configuration.Reversals;
 import dev.tailrace.appliance.configuration.RuleReviews;
 import dev.tailrace.appliance.connections.ConnectionRoutes;
 import dev.tailrace.appliance.connections.Connections;
@@ -51,6 +43,10 @@ import dev.tailrace.appliance.jobs.Jobs;
 import dev.tailrace.appliance.letterbox.Letterbox;
 import dev.tailrace.appliance.metrics.Metrics;
 import dev.tailrace.appliance.metrics.Readings;
+import dev.tailrace.appliance.pairs.PairRoutes;
+import dev.tailrace.appliance.pairs.Readiness;
+import dev.tailrace.appliance.pairs.Takeovers;
+import dev.tailrace.appliance.pipelines.CaptureReports;
 import dev.tailrace.appliance.pipelines.CatchUps;
 import dev.tailrace.appliance.pipelines.CompareRuns;
 import dev.tailrace.appliance.pipelines.Compares;
@@ -58,6 +54,7 @@ import dev.tailrace.appliance.pipelines.Dossiers;
 import dev.tailrace.appliance.pipelines.DryRuns;
 import dev.tailrace.appliance.pipelines.Engagements;
 import dev.tailrace.appliance.pipelines.Halts;
+import dev.tailrace.appliance.pipelines.Handovers;
 import dev.tailrace.appliance.pipelines.History;
 import dev.tailrace.appliance.pipelines.Lookout;
 import dev.tailrace.appliance.pipelines.PipelineLogs;
@@ -72,6 +69,7 @@ import dev.tailrace.appliance.pipelines.TableChanges;
 import dev.tailrace.appliance.pipelines.TableRoutes;
 import dev.tailrace.appliance.pipelines.TargetChanges;
 import dev.tailrace.appliance.pipelines.TargetPauses;
+import dev.tailrace.appliance.relays.RelayRoutes;
 import dev.tailrace.appliance.releases.Downloads;
 import dev.tailrace.appliance.releases.Versions;
 import dev.tailrace.appliance.store.DataFolder;
@@ -277,9 +275,21 @@ public final class Appliance implements AutoCloseable {
                         new Resyncs(store, pipelines, streams, reports, logs, watch, jobs, clock))
                 .bind(router);
         own(new Cutovers(
-                        store, new Engagements(store, pipelines, streams, reports, logs, compares, halts, starts, jobs), reversals, clock))
+                        store,
+                        new Engagements(store, pipelines, streams, reports, logs, compares, halts, starts, jobs),
+                        reversals,
+                        clock))
                 .bind(router);
-        new WorkRoutes(store, agents, watch, jobs, pipelines, reports, captures, new Recollection(store, logs, clock), takeovers)
+        new WorkRoutes(
+                        store,
+                        agents,
+                        watch,
+                        jobs,
+                        pipelines,
+                        reports,
+                        captures,
+                        new Recollection(store, logs, clock),
+                        takeovers)
                 .bind(router);
         new Diagnoses(
                         store,
@@ -305,7 +315,8 @@ public final class Appliance implements AutoCloseable {
         enrolments.bind(router, agents, Routes.CREATE_JOIN_CODE, Routes.ENROL, UpkeepRoutes.RENEW_AGENT);
         enrolments.bind(router, brokers, BrokerRoutes.CREATE_JOIN_CODE, BrokerRoutes.ENROL, UpkeepRoutes.RENEW_BROKER);
 
-        Function<Sql, Fleet> fleet = sql -> new Fleet(reports.summaries(sql), agents.views(sql), brokerDesk.views(sql), readiness.ofAll(sql));
+        Function<Sql, Fleet> fleet = sql ->
+                new Fleet(reports.summaries(sql), agents.views(sql), brokerDesk.views(sql), readiness.ofAll(sql));
         Function<Sql, Map<String, Instant>> expiries = sql -> {
             Map<String, Instant> ends = connections.expiries(sql);
             ends.putAll(opened.expiries());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Routes;
+import dev.tailrace.api.TopologyRoutes;
 import dev.tailrace.api.brokers.Admissions;
 import dev.tailrace.api.brokers.AdmissionsRequest;
 import dev.tailrace.api.brokers.BrokerApproval;
@@ -27,6 +28,7 @@ import dev.tailrace.api.pipelines.PipelineSpec.SourceSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
+import dev.tailrace.api.relay.RelayAddress;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
@@ -40,6 +42,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class BrokersTest extends RunningAppliance {
@@ -254,6 +257,53 @@ class BrokersTest extends RunningAppliance {
         }
     }
 
+    @Test
+    void aStandbyNeedsThePlaceOnTheAllowListThatItsPrimaryHasAndFindsTheBrokerAtOnce() throws Exception {
+        ScriptedAgent edge = agent("edge");
+        edge.report();
+        Client broker = broker("db", "db1");
+        apply(Samples.shop());
+        apply(reading(FILES));
+        var start = admin.begin(Routes.START_PIPELINE, "copy", new StartRequest(false));
+        edge.answer(new JobResult.Resolved(List.of("198.51.100.3")));
+        edge.answer(Samples.cleanPlan());
+        Client.result(start);
+        ScriptedAgent spare = standby("spare", "edge");
+        spare.address = "192.0.2.8";
+        spare.report();
+        Function<String, List<Fault>> obstaclesWith = range -> {
+            broker.call(BrokerRoutes.REPORT, report("db1", null, range));
+            return admin.call(TopologyRoutes.LIST_PAIRS).pairs().get(0).obstacles();
+        };
+
+        assertThat(obstaclesWith.apply("192.0.2.7")).extracting(Fault::code).containsExactly("BROKER_REFUSED_ADDRESS");
+        assertThat(obstaclesWith.apply("203.0.113.1"))
+                .as("behind address translation")
+                .isEmpty();
+        assertThat(obstaclesWith.apply("192.0.2.0/24")).isEmpty();
+        admin.on(TopologyRoutes.TAKE_OVER, "spare");
+
+        assertThat(spare.assignment().pipeline().broker()).isInstanceOf(BrokerLink.Pinned.class);
+    }
+
+    @Test
+    void theBrokerOfARelayedSourceIsFoundFromTheCaptureAgentAndToldToItAlone() throws Exception {
+        ScriptedAgent edge = agent("edge");
+        ScriptedAgent far = agent("far");
+        broker("db", "db1");
+        admin.call(TopologyRoutes.SET_RELAY_ADDRESS, "far", new RelayAddress("far"));
+        apply(Samples.shop());
+        apply(reading(FILES.on("edge")).on("far"));
+
+        var start = admin.begin(Routes.START_PIPELINE, "copy", new StartRequest(false));
+        assertThat(edge.answer(new JobResult.Resolved(List.of("198.51.100.3")))).isInstanceOf(Job.ResolveHost.class);
+        far.answer(Samples.cleanPlan());
+        Client.result(start);
+
+        assertThat(edge.work().relay().duties().get(0).pipeline().broker()).isInstanceOf(BrokerLink.Pinned.class);
+        assertThat(far.assignment().pipeline().broker()).isNull();
+    }
+
     private static PipelineSpec reading(SourceSpec source) {
         PipelineSpec usual = Samples.shop().pipelines().get(0);
         return new PipelineSpec(usual.name(), usual.agent(), source, usual.tables(), usual.targets(), null, null);
@@ -287,6 +337,10 @@ class BrokersTest extends RunningAppliance {
     }
 
     private static BrokerReport report(String host, Fault fault) {
+        return report(host, fault, "127.0.0.0/8");
+    }
+
+    private static BrokerReport report(String host, Fault fault, String allowed) {
         List<String> addresses = List.of("198.51.100." + host.length());
         return new BrokerReport(
                 host,
@@ -294,7 +348,7 @@ class BrokersTest extends RunningAppliance {
                 addresses,
                 "0.0.0.0:7003",
                 List.of("/var/log/db"),
-                List.of("127.0.0.0/8"),
+                List.of(allowed),
                 "/audit.log",
                 "TLSv1.3",
                 fault,

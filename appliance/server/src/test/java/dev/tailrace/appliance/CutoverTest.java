@@ -1,10 +1,7 @@
 package dev.tailrace.appliance;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import dev.tailrace.api.engines.Check;
-import dev.tailrace.api.faults.PipelineFault;
-
 import static dev.tailrace.appliance.Client.refused;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -18,9 +15,11 @@ import dev.tailrace.api.cutover.CutoverRequest;
 import dev.tailrace.api.cutover.CutoverStep;
 import dev.tailrace.api.cutover.Gap;
 import dev.tailrace.api.cutover.TargetFindings;
+import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.CutoverFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.pipelines.HaltRequest;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.work.Assignment;
@@ -249,7 +248,9 @@ class CutoverTest extends RunningAppliance {
                     work.assignments().stream()
                             .filter(assignment -> assignment.pipeline().spec().reverse() != null)
                             .forEach(back -> edge.report(
-                                    back, faultBack == null ? PipelineState.STREAMING : PipelineState.FAILED, faultBack));
+                                    back,
+                                    faultBack == null ? PipelineState.STREAMING : PipelineState.FAILED,
+                                    faultBack));
                     pass(Duration.ofMillis(200));
                     return last().state() != Cutover.State.RUNNING;
                 });

@@ -1,56 +1,54 @@
 package dev.tailrace.appliance;
 
-import dev.tailrace.api.faults.AgentFault;
-
 import static dev.tailrace.appliance.Client.refused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
 
-import dev.tailrace.api.alerts.Alert;
 import dev.tailrace.api.AlertRoutes;
-import dev.tailrace.api.faults.ApplianceFault;
-import dev.tailrace.api.configuration.ApplyResult;
-import dev.tailrace.api.work.Assignment;
-import dev.tailrace.api.audit.AuditEntry;
-import dev.tailrace.api.audit.AuditQuery;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.function.BiConsumer;
-import dev.tailrace.api.configuration.Configuration;
-import dev.tailrace.api.faults.ConnectionFault;
-import dev.tailrace.api.connections.ConnectionSpec;
-import java.util.function.Consumer;
-import java.time.Duration;
 import dev.tailrace.api.Empty;
-import dev.tailrace.api.faults.Fault;
-import java.nio.file.Files;
-import dev.tailrace.api.pipelines.HaltRequest;
-import java.io.IOException;
-import dev.tailrace.api.work.JobResult;
-import java.util.List;
-import java.util.Map;
-import dev.tailrace.api.pipelines.MoveRequest;
-import dev.tailrace.api.pairs.PairRequest;
-import dev.tailrace.api.pairs.PairView;
-import dev.tailrace.api.pairs.Pairing;
-import java.nio.file.Path;
-import dev.tailrace.api.pipelines.PipelineSpec;
-import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.Routes;
-import dev.tailrace.api.pipelines.SourceLog;
-import dev.tailrace.api.faults.StandbyFault;
-import dev.tailrace.api.pipelines.StartRequest;
-import dev.tailrace.appliance.store.Store;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.api.pipelines.TableProgress;
-import org.junit.jupiter.api.Test;
-import dev.tailrace.api.connections.TestRequest;
 import dev.tailrace.api.TopologyRoutes;
 import dev.tailrace.api.UpkeepRoutes;
 import dev.tailrace.api.UserRoutes;
+import dev.tailrace.api.alerts.Alert;
+import dev.tailrace.api.audit.AuditEntry;
+import dev.tailrace.api.audit.AuditQuery;
+import dev.tailrace.api.configuration.ApplyResult;
+import dev.tailrace.api.configuration.Configuration;
+import dev.tailrace.api.connections.ConnectionSpec;
+import dev.tailrace.api.connections.TestRequest;
+import dev.tailrace.api.faults.AgentFault;
+import dev.tailrace.api.faults.ApplianceFault;
+import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.StandbyFault;
+import dev.tailrace.api.pairs.PairRequest;
+import dev.tailrace.api.pairs.PairView;
+import dev.tailrace.api.pairs.Pairing;
+import dev.tailrace.api.pipelines.HaltRequest;
+import dev.tailrace.api.pipelines.MoveRequest;
+import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.pipelines.SourceLog;
+import dev.tailrace.api.pipelines.StartRequest;
+import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.releases.VersionPolicy;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.work.Assignment;
+import dev.tailrace.api.work.JobResult;
 import dev.tailrace.api.work.Work;
 import dev.tailrace.api.work.WorkRequest;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.tuple;
+import dev.tailrace.appliance.store.Store;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** The agent "spare" stands by for "edge", and takes over after 5 seconds. */
 class PairsTest extends RunningAppliance {
@@ -92,14 +90,17 @@ class PairsTest extends RunningAppliance {
         assertThat(edge.hasNews()).as("a late report renews no lease").isTrue();
         assertThat(edge.work().moved()).containsExactly(before.pipeline().id());
         assertThat(log("copy")).contains("Agent spare took it over from agent edge");
-        assertThat(admin.call(UserRoutes.SEARCH_AUDIT, new AuditQuery("takeover spare", null, null, null)).entries())
+        assertThat(admin.call(UserRoutes.SEARCH_AUDIT, new AuditQuery("takeover spare", null, null, null))
+                        .entries())
                 .extracting(AuditEntry::user)
                 .contains("the appliance");
         assertThat(metrics()).contains("tailrace_pair_takeovers{primary=\"spare\",standby=\"edge\"} 1.0");
 
         beat(10, edge, spare);
         assertThat(apply(Samples.shop()).items()).allMatch(item -> item.action() == ApplyResult.Action.UNCHANGED);
-        assertThat(admin.call(TopologyRoutes.PAIR, "edge", new PairRequest("spare", 5)).primary()).isEqualTo("spare");
+        assertThat(admin.call(TopologyRoutes.PAIR, "edge", new PairRequest("spare", 5))
+                        .primary())
+                .isEqualTo("spare");
         await().atMost(Duration.ofSeconds(60))
                 .untilAsserted(() -> assertThat(admin.call(AlertRoutes.LIST).alerts())
                         .extracting(Alert::kind, Alert::subject)
@@ -195,7 +196,8 @@ class PairsTest extends RunningAppliance {
         assertThat(edge.assignment()).isEqualTo(stuck);
         assertThat(log("copy")).contains("It stays with agent edge", "MOVED_WITHOUT_SPOOL");
         assertThat(status().progress().warnings()).extracting(Fault::code).containsExactly("LEFT_WITH_STANDBY");
-        assertThat(apply(new Configuration(List.of(), List.of(copy.on("spare"), other))).items())
+        assertThat(apply(new Configuration(List.of(), List.of(copy.on("spare"), other)))
+                        .items())
                 .allMatch(item -> item.action() == ApplyResult.Action.UNCHANGED);
         refused(ApplianceFault.PIPELINE_NOT_PAUSED, () -> move("spare"));
 
@@ -246,7 +248,8 @@ class PairsTest extends RunningAppliance {
         assertThat(Client.result(test).agent()).isEqualTo("edge");
 
         var source = new PipelineSpec.SourceSpec("unused", null).on("edge");
-        apply(new PipelineSpec("new", "spare", source, List.of("*"), status().spec().targets(), null, null));
+        apply(new PipelineSpec(
+                "new", "spare", source, List.of("*"), status().spec().targets(), null, null));
 
         PipelineSpec stored = admin.on(Routes.PIPELINE_STATUS, "new").spec();
         assertThat(stored.agent()).isEqualTo("edge");
@@ -269,7 +272,8 @@ class PairsTest extends RunningAppliance {
         refused(StandbyFault.PAIR_INVALID, () -> admin.on(TopologyRoutes.TAKE_OVER, "edge"));
         refused(ApplianceFault.NOT_FOUND, () -> admin.on(TopologyRoutes.UNPAIR, "third"));
         admin.on(TopologyRoutes.UNPAIR, "spare");
-        assertThat(refused(StandbyFault.PAIR_INVALID, () -> pair.accept("third", new PairRequest("edge", null))).message())
+        assertThat(refused(StandbyFault.PAIR_INVALID, () -> pair.accept("third", new PairRequest("edge", null)))
+                        .message())
                 .contains("copy");
     }
 

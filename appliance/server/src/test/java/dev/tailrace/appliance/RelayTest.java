@@ -1,56 +1,56 @@
 package dev.tailrace.appliance;
 
 import static dev.tailrace.appliance.Client.refused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
-import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.AlertRoutes;
-import dev.tailrace.api.faults.ApplianceFault;
+import dev.tailrace.api.CutoverRoutes;
+import dev.tailrace.api.Routes;
+import dev.tailrace.api.TargetRoutes;
+import dev.tailrace.api.TopologyRoutes;
+import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.configuration.ApplyRequest;
 import dev.tailrace.api.configuration.ApplyResult;
-import dev.tailrace.api.work.Assignment;
-import org.junit.jupiter.api.BeforeEach;
-import dev.tailrace.appliance.certificates.Certificates;
-import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.configuration.Configuration;
-import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.connections.ConnectionSpec;
+import dev.tailrace.api.connections.TestRequest;
 import dev.tailrace.api.cutover.CutoverRequest;
-import dev.tailrace.api.CutoverRoutes;
-import java.time.Duration;
+import dev.tailrace.api.engines.Check;
+import dev.tailrace.api.faults.ApplianceFault;
+import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.PipelineWarning;
+import dev.tailrace.api.faults.RelayFault;
+import dev.tailrace.api.faults.ReverseFault;
+import dev.tailrace.api.pairs.PairView;
 import dev.tailrace.api.pipelines.HaltRequest;
-import dev.tailrace.api.work.Job;
-import dev.tailrace.api.work.JobResult;
+import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.pipelines.SourceLog;
+import dev.tailrace.api.pipelines.StartRequest;
+import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.relay.LinkTest;
 import dev.tailrace.api.relay.LinkTestRequest;
-import java.util.List;
-import java.util.Map;
-import dev.tailrace.api.pairs.PairView;
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.api.pipelines.PipelineSpec;
-import dev.tailrace.api.faults.PipelineWarning;
 import dev.tailrace.api.relay.RelayAddress;
 import dev.tailrace.api.relay.RelayDuty;
-import dev.tailrace.api.faults.RelayFault;
 import dev.tailrace.api.relay.RelayPeer;
 import dev.tailrace.api.relay.RelayProgress;
 import dev.tailrace.api.relay.RelayReport;
 import dev.tailrace.api.relay.RelayStatus;
 import dev.tailrace.api.relay.RelayWork;
-import dev.tailrace.api.faults.ReverseFault;
 import dev.tailrace.api.reverse.ReverseRequest;
 import dev.tailrace.api.rules.ReviewRequest;
-import dev.tailrace.api.Routes;
 import dev.tailrace.api.rules.RuleReview;
-import dev.tailrace.api.pipelines.SourceLog;
-import dev.tailrace.api.pipelines.StartRequest;
-import dev.tailrace.api.pipelines.TableProgress;
-import dev.tailrace.api.TargetRoutes;
+import dev.tailrace.api.work.Assignment;
+import dev.tailrace.api.work.Job;
+import dev.tailrace.api.work.JobResult;
+import dev.tailrace.appliance.certificates.Certificates;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import dev.tailrace.api.connections.TestRequest;
-import dev.tailrace.api.TopologyRoutes;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** The agent "edge" captures the pipeline "copy" for the agent "far". */
 class RelayTest extends RunningAppliance {
@@ -70,7 +70,9 @@ class RelayTest extends RunningAppliance {
     void eachEndIsGivenItsOwnLoginsAloneAndHearsOfWhatChangesForTheOther() {
         edge.work();
         assertThat(apply(relayed("edge")).warnings()).extracting(Fault::code).containsExactly("RELAY_ADDRESS_MISSING");
-        refused(RelayFault.RELAY_ADDRESS_MISSING, () -> admin.call(Routes.START_PIPELINE, "copy", new StartRequest(false)));
+        refused(
+                RelayFault.RELAY_ADDRESS_MISSING,
+                () -> admin.call(Routes.START_PIPELINE, "copy", new StartRequest(false)));
         assertThat(edge.hasNews()).isTrue();
         assertThat(duty(edge)).extracting(RelayDuty::peer, RelayDuty::goal).containsExactly(null, Assignment.Goal.STOP);
         assertThat(far.work().relay()).isEqualTo(RelayWork.NONE);
@@ -89,7 +91,8 @@ class RelayTest extends RunningAppliance {
         assertThat(duty.pipeline().source().password()).isNotNull();
         assertThat(duty.pipeline().targets()).isEmpty();
         assertThat(List.of(duty.epoch(), duty.load())).containsExactly(applying.epoch(), applying.load());
-        assertThat(admin.call(Routes.LIST_AGENTS).agents()).allMatch(agent -> agent.pipelines().equals(List.of("copy")));
+        assertThat(admin.call(Routes.LIST_AGENTS).agents())
+                .allMatch(agent -> agent.pipelines().equals(List.of("copy")));
         assertThat(admin.on(Routes.EXPORT_PIPELINE, "copy").pipelines()).containsExactly(relayed("edge"));
 
         ScriptedAgent third = agent("third");
@@ -111,10 +114,15 @@ class RelayTest extends RunningAppliance {
         assertThat(Client.result(test).agent()).isEqualTo("edge");
 
         var review = admin.begin(TargetRoutes.REVIEW_RULES, "", new ReviewRequest(relayed("edge"), List.of()));
-        var reviewing = (Job.ReviewRules) edge.answer(new JobResult.RulesReviewed(new RuleReview(List.of(), List.of())));
+        var reviewing =
+                (Job.ReviewRules) edge.answer(new JobResult.RulesReviewed(new RuleReview(List.of(), List.of())));
         Client.result(review);
         var added = admin.begin(
-                Routes.APPLY, "", new ApplyRequest(new Configuration(List.of(), List.of(relayed("edge").withTables(List.of("public.*", "crm.*")))), true));
+                Routes.APPLY,
+                "",
+                new ApplyRequest(
+                        new Configuration(List.of(), List.of(relayed("edge").withTables(List.of("public.*", "crm.*")))),
+                        true));
         var finding = (Job.FindTables) edge.answer(new JobResult.Listed(List.of()));
         refused(PipelineFault.NO_TABLE_MATCHES, added);
 
@@ -127,7 +135,9 @@ class RelayTest extends RunningAppliance {
 
     @Test
     void aLinkTestHasOneAgentDialTheAddressAndKeyOfAnother() {
-        refused(RelayFault.RELAY_ADDRESS_MISSING, () -> admin.call(TopologyRoutes.TEST_LINK, "edge", new LinkTestRequest("far")));
+        refused(
+                RelayFault.RELAY_ADDRESS_MISSING,
+                () -> admin.call(TopologyRoutes.TEST_LINK, "edge", new LinkTestRequest("far")));
         List.of("0.0.0.0", "far:0", "far:65536", "far example")
                 .forEach(bad -> refused(ApplianceFault.REQUEST_MALFORMED, () -> address("far", bad)));
         refused(ApplianceFault.NOT_FOUND, () -> address("fra", "far"));
@@ -136,7 +146,8 @@ class RelayTest extends RunningAppliance {
 
         var test = admin.begin(TopologyRoutes.TEST_LINK, "edge", new LinkTestRequest("far"));
 
-        assertThat(edge.answer(new JobResult.Checked(steps))).isEqualTo(new Job.TestLink(new RelayPeer("far", "[2001:db8::1]:9", key(far))));
+        assertThat(edge.answer(new JobResult.Checked(steps)))
+                .isEqualTo(new Job.TestLink(new RelayPeer("far", "[2001:db8::1]:9", key(far))));
         assertThat(Client.result(test)).isEqualTo(new LinkTest("[2001:db8::1]:9", steps));
     }
 
@@ -144,13 +155,15 @@ class RelayTest extends RunningAppliance {
     void onlyTheCaptureAgentSpeaksForCaptureAndIsHeardWhileTheOtherEndIsAway() {
         relay();
         Fault released = PipelineWarning.LOG_RELEASED.fault("Released.");
-        var progress = new RelayProgress(RelayFault.RELAY_UNREACHABLE.fault("Refused."), 90, 100, 0, 5, 8, RELEASED, List.of(released));
+        var progress = new RelayProgress(
+                RelayFault.RELAY_UNREACHABLE.fault("Refused."), 90, 100, 0, 5, 8, RELEASED, List.of(released));
         capture(far, progress);
         assertThat(status().relay().progress()).isNull();
 
         capture(edge, progress);
 
-        assertThat(status().relay()).isEqualTo(new RelayStatus("edge", AgentView.Presence.ONLINE, "far:7420", progress));
+        assertThat(status().relay())
+                .isEqualTo(new RelayStatus("edge", AgentView.Presence.ONLINE, "far:7420", progress));
         assertThat(status().progress().log()).isEqualTo(RELEASED);
         assertThat(status().progress().warnings()).containsExactly(released);
         assertThat(metrics())
@@ -188,7 +201,9 @@ class RelayTest extends RunningAppliance {
         capture(other, new RelayProgress(null, 0, 0, 0, 0, 0, RELEASED, List.of()));
         restart();
         admin.call(Routes.PAUSE_PIPELINE, "copy", new HaltRequest(true));
-        assertThat(refused(ApplianceFault.CHANGE_NOT_CONFIRMED, () -> apply(relayed("far"))).message()).contains("needs a new load");
+        assertThat(refused(ApplianceFault.CHANGE_NOT_CONFIRMED, () -> apply(relayed("far")))
+                        .message())
+                .contains("needs a new load");
     }
 
     @Test
@@ -196,8 +211,12 @@ class RelayTest extends RunningAppliance {
         Assignment before = relay();
         ScriptedAgent nearSpare = standby("near-spare", "edge");
         ScriptedAgent farSpare = standby("far-spare", "far");
-        assertThat(nearSpare.work().pairing().connections()).extracting(ConnectionSpec::name).containsExactly("shop");
-        assertThat(farSpare.work().pairing().connections()).extracting(ConnectionSpec::name).containsExactly("reporting");
+        assertThat(nearSpare.work().pairing().connections())
+                .extracting(ConnectionSpec::name)
+                .containsExactly("shop");
+        assertThat(farSpare.work().pairing().connections())
+                .extracting(ConnectionSpec::name)
+                .containsExactly("reporting");
         assertThat(admin.call(TopologyRoutes.LIST_PAIRS).pairs())
                 .flatMap(PairView::obstacles)
                 .extracting(Fault::code)
@@ -233,11 +252,14 @@ class RelayTest extends RunningAppliance {
         admin.call(CutoverRoutes.START, "copy", new CutoverRequest(false, false, List.of(), 1, null, true));
         far.answer(new JobResult.Awaited(true, "0/1", null, "0/1"));
         assertThat(far.answer(new JobResult.Checked(List.of()))).isInstanceOf(Job.TestLink.class);
-        assertThat(((Job.Plan) far.answer(Samples.cleanPlan())).pipeline().targets()).isEmpty();
+        assertThat(((Job.Plan) far.answer(Samples.cleanPlan())).pipeline().targets())
+                .isEmpty();
         Fault denied = ConnectionFault.CONNECTION_CUT.fault("Cut.");
         edge.answer(new JobResult.Checked(List.of(Check.failed("Login", denied))));
         await().atMost(Duration.ofSeconds(60))
-                .untilAsserted(() -> assertThat(admin.on(CutoverRoutes.LAST, "copy").cutover().reasons()).containsExactly(denied));
+                .untilAsserted(() -> assertThat(
+                                admin.on(CutoverRoutes.LAST, "copy").cutover().reasons())
+                        .containsExactly(denied));
 
         PipelineSpec back = admin.call(TopologyRoutes.REVERSE, "copy", oneWay);
         assertThat(List.of(back.captureAgent(), back.agent())).containsExactly("far", "edge");

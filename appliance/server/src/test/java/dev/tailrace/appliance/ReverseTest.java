@@ -1,50 +1,50 @@
 package dev.tailrace.appliance;
 
 import static dev.tailrace.appliance.Client.refused;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tailrace.api.faults.ApplianceFault;
-import dev.tailrace.api.configuration.ApplyResult;
-import dev.tailrace.api.work.Assignment;
-import org.junit.jupiter.api.BeforeEach;
-import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.CompareRoutes;
-import dev.tailrace.api.compares.CompareSettings;
-import java.util.concurrent.CompletableFuture;
-import dev.tailrace.api.reverse.ConflictCounts;
-import dev.tailrace.api.reverse.Counterpart;
-import dev.tailrace.api.cutover.CutoverRequest;
 import dev.tailrace.api.CutoverRoutes;
-import dev.tailrace.api.rules.DryRunRequest;
+import dev.tailrace.api.Routes;
+import dev.tailrace.api.SchemaRoutes;
+import dev.tailrace.api.TargetRoutes;
+import dev.tailrace.api.TopologyRoutes;
+import dev.tailrace.api.compares.CompareSettings;
+import dev.tailrace.api.compares.RepairRequest;
+import dev.tailrace.api.configuration.ApplyResult;
+import dev.tailrace.api.cutover.CutoverRequest;
+import dev.tailrace.api.engines.Check;
+import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.ReverseFault;
 import dev.tailrace.api.pipelines.HaltRequest;
-import dev.tailrace.api.work.Job;
-import dev.tailrace.api.work.JobResult;
-import java.util.List;
 import dev.tailrace.api.pipelines.MoveRequest;
-import dev.tailrace.api.rules.NameCase;
-import dev.tailrace.api.reverse.Partner;
 import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
-import dev.tailrace.api.compares.RepairRequest;
-import dev.tailrace.api.schemas.ResyncRequest;
-import dev.tailrace.api.reverse.Reverse;
-import dev.tailrace.api.faults.ReverseFault;
-import dev.tailrace.api.reverse.ReverseRequest;
-import dev.tailrace.api.Routes;
-import dev.tailrace.api.SchemaRoutes;
 import dev.tailrace.api.pipelines.SourceLog;
 import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
-import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.pipelines.TableProgress;
-import dev.tailrace.api.rules.TableRule;
-import dev.tailrace.api.schemas.TablesChange;
-import dev.tailrace.api.TargetRoutes;
-import org.junit.jupiter.api.Test;
-import dev.tailrace.api.TopologyRoutes;
 import dev.tailrace.api.pipelines.ValueMappings;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.tailrace.api.reverse.ConflictCounts;
+import dev.tailrace.api.reverse.Counterpart;
+import dev.tailrace.api.reverse.Partner;
+import dev.tailrace.api.reverse.Reverse;
+import dev.tailrace.api.reverse.ReverseRequest;
+import dev.tailrace.api.rules.DryRunRequest;
+import dev.tailrace.api.rules.NameCase;
+import dev.tailrace.api.rules.TableRule;
+import dev.tailrace.api.schemas.ResyncRequest;
+import dev.tailrace.api.schemas.TablesChange;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.api.work.Assignment;
+import dev.tailrace.api.work.Job;
+import dev.tailrace.api.work.JobResult;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** The pipeline "copy" and its way back, "copy-back". */
 class ReverseTest extends RunningAppliance {
@@ -63,10 +63,17 @@ class ReverseTest extends RunningAppliance {
     void theWayBackNamesExactlyTheTablesOfTheLoadAndLeadsEachToWhereItCameFrom() {
         assertThat(reverse(null, null, true).targets()).containsExactly(new PipelineSpec.TargetSpec("shop", null));
         assertThat(status().counterpart()).isNull();
-        List<TableName> here = List.of(new TableName("crm", "a"), new TableName("hr", "b"), new TableName("sales", "c"));
-        List<TableName> there = List.of(new TableName("all", "a*"), new TableName("all", "b"), new TableName("x.y", "c"));
-        var target = new PipelinePlan.TargetPlan("reporting", List.of(), List.of(), List.of(), 0, new PipelinePlan.Written(Samples.TARGET, there));
-        start(Routes.RELOAD_PIPELINE, true, edge, new JobResult.Planned(new PipelinePlan(here, List.of(), List.of(target))));
+        List<TableName> here =
+                List.of(new TableName("crm", "a"), new TableName("hr", "b"), new TableName("sales", "c"));
+        List<TableName> there =
+                List.of(new TableName("all", "a*"), new TableName("all", "b"), new TableName("x.y", "c"));
+        var target = new PipelinePlan.TargetPlan(
+                "reporting", List.of(), List.of(), List.of(), 0, new PipelinePlan.Written(Samples.TARGET, there));
+        start(
+                Routes.RELOAD_PIPELINE,
+                true,
+                edge,
+                new JobResult.Planned(new PipelinePlan(here, List.of(), List.of(target))));
 
         PipelineSpec back = reverse(null, null, false);
 
@@ -77,7 +84,8 @@ class ReverseTest extends RunningAppliance {
                         TableRule.of("\"x.y\".*").withName("sales", null),
                         TableRule.of("all.\"a*\"").withName("crm", "a"),
                         TableRule.of("all.b").withName("hr", null));
-        assertThat(apply(admin.on(Routes.EXPORT_PIPELINE, BACK)).items()).allMatch(item -> item.action() == ApplyResult.Action.UNCHANGED);
+        assertThat(apply(admin.on(Routes.EXPORT_PIPELINE, BACK)).items())
+                .allMatch(item -> item.action() == ApplyResult.Action.UNCHANGED);
     }
 
     @Test
@@ -102,7 +110,9 @@ class ReverseTest extends RunningAppliance {
                 new Reverse("copy", Reverse.Conflicts.LATEST_COMMIT, "shop"))) {
             refused(ApplianceFault.CONFIGURATION_INVALID, () -> apply(back.withReverse(wrong)));
         }
-        refused(ReverseFault.BOTH_WAYS_UNSUPPORTED, () -> apply(back.on("other").withReverse(new Reverse("copy", null, "shop"))));
+        refused(
+                ReverseFault.BOTH_WAYS_UNSUPPORTED,
+                () -> apply(back.on("other").withReverse(new Reverse("copy", null, "shop"))));
 
         apply(back);
         PipelineSpec.TargetSpec target = first.targets().get(0);
@@ -110,13 +120,17 @@ class ReverseTest extends RunningAppliance {
                 List.of(target, toThird),
                 List.of(target.withRules(null, filtering)),
                 List.of(target.withRules(NameCase.UPPER, List.of())),
-                List.of(new PipelineSpec.TargetSpec("reporting", null, new ValueMappings(ValueMappings.Mapping.NULL, null, null, null))))) {
+                List.of(new PipelineSpec.TargetSpec(
+                        "reporting", null, new ValueMappings(ValueMappings.Mapping.NULL, null, null, null))))) {
             refused(ReverseFault.NOT_REVERSIBLE, () -> apply(first.withTargets(wrong)));
         }
-        refused(ReverseFault.NOT_REVERSIBLE, () -> admin.call(TopologyRoutes.REVERSE, BACK, new ReverseRequest(null, null, null, true)));
+        refused(
+                ReverseFault.NOT_REVERSIBLE,
+                () -> admin.call(TopologyRoutes.REVERSE, BACK, new ReverseRequest(null, null, null, true)));
         refused(
                 ReverseFault.REVERSE_MISMATCH,
-                () -> apply(new PipelineSpec("again", "edge", back.source(), back.tables(), back.targets(), null, null).withReverse(back.reverse())));
+                () -> apply(new PipelineSpec("again", "edge", back.source(), back.tables(), back.targets(), null, null)
+                        .withReverse(back.reverse())));
         refused(ApplianceFault.STILL_IN_USE, () -> admin.call(Routes.DELETE_PIPELINE, "copy", FORCE));
         assertThat(status().state()).isEqualTo(PipelineState.STREAMING);
         admin.call(Routes.DELETE_PIPELINE, BACK, FORCE);
@@ -131,20 +145,30 @@ class ReverseTest extends RunningAppliance {
 
         var start = startBack(true);
         edge.answer(Samples.planBack(List.of(), new TableName("public", "other")));
-        assertThat(Client.result(start).plan().problems()).extracting(check -> check.fault().code()).containsExactly("REVERSE_MISMATCH");
+        assertThat(Client.result(start).plan().problems())
+                .extracting(check -> check.fault().code())
+                .containsExactly("REVERSE_MISMATCH");
         start = startBack(false);
         edge.answer(PLAN_BACK);
         assertThat(Client.result(start).outcome()).isEqualTo(StartResult.Outcome.NEEDS_CONFIRMATION);
-        assertThat(Client.result(start).plan().consequences()).extracting(Fault::code).containsExactly("SIDES_TAKEN_AS_EQUAL");
+        assertThat(Client.result(start).plan().consequences())
+                .extracting(Fault::code)
+                .containsExactly("SIDES_TAKEN_AS_EQUAL");
         start = startBack(true);
         edge.answer(PLAN_BACK);
         assertThat(Client.result(start).outcome()).isEqualTo(StartResult.Outcome.STARTED);
 
         assertThat(edge.assignment(BACK).emptyTargets()).isFalse();
         assertThat(edge.assignment(BACK).pipeline().partner()).isNull();
-        refused(ReverseFault.REVERSE_OUT_OF_TURN, () -> admin.call(Routes.START_PIPELINE, "copy", new StartRequest(true)));
-        refused(ReverseFault.REVERSE_OUT_OF_TURN, () -> admin.call(TargetRoutes.DRY_RUN, "copy", new DryRunRequest(60)));
-        refused(ReverseFault.REVERSE_OUT_OF_TURN, () -> admin.call(Routes.RELOAD_PIPELINE, BACK, new StartRequest(true)));
+        refused(
+                ReverseFault.REVERSE_OUT_OF_TURN,
+                () -> admin.call(Routes.START_PIPELINE, "copy", new StartRequest(true)));
+        refused(
+                ReverseFault.REVERSE_OUT_OF_TURN,
+                () -> admin.call(TargetRoutes.DRY_RUN, "copy", new DryRunRequest(60)));
+        refused(
+                ReverseFault.REVERSE_OUT_OF_TURN,
+                () -> admin.call(Routes.RELOAD_PIPELINE, BACK, new StartRequest(true)));
     }
 
     @Test
@@ -167,12 +191,15 @@ class ReverseTest extends RunningAppliance {
         Assignment first = edge.assignment("copy");
         Assignment back = edge.assignment(BACK);
         assertThat(first.command()).isEqualTo(before.command());
-        assertThat(first.pipeline().partner()).isEqualTo(new Partner(back.pipeline().id(), BACK, back.load(), true, true));
-        assertThat(back.pipeline().partner()).isEqualTo(new Partner(first.pipeline().id(), "copy", back.load(), true, false));
+        assertThat(first.pipeline().partner())
+                .isEqualTo(new Partner(back.pipeline().id(), BACK, back.load(), true, true));
+        assertThat(back.pipeline().partner())
+                .isEqualTo(new Partner(first.pipeline().id(), "copy", back.load(), true, false));
         var conflicts = new ConflictCounts(1, 2, 3, 4, null, "tailrace.conflicts");
         edge.stream(back, TableProgress.State.IN_STEP, null, conflicts);
         assertThat(status().counterpart())
-                .isEqualTo(new Counterpart(BACK, PipelineState.STREAMING, back.pipeline().spec().reverse(), true, conflicts));
+                .isEqualTo(new Counterpart(
+                        BACK, PipelineState.STREAMING, back.pipeline().spec().reverse(), true, conflicts));
         assertThat(metrics()).contains("tailrace_pipeline_conflicts{kind=\"both_updated\",pipeline=\"copy-back\"} 2.0");
 
         admin.call(Routes.STOP_PIPELINE, BACK, FORCE);
@@ -184,7 +211,9 @@ class ReverseTest extends RunningAppliance {
         PipelineSpec back = reverse(null, "reporting", false);
         runBoth();
         admin.call(Routes.PAUSE_PIPELINE, BACK, FORCE);
-        assertThat(edge.assignment("copy").pipeline().partner()).extracting(Partner::byCommitTime, Partner::sourceWins).containsExactly(false, false);
+        assertThat(edge.assignment("copy").pipeline().partner())
+                .extracting(Partner::byCommitTime, Partner::sourceWins)
+                .containsExactly(false, false);
         assertThat(edge.assignment(BACK).pipeline().partner().sourceWins()).isTrue();
         PipelineSpec first = status().spec();
 
@@ -192,8 +221,12 @@ class ReverseTest extends RunningAppliance {
                         () -> admin.call(Routes.RELOAD_PIPELINE, "copy", new StartRequest(true)),
                         () -> admin.call(SchemaRoutes.RESYNC, "copy", new ResyncRequest(List.of(Samples.ORDERS), null)),
                         () -> admin.call(CompareRoutes.REPAIR, "copy", new RepairRequest(null, null, null)),
-                        () -> admin.call(SchemaRoutes.CHANGE_TABLES, "copy", new TablesChange(List.of("crm.*"), List.of(), false, false, false)),
-                        () -> admin.call(CutoverRoutes.START, "copy", new CutoverRequest(true, false, List.of(), 1, null)),
+                        () -> admin.call(
+                                SchemaRoutes.CHANGE_TABLES,
+                                "copy",
+                                new TablesChange(List.of("crm.*"), List.of(), false, false, false)),
+                        () -> admin.call(
+                                CutoverRoutes.START, "copy", new CutoverRequest(true, false, List.of(), 1, null)),
                         () -> apply(first.withTables(List.of("*"))),
                         () -> apply(first.withTargets(List.of(new PipelineSpec.TargetSpec("reporting", "other")))),
                         () -> apply(first.withCompare(new CompareSettings(null, null, null, 10))),
@@ -211,9 +244,12 @@ class ReverseTest extends RunningAppliance {
         edge.stream(edge.assignment(BACK), TableProgress.State.IN_STEP, new SourceLog(1, true, null, null, true), null);
         beat(6, spare);
         assertThat(spare.assignments()).isEmpty();
-        edge.stream(edge.assignment(BACK), TableProgress.State.IN_STEP, new SourceLog(1, true, null, null, false), null);
+        edge.stream(
+                edge.assignment(BACK), TableProgress.State.IN_STEP, new SourceLog(1, true, null, null, false), null);
         beat(5, spare);
-        assertThat(spare.assignments()).hasSize(2).allMatch(each -> each.pipeline().partner() != null);
+        assertThat(spare.assignments())
+                .hasSize(2)
+                .allMatch(each -> each.pipeline().partner() != null);
 
         ScriptedAgent third = agent("third");
         var move = new MoveRequest("third", false, null);

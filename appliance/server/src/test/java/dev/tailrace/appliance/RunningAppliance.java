@@ -1,14 +1,12 @@
 package dev.tailrace.appliance;
 
-import dev.tailrace.api.AlertRoutes;
-import dev.tailrace.api.pairs.PairRequest;
-import dev.tailrace.api.TopologyRoutes;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.api.AlertRoutes;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
+import dev.tailrace.api.TopologyRoutes;
 import dev.tailrace.api.UserRoutes;
 import dev.tailrace.api.agents.Enrolment;
 import dev.tailrace.api.configuration.ApplyRequest;
@@ -16,6 +14,7 @@ import dev.tailrace.api.configuration.ApplyResult;
 import dev.tailrace.api.configuration.Configuration;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.Secret;
+import dev.tailrace.api.pairs.PairRequest;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;

@@ -1,14 +1,5 @@
 package dev.tailrace.appliance;
 
-import dev.tailrace.api.reverse.ConflictCounts;
-import java.util.Map;
-import dev.tailrace.api.pipelines.PipelineProgress;
-import dev.tailrace.api.work.Receipt;
-import dev.tailrace.api.relay.RelayReport;
-import dev.tailrace.api.pipelines.SourceLog;
-import dev.tailrace.api.pipelines.TableProgress;
-import dev.tailrace.api.pipelines.TargetProgress;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.Routes;
@@ -16,7 +7,13 @@ import dev.tailrace.api.agents.EnrolmentRequest;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.pipelines.SourceLog;
+import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.api.relay.RelayReport;
+import dev.tailrace.api.reverse.ConflictCounts;
 import dev.tailrace.api.work.AgentReport;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
@@ -24,6 +21,7 @@ import dev.tailrace.api.work.JobOrder;
 import dev.tailrace.api.work.JobOutcome;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.api.work.PipelineReport;
+import dev.tailrace.api.work.Receipt;
 import dev.tailrace.api.work.Work;
 import dev.tailrace.api.work.WorkRequest;
 import java.io.IOException;
@@ -33,6 +31,7 @@ import java.security.KeyPairGenerator;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import javax.security.auth.x500.X500Principal;
 import org.bouncycastle.operator.OperatorCreationException;
@@ -148,7 +147,13 @@ final class ScriptedAgent {
     /** Says that it streams, with one table in this state. */
     void stream(Assignment assignment, TableProgress.State table, SourceLog log, ConflictCounts conflicts) {
         var target = new TargetProgress(
-                assignment.pipeline().targets().get(0).name(), null, 0L, 0, 0, null, List.of(new TableProgress(Samples.ORDERS, table, 100, 1)));
+                assignment.pipeline().targets().get(0).name(),
+                null,
+                0L,
+                0,
+                0,
+                null,
+                List.of(new TableProgress(Samples.ORDERS, table, 100, 1)));
         report(new PipelineReport(
                 assignment.pipeline().id(),
                 assignment.command(),
@@ -160,10 +165,15 @@ final class ScriptedAgent {
     }
 
     Assignment assignment(String pipeline) {
-        return assignments().stream().filter(each -> each.pipeline().spec().name().equals(pipeline)).findFirst().orElseThrow();
+        return assignments().stream()
+                .filter(each -> each.pipeline().spec().name().equals(pipeline))
+                .findFirst()
+                .orElseThrow();
     }
 
     Receipt report(PipelineReport... pipelines) {
-        return client.call(Routes.REPORT, new AgentReport("host-1", version, List.of(address), engines, List.of(pipelines), lacks, relay));
+        return client.call(
+                Routes.REPORT,
+                new AgentReport("host-1", version, List.of(address), engines, List.of(pipelines), lacks, relay));
     }
 }

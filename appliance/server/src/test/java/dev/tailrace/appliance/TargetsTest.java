@@ -11,6 +11,7 @@ import dev.tailrace.api.Empty;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.SchemaRoutes;
 import dev.tailrace.api.TargetRoutes;
+import dev.tailrace.api.TopologyRoutes;
 import dev.tailrace.api.UserRoutes;
 import dev.tailrace.api.audit.AuditEntry;
 import dev.tailrace.api.audit.AuditQuery;
@@ -31,6 +32,7 @@ import dev.tailrace.api.faults.StreamFault;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.faults.TargetFault;
 import dev.tailrace.api.faults.UserFault;
+import dev.tailrace.api.pairs.PairRequest;
 import dev.tailrace.api.pipelines.CatchUpRequest;
 import dev.tailrace.api.pipelines.HaltRequest;
 import dev.tailrace.api.pipelines.MoveRequest;
@@ -235,6 +237,11 @@ class TargetsTest extends SeveralTargets {
         admin.call(Routes.PAUSE_PIPELINE, "copy", new HaltRequest(true));
         var move = new MoveRequest("spare", false, true);
         refused(TargetFault.POSITION_STAYS_ON_AGENT, () -> admin.call(Routes.MOVE_PIPELINE, "copy", move));
+        assertThat(admin.call(TopologyRoutes.PAIR, "edge", new PairRequest("spare", null))
+                        .obstacles())
+                .extracting(Fault::code)
+                .contains("POSITION_STAYS_ON_AGENT");
+        admin.on(TopologyRoutes.UNPAIR, "edge");
         stop();
         admin.call(Routes.MOVE_PIPELINE, "copy", move);
     }

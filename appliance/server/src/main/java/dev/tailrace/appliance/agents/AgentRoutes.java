@@ -1,8 +1,5 @@
 package dev.tailrace.appliance.agents;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.agents.AgentList;
@@ -15,8 +12,10 @@ import dev.tailrace.appliance.http.Router;
 import dev.tailrace.appliance.names.Names;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -73,7 +72,8 @@ public final class AgentRoutes {
     private void remove(Call<Empty> call) {
         String name = call.name();
         Set<String> told = store.write(sql -> {
-            List<String> pipelines = Ties.pipelines(sql).getOrDefault(require(sql, name).name(), List.of());
+            List<String> pipelines =
+                    Ties.pipelines(sql).getOrDefault(require(sql, name).name(), List.of());
             if (!pipelines.isEmpty()) {
                 throw ApplianceFault.STILL_IN_USE.exception(
                         "Agent " + name + " is named by " + String.join(", ", pipelines) + ".",

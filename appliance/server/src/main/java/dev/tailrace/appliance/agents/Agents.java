@@ -1,9 +1,5 @@
 package dev.tailrace.appliance.agents;
 
-import dev.tailrace.api.relay.RelayAddress;
-import dev.tailrace.api.faults.RelayFault;
-import dev.tailrace.api.relay.RelayPeer;
-
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.agents.AgentView.Presence;
 import dev.tailrace.api.agents.AgentView.Standing;
@@ -13,6 +9,9 @@ import dev.tailrace.api.engines.EngineList;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.RelayFault;
+import dev.tailrace.api.relay.RelayAddress;
+import dev.tailrace.api.relay.RelayPeer;
 import dev.tailrace.api.work.AgentReport;
 import dev.tailrace.appliance.certificates.Certificates;
 import dev.tailrace.appliance.http.Caller;
@@ -77,8 +76,7 @@ public final class Agents implements Roster {
 
     /** By name. */
     public List<AgentView> views(Sql sql) {
-        Map<String, List<String>> pipelines =
-                Ties.pipelines(sql);
+        Map<String, List<String>> pipelines = Ties.pipelines(sql);
         // Agents of one release describe the same engines, at length.
         Map<String, List<String>> byDescription = new HashMap<>();
         Map<String, List<String>> engines = new HashMap<>();
@@ -183,7 +181,9 @@ public final class Agents implements Roster {
 
     /** Stores what an agent says of itself, and returns whether that has changed. */
     public boolean describe(Caller agent, AgentReport report) {
-        heartbeats.put(agent.credential(), new Heartbeat(clock.instant(), report.lacks(), report.relay().listenFault()));
+        heartbeats.put(
+                agent.credential(),
+                new Heartbeat(clock.instant(), report.lacks(), report.relay().listenFault()));
         String host = StoredAgent.label(report.host());
         String version = StoredAgent.label(report.version());
         String addresses = String.join(" ", AgentMachine.canonical(report.addresses()));
@@ -280,7 +280,9 @@ public final class Agents implements Roster {
 
     /** The release that it last said it runs. */
     public String version(Sql sql, String name) {
-        return StoredAgent.find(sql, name).orElseThrow(() -> Names.notFound("agent", name)).version();
+        return StoredAgent.find(sql, name)
+                .orElseThrow(() -> Names.notFound("agent", name))
+                .version();
     }
 
     /** Saves when each agent last called, so that a restart does not forget it. */

@@ -10,4 +10,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lacks of a standby, by the connection's name
  */
-public record Heartbeat(Instant at, Map<String, Fault> lacks, @Nullable Fault listenFault) {}
+public record Heartbeat(
+        Instant at, Map<String, Fault> lacks, @Nullable Fault listenFault) {}

@@ -2,15 +2,15 @@ package dev.tailrace.appliance.agents;
 
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.faults.Fault;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.tailrace.api.faults.StandbyFault;
 import dev.tailrace.api.pairs.PairView;
 import dev.tailrace.appliance.store.Row;
-import java.util.Set;
 import dev.tailrace.appliance.store.Sql;
-import dev.tailrace.api.faults.StandbyFault;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An agent and its standby, in the store. Both are approved.
@@ -59,7 +59,12 @@ public record Pair(
     /** Once the standby has taken over. {@code why} is a sentence. */
     public Pair swapped(Instant at, String why, boolean afterSilence) {
         return new Pair(
-                standby, primary, takeoverSeconds, takeovers + 1, new PairView.Takeover(at, primary, standby, why), afterSilence);
+                standby,
+                primary,
+                takeoverSeconds,
+                takeovers + 1,
+                new PairView.Takeover(at, primary, standby, why),
+                afterSilence);
     }
 
     public PairView view(List<Fault> obstacles) {

@@ -1,7 +1,5 @@
 package dev.tailrace.appliance.agents;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.appliance.names.Names;
 import dev.tailrace.appliance.store.Row;
@@ -9,6 +7,7 @@ import dev.tailrace.appliance.store.Sql;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An agent that has joined.
@@ -23,7 +22,8 @@ record StoredAgent(
         Instant validUntil,
         String host,
         String version,
-        Instant lastSeenAt, @Nullable String relayAddress) {
+        Instant lastSeenAt,
+        @Nullable String relayAddress) {
     private static final String SELECT =
             "SELECT name, standing, fingerprint, certificate, valid_until, host, version, last_seen_at, relay_address FROM agents ";
 
@@ -53,6 +53,7 @@ record StoredAgent(
                 row.get("valid_until", Instant.class),
                 row.text("host"),
                 row.text("version"),
-                row.get("last_seen_at", Instant.class), row.optional("relay_address", String.class).orElse(null));
+                row.get("last_seen_at", Instant.class),
+                row.optional("relay_address", String.class).orElse(null));
     }
 }

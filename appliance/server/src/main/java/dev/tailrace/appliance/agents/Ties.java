@@ -1,10 +1,10 @@
 package dev.tailrace.appliance.agents;
 
+import dev.tailrace.appliance.store.Sql;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.tailrace.appliance.store.Sql;
 
 /** How one agent's work bears on that of others. */
 public final class Ties {
@@ -13,13 +13,9 @@ public final class Ties {
     /** The far ends of an agent's relays, the standbys of these, and its own. */
     public static Set<String> of(Sql sql, String agent) {
         Set<String> tied = new HashSet<>(Set.of(agent));
-        tied.addAll(sql.list(
-                """
+        tied.addAll(sql.list("""
                 SELECT capture_agent AS name FROM pipelines WHERE agent = ? AND capture_agent IS NOT NULL
-                UNION SELECT agent FROM pipelines WHERE capture_agent = ?""",
-                row -> row.text("name"),
-                agent,
-                agent));
+                UNION SELECT agent FROM pipelines WHERE capture_agent = ?""", row -> row.text("name"), agent, agent));
         Pair.all(sql).stream().filter(pair -> tied.contains(pair.primary())).forEach(pair -> tied.add(pair.standby()));
         return tied;
     }

@@ -1,11 +1,5 @@
 package dev.tailrace.appliance.alerts;
 
-import dev.tailrace.appliance.agents.Pair;
-import dev.tailrace.api.pairs.PairView;
-import dev.tailrace.api.relay.RelayProgress;
-import dev.tailrace.api.relay.RelayStatus;
-import dev.tailrace.api.faults.StandbyFault;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.Durations;
@@ -20,11 +14,16 @@ import dev.tailrace.api.faults.OperationsFault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.faults.PipelineWarning;
 import dev.tailrace.api.faults.Recovery;
+import dev.tailrace.api.faults.StandbyFault;
+import dev.tailrace.api.pairs.PairView;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.api.relay.RelayProgress;
+import dev.tailrace.api.relay.RelayStatus;
 import dev.tailrace.appliance.agents.Fleet;
+import dev.tailrace.appliance.agents.Pair;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -116,11 +115,7 @@ public final class Conditions {
         paired.obstacles().stream()
                 .findFirst()
                 .ifPresent(obstacle -> add(
-                        Kind.STANDBY,
-                        "agent " + pair.primary(),
-                        Severity.WARNING,
-                        pair.notReady(obstacle),
-                        PATIENCE));
+                        Kind.STANDBY, "agent " + pair.primary(), Severity.WARNING, pair.notReady(obstacle), PATIENCE));
         PairView.Takeover last = pair.lastTakeover();
         if (last != null && pair.unplanned() && now.isBefore(last.at().plus(TAKEOVER_SHOWN))) {
             Fault fault = StandbyFault.TAKEN_OVER.fault(

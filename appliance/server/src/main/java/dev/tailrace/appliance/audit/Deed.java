@@ -1,11 +1,5 @@
 package dev.tailrace.appliance.audit;
 
-import dev.tailrace.api.relay.LinkTestRequest;
-import dev.tailrace.api.pairs.PairRequest;
-import dev.tailrace.api.pairs.PairView;
-import dev.tailrace.api.relay.RelayAddress;
-import dev.tailrace.api.reverse.ReverseRequest;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.Route;
@@ -17,12 +11,17 @@ import dev.tailrace.api.configuration.ApplyResult;
 import dev.tailrace.api.connections.TestReport;
 import dev.tailrace.api.cutover.CutoverRequest;
 import dev.tailrace.api.diagnostics.RawLog;
+import dev.tailrace.api.pairs.PairRequest;
+import dev.tailrace.api.pairs.PairView;
 import dev.tailrace.api.pipelines.HaltRequest;
 import dev.tailrace.api.pipelines.MoveRequest;
 import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
 import dev.tailrace.api.pipelines.TargetRequest;
+import dev.tailrace.api.relay.LinkTestRequest;
+import dev.tailrace.api.relay.RelayAddress;
 import dev.tailrace.api.releases.VersionPolicy;
+import dev.tailrace.api.reverse.ReverseRequest;
 import dev.tailrace.api.rules.DryRunRequest;
 import dev.tailrace.api.rules.ReviewRequest;
 import dev.tailrace.api.schemas.Decision;
@@ -85,7 +84,11 @@ public record Deed(String action, String subject, String detail) {
                 || body instanceof ResyncRequest
                 || body instanceof Decision
                 || body instanceof CutoverRequest
-                || body instanceof DialRequest || body instanceof PairRequest || body instanceof RelayAddress || body instanceof LinkTestRequest || body instanceof ReverseRequest
+                || body instanceof DialRequest
+                || body instanceof PairRequest
+                || body instanceof RelayAddress
+                || body instanceof LinkTestRequest
+                || body instanceof ReverseRequest
                 || body instanceof VersionPolicy) {
             return Sql.json(body);
         } else if (result instanceof PairView pair) {

@@ -1,11 +1,8 @@
 package dev.tailrace.appliance.brokers;
 
-import dev.tailrace.appliance.names.DialAddress;
-
 import dev.tailrace.api.BrokerRoutes;
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.agents.AgentView.Standing;
-import dev.tailrace.api.brokers.AddressRange;
 import dev.tailrace.api.brokers.BrokerAddress;
 import dev.tailrace.api.brokers.BrokerApproval;
 import dev.tailrace.api.brokers.BrokerList;
@@ -21,10 +18,10 @@ import dev.tailrace.appliance.agents.AgentMachine;
 import dev.tailrace.appliance.agents.AgentWatch;
 import dev.tailrace.appliance.http.Call;
 import dev.tailrace.appliance.http.Router;
+import dev.tailrace.appliance.names.DialAddress;
 import dev.tailrace.appliance.names.Names;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
-import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,12 +1,9 @@
 package dev.tailrace.appliance.brokers;
 
-import dev.tailrace.api.brokers.AddressRange;
-import dev.tailrace.appliance.agents.AgentMachine;
-import dev.tailrace.api.brokers.BrokerAddress;
-import java.net.InetAddress;
-
 import dev.tailrace.api.Empty;
 import dev.tailrace.api.agents.AgentView.Standing;
+import dev.tailrace.api.brokers.AddressRange;
+import dev.tailrace.api.brokers.BrokerAddress;
 import dev.tailrace.api.brokers.BrokerLink;
 import dev.tailrace.api.brokers.BrokerLookupRequest;
 import dev.tailrace.api.connections.ConnectionSpec;
@@ -19,12 +16,14 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelineSpec.SourceSpec;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
+import dev.tailrace.appliance.agents.AgentMachine;
 import dev.tailrace.appliance.agents.AgentWatch;
 import dev.tailrace.appliance.engines.Engines;
 import dev.tailrace.appliance.jobs.Jobs;
 import dev.tailrace.appliance.names.Names;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -114,7 +113,8 @@ public final class BrokerFinder {
     public Optional<Fault> whyNotServing(Sql sql, BrokerLookupRequest request, String standby) {
         Found now = find(sql, request);
         return now.broker().flatMap(broker -> {
-            SourceHost host = now.host().seenFrom(AgentMachine.find(sql, standby).orElseThrow());
+            SourceHost host =
+                    now.host().seenFrom(AgentMachine.find(sql, standby).orElseThrow());
             if (request.broker() == null && !host.isHomeOf(broker)) {
                 return Optional.of(BrokerFault.BROKER_NOT_REGISTERED.fault(
                         "From agent " + standby + ", host " + Names.quote(request.host()) + " is not that of broker "

@@ -1,8 +1,7 @@
 package dev.tailrace.appliance.brokers;
 
-import dev.tailrace.api.brokers.AddressRange;
-
 import dev.tailrace.api.agents.AgentView.Standing;
+import dev.tailrace.api.brokers.AddressRange;
 import dev.tailrace.api.brokers.BrokerReport;
 import dev.tailrace.api.faults.BrokerFault;
 import dev.tailrace.api.faults.Fault;
@@ -57,8 +56,9 @@ record StoredBroker(
     }
 
     boolean allowsAny(List<String> addresses) {
-        List<AddressRange> allowed =
-                allowFrom().stream().flatMap(range -> AddressRange.parse(range).stream()).toList();
+        List<AddressRange> allowed = allowFrom().stream()
+                .flatMap(range -> AddressRange.parse(range).stream())
+                .toList();
         return addresses.stream()
                 .flatMap(address -> AddressRange.literal(address).stream())
                 .anyMatch(address -> allowed.stream().anyMatch(range -> range.contains(address)));

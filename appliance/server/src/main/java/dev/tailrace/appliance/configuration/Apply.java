@@ -1,10 +1,5 @@
 package dev.tailrace.appliance.configuration;
 
-import java.util.Optional;
-import java.util.stream.Stream;
-
-import dev.tailrace.appliance.agents.Pair;
-
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.configuration.ApplyRequest;
 import dev.tailrace.api.configuration.ApplyResult;
@@ -14,6 +9,7 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.MoveRequest;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.appliance.agents.AgentWatch;
+import dev.tailrace.appliance.agents.Pair;
 import dev.tailrace.appliance.connections.Connections;
 import dev.tailrace.appliance.engines.Engines;
 import dev.tailrace.appliance.http.Call;
@@ -28,10 +24,12 @@ import dev.tailrace.appliance.store.Store;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -133,7 +131,8 @@ public final class Apply {
             // An apply would leave a running pipeline with either agent of its pair, and say nothing.
             pipelines.judgeMove(sql, spec.on(agent));
         }
-        Optional<PipelineSpec> back = spec.reverse() == null ? pipelines.reverseOf(sql, spec.name()) : Optional.of(spec);
+        Optional<PipelineSpec> back =
+                spec.reverse() == null ? pipelines.reverseOf(sql, spec.name()) : Optional.of(spec);
         // Two that settle conflicts share an agent.
         Stream<PipelineSpec> moving = back.map(PipelineSpec::reverse)
                 .filter(reverse -> reverse.conflicts() != null)

@@ -1,7 +1,5 @@
 package dev.tailrace.appliance.configuration;
 
-import dev.tailrace.api.reverse.Reverse;
-
 import dev.tailrace.api.Durations;
 import dev.tailrace.api.configuration.ApplyResult;
 import dev.tailrace.api.configuration.ApplyResult.Difference;
@@ -11,6 +9,7 @@ import dev.tailrace.api.engines.Field;
 import dev.tailrace.api.engines.Secret;
 import dev.tailrace.api.faults.UserFault;
 import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.reverse.Reverse;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.users.Tokens;
 import java.util.ArrayList;
@@ -79,7 +78,8 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
         List<Difference> differences = compare(stored.map(Change::settings).orElse(Map.of()), settings(spec));
         List<String> relocating = differences.stream()
                 .map(Difference::setting)
-                .filter(setting -> List.of(AGENT, CAPTURE_AGENT, SOURCE, MODE).contains(setting) || setting.startsWith(REVERSE))
+                .filter(setting ->
+                        List.of(AGENT, CAPTURE_AGENT, SOURCE, MODE).contains(setting) || setting.startsWith(REVERSE))
                 .toList();
         return new Change<>(spec, stored.isEmpty(), differences, relocating);
     }
@@ -133,7 +133,9 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
     List<String> mirrored() {
         return differences.stream()
                 .map(Difference::setting)
-                .filter(setting -> List.of(SOURCE, TABLES).contains(setting) || setting.startsWith(TARGETS) || setting.startsWith(REVERSE))
+                .filter(setting -> List.of(SOURCE, TABLES).contains(setting)
+                        || setting.startsWith(TARGETS)
+                        || setting.startsWith(REVERSE))
                 .toList();
     }
 
@@ -204,7 +206,10 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
         Reverse reverse = spec.reverse();
         if (reverse != null) {
             settings.put(REVERSE + "of", reverse.of());
-            putIfPresent(settings, REVERSE + "conflicts", reverse.conflicts() == Reverse.Conflicts.LATEST_COMMIT ? "latest-commit" : null);
+            putIfPresent(
+                    settings,
+                    REVERSE + "conflicts",
+                    reverse.conflicts() == Reverse.Conflicts.LATEST_COMMIT ? "latest-commit" : null);
             putIfPresent(settings, REVERSE + "prefer", reverse.prefer());
         }
         return settings;

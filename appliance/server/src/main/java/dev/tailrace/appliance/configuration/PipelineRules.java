@@ -1,8 +1,5 @@
 package dev.tailrace.appliance.configuration;
 
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.reverse.Reverse;
-
 import dev.tailrace.api.compares.CompareSettings;
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.EngineDescriptor;
@@ -13,6 +10,7 @@ import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineSpec.SourceSpec;
 import dev.tailrace.api.pipelines.PipelineSpec.TargetSpec;
 import dev.tailrace.api.pipelines.ValueMappings;
+import dev.tailrace.api.reverse.Reverse;
 import dev.tailrace.api.tables.TablePattern;
 import dev.tailrace.api.tables.TablePatterns;
 import dev.tailrace.appliance.names.Names;
@@ -23,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a pipeline against the connections that it names. */
 final class PipelineRules {
@@ -69,7 +68,8 @@ final class PipelineRules {
                 workers,
                 lagGoal,
                 spec.compare(),
-                spec.addNewTables(), reverse(subject, spec));
+                spec.addNewTables(),
+                reverse(subject, spec));
     }
 
     /** A preferred side implies its policy. */
@@ -79,17 +79,23 @@ final class PipelineRules {
             return null;
         }
         String prefer = reverse.prefer();
-        List<String> sides = List.of(spec.source().connection(), spec.targetNames().get(0));
+        List<String> sides =
+                List.of(spec.source().connection(), spec.targetNames().get(0));
         if (prefer == null) {
             subject.require(
-                    reverse.conflicts() != Reverse.Conflicts.PREFERRED_SIDE, "it prefers a side, and names none", Subject.oneOf(sides));
+                    reverse.conflicts() != Reverse.Conflicts.PREFERRED_SIDE,
+                    "it prefers a side, and names none",
+                    Subject.oneOf(sides));
             return reverse;
         }
         subject.require(
                 reverse.conflicts() != Reverse.Conflicts.LATEST_COMMIT,
                 "it lets the latest commit win, and also prefers a side",
                 "Give one of the two.");
-        subject.require(sides.contains(prefer), "it prefers " + Names.quote(prefer) + ", which is neither of its sides", Subject.oneOf(sides));
+        subject.require(
+                sides.contains(prefer),
+                "it prefers " + Names.quote(prefer) + ", which is neither of its sides",
+                Subject.oneOf(sides));
         return new Reverse(reverse.of(), Reverse.Conflicts.PREFERRED_SIDE, prefer);
     }
 

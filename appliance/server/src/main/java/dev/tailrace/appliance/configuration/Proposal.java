@@ -1,11 +1,5 @@
 package dev.tailrace.appliance.configuration;
 
-import java.util.HashMap;
-import dev.tailrace.appliance.names.Names;
-import dev.tailrace.api.reverse.Reverse;
-
-import dev.tailrace.api.faults.RelayFault;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.configuration.ApplyResult;
@@ -15,9 +9,12 @@ import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.RelayFault;
 import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.reverse.Reverse;
 import dev.tailrace.api.work.ResolvedPipeline;
 import dev.tailrace.appliance.connections.Connections;
+import dev.tailrace.appliance.names.Names;
 import dev.tailrace.appliance.pipelines.Pipelines;
 import dev.tailrace.appliance.pipelines.TableChanges;
 import dev.tailrace.appliance.pipelines.TableSurvey;
@@ -25,6 +22,7 @@ import dev.tailrace.appliance.pipelines.TargetChanges;
 import dev.tailrace.appliance.pipelines.TargetSurvey;
 import dev.tailrace.appliance.store.Sql;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -207,7 +205,9 @@ final class Proposal {
         Set<String> concerned = new LinkedHashSet<>(pipelineChanges.keySet());
         concerned.addAll(touched.keySet());
         for (String name : List.copyOf(concerned)) {
-            Stream.concat(Stream.of(name), Stream.ofNullable(pipeline(name).reverse()).map(Reverse::of))
+            Stream.concat(
+                            Stream.of(name),
+                            Stream.ofNullable(pipeline(name).reverse()).map(Reverse::of))
                     .forEach(first -> pipelines.reverseOf(sql, first).ifPresent(back -> concerned.add(back.name())));
         }
         Map<String, String> backs = new HashMap<>();
@@ -224,13 +224,18 @@ final class Proposal {
             PipelineSpec first = find(reverse.of())
                     .orElseThrow(() -> Subject.pipeline(name)
                             .invalid(
-                                    "it is the way back of " + Names.quote(reverse.of()) + ", and there is no such pipeline",
+                                    "it is the way back of " + Names.quote(reverse.of())
+                                            + ", and there is no such pipeline",
                                     "Add that, or check the spelling with tailrace pipeline list."));
             rules.check(first, back);
             Change<PipelineSpec> change = pipelineChanges.get(name);
             // The tables of the first may change while its way back rests, whose start then checks them.
-            if (change != null && !change.mirrored().isEmpty() && !pipelines.holdsLoad(sql, name) && !isReshaped(first.name())) {
-                ReverseRules.checkTables(first, back, pipelines.namesBack(sql, first.name()).keySet());
+            if (change != null
+                    && !change.mirrored().isEmpty()
+                    && !pipelines.holdsLoad(sql, name)
+                    && !isReshaped(first.name())) {
+                ReverseRules.checkTables(
+                        first, back, pipelines.namesBack(sql, first.name()).keySet());
             }
         }
     }

@@ -1,23 +1,24 @@
 package dev.tailrace.appliance.configuration;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.connections.ConnectionSpec;
 import dev.tailrace.api.engines.EngineDescriptor;
+import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.faults.FaultException;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Locale;
-import dev.tailrace.appliance.names.Names;
-import java.util.Optional;
+import dev.tailrace.api.faults.ReverseFault;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.reverse.Reverse;
-import dev.tailrace.api.faults.ReverseFault;
-import dev.tailrace.api.engines.Role;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.tables.TablePattern;
 import dev.tailrace.api.tables.TablePatterns;
-import static java.util.Objects.requireNonNull;
+import dev.tailrace.appliance.names.Names;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Checks that a pipeline can have a way back, and that another is that. */
 final class ReverseRules {
@@ -48,7 +49,8 @@ final class ReverseRules {
                 ? Optional.of("it has several targets")
                 : whyNot(first.targetNames().get(0), Role.SOURCE)
                         .or(() -> whyNot(first.source().connection(), Role.TARGET))
-                        .or(() -> alteration(first.targets().get(0)).map(setting -> "its " + setting + " cannot be undone"));
+                        .or(() -> alteration(first.targets().get(0))
+                                .map(setting -> "its " + setting + " cannot be undone"));
         if (reason.isPresent()) {
             throw ReverseFault.NOT_REVERSIBLE.exception(cannot + reason.get() + ".");
         }
@@ -86,9 +88,11 @@ final class ReverseRules {
 
     private static void checkBothWays(PipelineSpec first, PipelineSpec back) {
         String both = "Pipelines " + first.name() + " and " + back.name() + " run in both directions, ";
-        if (Stream.of(first.captureAgent(), back.agent(), back.captureAgent()).anyMatch(agent -> !agent.equals(first.agent()))) {
+        if (Stream.of(first.captureAgent(), back.agent(), back.captureAgent())
+                .anyMatch(agent -> !agent.equals(first.agent()))) {
             throw ReverseFault.BOTH_WAYS_UNSUPPORTED.exception(
-                    both + "which takes one agent and no relay.", "Give both the same agent. tailrace pipeline move moves the two together.");
+                    both + "which takes one agent and no relay.",
+                    "Give both the same agent. tailrace pipeline move moves the two together.");
         }
         for (PipelineSpec spec : List.of(first, back)) {
             if (spec.addNewTables() != null || spec.compareSettings().repairUpTo() != null) {
@@ -101,9 +105,13 @@ final class ReverseRules {
 
     private Optional<String> whyNot(String connection, Role role) {
         String engine = connections.apply(connection).orElseThrow().engine();
-        return Subject.connection(connection).engine(engines, engine).defaultMode(role).isPresent()
+        return Subject.connection(connection)
+                        .engine(engines, engine)
+                        .defaultMode(role)
+                        .isPresent()
                 ? Optional.empty()
-                : Optional.of(connection + " is a " + engine + " connection, which cannot be a " + role.name().toLowerCase(Locale.ROOT));
+                : Optional.of(connection + " is a " + engine + " connection, which cannot be a "
+                        + role.name().toLowerCase(Locale.ROOT));
     }
 
     /** The first setting that changes columns or rows, as a pipeline file spells it. */
@@ -120,7 +128,7 @@ final class ReverseRules {
     }
 
     private static FaultException mismatch(PipelineSpec first, PipelineSpec back, String reason) {
-        return ReverseFault.REVERSE_MISMATCH.exception(
-                "Pipeline " + back.name() + " is no way back of pipeline " + first.name() + ", because " + reason + ".");
+        return ReverseFault.REVERSE_MISMATCH.exception("Pipeline " + back.name() + " is no way back of pipeline "
+                + first.name() + ", because " + reason + ".");
     }
 }

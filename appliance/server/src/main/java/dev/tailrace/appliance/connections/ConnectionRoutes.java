@@ -1,8 +1,5 @@
 package dev.tailrace.appliance.connections;
 
-import java.util.ArrayList;
-import dev.tailrace.appliance.agents.Pair;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.Empty;
@@ -21,6 +18,7 @@ import dev.tailrace.api.tables.TableList;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.appliance.agents.Agents;
+import dev.tailrace.appliance.agents.Pair;
 import dev.tailrace.appliance.brokers.BrokerFinder;
 import dev.tailrace.appliance.engines.Engines;
 import dev.tailrace.appliance.http.Call;
@@ -29,6 +27,7 @@ import dev.tailrace.appliance.jobs.Jobs;
 import dev.tailrace.appliance.names.Names;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -92,8 +91,10 @@ public final class ConnectionRoutes {
     /** A request that names a mode says it all. One that does not amends what a pipeline does. */
     private SourceSpec source(Errand errand, TestRequest request) {
         String name = errand.connection().name();
-        SourceSpec usual = store.read(sql -> connections.sourceSettings(sql, name, errand.agent())
-.or(() -> Pair.of(sql, errand.agent()).flatMap(pair -> connections.sourceSettings(sql, name, pair.primary()))))
+        SourceSpec usual = store.read(sql -> connections
+                        .sourceSettings(sql, name, errand.agent())
+                        .or(() -> Pair.of(sql, errand.agent())
+                                .flatMap(pair -> connections.sourceSettings(sql, name, pair.primary()))))
                 .filter(any -> request.mode() == null)
                 .orElse(new SourceSpec(name, request.mode()));
         return new SourceSpec(

@@ -1,7 +1,5 @@
 package dev.tailrace.appliance.cutover;
 
-import dev.tailrace.appliance.configuration.Reversals;
-
 import dev.tailrace.api.CutoverRoutes;
 import dev.tailrace.api.cutover.Cutover;
 import dev.tailrace.api.cutover.CutoverRequest;
@@ -15,6 +13,7 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.work.JobResult;
+import dev.tailrace.appliance.configuration.Reversals;
 import dev.tailrace.appliance.http.Call;
 import dev.tailrace.appliance.http.Router;
 import dev.tailrace.appliance.jobs.Jobs;
@@ -50,7 +49,7 @@ public final class Cutovers implements AutoCloseable {
     private record Running(Procedure procedure, CompletableFuture<Cutover> ended) {}
 
     public Cutovers(Store store, Engagements engagements, Reversals reversals, InstantSource clock) {
-this.reversals = reversals;
+        this.reversals = reversals;
         this.store = store;
         this.engagements = engagements;
         this.clock = clock;

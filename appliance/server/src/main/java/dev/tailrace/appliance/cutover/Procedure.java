@@ -1,7 +1,5 @@
 package dev.tailrace.appliance.cutover;
 
-import dev.tailrace.appliance.configuration.Reversals;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.compares.CompareRun;
@@ -18,6 +16,7 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.work.JobResult;
+import dev.tailrace.appliance.configuration.Reversals;
 import dev.tailrace.appliance.pipelines.Engagements;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -56,7 +55,12 @@ final class Procedure {
     private volatile @Nullable String cancelledBy;
 
     /** {@code keep} stores the report after each step. */
-    Procedure(Engagements.Engagement pipeline, CutoverRequest request, Reversals reversals, InstantSource clock, Consumer<Cutover> keep) {
+    Procedure(
+            Engagements.Engagement pipeline,
+            CutoverRequest request,
+            Reversals reversals,
+            InstantSource clock,
+            Consumer<Cutover> keep) {
         this.pipeline = pipeline;
         this.request = request;
         this.clock = clock;

@@ -78,7 +78,8 @@ final class Report {
                 List.copyOf(steps.values()),
                 targets,
                 compare,
-                List.copyOf(reasons), reverse);
+                List.copyOf(reasons),
+                reverse);
     }
 
     /**
@@ -106,6 +107,8 @@ final class Report {
                 at,
                 steps,
                 soFar.targets(),
-                soFar.compare(), reasons, soFar.reverse());
+                soFar.compare(),
+                reasons,
+                soFar.reverse());
     }
 }

@@ -1,16 +1,16 @@
 package dev.tailrace.appliance.cutover;
 
-import dev.tailrace.api.faults.CutoverFault;
 import dev.tailrace.api.cutover.CutoverStep;
-import dev.tailrace.appliance.pipelines.Engagements;
+import dev.tailrace.api.faults.CutoverFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import java.util.List;
+import dev.tailrace.api.faults.Recovery;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
-import dev.tailrace.api.faults.Recovery;
 import dev.tailrace.appliance.configuration.Reversals;
+import dev.tailrace.appliance.pipelines.Engagements;
+import java.util.List;
 import java.util.Set;
 
 /** The two steps of a cut-over that leaves a pipeline running from the target back to the source. */
@@ -50,13 +50,16 @@ final class WayBack {
     void start(Envoy envoy) {
         report.doing(CutoverStep.Kind.REVERSE, "Starting it.");
         try {
-            String name = reversals.ensure(pipeline.name(), false, pipeline.user()).name();
+            String name =
+                    reversals.ensure(pipeline.name(), false, pipeline.user()).name();
             report.showWayBack(name);
             PipelineStatus status = envoy.await(pipeline.startWayBack(name));
             while (status.state() != PipelineState.STREAMING) {
                 requireOnItsWay(status);
                 Fault fault = status.fault();
-                report.doing(CutoverStep.Kind.REVERSE, "Waiting for it to stream." + (fault == null ? "" : " " + fault.message()));
+                report.doing(
+                        CutoverStep.Kind.REVERSE,
+                        "Waiting for it to stream." + (fault == null ? "" : " " + fault.message()));
                 envoy.rest();
                 status = pipeline.statusOf(name);
             }
@@ -65,8 +68,10 @@ final class WayBack {
             Fault fault = e.fault();
             throw new FaultException(new Fault(
                     fault.code(),
-                    "The targets are right and the pipeline has stopped, but its way back does not stream. " + fault.message(),
-                    fault.remedy() + " Keep the application down until it does: tailrace pipeline reverse " + pipeline.name() + " starts it."));
+                    "The targets are right and the pipeline has stopped, but its way back does not stream. "
+                            + fault.message(),
+                    fault.remedy() + " Keep the application down until it does: tailrace pipeline reverse "
+                            + pipeline.name() + " starts it."));
         }
     }
 
@@ -75,7 +80,8 @@ final class WayBack {
         if (fault != null && (status.state() == PipelineState.FAILED || fault.recovery() == Recovery.OPERATOR)) {
             throw new FaultException(fault);
         }
-        if (Set.of(PipelineState.FAILED, PipelineState.PAUSED, PipelineState.STOPPED, PipelineState.ARCHIVED).contains(status.state())) {
+        if (Set.of(PipelineState.FAILED, PipelineState.PAUSED, PipelineState.STOPPED, PipelineState.ARCHIVED)
+                .contains(status.state())) {
             throw CutoverFault.CUTOVER_INTERRUPTED.exception("Pipeline " + status.name() + " was halted.");
         }
     }

@@ -9,8 +9,11 @@ import dev.tailrace.api.faults.FaultCatalogue;
 import dev.tailrace.api.faults.FaultCode;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.OperationsFault;
+import dev.tailrace.api.faults.RelayFault;
 import dev.tailrace.api.faults.RequestFault;
+import dev.tailrace.api.faults.ReverseFault;
 import dev.tailrace.api.faults.RuleFault;
+import dev.tailrace.api.faults.StandbyFault;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.faults.TargetFault;
 import dev.tailrace.api.faults.UserFault;
@@ -100,7 +103,13 @@ final class Answers {
             return HttpStatus.CONFLICT_409;
         }
         FaultCode kind = FaultCatalogue.find(fault.code()).orElse(null);
-        if (kind instanceof TargetFault) {
+        if (kind == ReverseFault.NOT_REVERSIBLE || kind == ReverseFault.REVERSE_MISMATCH) {
+            return HttpStatus.BAD_REQUEST_400;
+        }
+        if (kind instanceof TargetFault
+                || kind instanceof StandbyFault
+                || kind instanceof ReverseFault
+                || kind == RelayFault.RELAY_ADDRESS_MISSING) {
             return HttpStatus.CONFLICT_409;
         }
         if (kind instanceof UserFault user) {

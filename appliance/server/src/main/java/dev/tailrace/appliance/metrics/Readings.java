@@ -1,9 +1,5 @@
 package dev.tailrace.appliance.metrics;
 
-import dev.tailrace.api.reverse.ConflictCounts;
-import dev.tailrace.api.relay.RelayProgress;
-import dev.tailrace.api.relay.RelayStatus;
-
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.alerts.Alert;
 import dev.tailrace.api.alerts.ChannelView;
@@ -12,6 +8,9 @@ import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.api.pipelines.SourceLog;
 import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.api.relay.RelayProgress;
+import dev.tailrace.api.relay.RelayStatus;
+import dev.tailrace.api.reverse.ConflictCounts;
 import dev.tailrace.appliance.agents.Fleet;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
@@ -48,7 +47,8 @@ public final class Readings {
             }
         }
         for (Fleet.Paired paired : fleet.pairs()) {
-            Tags tags = Tags.of("primary", paired.pair().primary(), "standby", paired.pair().standby());
+            Tags tags = Tags.of(
+                    "primary", paired.pair().primary(), "standby", paired.pair().standby());
             add(Series.PAIR_READY, tags, paired.obstacles().isEmpty() ? 1 : 0);
             add(Series.PAIR_TAKEOVERS, tags, paired.pair().takeovers());
         }

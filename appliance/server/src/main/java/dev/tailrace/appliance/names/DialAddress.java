@@ -1,7 +1,7 @@
 package dev.tailrace.appliance.names;
 
-import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.brokers.BrokerAddress;
+import dev.tailrace.api.faults.ApplianceFault;
 import org.jspecify.annotations.Nullable;
 
 /** Where a user says that agents should dial a broker, or another agent. */

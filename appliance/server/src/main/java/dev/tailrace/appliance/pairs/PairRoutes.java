@@ -1,23 +1,23 @@
 package dev.tailrace.appliance.pairs;
 
-import dev.tailrace.appliance.agents.Agents;
-import dev.tailrace.api.faults.ApplianceFault;
-import dev.tailrace.appliance.http.Call;
 import dev.tailrace.api.Empty;
+import dev.tailrace.api.TopologyRoutes;
+import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.FaultException;
-import java.util.List;
-import dev.tailrace.appliance.names.Names;
-import java.util.Objects;
-import dev.tailrace.appliance.agents.Pair;
+import dev.tailrace.api.faults.StandbyFault;
 import dev.tailrace.api.pairs.PairList;
 import dev.tailrace.api.pairs.PairRequest;
 import dev.tailrace.api.pairs.PairView;
-import dev.tailrace.appliance.http.Router;
-import dev.tailrace.appliance.store.Sql;
-import dev.tailrace.api.faults.StandbyFault;
-import dev.tailrace.appliance.store.Store;
+import dev.tailrace.appliance.agents.Agents;
+import dev.tailrace.appliance.agents.Pair;
 import dev.tailrace.appliance.agents.Ties;
-import dev.tailrace.api.TopologyRoutes;
+import dev.tailrace.appliance.http.Call;
+import dev.tailrace.appliance.http.Router;
+import dev.tailrace.appliance.names.Names;
+import dev.tailrace.appliance.store.Sql;
+import dev.tailrace.appliance.store.Store;
+import java.util.List;
+import java.util.Objects;
 
 /** What users do with pairs. */
 public final class PairRoutes {
@@ -36,7 +36,9 @@ public final class PairRoutes {
     public void bind(Router router) {
         router.bind(
                 TopologyRoutes.LIST_PAIRS,
-                call -> new PairList(store.read(sql -> Pair.all(sql).stream().map(pair -> readiness.view(sql, pair)).toList())));
+                call -> new PairList(store.read(sql -> Pair.all(sql).stream()
+                        .map(pair -> readiness.view(sql, pair))
+                        .toList())));
         router.bind(TopologyRoutes.PAIR, this::pair);
         router.bindAction(TopologyRoutes.UNPAIR, this::unpair);
         router.bind(TopologyRoutes.TAKE_OVER, call -> {
@@ -48,7 +50,8 @@ public final class PairRoutes {
     static Pair require(Sql sql, String agent) {
         return Pair.of(sql, agent)
                 .orElseThrow(() -> ApplianceFault.NOT_FOUND.exception(
-                        "No pair has an agent named " + Names.quote(agent) + ".", "List them with tailrace agent pairs."));
+                        "No pair has an agent named " + Names.quote(agent) + ".",
+                        "List them with tailrace agent pairs."));
     }
 
     /** Two that are a pair already keep the roles that they have, so that a script which is run again undoes no takeover. */

@@ -1,31 +1,31 @@
 package dev.tailrace.appliance.pairs;
 
-import dev.tailrace.appliance.agents.Agents;
-import dev.tailrace.api.faults.ApplianceFault;
-import java.util.ArrayList;
 import dev.tailrace.api.connections.ConnectionSpec;
-import java.time.Duration;
 import dev.tailrace.api.engines.EngineDescriptor;
+import dev.tailrace.api.engines.Role;
+import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.OperationsFault;
+import dev.tailrace.api.faults.StandbyFault;
+import dev.tailrace.api.pairs.PairView;
+import dev.tailrace.api.releases.Release;
+import dev.tailrace.appliance.agents.Agents;
 import dev.tailrace.appliance.agents.Fleet;
-import dev.tailrace.appliance.pipelines.Handovers;
 import dev.tailrace.appliance.agents.Heartbeat;
+import dev.tailrace.appliance.agents.Pair;
+import dev.tailrace.appliance.names.Names;
+import dev.tailrace.appliance.pipelines.Handovers;
+import dev.tailrace.appliance.releases.Versions;
+import dev.tailrace.appliance.store.Sql;
+import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tailrace.appliance.names.Names;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.faults.OperationsFault;
 import java.util.Optional;
-import dev.tailrace.appliance.agents.Pair;
-import dev.tailrace.api.pairs.PairView;
-import dev.tailrace.api.releases.Release;
-import dev.tailrace.api.engines.Role;
-import dev.tailrace.appliance.store.Sql;
-import dev.tailrace.api.faults.StandbyFault;
 import java.util.stream.Stream;
-import dev.tailrace.appliance.releases.Versions;
+import org.jspecify.annotations.Nullable;
 
 /** Judges whether a standby could go on with its primary's work. */
 public final class Readiness {
@@ -76,14 +76,17 @@ public final class Readiness {
             }
         }
         boolean futile = !staying.isEmpty()
-                && charges.stream().filter(Handovers.Charge::loaded).allMatch(charge -> staying.containsKey(charge.pipeline()));
+                && charges.stream()
+                        .filter(Handovers.Charge::loaded)
+                        .allMatch(charge -> staying.containsKey(charge.pipeline()));
         return new Verdict(unfit(sql, pair, heard), hindered, staying, futile);
     }
 
     private List<Fault> unfit(Sql sql, Pair pair, Optional<Heartbeat> heard) {
         String standby = pair.standby();
         List<Fault> faults = new ArrayList<>();
-        if (heard.filter(last -> Duration.between(last.at(), clock.instant()).compareTo(SILENT_AFTER) < 0).isEmpty()) {
+        if (heard.filter(last -> Duration.between(last.at(), clock.instant()).compareTo(SILENT_AFTER) < 0)
+                .isEmpty()) {
             faults.add(ApplianceFault.AGENT_OFFLINE.fault("Agent " + standby + " is not reporting."));
         }
         String theirs = agents.version(sql, standby);
@@ -109,7 +112,9 @@ public final class Readiness {
         } else if (heard.listenFault() != null) {
             faults.add(heard.listenFault());
         }
-        charge.targets().forEach(target -> whyNoConnector(standby, engines, target, Role.TARGET, null).ifPresent(faults::add));
+        charge.targets()
+                .forEach(target -> whyNoConnector(standby, engines, target, Role.TARGET, null)
+                        .ifPresent(faults::add));
         charge.connections().stream()
                 .flatMap(connection -> Stream.ofNullable(heard.lacks().get(connection.name())))
                 .forEach(faults::add);
@@ -117,16 +122,22 @@ public final class Readiness {
     }
 
     private static Optional<Fault> whyNoConnector(
-            String standby, List<EngineDescriptor> engines, ConnectionSpec connection, Role role, @Nullable String mode) {
+            String standby,
+            List<EngineDescriptor> engines,
+            ConnectionSpec connection,
+            Role role,
+            @Nullable String mode) {
         boolean has = engines.stream()
                 .filter(engine -> engine.name().equals(connection.engine()))
                 .flatMap(engine -> engine.modes().stream())
-                .anyMatch(each -> each.role() == role && (mode == null || each.name().equals(mode)));
+                .anyMatch(each ->
+                        each.role() == role && (mode == null || each.name().equals(mode)));
         return has
                 ? Optional.empty()
                 : Optional.of(StandbyFault.STANDBY_LACKS_CONNECTOR.fault("Agent " + standby + " has no connector that "
                         + (role == Role.SOURCE ? "reads " : "writes ") + connection.engine()
-                        + (mode == null ? "" : " in mode " + mode) + ", as connection " + connection.name() + " needs."));
+                        + (mode == null ? "" : " in mode " + mode) + ", as connection " + connection.name()
+                        + " needs."));
     }
 
     private static boolean isEarlier(String version, String other) {

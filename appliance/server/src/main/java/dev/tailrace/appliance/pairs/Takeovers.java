@@ -1,31 +1,31 @@
 package dev.tailrace.appliance.pairs;
 
-import dev.tailrace.appliance.agents.AgentWatch;
-import dev.tailrace.api.audit.AuditEntry;
-import dev.tailrace.appliance.audit.AuditLog;
-import dev.tailrace.appliance.audit.Deed;
 import dev.tailrace.api.Durations;
+import dev.tailrace.api.TopologyRoutes;
+import dev.tailrace.api.audit.AuditEntry;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.appliance.pipelines.Handovers;
-import java.util.HashMap;
-import java.time.InstantSource;
-import dev.tailrace.appliance.jobs.Jobs;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import java.util.Optional;
-import dev.tailrace.appliance.agents.Pair;
+import dev.tailrace.api.faults.StandbyFault;
 import dev.tailrace.api.pairs.PairRequest;
 import dev.tailrace.api.pairs.Pairing;
-import java.util.Set;
-import dev.tailrace.appliance.store.Sql;
-import dev.tailrace.api.faults.StandbyFault;
-import dev.tailrace.appliance.store.Store;
-import dev.tailrace.api.TopologyRoutes;
 import dev.tailrace.api.work.WorkRequest;
+import dev.tailrace.appliance.agents.AgentWatch;
+import dev.tailrace.appliance.agents.Pair;
+import dev.tailrace.appliance.audit.AuditLog;
+import dev.tailrace.appliance.audit.Deed;
+import dev.tailrace.appliance.jobs.Jobs;
+import dev.tailrace.appliance.pipelines.Handovers;
+import dev.tailrace.appliance.store.Sql;
+import dev.tailrace.appliance.store.Store;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Has standbys take over. One for silence is decided as the standby reports, so none goes to a standby that is itself silent, and none
@@ -152,14 +152,18 @@ public final class Takeovers {
         String why = "That was later than this appliance remembers.";
         tell(store.write(sql -> forgetful(sql, agent, held)
                 .map(pair -> {
-                    handovers.forgotten(sql, pair.primary(), held)
+                    handovers
+                            .forgotten(sql, pair.primary(), held)
                             .forEach(name -> handovers.restore(sql, name, pair.primary(), agent, why));
                     // A load that the standby would run, and does not hold, was left behind then.
                     Map<String, Fault> staying = new LinkedHashMap<>();
                     handovers.charges(sql, pair.primary(), agent).stream()
-                            .filter(charge -> charge.loaded() && !(charge.targets().isEmpty() && charge.anchors().isEmpty()))
+                            .filter(charge -> charge.loaded()
+                                    && !(charge.targets().isEmpty()
+                                            && charge.anchors().isEmpty()))
                             .forEach(charge -> staying.put(
-                                    charge.pipeline(), StandbyFault.LEFT_WITH_STANDBY.fault("It did not go along in that takeover.")));
+                                    charge.pipeline(),
+                                    StandbyFault.LEFT_WITH_STANDBY.fault("It did not go along in that takeover.")));
                     return swap(sql, pair, staying, why, false);
                 })
                 .orElse(Set.of())));
@@ -193,7 +197,8 @@ public final class Takeovers {
             }
             return Set.of();
         }
-        String why = "Agent " + pair.primary() + " had been silent for " + Durations.ofSeconds(pair.takeoverSeconds()) + ".";
+        String why =
+                "Agent " + pair.primary() + " had been silent for " + Durations.ofSeconds(pair.takeoverSeconds()) + ".";
         record(sql, pair, why);
         return swap(sql, pair, verdict.staying(), why, true);
     }
@@ -211,7 +216,8 @@ public final class Takeovers {
         if (!verdict.unfit().isEmpty()) {
             handovers.charges(sql, pair.primary(), pair.standby()).stream()
                     .filter(Handovers.Charge::loaded)
-                    .forEach(charge -> staying.put(charge.pipeline(), verdict.unfit().get(0)));
+                    .forEach(charge ->
+                            staying.put(charge.pipeline(), verdict.unfit().get(0)));
         }
         handovers.noteStaying(sql, pair.primary(), pair.standby(), staying);
     }

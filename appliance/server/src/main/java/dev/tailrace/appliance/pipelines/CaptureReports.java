@@ -1,17 +1,17 @@
 package dev.tailrace.appliance.pipelines;
 
-import dev.tailrace.appliance.agents.Agents;
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.tailrace.api.pipelines.SourceLog;
 import dev.tailrace.api.relay.RelayProgress;
 import dev.tailrace.api.relay.RelayStatus;
-import dev.tailrace.api.pipelines.SourceLog;
+import dev.tailrace.appliance.agents.Agents;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** What capture agents say of the pipelines that they relay. Only a release of the source's log is stored. */
 public final class CaptureReports {
@@ -28,7 +28,8 @@ public final class CaptureReports {
 
     /** Ignores what is said of a pipeline that is not the agent's to capture. */
     public void take(String agent, Map<String, RelayProgress> captures) {
-        if (!captures.isEmpty() && !store.read(sql -> hear(sql, agent, captures)).isEmpty()) {
+        if (!captures.isEmpty()
+                && !store.read(sql -> hear(sql, agent, captures)).isEmpty()) {
             store.change(sql -> hear(sql, agent, captures).forEach(pipeline -> PipelineRows.update(sql, pipeline)));
         }
     }

@@ -129,7 +129,10 @@ public final class Compares {
                     "Send them in parts, or resync the table.");
         }
         store.verify(sql -> Directions.refuseBothWays(sql, PipelineRows.require(sql, call.name()), "be repaired"));
-        StoredPipeline pipeline = store.read(sql -> streaming(sql, call.name(), "repair",
+        StoredPipeline pipeline = store.read(sql -> streaming(
+                sql,
+                call.name(),
+                "repair",
                 request.target(),
                 Stream.ofNullable(request.table()).toList()));
         store.change(sql -> logs.note(

@@ -1,24 +1,25 @@
 package dev.tailrace.appliance.pipelines;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.faults.ReverseFault;
+import dev.tailrace.api.pipelines.PipelinePlan;
+import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.pipelines.PipelineStatus;
+import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.api.reverse.Partner;
+import dev.tailrace.api.reverse.Reverse;
+import dev.tailrace.api.tables.TableName;
+import dev.tailrace.appliance.store.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.tailrace.api.reverse.Partner;
-import dev.tailrace.api.pipelines.PipelinePlan;
-import dev.tailrace.api.pipelines.PipelineState;
-import dev.tailrace.api.pipelines.PipelineStatus;
-import dev.tailrace.api.reverse.Reverse;
-import dev.tailrace.api.faults.ReverseFault;
 import java.util.SortedMap;
-import dev.tailrace.appliance.store.Sql;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.tailrace.api.tables.TableName;
-import dev.tailrace.api.pipelines.TableProgress;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A pipeline and its way back, as they stand within one transaction, and the turns that the two take. */
 record Directions(StoredPipeline first, StoredPipeline back, Reverse settings) {
@@ -29,7 +30,8 @@ record Directions(StoredPipeline first, StoredPipeline back, Reverse settings) {
         return own != null
                 ? PipelineRows.find(sql, own.of()).map(first -> new Directions(first, pipeline, own))
                 : PipelineRows.reverseOf(sql, pipeline.name())
-                        .map(back -> new Directions(pipeline, back, requireNonNull(back.spec().reverse())));
+                        .map(back -> new Directions(
+                                pipeline, back, requireNonNull(back.spec().reverse())));
     }
 
     /** Empty unless both have a load. */
@@ -71,10 +73,13 @@ record Directions(StoredPipeline first, StoredPipeline back, Reverse settings) {
     static Optional<Fault> whyNotMirrored(Sql sql, StoredPipeline first, PipelinePlan plan) {
         Map<TableName, TableName> wanted = namesBack(sql, first);
         List<PipelinePlan.Written> written = TargetTables.writtenBy(plan);
-        if (wanted.isEmpty() || written.size() != 1 || written.get(0).tables().size() != plan.tables().size()) {
+        if (wanted.isEmpty()
+                || written.size() != 1
+                || written.get(0).tables().size() != plan.tables().size()) {
             return Optional.empty();
         }
-        Map<TableName, TableName> planned = new LoadTables(plan.tables(), written, List.of(), 0).namesIn(written.get(0));
+        Map<TableName, TableName> planned =
+                new LoadTables(plan.tables(), written, List.of(), 0).namesIn(written.get(0));
         List<TableName> amiss = Stream.concat(wanted.keySet().stream(), planned.keySet().stream())
                 .distinct()
                 .filter(table -> !Objects.equals(wanted.get(table), planned.get(table)))
@@ -83,7 +88,8 @@ record Directions(StoredPipeline first, StoredPipeline back, Reverse settings) {
         return amiss.isEmpty()
                 ? Optional.empty()
                 : Optional.of(ReverseFault.REVERSE_MISMATCH.fault(
-                        "Pipeline " + first.name() + " and its way back do not agree on " + TargetTables.list(amiss) + ".",
+                        "Pipeline " + first.name() + " and its way back do not agree on " + TargetTables.list(amiss)
+                                + ".",
                         "Bring it up to date with tailrace pipeline reverse " + first.name() + "."));
     }
 
@@ -112,16 +118,19 @@ record Directions(StoredPipeline first, StoredPipeline back, Reverse settings) {
                 other(pipeline).name(),
                 back.canResume() ? back.orders().load() : back.orders().epoch() + 1,
                 byCommitTime,
-                byCommitTime ? !isBack(pipeline) : pipeline.spec().source().connection().equals(settings.prefer()));
+                byCommitTime
+                        ? !isBack(pipeline)
+                        : pipeline.spec().source().connection().equals(settings.prefer()));
     }
 
     /** What must be confirmed before the way back begins. */
     List<Fault> consequences() {
         return first.holdsLoad()
                 ? List.of()
-                : List.of(ReverseFault.SIDES_TAKEN_AS_EQUAL.fault("Pipeline " + back.name() + " loads nothing, and takes "
-                        + first.spec().source().connection() + " to hold the same rows as "
-                        + back.spec().source().connection() + " now."));
+                : List.of(
+                        ReverseFault.SIDES_TAKEN_AS_EQUAL.fault("Pipeline " + back.name() + " loads nothing, and takes "
+                                + first.spec().source().connection() + " to hold the same rows as "
+                                + back.spec().source().connection() + " now."));
     }
 
     /** Throws unless one of the two may begin a load now. */
@@ -144,8 +153,10 @@ record Directions(StoredPipeline first, StoredPipeline back, Reverse settings) {
     void requireFirstMayLoad() {
         if (back.holdsLoad()) {
             throw ReverseFault.REVERSE_OUT_OF_TURN.exception(
-                    "Pipeline " + first.name() + " cannot begin a load while its way back, pipeline " + back.name() + ", has one.",
-                    "Stop writing to " + back.spec().source().connection() + ", let pipeline " + back.name() + " catch up, and stop it.");
+                    "Pipeline " + first.name() + " cannot begin a load while its way back, pipeline " + back.name()
+                            + ", has one.",
+                    "Stop writing to " + back.spec().source().connection() + ", let pipeline " + back.name()
+                            + " catch up, and stop it.");
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.tailrace.appliance.pipelines;
 
-import dev.tailrace.api.pipelines.PipelineSpec;
-import dev.tailrace.api.pipelines.StartResult;
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.compares.CompareRequest;
@@ -10,8 +8,10 @@ import dev.tailrace.api.cutover.CutoverTask;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.LogEntry;
+import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
+import dev.tailrace.api.pipelines.StartResult;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
@@ -44,7 +44,8 @@ public final class Engagements {
             Reports reports,
             PipelineLogs logs,
             Compares compares,
-            Halts halts, Starts starts,
+            Halts halts,
+            Starts starts,
             Jobs jobs) {
         this.store = store;
         this.pipelines = pipelines;
@@ -53,7 +54,7 @@ public final class Engagements {
         this.logs = logs;
         this.compares = compares;
         this.halts = halts;
-this.starts = starts;
+        this.starts = starts;
         this.jobs = jobs;
     }
 
@@ -204,7 +205,8 @@ this.starts = starts;
         public CompletableFuture<PipelineStatus> startWayBack(String back) {
             return starts.startWayBack(back, user).thenApply(result -> {
                 if (result.outcome() != StartResult.Outcome.STARTED) {
-                    throw new FaultException(Rehearsal.objections(requireNonNull(result.plan())).get(0));
+                    throw new FaultException(
+                            Rehearsal.objections(requireNonNull(result.plan())).get(0));
                 }
                 return result.status();
             });

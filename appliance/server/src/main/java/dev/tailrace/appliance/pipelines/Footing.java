@@ -1,7 +1,5 @@
 package dev.tailrace.appliance.pipelines;
 
-import dev.tailrace.api.relay.RelayProgress;
-
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCode;
@@ -9,6 +7,7 @@ import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.SourceLog;
+import dev.tailrace.api.relay.RelayProgress;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,9 @@ record Footing(boolean logReleased, boolean captureReleased, List<Fault> setback
     Footing hear(@Nullable PipelineProgress progress) {
         SourceLog log = progress == null ? null : progress.log();
         // Another source, or an agent without the spool, knows nothing of what the load relies on.
-        return log == null || (!setbacks.isEmpty() && !log.released()) ? this : new Footing(log.released(), captureReleased, setbacks);
+        return log == null || (!setbacks.isEmpty() && !log.released())
+                ? this
+                : new Footing(log.released(), captureReleased, setbacks);
     }
 
     Footing hear(RelayProgress progress) {

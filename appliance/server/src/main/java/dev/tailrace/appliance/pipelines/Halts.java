@@ -116,9 +116,11 @@ public final class Halts {
                         pipeline,
                         LogEntry.Level.WARNING,
                         (goal == Goal.PAUSE ? "Paused" : "Stopped") + ", because " + user + " revoked agent " + agent
-                                + ". The source holds its log until another agent " + (pipeline.agent().equals(agent)
- ? "has the pipeline: tailrace pipeline move " + pipeline.name() + " --agent NAME"
- : "captures for the pipeline: apply it with another source.agent."));
+                                + ". The source holds its log until another agent "
+                                + (pipeline.agent().equals(agent)
+                                        ? "has the pipeline: tailrace pipeline move " + pipeline.name()
+                                                + " --agent NAME"
+                                        : "captures for the pipeline: apply it with another source.agent."));
             }
         }
     }

@@ -1,25 +1,25 @@
 package dev.tailrace.appliance.pipelines;
 
-import dev.tailrace.api.faults.ApplianceFault;
-import java.util.ArrayList;
-import dev.tailrace.appliance.brokers.BrokerFinder;
 import dev.tailrace.api.connections.ConnectionSpec;
-import dev.tailrace.appliance.connections.Connections;
+import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
-import java.util.function.Function;
+import dev.tailrace.api.faults.StandbyFault;
+import dev.tailrace.api.pipelines.LogEntry;
+import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.work.WorkRequest;
+import dev.tailrace.appliance.brokers.BrokerFinder;
+import dev.tailrace.appliance.connections.Connections;
+import dev.tailrace.appliance.store.Sql;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import dev.tailrace.api.pipelines.LogEntry;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.pipelines.PipelineSpec;
-import dev.tailrace.api.pipelines.PipelineState;
 import java.util.Set;
-import dev.tailrace.appliance.store.Sql;
-import dev.tailrace.api.faults.StandbyFault;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import dev.tailrace.api.work.WorkRequest;
+import org.jspecify.annotations.Nullable;
 
 /** Gives one agent's pipelines and capture duties to another, with their loads and whatever their state. */
 public final class Handovers {
@@ -103,7 +103,8 @@ public final class Handovers {
         Map<String, Long> commands = new HashMap<>();
         held.forEach(told -> commands.put(told.id(), told.command()));
         return PipelineRows.ofAgent(sql, from).stream()
-                .filter(pipeline -> commands.getOrDefault(pipeline.id(), 0L) > pipeline.orders().command())
+                .filter(pipeline -> commands.getOrDefault(pipeline.id(), 0L)
+                        > pipeline.orders().command())
                 .map(StoredPipeline::name)
                 .toList();
     }
@@ -148,15 +149,23 @@ public final class Handovers {
             streams.whyImmovable(sql, pipeline, to).ifPresent(anchors::add);
         }
         if (captures) {
-            pipelines.brokerNeed(sql, spec).flatMap(need -> brokers.whyNotServing(sql, need, to)).ifPresent(anchors::add);
+            pipelines
+                    .brokerNeed(sql, spec)
+                    .flatMap(need -> brokers.whyNotServing(sql, need, to))
+                    .ifPresent(anchors::add);
         }
-        Function<String, ConnectionSpec> connection = name -> connections.withoutPassword(sql, name).orElseThrow();
+        Function<String, ConnectionSpec> connection =
+                name -> connections.withoutPassword(sql, name).orElseThrow();
         return new Charge(
                 pipeline.name(),
                 pipeline.holdsLoad(),
                 captures ? connection.apply(spec.source().connection()) : null,
                 spec.source().mode(),
                 applies ? spec.targetNames().stream().map(connection).toList() : List.of(),
-                anchors, Directions.of(sql, pipeline).filter(Directions::settleConflicts).map(both -> both.other(pipeline).name()).orElse(null));
+                anchors,
+                Directions.of(sql, pipeline)
+                        .filter(Directions::settleConflicts)
+                        .map(both -> both.other(pipeline).name())
+                        .orElse(null));
     }
 }

@@ -129,7 +129,8 @@ public final class Lookout {
 
     /** Whether no table may join its load. */
     private boolean isFixed(StoredPipeline pipeline) {
-        return pipeline.isDryRun() || store.read(sql -> Directions.running(sql, pipeline)).isPresent();
+        return pipeline.isDryRun()
+                || store.read(sql -> Directions.running(sql, pipeline)).isPresent();
     }
 
     private CompletableFuture<Boolean> find(String name, boolean retry, String by) {

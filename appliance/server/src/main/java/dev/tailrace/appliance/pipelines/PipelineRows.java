@@ -1,13 +1,11 @@
 package dev.tailrace.appliance.pipelines;
 
-import org.jspecify.annotations.Nullable;
-import dev.tailrace.api.reverse.Reverse;
-
 import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.pipelines.PipelinePlan;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.reverse.Reverse;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.appliance.names.Names;
 import dev.tailrace.appliance.store.Row;
@@ -18,6 +16,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Pipelines in the store. */
 final class PipelineRows {
@@ -41,7 +40,10 @@ final class PipelineRows {
     /** Those that it runs, or captures for. */
     static List<StoredPipeline> involving(Sql sql, String agent) {
         return sql.list(
-                "SELECT * FROM pipelines WHERE agent = ? OR capture_agent = ? ORDER BY name", PipelineRows::read, agent, agent);
+                "SELECT * FROM pipelines WHERE agent = ? OR capture_agent = ? ORDER BY name",
+                PipelineRows::read,
+                agent,
+                agent);
     }
 
     static Optional<StoredPipeline> reverseOf(Sql sql, String name) {
@@ -82,7 +84,10 @@ final class PipelineRows {
                 "INSERT INTO pipelines (id, name, agent, capture_agent, reverse_of, spec_json) VALUES (?, ?, ?, ?, ?, ?)",
                 HexFormat.of().toHexDigits(RANDOM.nextLong()),
                 spec.name(),
-                spec.agent(), spec.source().agent(), reversed(spec), Sql.json(spec));
+                spec.agent(),
+                spec.source().agent(),
+                reversed(spec),
+                Sql.json(spec));
         return require(sql, spec.name());
     }
 
@@ -112,7 +117,10 @@ final class PipelineRows {
                 pipeline.footing().logReleased(),
                 Sql.json(pipeline.footing().setbacks()),
                 Sql.json(orders.lineup()),
-                orders.dryRunUntil(), pipeline.spec().source().agent(), pipeline.footing().captureReleased(), reversed(pipeline.spec()),
+                orders.dryRunUntil(),
+                pipeline.spec().source().agent(),
+                pipeline.footing().captureReleased(),
+                reversed(pipeline.spec()),
                 pipeline.id());
     }
 
@@ -176,6 +184,9 @@ final class PipelineRows {
                 row.optionalJson("first_fault_json", Fault.class).orElse(null),
                 row.optional("answer", String.class).map(PipelineState::valueOf).orElse(null),
                 row.optional("reported_at", Instant.class).orElse(null),
-                new Footing(row.get("log_released", Boolean.class), row.get("capture_released", Boolean.class), List.of(row.json("setbacks_json", Fault[].class))));
+                new Footing(
+                        row.get("log_released", Boolean.class),
+                        row.get("capture_released", Boolean.class),
+                        List.of(row.json("setbacks_json", Fault[].class))));
     }
 }

@@ -1,13 +1,6 @@
 package dev.tailrace.appliance.pipelines;
 
-import dev.tailrace.api.relay.RelayPeer;
-import java.util.SortedMap;
-import dev.tailrace.api.tables.TableName;
-
 import dev.tailrace.api.brokers.BrokerLink;
-import java.util.Objects;
-import dev.tailrace.api.relay.RelayDuty;
-
 import dev.tailrace.api.brokers.BrokerLookupRequest;
 import dev.tailrace.api.compares.CompareSettings;
 import dev.tailrace.api.configuration.Configuration;
@@ -19,7 +12,10 @@ import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.relay.RelayDuty;
+import dev.tailrace.api.relay.RelayPeer;
 import dev.tailrace.api.rules.Mask;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.ResolvedPipeline;
 import dev.tailrace.appliance.agents.Agents;
@@ -29,7 +25,9 @@ import dev.tailrace.appliance.store.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -92,7 +90,9 @@ public final class Pipelines {
 
     /** The source's names of the tables of its latest load, by their names on its only target. None where those are not known. */
     public SortedMap<TableName, TableName> namesBack(Sql sql, String name) {
-        return PipelineRows.find(sql, name).map(pipeline -> Directions.namesBack(sql, pipeline)).orElseGet(TreeMap::new);
+        return PipelineRows.find(sql, name)
+                .map(pipeline -> Directions.namesBack(sql, pipeline))
+                .orElseGet(TreeMap::new);
     }
 
     /** Whether its rules were saved while no agent could check them. */
@@ -204,7 +204,9 @@ public final class Pipelines {
                 LoadTables load = LoadTables.read(sql, pipeline);
                 assignments.add(new Assignment(
                         resolve(sql, pipeline.id(), toRun(sql, pipeline), name -> Optional.empty())
- .withPartner(Directions.running(sql, pipeline).map(both -> both.partnerOf(pipeline)).orElse(null)),
+                                .withPartner(Directions.running(sql, pipeline)
+                                        .map(both -> both.partnerOf(pipeline))
+                                        .orElse(null)),
                         goal,
                         orders.command(),
                         orders.epoch(),
@@ -223,7 +225,8 @@ public final class Pipelines {
     public List<RelayDuty> duties(Sql sql, String agent) {
         return PipelineRows.capturedBy(sql, agent).stream()
                 .map(pipeline -> new RelayDuty(
-                        resolveAtSource(sql, pipeline.id(), pipeline.spec().narrowedTo(List.of()), name -> Optional.empty()),
+                        resolveAtSource(
+                                sql, pipeline.id(), pipeline.spec().narrowedTo(List.of()), name -> Optional.empty()),
                         agents.peer(sql, pipeline.agent()).orElse(null),
                         Objects.requireNonNullElse(pipeline.orders().goal(), Assignment.Goal.STOP),
                         pipeline.orders().epoch(),
@@ -248,7 +251,7 @@ public final class Pipelines {
     public ResolvedPipeline resolveUnsaved(
             Sql sql, PipelineSpec spec, Function<String, Optional<ConnectionSpec>> changed) {
         return resolveAtSource(
-                sql, idOf(sql, spec.name()), spec, changed);
+                sql, PipelineRows.find(sql, spec.name()).map(StoredPipeline::id).orElse(UNSAVED_ID), spec, changed);
     }
 
     /** For its own agent, as it will be once some connections have changed. */
@@ -308,11 +311,6 @@ public final class Pipelines {
         return new ConnectionSpec(connection.name(), connection.engine(), connection.fields(), null, null);
     }
 
-    /** A pipeline's id, or the one that it is planned under before it has been saved. */
-    static String idOf(Sql sql, String name) {
-        return PipelineRows.find(sql, name).map(StoredPipeline::id).orElse(UNSAVED_ID);
-    }
-
     /** Why its source has no broker, if it needs one. */
     Optional<Fault> whyNoBroker(Sql sql, PipelineSpec spec) {
         return brokerNeed(sql, spec)
@@ -364,7 +362,9 @@ public final class Pipelines {
 
     Optional<BrokerLookupRequest> brokerNeed(Sql sql, PipelineSpec spec) {
         return brokers.need(
-                sql, spec.captureAgent(), connections.withoutPassword(sql, spec.source().connection()).orElseThrow(),
+                sql,
+                spec.captureAgent(),
+                connections.withoutPassword(sql, spec.source().connection()).orElseThrow(),
                 spec.source());
     }
 

@@ -1,11 +1,11 @@
 package dev.tailrace.appliance.pipelines;
 
-import dev.tailrace.api.work.Assignment;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tailrace.appliance.agents.Pair;
 import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.work.Assignment;
+import dev.tailrace.appliance.agents.Pair;
 import dev.tailrace.appliance.store.Sql;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Which agents a pipeline's settings mean. A takeover moves pipelines without their files, which must still apply as they are. */
 final class Placement {
@@ -13,12 +13,18 @@ final class Placement {
 
     static PipelineSpec of(Sql sql, PipelineSpec given) {
         Optional<StoredPipeline> stored = PipelineRows.find(sql, given.name());
-        boolean mayMove = stored.map(pipeline -> pipeline.orders().goal() != Assignment.Goal.RUN && !pipeline.isActive())
+        boolean mayMove = stored.map(
+                        pipeline -> pipeline.orders().goal() != Assignment.Goal.RUN && !pipeline.isActive())
                 .orElse(true);
-        String agent = meant(sql, given.agent(), stored.map(StoredPipeline::agent).orElse(null), mayMove);
+        String agent =
+                meant(sql, given.agent(), stored.map(StoredPipeline::agent).orElse(null), mayMove);
         String capturer = given.captureAgent().equals(given.agent())
                 ? agent
-                : meant(sql, given.captureAgent(), stored.map(pipeline -> pipeline.spec().captureAgent()).orElse(null), mayMove);
+                : meant(
+                        sql,
+                        given.captureAgent(),
+                        stored.map(pipeline -> pipeline.spec().captureAgent()).orElse(null),
+                        mayMove);
         return on(given, agent, capturer);
     }
 

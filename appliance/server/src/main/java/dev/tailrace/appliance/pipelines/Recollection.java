@@ -27,11 +27,13 @@ public final class Recollection {
         this.clock = clock;
     }
 
-    public void hear(String agent, List<WorkRequest.Held> held) {
+    /** Returns whether it had forgotten any. */
+    public boolean hear(String agent, List<WorkRequest.Held> held) {
         if (held.isEmpty() || store.read(sql -> forgotten(sql, agent, held)).isEmpty()) {
-            return;
+            return false;
         }
         store.change(sql -> forgotten(sql, agent, held).forEach((pipeline, later) -> takeUp(sql, pipeline, later)));
+        return true;
     }
 
     private static Map<StoredPipeline, WorkRequest.Held> forgotten(Sql sql, String agent, List<WorkRequest.Held> held) {

@@ -1,13 +1,5 @@
 package dev.tailrace.appliance.pipelines;
 
-import dev.tailrace.api.reverse.Counterpart;
-
-import java.util.LinkedHashSet;
-import dev.tailrace.appliance.agents.Pair;
-import dev.tailrace.api.relay.RelayProgress;
-import dev.tailrace.api.relay.RelayStatus;
-import dev.tailrace.api.pipelines.SourceLog;
-
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.compares.CompareRun;
 import dev.tailrace.api.faults.Fault;
@@ -15,16 +7,22 @@ import dev.tailrace.api.pipelines.PipelineProgress;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.PipelineStatus;
 import dev.tailrace.api.pipelines.PipelineSummary;
+import dev.tailrace.api.pipelines.SourceLog;
 import dev.tailrace.api.pipelines.TargetProgress;
+import dev.tailrace.api.relay.RelayProgress;
+import dev.tailrace.api.relay.RelayStatus;
+import dev.tailrace.api.reverse.Counterpart;
 import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.appliance.agents.AgentWatch;
 import dev.tailrace.appliance.agents.Agents;
+import dev.tailrace.appliance.agents.Pair;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,7 +54,8 @@ public final class Reports {
             AgentWatch watch,
             PipelineLogs logs,
             History history,
-            CompareRuns compares, CaptureReports captures,
+            CompareRuns compares,
+            CaptureReports captures,
             InstantSource clock) {
         this.store = store;
         this.agents = agents;
@@ -64,7 +63,7 @@ public final class Reports {
         this.logs = logs;
         this.history = history;
         this.compares = compares;
-this.captures = captures;
+        this.captures = captures;
         this.clock = clock;
     }
 
@@ -120,7 +119,9 @@ this.captures = captures;
                     ? progress
                     : amended(progress, RestingTables.remaining(sql, pipeline, targets), null, List.of());
         }
-        return status(sql, Pair.standbys(sql),
+        return status(
+                sql,
+                Pair.standbys(sql),
                 pipeline,
                 Outsider.read(sql, pipeline),
                 agents.presence(sql, pipeline.agent()),
@@ -133,7 +134,9 @@ this.captures = captures;
         Set<String> standbys = Pair.standbys(sql);
         Map<String, AgentView.Presence> presence = new HashMap<>();
         return PipelineRows.all(sql).stream()
-                .map(pipeline -> status(sql, standbys,
+                .map(pipeline -> status(
+                        sql,
+                        standbys,
                         pipeline,
                         withOutsiders.contains(pipeline.id()) ? Outsider.read(sql, pipeline) : List.of(),
                         presence.computeIfAbsent(pipeline.agent(), agent -> agents.presence(sql, agent)),
@@ -147,7 +150,7 @@ this.captures = captures;
         latest.remove(pipeline.id());
         history.forget(pipeline);
         compares.forget(pipeline);
-captures.forget(pipeline);
+        captures.forget(pipeline);
     }
 
     /** Returns what there is to store as well. */
@@ -209,7 +212,9 @@ captures.forget(pipeline);
                 .orElse(null);
     }
 
-    private PipelineStatus status(Sql sql, Set<String> standbys,
+    private PipelineStatus status(
+            Sql sql,
+            Set<String> standbys,
             StoredPipeline pipeline,
             List<Outsider> outsiders,
             AgentView.Presence presence,
@@ -242,13 +247,21 @@ captures.forget(pipeline);
                 history.recentRates(pipeline),
                 lastCompare,
                 lineup.paused(),
-                pipeline.holdsLoad() ? pipeline.orders().dryRunUntil() : null, relay, Directions.of(sql, pipeline).map(both -> counterpart(both, both.other(pipeline))).orElse(null));
+                pipeline.holdsLoad() ? pipeline.orders().dryRunUntil() : null,
+                relay,
+                Directions.of(sql, pipeline)
+                        .map(both -> counterpart(both, both.other(pipeline)))
+                        .orElse(null));
     }
 
     private Counterpart counterpart(Directions both, StoredPipeline other) {
         PipelineProgress progress = both.run() ? progress(other) : null;
         return new Counterpart(
-                other.name(), other.state(), both.settings(), both.run(), progress == null ? null : progress.conflicts());
+                other.name(),
+                other.state(),
+                both.settings(),
+                both.run(),
+                progress == null ? null : progress.conflicts());
     }
 
     /** The agent's word, with what only the appliance knows and what a capture agent says of the source's log. */
@@ -263,13 +276,15 @@ captures.forget(pipeline);
         Set<Fault> warnings = new LinkedHashSet<>(progress.warnings());
         warnings.addAll(moreWarnings);
         return new PipelineProgress(
-                        progress.capturedPosition(),
-                        progress.lastChangeAt(),
-                        progress.spoolBytes(),
-                        progress.spoolLimitBytes(),
-                        CaptureReports.merged(progress.log(), captureLog),
-                        targets,
-                        progress.sourceQueriesPerSecond(),
-                        List.copyOf(warnings), progress.backlogBytes(), progress.conflicts());
+                progress.capturedPosition(),
+                progress.lastChangeAt(),
+                progress.spoolBytes(),
+                progress.spoolLimitBytes(),
+                CaptureReports.merged(progress.log(), captureLog),
+                targets,
+                progress.sourceQueriesPerSecond(),
+                List.copyOf(warnings),
+                progress.backlogBytes(),
+                progress.conflicts());
     }
 }

@@ -1,21 +1,17 @@
 package dev.tailrace.appliance.pipelines;
 
-import java.util.LinkedHashSet;
-import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.api.pipelines.PipelineSpec;
-import dev.tailrace.api.faults.ReverseFault;
 import static java.util.Objects.requireNonNull;
 
-import java.util.Optional;
-
 import dev.tailrace.api.Empty;
-import dev.tailrace.api.brokers.BrokerLink;
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.ReverseFault;
 import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelinePlan;
+import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
@@ -33,7 +29,9 @@ import dev.tailrace.appliance.store.Store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
@@ -130,12 +128,15 @@ public final class Starts {
         }
         pipeline.footing().refuseIfTaken();
         if (!pipeline.footing().setbacks().isEmpty()) {
-            return load(Request.of(call),
+            return load(
+                    Request.of(call),
                     "Started",
                     store.read(sql -> PipelineRows.loadedFrom(sql, pipeline)).orElse(null));
         }
         // An agent that the pipeline has moved to may have yet to say which machine the source is on.
-        boolean lacksBroker = !pipeline.isRunning() && store.read(sql -> pipelines.whyNoBroker(sql, pipeline.spec())).isPresent();
+        boolean lacksBroker = !pipeline.isRunning()
+                && store.read(sql -> pipelines.whyNoBroker(sql, pipeline.spec()))
+                        .isPresent();
         return (lacksBroker ? locate(call.name()) : CompletableFuture.completedFuture(pipeline))
                 .thenApply(located -> order(Request.of(call), (sql, now) -> {
                     if (!now.footing().setbacks().isEmpty()) {
@@ -172,16 +173,18 @@ public final class Starts {
         if (pipeline.isRunning()) {
             return new Decision(Outcome.ALREADY_RUNNING, null, Set.of());
         }
-        pipelines.whyNoLink(sql, pipeline.spec()).or(() -> pipelines.whyNoBroker(sql, pipeline.spec())).ifPresent(fault -> {
-            throw new FaultException(fault);
-        });
+        pipelines
+                .whyNoLink(sql, pipeline.spec())
+                .or(() -> pipelines.whyNoBroker(sql, pipeline.spec()))
+                .ifPresent(fault -> {
+                    throw new FaultException(fault);
+                });
         TargetTables tables = TargetTables.ofLoad(sql, pipeline);
         tables.obstacles().stream().findFirst().ifPresent(fault -> {
             throw new FaultException(fault);
         });
         boolean empties = request.confirmed() && pipeline.spec().reverse() == null;
-        StoredPipeline resumed = pipeline.run(
-                        pipeline.orders().resume(empties))
+        StoredPipeline resumed = pipeline.run(pipeline.orders().resume(empties))
                 .with(pipeline.footing().withoutSetbacks());
         PipelineRows.update(sql, resumed);
         logs.note(sql, resumed, LogEntry.Level.INFO, byWhom("Resumed", request.user(), empties));
@@ -207,7 +210,8 @@ public final class Starts {
     /** One that may yet prove able to resume is judged once its plan is known. */
     private void requireTurn(Sql sql, StoredPipeline pipeline, boolean mayResume) {
         if (!mayResume) {
-            Directions.of(sql, pipeline).ifPresent(both -> both.requireTurn(pipeline, () -> reports.status(sql, both.first())));
+            Directions.of(sql, pipeline)
+                    .ifPresent(both -> both.requireTurn(pipeline, () -> reports.status(sql, both.first())));
         }
     }
 
@@ -233,7 +237,8 @@ public final class Starts {
                 .orElse(0);
         // What is confirmed of a way back is never that it may empty a table.
         boolean empties = request.confirmed() && pipeline.spec().reverse() == null;
-        StoredPipeline started = pipeline.run(pipeline.orders().newLoad(ledgerEpoch, empties)).with(Footing.FRESH);
+        StoredPipeline started =
+                pipeline.run(pipeline.orders().newLoad(ledgerEpoch, empties)).with(Footing.FRESH);
         PipelineRows.update(sql, started);
         PipelineRows.setLoad(sql, started, plan);
         streams.loading(sql, started, pipelines.resolve(sql, started).targets());
@@ -250,7 +255,8 @@ public final class Starts {
         consequences.addAll(tables.consequences());
         consequences.addAll(streams.judgeLoad(sql, pipeline, pipeline.spec().targetNames()));
         Directions.of(sql, pipeline).filter(both -> both.isBack(pipeline)).ifPresent(both -> {
-            Directions.whyNotMirrored(sql, both.first(), plan).ifPresent(fault -> problems.add(Check.failed("Tables", fault)));
+            Directions.whyNotMirrored(sql, both.first(), plan)
+                    .ifPresent(fault -> problems.add(Check.failed("Tables", fault)));
             consequences.addAll(both.consequences());
         });
         return new PipelinePlan(plan.tables(), problems, plan.targets(), plan.source(), consequences);
@@ -261,7 +267,8 @@ public final class Starts {
                 || plan.targets().stream().anyMatch(target -> !target.missing().isEmpty())) {
             return Outcome.REFUSED;
         }
-        boolean harms = plan.consequences().stream().anyMatch(fault -> !(request.proven() && fault.is(ReverseFault.SIDES_TAKEN_AS_EQUAL)))
+        boolean harms = plan.consequences().stream()
+                        .anyMatch(fault -> !(request.proven() && fault.is(ReverseFault.SIDES_TAKEN_AS_EQUAL)))
                 || plan.targets().stream()
                         .anyMatch(target -> !target.holdingRows().isEmpty());
         return harms && !request.confirmed() ? Outcome.NEEDS_CONFIRMATION : Outcome.STARTED;
@@ -292,7 +299,10 @@ public final class Starts {
     private CompletableFuture<PipelinePlan> planStart(ResolvedPipeline pipeline, @Nullable String loadedFrom) {
         Optional<Directions> joining = store.read(sql -> {
             StoredPipeline stored = PipelineRows.require(sql, pipeline.spec().name());
-            return Directions.of(sql, stored).filter(both -> both.isBack(stored) && both.settleConflicts() && both.first().canResume());
+            return Directions.of(sql, stored)
+                    .filter(both -> both.isBack(stored)
+                            && both.settleConflicts()
+                            && both.first().canResume());
         });
         if (joining.isEmpty()) {
             return plan(pipeline, loadedFrom);
@@ -304,9 +314,11 @@ public final class Starts {
                     Set<Check> problems = new LinkedHashSet<>(own.problems());
                     // A table that has come to match the first one's patterns is no part of its load.
                     other.problems().stream()
-                            .filter(check -> check.blocks() && !requireNonNull(check.fault()).is(PipelineFault.TABLE_NOT_PREPARED))
+                            .filter(check -> check.blocks()
+                                    && !requireNonNull(check.fault()).is(PipelineFault.TABLE_NOT_PREPARED))
                             .forEach(problems::add);
-                    return new PipelinePlan(own.tables(), List.copyOf(problems), own.targets(), own.source(), own.consequences());
+                    return new PipelinePlan(
+                            own.tables(), List.copyOf(problems), own.targets(), own.source(), own.consequences());
                 }));
     }
 
@@ -336,7 +348,8 @@ public final class Starts {
             if (pipeline.state() == PipelineState.ARCHIVED) {
                 throw ApplianceFault.PIPELINE_ARCHIVED.exception("Pipeline " + name + " is archived.");
             }
-            pipelines.whyNoLink(sql, pipeline.spec())
+            pipelines
+                    .whyNoLink(sql, pipeline.spec())
                     .or(() -> pipeline.isRelayed()
                             ? agents.whyUnreachable(sql, pipeline.spec().captureAgent())
                             : Optional.empty())
@@ -348,6 +361,6 @@ public final class Starts {
     }
 
     private static String byWhom(String verb, String user, boolean empties) {
- return verb + " by " + user + (empties ? ", who confirmed that the load may empty target tables." : ".");
+        return verb + " by " + user + (empties ? ", who confirmed that the load may empty target tables." : ".");
     }
 }

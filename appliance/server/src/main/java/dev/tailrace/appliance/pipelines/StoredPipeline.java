@@ -1,7 +1,5 @@
 package dev.tailrace.appliance.pipelines;
 
-import java.util.Optional;
-
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -15,6 +13,7 @@ import dev.tailrace.appliance.names.Names;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

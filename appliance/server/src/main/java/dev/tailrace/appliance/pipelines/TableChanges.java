@@ -71,7 +71,8 @@ public final class TableChanges {
         return pipeline.canResume()
                 ? Optional.of(new TableSurvey(
                         pipeline,
-                        pipelines.resolve(sql, pipeline.id(), assigned, connections), pipelines.resolveAtSource(sql, pipeline.id(), assigned, connections),
+                        pipelines.resolve(sql, pipeline.id(), assigned, connections),
+                        pipelines.resolveAtSource(sql, pipeline.id(), assigned, connections),
                         LoadTables.read(sql, pipeline).tables(),
                         Addition.NONE))
                 : Optional.empty();
@@ -178,7 +179,8 @@ public final class TableChanges {
     /** The tables that the patterns select and that the pipeline does not have. */
     CompletableFuture<List<TableSummary>> find(TableSurvey survey) {
         return jobs.run(
-                        survey.after.spec().captureAgent(), new Job.FindTables(survey.atSource, survey.held),
+                        survey.after.spec().captureAgent(),
+                        new Job.FindTables(survey.atSource, survey.held),
                         JobResult.Listed.class,
                         Jobs.USUAL_LIMIT)
                 .thenApply(JobResult.Listed::tables);

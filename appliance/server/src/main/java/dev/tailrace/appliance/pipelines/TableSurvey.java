@@ -19,10 +19,15 @@ public final class TableSurvey {
     final TablePatterns patterns;
     final Addition addition;
 
-    TableSurvey(StoredPipeline before, ResolvedPipeline after, ResolvedPipeline atSource, List<TableName> held, Addition addition) {
+    TableSurvey(
+            StoredPipeline before,
+            ResolvedPipeline after,
+            ResolvedPipeline atSource,
+            List<TableName> held,
+            Addition addition) {
         this.before = before;
         this.after = after;
-this.atSource = atSource;
+        this.atSource = atSource;
         this.held = held;
         this.patterns = new TablePatterns(after.spec().tables());
         this.addition = addition;

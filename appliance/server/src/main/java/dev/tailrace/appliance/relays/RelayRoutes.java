@@ -1,27 +1,25 @@
 package dev.tailrace.appliance.relays;
 
-import dev.tailrace.appliance.names.DialAddress;
-
+import dev.tailrace.api.TopologyRoutes;
 import dev.tailrace.api.agents.AgentView;
-import dev.tailrace.appliance.agents.AgentWatch;
-import dev.tailrace.appliance.agents.Agents;
 import dev.tailrace.api.faults.ApplianceFault;
-import dev.tailrace.api.work.Assignment;
-import dev.tailrace.api.brokers.BrokerAddress;
-import dev.tailrace.appliance.http.Call;
-import java.util.concurrent.CompletableFuture;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.api.work.Job;
-import dev.tailrace.api.work.JobResult;
-import dev.tailrace.appliance.jobs.Jobs;
 import dev.tailrace.api.relay.LinkTest;
-import java.util.List;
 import dev.tailrace.api.relay.RelayAddress;
 import dev.tailrace.api.relay.RelayPeer;
+import dev.tailrace.api.work.Assignment;
+import dev.tailrace.api.work.Job;
+import dev.tailrace.api.work.JobResult;
+import dev.tailrace.appliance.agents.AgentWatch;
+import dev.tailrace.appliance.agents.Agents;
+import dev.tailrace.appliance.http.Call;
 import dev.tailrace.appliance.http.Router;
+import dev.tailrace.appliance.jobs.Jobs;
+import dev.tailrace.appliance.names.DialAddress;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
-import dev.tailrace.api.TopologyRoutes;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** What users do with the links between agents. */
 public final class RelayRoutes {
@@ -39,7 +37,8 @@ public final class RelayRoutes {
 
     public void bind(Router router) {
         router.bind(TopologyRoutes.SET_RELAY_ADDRESS, this::setAddress);
-        router.bindWaiting(TopologyRoutes.TEST_LINK, call -> test(call.name(), call.body().to()));
+        router.bindWaiting(
+                TopologyRoutes.TEST_LINK, call -> test(call.name(), call.body().to()));
     }
 
     private AgentView setAddress(Call<RelayAddress> call) {

@@ -1,12 +1,9 @@
 package dev.tailrace.appliance.work;
 
-import dev.tailrace.api.work.AgentReport;
-import dev.tailrace.appliance.pipelines.CaptureReports;
-import dev.tailrace.api.relay.RelayWork;
-import dev.tailrace.appliance.pairs.Takeovers;
-
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.relay.RelayWork;
+import dev.tailrace.api.work.AgentReport;
 import dev.tailrace.api.work.JobOrder;
 import dev.tailrace.api.work.Receipt;
 import dev.tailrace.api.work.Work;
@@ -17,6 +14,8 @@ import dev.tailrace.appliance.http.Call;
 import dev.tailrace.appliance.http.Caller;
 import dev.tailrace.appliance.http.Router;
 import dev.tailrace.appliance.jobs.Jobs;
+import dev.tailrace.appliance.pairs.Takeovers;
+import dev.tailrace.appliance.pipelines.CaptureReports;
 import dev.tailrace.appliance.pipelines.Pipelines;
 import dev.tailrace.appliance.pipelines.Recollection;
 import dev.tailrace.appliance.pipelines.Reports;
@@ -51,9 +50,11 @@ public final class WorkRoutes {
             Jobs jobs,
             Pipelines pipelines,
             Reports reports,
-            CaptureReports captures, Recollection recollection, Takeovers takeovers) {
-this.captures = captures;
-this.takeovers = takeovers;
+            CaptureReports captures,
+            Recollection recollection,
+            Takeovers takeovers) {
+        this.captures = captures;
+        this.takeovers = takeovers;
         this.recollection = recollection;
         this.store = store;
         this.agents = agents;
@@ -96,7 +97,10 @@ this.takeovers = takeovers;
             jobs.agentInterrupted(agent.name());
             if (agents.isApproved(agent)) {
                 takeovers.recall(agent.name(), call.body().held());
-                recollection.hear(agent.name(), call.body().held());
+                if (recollection.hear(agent.name(), call.body().held())) {
+                    // A capture agent goes by the same commands.
+                    watch.assignmentsChanged(agent.name());
+                }
             }
         }
         return watch.await(agent.name(), POLL_LIMIT, () -> news(agent, known, number), () -> {
@@ -130,7 +134,9 @@ this.takeovers = takeovers;
                 orders,
                 takeovers.pairing(sql, name).orElse(null),
                 new RelayWork(
-                        agents.relayAddress(sql, name).map(any -> agents.approvedByFingerprint(sql)).orElse(null),
+                        agents.relayAddress(sql, name)
+                                .map(any -> agents.approvedByFingerprint(sql))
+                                .orElse(null),
                         pipelines.duties(sql, name))));
     }
 }

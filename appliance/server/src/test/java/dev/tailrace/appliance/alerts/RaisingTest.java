@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.agents.AgentView.Presence;
 import dev.tailrace.api.alerts.Alert;
+import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.CompareFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCatalogue;
@@ -17,6 +18,7 @@ import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.api.pipelines.TargetProgress;
 import dev.tailrace.api.releases.VersionState;
 import dev.tailrace.appliance.agents.Fleet;
+import dev.tailrace.appliance.agents.Pair;
 import dev.tailrace.appliance.connections.PasswordKey;
 import dev.tailrace.appliance.store.DataFolder;
 import dev.tailrace.appliance.store.Store;
@@ -185,7 +187,28 @@ class RaisingTest {
 
     private void start() {
         alerts = new Alerts(
-                store, sql -> new Fleet(pipelines, agents, List.of(), pairs), sql -> certificates, deliveries, () -> now);
+                store,
+                sql -> new Fleet(pipelines, agents, List.of(), pairs),
+                sql -> certificates,
+                deliveries,
+                () -> now);
+    }
+
+    @Test
+    void aStandbyThatStaysUnreadyRaisesOneAndOnlyATakeoverThatNobodyAskedForDoes() {
+        var pair = new Pair("edge", "spare", 30, 0, null, false);
+        pairs = List.of(new Fleet.Paired(pair, List.of(ApplianceFault.AGENT_OFFLINE.fault("Away."))));
+        assertThat(after(0)).isEmpty();
+        assertThat(after(60)).containsExactly("STANDBY WARNING");
+
+        pairs = List.of(new Fleet.Paired(pair.swapped(now, "Asked for.", false), List.of()));
+        after(0);
+        assertThat(after(30)).isEmpty();
+
+        pairs = List.of(new Fleet.Paired(pair.swapped(now, "Silent.", true), List.of()));
+        assertThat(after(0)).containsExactly("TAKEOVER WARNING");
+        after(600);
+        assertThat(after(30)).isEmpty();
     }
 
     private void show(Presence presence, long lagMillis, long spoolBytes, Fault... warnings) {
