@@ -62,6 +62,7 @@ import dev.tailrace.appliance.pipelines.PipelineRoutes;
 import dev.tailrace.appliance.pipelines.Pipelines;
 import dev.tailrace.appliance.pipelines.Recollection;
 import dev.tailrace.appliance.pipelines.Reports;
+import dev.tailrace.appliance.pipelines.Resolver;
 import dev.tailrace.appliance.pipelines.Resyncs;
 import dev.tailrace.appliance.pipelines.Starts;
 import dev.tailrace.appliance.pipelines.Streams;
@@ -211,22 +212,22 @@ public final class Appliance implements AutoCloseable {
         var brokers = new Brokers(store, versions, clock);
         var finder = new BrokerFinder(store, engines, jobs, watch);
         var streams = new Streams(engines, connections);
-        var pipelines = new Pipelines(connections, logs, finder, agents, streams, key.maskKey());
+        var pipelines = new Pipelines(connections, logs, agents, streams);
+        var resolver = new Resolver(connections, finder, agents, streams, key.maskKey());
         var history = new History(store, clock);
         parts.push(history::saveAll);
         var runs = new CompareRuns(agents, clock);
         var captures = new CaptureReports(store, agents);
         var reports = new Reports(store, agents, watch, logs, history, runs, captures, clock);
         var compares = new Compares(store, runs, streams, logs, agents, jobs);
-        var tables = new TableChanges(store, pipelines, logs, watch, jobs, clock);
+        var tables = new TableChanges(store, pipelines, resolver, logs, watch, jobs, clock);
         var lookout = new Lookout(store, tables, logs, clock);
-        var targets = new TargetChanges(store, pipelines, streams, logs, watch, jobs, clock);
-        var starts =
-                new Starts(store, pipelines, reports, logs, agents, watch, jobs, finder, lookout, targets, streams);
+        var targets = new TargetChanges(store, resolver, streams, logs, watch, jobs, clock);
+        var starts = new Starts(store, resolver, reports, logs, agents, watch, jobs, finder, lookout, targets, streams);
         var dryRuns = new DryRuns(store, reports, logs, starts, watch, clock);
         var halts = new Halts(store, reports, logs, agents, watch);
 
-        var handovers = new Handovers(pipelines, connections, streams, finder, logs);
+        var handovers = new Handovers(resolver, connections, streams, finder, logs);
         var readiness = new Readiness(agents, versions, handovers, clock);
         var takeovers = new Takeovers(store, handovers, readiness, watch, jobs, audit, clock);
         router.bind(Routes.HEALTH, call -> new Health(settings.version()));
@@ -237,7 +238,7 @@ public final class Appliance implements AutoCloseable {
         audit.bind(router);
         versions.bind(router);
         new Downloads(folder.root()).bind(router);
-        var brokerDesk = new BrokerAdministration(store, brokers, finder, watch, pipelines::brokerNeeds);
+        var brokerDesk = new BrokerAdministration(store, brokers, finder, watch, resolver::brokerNeeds);
         brokerDesk.bind(router);
         new BrokerCalls(store, agents, watch, clock).bind(router);
         new AgentRoutes(store, agents, watch, (sql, agent, user) -> {
@@ -248,9 +249,9 @@ public final class Appliance implements AutoCloseable {
                 .bind(router);
         new PairRoutes(store, agents, readiness, takeovers).bind(router);
         new RelayRoutes(store, agents, watch, jobs).bind(router);
-        var reviews = new RuleReviews(store, engines, connections, pipelines, jobs);
+        var reviews = new RuleReviews(store, engines, connections, pipelines, resolver, jobs);
         reviews.bind(router);
-        var apply = new Apply(store, engines, connections, pipelines, tables, targets, reviews, watch);
+        var apply = new Apply(store, engines, connections, pipelines, resolver, tables, targets, reviews, watch);
         apply.bind(router);
         var reversals = new Reversals(store, engines, connections, pipelines, agents, apply);
         reversals.bind(router);
@@ -272,11 +273,11 @@ public final class Appliance implements AutoCloseable {
                         store,
                         reports,
                         tables,
-                        new Resyncs(store, pipelines, streams, reports, logs, watch, jobs, clock))
+                        new Resyncs(store, resolver, streams, reports, logs, watch, jobs, clock))
                 .bind(router);
         own(new Cutovers(
                         store,
-                        new Engagements(store, pipelines, streams, reports, logs, compares, halts, starts, jobs),
+                        new Engagements(store, resolver, streams, reports, logs, compares, halts, starts, jobs),
                         reversals,
                         clock))
                 .bind(router);
@@ -285,7 +286,7 @@ public final class Appliance implements AutoCloseable {
                         agents,
                         watch,
                         jobs,
-                        pipelines,
+                        resolver,
                         reports,
                         captures,
                         new Recollection(store, logs, clock),

@@ -17,6 +17,7 @@ import dev.tailrace.appliance.http.Router;
 import dev.tailrace.appliance.jobs.Jobs;
 import dev.tailrace.appliance.names.Names;
 import dev.tailrace.appliance.pipelines.Pipelines;
+import dev.tailrace.appliance.pipelines.Resolver;
 import dev.tailrace.appliance.pipelines.TableChanges;
 import dev.tailrace.appliance.pipelines.TargetChanges;
 import dev.tailrace.appliance.store.Sql;
@@ -41,6 +42,7 @@ public final class Apply {
     private final Engines engines;
     private final Connections connections;
     private final Pipelines pipelines;
+    private final Resolver resolver;
     private final TableChanges tables;
     private final TargetChanges targets;
     private final RuleReviews reviews;
@@ -53,6 +55,7 @@ public final class Apply {
             Engines engines,
             Connections connections,
             Pipelines pipelines,
+            Resolver resolver,
             TableChanges tables,
             TargetChanges targets,
             RuleReviews reviews,
@@ -61,6 +64,7 @@ public final class Apply {
         this.engines = engines;
         this.connections = connections;
         this.pipelines = pipelines;
+        this.resolver = resolver;
         this.tables = tables;
         this.targets = targets;
         this.reviews = reviews;
@@ -182,6 +186,6 @@ public final class Apply {
     }
 
     private Proposal check(Sql sql, Configuration configuration) {
-        return Proposal.check(sql, configuration, engines.all(sql), connections, pipelines);
+        return Proposal.check(sql, configuration, engines.all(sql), connections, pipelines, resolver);
     }
 }

@@ -16,6 +16,7 @@ import dev.tailrace.api.work.ResolvedPipeline;
 import dev.tailrace.appliance.connections.Connections;
 import dev.tailrace.appliance.names.Names;
 import dev.tailrace.appliance.pipelines.Pipelines;
+import dev.tailrace.appliance.pipelines.Resolver;
 import dev.tailrace.appliance.pipelines.TableChanges;
 import dev.tailrace.appliance.pipelines.TableSurvey;
 import dev.tailrace.appliance.pipelines.TargetChanges;
@@ -37,6 +38,7 @@ final class Proposal {
     private final Sql sql;
     private final Connections connections;
     private final Pipelines pipelines;
+    private final Resolver resolver;
     private final Map<String, Change<ConnectionSpec>> connectionChanges = new LinkedHashMap<>();
     private final Map<String, Change<PipelineSpec>> pipelineChanges = new LinkedHashMap<>();
     /** For each stored pipeline that is touched, itself or through a connection, what its log will say has changed. */
@@ -51,10 +53,11 @@ final class Proposal {
 
     private final Map<String, List<Fault>> consequences = new LinkedHashMap<>();
 
-    private Proposal(Sql sql, Connections connections, Pipelines pipelines) {
+    private Proposal(Sql sql, Connections connections, Pipelines pipelines, Resolver resolver) {
         this.sql = sql;
         this.connections = connections;
         this.pipelines = pipelines;
+        this.resolver = resolver;
     }
 
     static Proposal check(
@@ -62,8 +65,9 @@ final class Proposal {
             Configuration configuration,
             List<EngineDescriptor> engines,
             Connections connections,
-            Pipelines pipelines) {
-        var proposal = new Proposal(sql, connections, pipelines);
+            Pipelines pipelines,
+            Resolver resolver) {
+        var proposal = new Proposal(sql, connections, pipelines, resolver);
         var rules = new PipelineRules(engines, proposal::connection);
         configuration.connections().forEach(given -> proposal.add(ConnectionRules.normalise(given, engines), engines));
         configuration.pipelines().forEach(given -> proposal.add(pipelines.place(sql, rules.normalise(given))));
@@ -82,7 +86,7 @@ final class Proposal {
                         .anyMatch(target -> target.rules() != null || target.nameCase() != null))
                 .filter(change -> change.changesRules()
                         || pipelines.hasUncheckedRules(sql, change.spec().name()))
-                .map(change -> pipelines.resolveUnsaved(sql, change.spec(), this::changedConnection))
+                .map(change -> resolver.resolveUnsaved(sql, change.spec(), this::changedConnection))
                 .toList();
     }
 
@@ -117,7 +121,7 @@ final class Proposal {
     /** A pipeline may be saved ahead of its agents, so this only warns. */
     private Stream<Fault> unlinked() {
         return pipelineChanges.values().stream()
-                .flatMap(change -> pipelines.whyNoLink(sql, change.spec()).stream())
+                .flatMap(change -> resolver.whyNoLink(sql, change.spec()).stream())
                 .filter(fault -> fault.is(RelayFault.RELAY_ADDRESS_MISSING))
                 .distinct();
     }

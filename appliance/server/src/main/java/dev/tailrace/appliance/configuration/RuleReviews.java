@@ -16,6 +16,7 @@ import dev.tailrace.appliance.engines.Engines;
 import dev.tailrace.appliance.http.Router;
 import dev.tailrace.appliance.jobs.Jobs;
 import dev.tailrace.appliance.pipelines.Pipelines;
+import dev.tailrace.appliance.pipelines.Resolver;
 import dev.tailrace.appliance.store.Sql;
 import dev.tailrace.appliance.store.Store;
 import java.util.List;
@@ -34,6 +35,7 @@ public final class RuleReviews {
     private final Engines engines;
     private final Connections connections;
     private final Pipelines pipelines;
+    private final Resolver resolver;
     private final Jobs jobs;
 
     /**
@@ -70,11 +72,13 @@ public final class RuleReviews {
         }
     }
 
-    public RuleReviews(Store store, Engines engines, Connections connections, Pipelines pipelines, Jobs jobs) {
+    public RuleReviews(
+            Store store, Engines engines, Connections connections, Pipelines pipelines, Resolver resolver, Jobs jobs) {
         this.store = store;
         this.engines = engines;
         this.connections = connections;
         this.pipelines = pipelines;
+        this.resolver = resolver;
         this.jobs = jobs;
     }
 
@@ -117,6 +121,6 @@ public final class RuleReviews {
     private ResolvedPipeline resolve(Sql sql, PipelineSpec given) {
         PipelineSpec spec =
                 new PipelineRules(engines.all(sql), name -> connections.withoutPassword(sql, name)).normalise(given);
-        return pipelines.resolveUnsaved(sql, pipelines.place(sql, spec), name -> Optional.empty());
+        return resolver.resolveUnsaved(sql, pipelines.place(sql, spec), name -> Optional.empty());
     }
 }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Hands pipelines to work that goes on beside them for a long time. */
 public final class Engagements {
     private final Store store;
-    private final Pipelines pipelines;
+    private final Resolver resolver;
     private final Streams streams;
     private final Reports reports;
     private final PipelineLogs logs;
@@ -39,7 +39,7 @@ public final class Engagements {
 
     public Engagements(
             Store store,
-            Pipelines pipelines,
+            Resolver resolver,
             Streams streams,
             Reports reports,
             PipelineLogs logs,
@@ -48,7 +48,7 @@ public final class Engagements {
             Starts starts,
             Jobs jobs) {
         this.store = store;
-        this.pipelines = pipelines;
+        this.resolver = resolver;
         this.streams = streams;
         this.reports = reports;
         this.logs = logs;
@@ -170,7 +170,7 @@ public final class Engagements {
             var job = new Job.Cutover(
                     task,
                     kind,
-                    store.read(sql -> pipelines.resolve(sql, began)).narrowedTo(databases),
+                    store.read(sql -> resolver.resolve(sql, began)).narrowedTo(databases),
                     tables,
                     turn.toMillis());
             return jobs.run(began.agent(), job, JobResult.class, Jobs.USUAL_LIMIT);
@@ -198,7 +198,7 @@ public final class Engagements {
 
         /** What would keep its way back from starting once this one has stopped. That need not be saved yet. */
         public CompletableFuture<List<Fault>> rehearse(PipelineSpec back) {
-            return new Rehearsal(store, pipelines, starts, jobs).of(began, back);
+            return new Rehearsal(store, resolver, starts, jobs).of(began, back);
         }
 
         /** For when it has stopped, with its two sides proved equal. Throws unless that starts. */

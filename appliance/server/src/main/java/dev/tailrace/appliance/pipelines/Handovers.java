@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives one agent's pipelines and capture duties to another, with their loads and whatever their state. */
 public final class Handovers {
-    private final Pipelines pipelines;
+    private final Resolver resolver;
     private final Connections connections;
     private final Streams streams;
     private final BrokerFinder brokers;
@@ -53,8 +53,8 @@ public final class Handovers {
     }
 
     public Handovers(
-            Pipelines pipelines, Connections connections, Streams streams, BrokerFinder brokers, PipelineLogs logs) {
-        this.pipelines = pipelines;
+            Resolver resolver, Connections connections, Streams streams, BrokerFinder brokers, PipelineLogs logs) {
+        this.resolver = resolver;
         this.connections = connections;
         this.streams = streams;
         this.brokers = brokers;
@@ -149,8 +149,7 @@ public final class Handovers {
             streams.whyImmovable(sql, pipeline, to).ifPresent(anchors::add);
         }
         if (captures) {
-            pipelines
-                    .brokerNeed(sql, spec)
+            resolver.brokerNeed(sql, spec)
                     .flatMap(need -> brokers.whyNotServing(sql, need, to))
                     .ifPresent(anchors::add);
         }

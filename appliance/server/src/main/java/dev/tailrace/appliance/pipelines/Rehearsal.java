@@ -25,13 +25,13 @@ import java.util.stream.Stream;
 /** Finds out whether a way back would start, while the first pipeline still runs and before anything is saved. */
 final class Rehearsal {
     private final Store store;
-    private final Pipelines pipelines;
+    private final Resolver resolver;
     private final Starts starts;
     private final Jobs jobs;
 
-    Rehearsal(Store store, Pipelines pipelines, Starts starts, Jobs jobs) {
+    Rehearsal(Store store, Resolver resolver, Starts starts, Jobs jobs) {
         this.store = store;
-        this.pipelines = pipelines;
+        this.resolver = resolver;
         this.starts = starts;
         this.jobs = jobs;
     }
@@ -60,7 +60,7 @@ final class Rehearsal {
         return starts.resolveHost(back)
                 .thenCompose(done -> back.source().agent() == null
                         ? planned(
-                                first, store.read(sql -> pipelines.resolveUnsaved(sql, back, name -> Optional.empty())))
+                                first, store.read(sql -> resolver.resolveUnsaved(sql, back, name -> Optional.empty())))
                         : endByEnd(back));
     }
 
@@ -86,11 +86,11 @@ final class Rehearsal {
     private CompletableFuture<List<Fault>> endByEnd(PipelineSpec back) {
         Function<String, Optional<ConnectionSpec>> unchanged = name -> Optional.empty();
         ResolvedPipeline capturing =
-                store.read(sql -> pipelines.resolveUnsaved(sql, back.narrowedTo(List.of()), unchanged));
-        ConnectionSpec target = store.read(sql -> pipelines.resolve(sql, capturing.id(), back, unchanged))
+                store.read(sql -> resolver.resolveUnsaved(sql, back.narrowedTo(List.of()), unchanged));
+        ConnectionSpec target = store.read(sql -> resolver.resolve(sql, capturing.id(), back, unchanged))
                 .targets()
                 .get(0);
-        RelayPeer peer = store.read(sql -> pipelines.peerOf(sql, back));
+        RelayPeer peer = store.read(sql -> resolver.peerOf(sql, back));
         List<Supplier<CompletableFuture<List<Check>>>> questions = List.of(
                 () -> checked(back.captureAgent(), new Job.TestLink(peer)),
                 () -> jobs.run(

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Orders about tables that a pipeline has: resyncs, and decisions on what they wait for. */
 public final class Resyncs {
     private final Store store;
-    private final Pipelines pipelines;
+    private final Resolver resolver;
     private final Streams streams;
     private final Reports reports;
     private final PipelineLogs logs;
@@ -36,7 +36,7 @@ public final class Resyncs {
 
     public Resyncs(
             Store store,
-            Pipelines pipelines,
+            Resolver resolver,
             Streams streams,
             Reports reports,
             PipelineLogs logs,
@@ -44,7 +44,7 @@ public final class Resyncs {
             Jobs jobs,
             InstantSource clock) {
         this.store = store;
-        this.pipelines = pipelines;
+        this.resolver = resolver;
         this.streams = streams;
         this.reports = reports;
         this.logs = logs;
@@ -87,8 +87,7 @@ public final class Resyncs {
         Job check = store.read(sql -> {
             Directions.refuseBothWays(sql, pipeline, "have a table resynced");
             streams.requireResyncable(sql, pipeline, request.target());
-            ResolvedPipeline joined = pipelines
-                    .resolve(sql, pipeline)
+            ResolvedPipeline joined = resolver.resolve(sql, pipeline)
                     .narrowedTo(pipeline.assigned().targetNames());
             return new Job.CheckResync(joined, LoadTables.read(sql, pipeline).tables(), request);
         });

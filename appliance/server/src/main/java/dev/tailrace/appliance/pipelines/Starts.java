@@ -42,7 +42,7 @@ public final class Starts {
     static final Duration PREPARE_LIMIT = Duration.ofMinutes(10);
 
     private final Store store;
-    private final Pipelines pipelines;
+    private final Resolver resolver;
     private final Reports reports;
     private final PipelineLogs logs;
     private final Agents agents;
@@ -70,7 +70,7 @@ public final class Starts {
 
     public Starts(
             Store store,
-            Pipelines pipelines,
+            Resolver resolver,
             Reports reports,
             PipelineLogs logs,
             Agents agents,
@@ -81,7 +81,7 @@ public final class Starts {
             TargetChanges targets,
             Streams streams) {
         this.store = store;
-        this.pipelines = pipelines;
+        this.resolver = resolver;
         this.reports = reports;
         this.logs = logs;
         this.agents = agents;
@@ -135,8 +135,7 @@ public final class Starts {
         }
         // An agent that the pipeline has moved to may have yet to say which machine the source is on.
         boolean lacksBroker = !pipeline.isRunning()
-                && store.read(sql -> pipelines.whyNoBroker(sql, pipeline.spec()))
-                        .isPresent();
+                && store.read(sql -> resolver.whyNoBroker(sql, pipeline.spec())).isPresent();
         return (lacksBroker ? locate(call.name()) : CompletableFuture.completedFuture(pipeline))
                 .thenApply(located -> order(Request.of(call), (sql, now) -> {
                     if (!now.footing().setbacks().isEmpty()) {
@@ -173,9 +172,8 @@ public final class Starts {
         if (pipeline.isRunning()) {
             return new Decision(Outcome.ALREADY_RUNNING, null, Set.of());
         }
-        pipelines
-                .whyNoLink(sql, pipeline.spec())
-                .or(() -> pipelines.whyNoBroker(sql, pipeline.spec()))
+        resolver.whyNoLink(sql, pipeline.spec())
+                .or(() -> resolver.whyNoBroker(sql, pipeline.spec()))
                 .ifPresent(fault -> {
                     throw new FaultException(fault);
                 });
@@ -218,7 +216,7 @@ public final class Starts {
     /** A plan, and with it a confirmation, is about the databases that the pipeline named then. */
     void requireUnchanged(Sql sql, StoredPipeline pipeline, ResolvedPipeline planned) {
         if (pipeline.state() == PipelineState.ARCHIVED
-                || !pipelines.resolve(sql, pipeline).equals(planned)) {
+                || !resolver.resolve(sql, pipeline).equals(planned)) {
             throw changed(pipeline);
         }
     }
@@ -241,7 +239,7 @@ public final class Starts {
                 pipeline.run(pipeline.orders().newLoad(ledgerEpoch, empties)).with(Footing.FRESH);
         PipelineRows.update(sql, started);
         PipelineRows.setLoad(sql, started, plan);
-        streams.loading(sql, started, pipelines.resolve(sql, started).targets());
+        streams.loading(sql, started, resolver.resolve(sql, started).targets());
         logs.note(sql, started, LogEntry.Level.INFO, byWhom(verb, request.user(), empties));
         return new Decision(outcome, plan, tables.pauseFailed(logs));
     }
@@ -337,7 +335,7 @@ public final class Starts {
     }
 
     CompletableFuture<Empty> resolveHost(PipelineSpec spec) {
-        return store.read(sql -> pipelines.brokerNeed(sql, spec))
+        return store.read(sql -> resolver.brokerNeed(sql, spec))
                 .map(brokers::resolveHost)
                 .orElseGet(() -> CompletableFuture.completedFuture(new Empty()));
     }
@@ -348,15 +346,14 @@ public final class Starts {
             if (pipeline.state() == PipelineState.ARCHIVED) {
                 throw ApplianceFault.PIPELINE_ARCHIVED.exception("Pipeline " + name + " is archived.");
             }
-            pipelines
-                    .whyNoLink(sql, pipeline.spec())
+            resolver.whyNoLink(sql, pipeline.spec())
                     .or(() -> pipeline.isRelayed()
                             ? agents.whyUnreachable(sql, pipeline.spec().captureAgent())
                             : Optional.empty())
                     .ifPresent(fault -> {
                         throw new FaultException(fault);
                     });
-            return pipelines.resolve(sql, pipeline);
+            return resolver.resolve(sql, pipeline);
         });
     }
 

@@ -44,15 +44,23 @@ import java.util.stream.Stream;
 public final class TableChanges {
     private final Store store;
     private final Pipelines pipelines;
+    private final Resolver resolver;
     private final PipelineLogs logs;
     private final AgentWatch watch;
     private final Jobs jobs;
     private final InstantSource clock;
 
     public TableChanges(
-            Store store, Pipelines pipelines, PipelineLogs logs, AgentWatch watch, Jobs jobs, InstantSource clock) {
+            Store store,
+            Pipelines pipelines,
+            Resolver resolver,
+            PipelineLogs logs,
+            AgentWatch watch,
+            Jobs jobs,
+            InstantSource clock) {
         this.store = store;
         this.pipelines = pipelines;
+        this.resolver = resolver;
         this.logs = logs;
         this.watch = watch;
         this.jobs = jobs;
@@ -71,8 +79,8 @@ public final class TableChanges {
         return pipeline.canResume()
                 ? Optional.of(new TableSurvey(
                         pipeline,
-                        pipelines.resolve(sql, pipeline.id(), assigned, connections),
-                        pipelines.resolveAtSource(sql, pipeline.id(), assigned, connections),
+                        resolver.resolve(sql, pipeline.id(), assigned, connections),
+                        resolver.resolveAtSource(sql, pipeline.id(), assigned, connections),
                         LoadTables.read(sql, pipeline).tables(),
                         Addition.NONE))
                 : Optional.empty();

@@ -42,7 +42,7 @@ import java.util.stream.Stream;
  */
 public final class TargetChanges {
     private final Store store;
-    private final Pipelines pipelines;
+    private final Resolver resolver;
     private final Streams streams;
     private final PipelineLogs logs;
     private final AgentWatch watch;
@@ -51,14 +51,14 @@ public final class TargetChanges {
 
     public TargetChanges(
             Store store,
-            Pipelines pipelines,
+            Resolver resolver,
             Streams streams,
             PipelineLogs logs,
             AgentWatch watch,
             Jobs jobs,
             InstantSource clock) {
         this.store = store;
-        this.pipelines = pipelines;
+        this.resolver = resolver;
         this.streams = streams;
         this.logs = logs;
         this.watch = watch;
@@ -82,7 +82,7 @@ public final class TargetChanges {
         }
         requireContinuity(pipeline, spec, sameTables);
         LoadTables load = LoadTables.read(sql, pipeline);
-        ResolvedPipeline after = pipelines.resolve(sql, pipeline.id(), spec, connections);
+        ResolvedPipeline after = resolver.resolve(sql, pipeline.id(), spec, connections);
         var bare = new TargetSurvey(pipeline, after, load, List.of(), List.of());
         Map<String, TargetSpec> loaded = new HashMap<>();
         pipeline.assigned().targets().forEach(target -> loaded.put(target.connection(), target));

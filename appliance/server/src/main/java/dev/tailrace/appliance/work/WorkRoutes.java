@@ -16,9 +16,9 @@ import dev.tailrace.appliance.http.Router;
 import dev.tailrace.appliance.jobs.Jobs;
 import dev.tailrace.appliance.pairs.Takeovers;
 import dev.tailrace.appliance.pipelines.CaptureReports;
-import dev.tailrace.appliance.pipelines.Pipelines;
 import dev.tailrace.appliance.pipelines.Recollection;
 import dev.tailrace.appliance.pipelines.Reports;
+import dev.tailrace.appliance.pipelines.Resolver;
 import dev.tailrace.appliance.store.Store;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class WorkRoutes {
     private final Agents agents;
     private final AgentWatch watch;
     private final Jobs jobs;
-    private final Pipelines pipelines;
+    private final Resolver resolver;
     private final Reports reports;
     private final CaptureReports captures;
     private final Recollection recollection;
@@ -48,7 +48,7 @@ public final class WorkRoutes {
             Agents agents,
             AgentWatch watch,
             Jobs jobs,
-            Pipelines pipelines,
+            Resolver resolver,
             Reports reports,
             CaptureReports captures,
             Recollection recollection,
@@ -60,7 +60,7 @@ public final class WorkRoutes {
         this.agents = agents;
         this.watch = watch;
         this.jobs = jobs;
-        this.pipelines = pipelines;
+        this.resolver = resolver;
         this.reports = reports;
     }
 
@@ -84,7 +84,7 @@ public final class WorkRoutes {
     }
 
     private boolean readsThroughBroker(String agent) {
-        return store.read(pipelines::brokerNeeds).values().stream()
+        return store.read(resolver::brokerNeeds).values().stream()
                 .anyMatch(need -> need.agent().equals(agent));
     }
 
@@ -129,14 +129,14 @@ public final class WorkRoutes {
         String revision = watch.revision(name);
         return store.read(sql -> new Work(
                 revision,
-                pipelines.assignments(sql, name),
-                pipelines.elsewhere(sql, name),
+                resolver.assignments(sql, name),
+                resolver.elsewhere(sql, name),
                 orders,
                 takeovers.pairing(sql, name).orElse(null),
                 new RelayWork(
                         agents.relayAddress(sql, name)
                                 .map(any -> agents.approvedByFingerprint(sql))
                                 .orElse(null),
-                        pipelines.duties(sql, name))));
+                        resolver.duties(sql, name))));
     }
 }
