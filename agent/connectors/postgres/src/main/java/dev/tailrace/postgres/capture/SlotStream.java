@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.capture;
 
+import dev.tailrace.postgres.log.Fence;
+
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -214,6 +216,7 @@ public final class SlotStream implements ChangeStream {
     private static SlotState claimSlot(
             PostgresConnection connection, String name, long epoch, Position from, Witness witness)
             throws SQLException {
+        boolean published = new Fence(name, epoch).admit(connection);
         Optional<Holder> stranger = Holder.displace(connection, name, epoch);
         SlotState slot = SlotState.read(connection, name);
         Optional<Fault> fault = slot.loss(witness.timeline()).or(() -> slot.gap(from));
@@ -227,8 +230,7 @@ public final class SlotStream implements ChangeStream {
                     "Stop that reader. Whatever it confirms is lost to the pipeline.");
         }
         // From 18 on, a server only warns of a publication that is missing, and skips every change.
-        if (Sql.list(connection, "SELECT 1 FROM pg_publication WHERE pubname = ?", row -> true, name)
-                .isEmpty()) {
+        if (!published) {
             throw ConnectionFault.LOG_HOLD_LOST.exception("Publication " + name + " is gone from the source.");
         }
         return slot;

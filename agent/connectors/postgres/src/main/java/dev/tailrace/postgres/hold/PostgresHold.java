@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.hold;
 
+import dev.tailrace.postgres.log.Fence;
+
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -59,6 +61,7 @@ public final class PostgresHold implements LogHold {
     private final Lineage lineage;
     private final Tenure tenure;
     private final String name;
+    private final Fence fence;
     private final Gauge gauge;
 
     private final KeptSession<PostgresConnection> watching;
@@ -76,6 +79,7 @@ public final class PostgresHold implements LogHold {
 
     private long confirmedAtLastInspection;
     private boolean overtaken;
+    private boolean claimed;
 
     /** Of the last inspection, if that found nothing. */
     private @Nullable Occasion uneventful;
@@ -87,6 +91,7 @@ public final class PostgresHold implements LogHold {
         this.connections = connections;
         this.tenure = tenure;
         this.name = HoldName.of(tenure);
+        this.fence = new Fence(name, tenure.epoch());
         this.gauge = new Gauge(name);
         this.watching = new KeptSession<>(connections.faults(), this::open);
     }
@@ -100,7 +105,7 @@ public final class PostgresHold implements LogHold {
             List<TableName> distinct = tables.stream().distinct().toList();
             requireReplicable(connection, distinct);
             // Decoding looks the publication up as of each change, so it must be older than the slot.
-            Publication.create(connection, name, distinct);
+            Publication.create(connection, fence, distinct);
             doing = "creating replication slot " + name;
             long start = Slot.create(connection, name);
             return new Taken(
@@ -128,7 +133,7 @@ public final class PostgresHold implements LogHold {
                     table -> result.findings()
                             .doubt(
                                     table.name(),
-                                    "The agent lost its record of how the source's tables were stored. A table that was rewritten, "
+                                    "The agent has no record of how the source's tables were stored, as after a move or a takeover. A table that was rewritten, "
                                             + "or a partition that was attached or detached, since the last inspection has gone unseen."));
         }
         if (!result.baseline().equals(latest)) {
@@ -152,6 +157,7 @@ public final class PostgresHold implements LogHold {
             throw new FaultException(fault);
         });
         try (PostgresConnection connection = open()) {
+            fence.admit(connection);
             return new Coverage(connection, name).cover(tables, fresh, before).text();
         } catch (SQLException e) {
             throw connections.faults().ofDefinition(e, "changing the tables of publication " + name);
@@ -175,6 +181,7 @@ public final class PostgresHold implements LogHold {
         }
         lineage.require(position);
         try (PostgresConnection connection = open()) {
+            fence.admit(connection);
             SlotState slot = SlotState.read(connection, name);
             if (slot.active()
                     || slot.loss(slot.timeline()).isPresent()
@@ -217,6 +224,10 @@ public final class PostgresHold implements LogHold {
             findings.fault(stranger.get());
             return new Inspector.Result(baseline, findings);
         }
+        if (!claimed) {
+            fence.claim(connection);
+            claimed = true;
+        }
         Occasion occasion = new Occasion(Pulse.take(connection, name), tables, baseline, needed, overtaken);
         if (occasion.equals(uneventful)) {
             return new Inspector.Result(baseline, findings);
@@ -237,19 +248,24 @@ public final class PostgresHold implements LogHold {
 
     /** Whether this server has that slot and publication only for being a copy of the one on which they were made. */
     private boolean isInherited(PostgresConnection connection, String held) throws SQLException {
-        return Publication.birthplace(connection, held)
+        return Fence.birthplace(connection, held)
                 .flatMap(identity -> lineage.estrangement(identity.text()))
                 .isPresent();
     }
 
-    private void clear(boolean onlyWhereMade) {
+    private void clear(boolean releasing) {
         watching.close();
         String prefix = HoldName.prefix(tenure.pipelineId());
         String pattern = "^" + prefix + "[0-9]{1,18}$";
         try (PostgresConnection connection = open()) {
+            // A load that has been stopped never runs again, so any epoch may release it.
+            if (!releasing) {
+                fence.admit(connection);
+            }
+            fence.endEarlier(connection);
             for (String held : Sql.list(connection, NAMES, row -> row.getString(1), pattern, pattern)) {
                 if (Long.parseLong(held.substring(prefix.length())) <= tenure.load()
-                        && !(onlyWhereMade && isInherited(connection, held))) {
+                        && !(releasing && isInherited(connection, held))) {
                     Slot.drop(connection, held, tenure.epoch());
                     Publication.drop(connection, held);
                 }

@@ -1,18 +1,18 @@
 package dev.tailrace.postgres.hold;
 
+import dev.tailrace.postgres.log.Fence;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.postgres.catalog.CatalogView;
 import dev.tailrace.postgres.catalog.Refusals;
-import dev.tailrace.postgres.connection.Identity;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * A pipeline's publications. Adding a table or dropping one takes SHARE UPDATE EXCLUSIVE on it, which reads and writes pass
@@ -33,16 +33,14 @@ final class Publication {
 
     private Publication() {}
 
-    static void create(PostgresConnection connection, String name, List<TableName> tables) throws SQLException {
+    static void create(PostgresConnection connection, Fence fence, List<TableName> tables) throws SQLException {
+        String name = fence.name();
         // From 18 on, REPLICA IDENTITY FULL over a stored generated column that is not published makes UPDATE fail.
         Sql.execute(
                 connection,
                 "CREATE PUBLICATION " + name + " WITH (publish_via_partition_root = true"
                         + (connection.majorVersion() >= 18 ? ", publish_generated_columns = stored)" : ")"));
-        Sql.execute(
-                connection,
-                "COMMENT ON PUBLICATION " + name + " IS "
-                        + Sql.literal(connection.server().identity().text()));
+        fence.erect(connection);
         add(connection, name, tables);
     }
 
@@ -73,18 +71,6 @@ final class Publication {
                         name)
                 .forEach(member -> members.put(member.oid(), member));
         return members;
-    }
-
-    /** The identity of the database in which it was created. A copy of that database has the publication too. */
-    static Optional<Identity> birthplace(PostgresConnection connection, String name) throws SQLException {
-        return Sql.list(
-                        connection,
-                        "SELECT coalesce(obj_description(oid, 'pg_publication'), '') FROM pg_publication WHERE pubname = ?::name",
-                        row -> row.getString(1),
-                        name)
-                .stream()
-                .findFirst()
-                .flatMap(Identity::parse);
     }
 
     static void drop(PostgresConnection connection, String name) throws SQLException {

@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
  * carry their slot and their epoch in their application_name, so that a successor can tell whom it may end.
  */
 public record Holder(int pid, String application) {
-    private static final String EPOCH = " epoch ";
+    static final String EPOCH = " epoch ";
+
     private static final String NOT_PERMITTED = "42501";
 
     /** Each waits up to a second. A walsender that is blocked on a full socket ends only at a second signal. */

@@ -31,7 +31,7 @@ final class Follower implements AutoCloseable {
     static final String TABLE = "CREATE TABLE t (id serial PRIMARY KEY, v text)";
     static final String WRITE = "INSERT INTO t DEFAULT VALUES";
 
-    final Tenure tenure = new Tenure(HexFormat.of().toHexDigits(new Random().nextLong()), 5, 5);
+    final Tenure tenure = new Tenure(HexFormat.of().toHexDigits(new Random().nextLong()), 4, 5);
     final String slot = HoldName.of(tenure);
     final String identity;
 
@@ -50,7 +50,8 @@ final class Follower implements AutoCloseable {
         tables = source.catalog().describe(database.tables()).stream()
                 .map(TableDefinition::layout)
                 .toList();
-        LogHold.Taken taken = hold().take(database.tables());
+        // An earlier epoch began the load, and may still read until this one has inspected the hold.
+        LogHold.Taken taken = source.hold(new Tenure(tenure.pipelineId(), tenure.load(), tenure.epoch() - 1)).take(database.tables());
         position = taken.start();
         baseline = taken.baseline();
     }
