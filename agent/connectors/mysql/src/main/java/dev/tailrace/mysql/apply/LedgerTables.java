@@ -45,7 +45,11 @@ final class LedgerTables {
     private LedgerTables() {}
 
     /** Creates those that are missing. Each creation commits by itself, so the format comes first and any may be repeated. */
-    static void ensure(MysqlConnection connection) throws SQLException {
+    static void ensure(MysqlConnection connection, Seats seats) throws SQLException {
+        if (!present(connection).containsAll(TABLES.keySet())) {
+            // A predecessor may have frozen before it committed the format.
+            seats.endOthers(connection);
+        }
         ensure(connection, TABLES);
     }
 
@@ -55,7 +59,7 @@ final class LedgerTables {
     }
 
     private static void ensure(MysqlConnection connection, Map<String, String> tables) throws SQLException {
-        List<String> present = Sql.list(connection, "SHOW TABLES LIKE 'tailrace\\_%'", row -> row.getString(1));
+        List<String> present = present(connection);
         if (!present.contains("tailrace_format")) {
             create(connection, "tailrace_format", "version INT PRIMARY KEY");
         }
@@ -78,6 +82,10 @@ final class LedgerTables {
     /** Takes turns with every other pipeline in the database, until the transaction ends. */
     static void lock(MysqlConnection connection) throws SQLException {
         Sql.execute(connection, "SELECT version FROM tailrace_format FOR UPDATE");
+    }
+
+    private static List<String> present(MysqlConnection connection) throws SQLException {
+        return Sql.list(connection, "SHOW TABLES LIKE 'tailrace\\_%'", row -> row.getString(1));
     }
 
     private static void create(MysqlConnection connection, String name, String columns) throws SQLException {

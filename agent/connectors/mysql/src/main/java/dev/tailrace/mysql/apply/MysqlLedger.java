@@ -52,7 +52,7 @@ final class MysqlLedger implements Ledger {
     @Override
     public Optional<Contents> claim() {
         return conversation.jdbc("claiming the ledger", connection -> {
-            LedgerTables.ensure(connection);
+            LedgerTables.ensure(connection, seats);
             refuseIfFenced(holders(connection, ""));
             seats.endOthers(connection);
             Sql.execute(

@@ -46,9 +46,13 @@ final class LedgerSchema {
 
     private LedgerSchema() {}
 
+    static boolean exists(PostgresConnection connection) throws SQLException {
+        return exists(connection, "format");
+    }
+
     /** Creates the tables if they are missing, in the caller's transaction. */
     static void ensure(PostgresConnection connection) throws SQLException {
-        if (!exists(connection, "format")) {
+        if (!exists(connection)) {
             lock(connection);
             if (!exists(connection, "format")) {
                 // IF NOT EXISTS would ask for the right to create schemas even when a DBA has made this one.

@@ -70,6 +70,10 @@ final class PostgresLedger implements Ledger {
     @Override
     public Optional<Contents> claim() {
         Optional<Contents> contents = transaction.in().jdbc("claiming the ledger", connection -> {
+            if (!LedgerSchema.exists(connection)) {
+                // A predecessor may have frozen while it made the ledger.
+                endSessions(connection, tenure.pipelineId());
+            }
             LedgerSchema.ensure(connection);
             refuseIfFenced(connection);
             endSessions(connection, tenure.pipelineId());

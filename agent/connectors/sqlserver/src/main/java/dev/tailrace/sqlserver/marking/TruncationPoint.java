@@ -73,7 +73,8 @@ public record TruncationPoint(Tenure tenure, String agent) {
                     done.add(pending);
                 }
             });
-            if (own.isPresent() && worthNoting.get()) {
+            // After a takeover the row names an agent that would keep new pipelines out.
+            if (own.isPresent() && (worthNoting.get() || !own.get().agent().equals(agent))) {
                 LogHolds.need(session, tenure, agent, needs);
             }
             for (Pending last : done) {
