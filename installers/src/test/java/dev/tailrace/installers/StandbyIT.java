@@ -70,7 +70,9 @@ class StandbyIT {
                 try (Freeze frozen = freezeInsideTransactions(first)) {
                     awaitNextCommit("a freeze");
                 }
-                first.await("the end of its files", () -> first.folder().resolve("pipelines").toFile().list().length == 0);
+                first.await(
+                        "the end of its files",
+                        () -> first.folder().resolve("pipelines").toFile().list().length == 0);
 
                 awaitReady(product, "second");
                 second.kill();
@@ -158,7 +160,9 @@ class StandbyIT {
     private void restartApplianceAfterTheLease(Product product, Daemon primary) {
         int logged = primary.log().length();
         product.appliance().stop();
-        primary.await("its halt", () -> primary.log().substring(logged).matches("(?s).*bank: Now restarting[^\n]*LEASE_ENDED.*"));
+        primary.await(
+                "its halt",
+                () -> primary.log().substring(logged).matches("(?s).*bank: Now restarting[^\n]*LEASE_ENDED.*"));
         Waiting.until(
                 "its sessions to end",
                 () -> List.of(source, postgres).stream()

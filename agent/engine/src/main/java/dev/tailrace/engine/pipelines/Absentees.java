@@ -96,6 +96,7 @@ final class Absentees {
         return ordered.isEmpty()
                 || Historian.describe(catalog, ordered, (table, refusal) -> {}).values().stream()
                         .allMatch(today -> roster.layouts().stream()
-                                .anyMatch(known -> known.id().equals(today.layout().id())));
+                                .anyMatch(known ->
+                                        known.id().equals(today.layout().id())));
     }
 }

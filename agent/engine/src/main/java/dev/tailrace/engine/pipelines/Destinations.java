@@ -1,8 +1,7 @@
 package dev.tailrace.engine.pipelines;
 
-import dev.tailrace.api.faults.Fault;
-
 import dev.tailrace.api.connections.ConnectionSpec;
+import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.engine.plan.Databases;
 import dev.tailrace.engine.rules.Rulebook;

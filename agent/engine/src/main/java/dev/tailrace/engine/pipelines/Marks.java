@@ -97,8 +97,8 @@ final class Marks {
             return;
         }
         Map<Integer, Position> later = new TreeMap<>(ledgers);
-        later.replaceAll(
-                (index, position) -> hasLedger(index) && !isUnread(index) ? Collections.max(List.of(position, of(index))) : position);
+        later.replaceAll((index, position) ->
+                hasLedger(index) && !isUnread(index) ? Collections.max(List.of(position, of(index))) : position);
         record(marks(later, absent), old.spooled, old.skewSeconds);
     }
 
@@ -270,11 +270,13 @@ final class Marks {
     private List<Mark> marks(Map<Integer, Position> ledgers, Set<Integer> absent) {
         Position furthest = Collections.max(ledgers.values());
         return IntStream.range(0, assignment.pipeline().targets().size())
-                .mapToObj(index -> absent.contains(index) ? unread(index, Collections.min(ledgers.values())) : mark(
-                        index,
-                        ledgers.containsKey(index),
-                        ledgers.getOrDefault(index, furthest),
-                        ledgers.getOrDefault(index, furthest)))
+                .mapToObj(index -> absent.contains(index)
+                        ? unread(index, Collections.min(ledgers.values()))
+                        : mark(
+                                index,
+                                ledgers.containsKey(index),
+                                ledgers.getOrDefault(index, furthest),
+                                ledgers.getOrDefault(index, furthest)))
                 .toList();
     }
 

@@ -68,17 +68,18 @@ final class Opening {
         boolean begun = watch.begun() != null;
         Map<Integer, Ledger.Contents> ledgers = new TreeMap<>();
         Absentees absentees = new Absentees(attempt, holding);
-        IntStream.range(0, targets.size()).forEach(index -> absentees.call(index, () -> {
-            TargetSession session = targets.get(index).open(destinations.tenure(index));
-            sessions.add(session);
-            Optional<Ledger.Contents> contents = session.ledger().claim();
-            if (contents.isPresent()) {
-                ledgers.put(index, contents.get());
-            } else if (begun && !destinations.hasJoinedLater(index)) {
-                throw PipelineFault.LEDGER_LOST.exception(
-                        "The ledger on " + name(index) + " no longer has this pipeline's position.");
-            }
-        }));
+        IntStream.range(0, targets.size())
+                .forEach(index -> absentees.call(index, () -> {
+                    TargetSession session = targets.get(index).open(destinations.tenure(index));
+                    sessions.add(session);
+                    Optional<Ledger.Contents> contents = session.ledger().claim();
+                    if (contents.isPresent()) {
+                        ledgers.put(index, contents.get());
+                    } else if (begun && !destinations.hasJoinedLater(index)) {
+                        throw PipelineFault.LEDGER_LOST.exception(
+                                "The ledger on " + name(index) + " no longer has this pipeline's position.");
+                    }
+                }));
         if (ledgers.isEmpty()) {
             absentees.requireNone();
         }

@@ -1,9 +1,7 @@
 package dev.tailrace.engine.simulation;
 
-import dev.tailrace.api.pipelines.LogEntry;
-import dev.tailrace.engine.threads.Scheduler;
-
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
@@ -18,6 +16,7 @@ import dev.tailrace.engine.simulation.time.Invariant;
 import dev.tailrace.engine.simulation.time.SimulatedProcess;
 import dev.tailrace.engine.simulation.time.Timeline;
 import dev.tailrace.engine.stored.Disk;
+import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.Connector;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -88,7 +88,9 @@ final class Uplink {
             throw timeline.violated(
                     Invariant.LEASE_KEPT,
                     agent.name() + " is at a database, and was "
-                            + (heardAt == null ? "never heard" : "last heard " + process.millisSince(heardAt) + " ms ago"));
+                            + (heardAt == null
+                                    ? "never heard"
+                                    : "last heard " + process.millisSince(heardAt) + " ms ago"));
         }
     }
 }

@@ -109,7 +109,9 @@ public final class World implements AutoCloseable {
     }
 
     List<SimulatedPipeline> pipelinesOf(SimulatedAgent agent) {
-        return pipelines.values().stream().filter(pipeline -> agent.equals(pipeline.agent())).toList();
+        return pipelines.values().stream()
+                .filter(pipeline -> agent.equals(pipeline.agent()))
+                .toList();
     }
 
     private void checkConfirmation(SimulatedSource source, Slot slot, long position, SimulatedProcess by) {

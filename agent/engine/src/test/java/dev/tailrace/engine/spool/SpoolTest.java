@@ -1,13 +1,12 @@
 package dev.tailrace.engine.spool;
 
-import dev.tailrace.api.faults.FaultException;
-
 import static dev.tailrace.engine.TextRows.layout;
 import static dev.tailrace.engine.TextRows.row;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.engine.Transcript;
 import dev.tailrace.engine.frames.Frame;
 import dev.tailrace.engine.frames.FrameReader;

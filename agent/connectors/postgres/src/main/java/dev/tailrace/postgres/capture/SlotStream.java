@@ -1,7 +1,5 @@
 package dev.tailrace.postgres.capture;
 
-import dev.tailrace.postgres.log.Fence;
-
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -12,6 +10,7 @@ import dev.tailrace.postgres.connection.Faults;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Server;
 import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.postgres.log.Fence;
 import dev.tailrace.postgres.log.Holder;
 import dev.tailrace.postgres.log.Lsn;
 import dev.tailrace.postgres.log.Proof;

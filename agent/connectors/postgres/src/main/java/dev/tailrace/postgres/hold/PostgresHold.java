@@ -1,7 +1,5 @@
 package dev.tailrace.postgres.hold;
 
-import dev.tailrace.postgres.log.Fence;
-
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -14,6 +12,7 @@ import dev.tailrace.postgres.connection.Connections;
 import dev.tailrace.postgres.connection.Identity;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.postgres.log.Fence;
 import dev.tailrace.postgres.log.Holder;
 import dev.tailrace.postgres.log.Lineage;
 import dev.tailrace.postgres.log.SlotState;

@@ -1,7 +1,5 @@
 package dev.tailrace.postgres.hold;
 
-import dev.tailrace.postgres.log.Fence;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.tables.TableName;
@@ -9,6 +7,7 @@ import dev.tailrace.postgres.catalog.CatalogView;
 import dev.tailrace.postgres.catalog.Refusals;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.postgres.log.Fence;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;

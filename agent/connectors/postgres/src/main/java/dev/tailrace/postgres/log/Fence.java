@@ -1,11 +1,10 @@
 package dev.tailrace.postgres.log;
 
-import dev.tailrace.postgres.connection.Sql;
-
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.postgres.connection.Identity;
 import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.postgres.connection.Sql;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -79,14 +78,16 @@ public record Fence(String name, long epoch) {
     public void endEarlier(PostgresConnection connection) throws SQLException {
         String sessions = "^" + name.substring(0, name.lastIndexOf('_')) + "_[0-9]+" + Holder.EPOCH + "([0-9]{1,18})$";
         int signals = 1;
-        while (Sql.list(connection, END_EARLIER, row -> row.getBoolean(1), sessions, epoch).contains(false)
+        while (Sql.list(connection, END_EARLIER, row -> row.getBoolean(1), sessions, epoch)
+                        .contains(false)
                 && signals < SIGNALS) {
             signals++;
         }
     }
 
     private void write(PostgresConnection connection, String birthplace) throws SQLException {
-        Sql.execute(connection, "COMMENT ON PUBLICATION " + name + " IS " + Sql.literal(birthplace + " epoch " + epoch));
+        Sql.execute(
+                connection, "COMMENT ON PUBLICATION " + name + " IS " + Sql.literal(birthplace + " epoch " + epoch));
     }
 
     private static Optional<Plate> read(PostgresConnection connection, String name) throws SQLException {

@@ -1,13 +1,12 @@
 package dev.tailrace.postgres.hold;
 
-import dev.tailrace.postgres.connection.Sql;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.postgres.capture.SlotStream;
 import dev.tailrace.postgres.connection.PostgresConnection;
+import dev.tailrace.postgres.connection.Sql;
 import dev.tailrace.postgres.log.Holder;
 import dev.tailrace.postgres.log.Lineage;
 import dev.tailrace.spi.Tenure;
@@ -46,13 +45,14 @@ class FenceTest {
             assertThatThrownBy(() -> held.hold.cover(List.of(), List.of(), held.baseline))
                     .hasMessageContaining("FENCED");
             assertThatThrownBy(() -> held.hold.advance(end)).hasMessageContaining("FENCED");
-            assertThatThrownBy(() ->
-                            SlotStream.open(held.connections, held.name, held.tenure.epoch(), start, held.layouts, 1 << 20))
+            assertThatThrownBy(() -> SlotStream.open(
+                            held.connections, held.name, held.tenure.epoch(), start, held.layouts, 1 << 20))
                     .hasMessageContaining("FENCED");
             assertThat(held.database.column("SELECT tablename FROM pg_publication_tables"))
                     .containsExactly("t");
-            assertThat(held.database.number("SELECT confirmed_flush_lsn - '0/0' FROM pg_replication_slots WHERE slot_name = '"
-                            + held.name + "'"))
+            assertThat(held.database.number(
+                            "SELECT confirmed_flush_lsn - '0/0' FROM pg_replication_slots WHERE slot_name = '"
+                                    + held.name + "'"))
                     .isEqualTo(start.number());
             successor.release();
             assertThat(held.left()).isEmpty();

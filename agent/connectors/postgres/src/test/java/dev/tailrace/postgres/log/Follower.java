@@ -51,7 +51,8 @@ final class Follower implements AutoCloseable {
                 .map(TableDefinition::layout)
                 .toList();
         // An earlier epoch began the load, and may still read until this one has inspected the hold.
-        LogHold.Taken taken = source.hold(new Tenure(tenure.pipelineId(), tenure.load(), tenure.epoch() - 1)).take(database.tables());
+        LogHold.Taken taken = source.hold(new Tenure(tenure.pipelineId(), tenure.load(), tenure.epoch() - 1))
+                .take(database.tables());
         position = taken.start();
         baseline = taken.baseline();
     }

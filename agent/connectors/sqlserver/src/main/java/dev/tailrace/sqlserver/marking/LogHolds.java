@@ -120,6 +120,10 @@ public final class LogHolds {
     }
 
     public static void remove(Session session, Tenure tenure) throws SQLException {
-        Sql.update(session, "DELETE FROM tailrace.log_holds WHERE pipeline = ? AND [load] <= ?", tenure.pipelineId(), tenure.load());
+        Sql.update(
+                session,
+                "DELETE FROM tailrace.log_holds WHERE pipeline = ? AND [load] <= ?",
+                tenure.pipelineId(),
+                tenure.load());
     }
 }

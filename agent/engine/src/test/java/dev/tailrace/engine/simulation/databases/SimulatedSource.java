@@ -1,12 +1,11 @@
 package dev.tailrace.engine.simulation.databases;
 
 import dev.tailrace.api.faults.PipelineFault;
-import dev.tailrace.spi.Tenure;
-
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.simulation.time.Hazard;
 import dev.tailrace.engine.simulation.time.SimulatedProcess;
 import dev.tailrace.engine.simulation.time.Timeline;
+import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.source.Source;
 import java.time.Duration;
 import java.time.Instant;
@@ -141,7 +140,9 @@ public final class SimulatedSource extends Server {
 
     /** Throws when a later epoch has claimed the load's slot. */
     void admit(Tenure tenure) {
-        if (slot(tenure.pipelineId(), tenure.load()).filter(slot -> slot.epoch > tenure.epoch()).isPresent()) {
+        if (slot(tenure.pipelineId(), tenure.load())
+                .filter(slot -> slot.epoch > tenure.epoch())
+                .isPresent()) {
             timeline.log(name() + " fences epoch " + tenure.epoch());
             timeline.met(Hazard.ZOMBIE_KEPT_FROM_HOLD);
             throw PipelineFault.FENCED.exception(name() + " holds its log for a later epoch.");

@@ -65,13 +65,11 @@ final class SlotHold implements LogHold {
 
     @Override
     public void advance(Position position) {
-        link.perform(
-                CrashPoint.HOLD_ADVANCED,
-                () -> {
-                    source.admit(tenure);
-                    slot().filter(slot -> slot.reader == null || !slot.reader.isOpen())
-                        .ifPresent(slot -> source.confirm(slot, position.number(), link.process()));
-                });
+        link.perform(CrashPoint.HOLD_ADVANCED, () -> {
+            source.admit(tenure);
+            slot().filter(slot -> slot.reader == null || !slot.reader.isOpen())
+                    .ifPresent(slot -> source.confirm(slot, position.number(), link.process()));
+        });
     }
 
     @Override

@@ -1,11 +1,10 @@
 package dev.tailrace.engine.simulation.schedules;
 
-import dev.tailrace.engine.simulation.SimulatedPair;
-
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.engine.simulation.SimulatedAgent;
+import dev.tailrace.engine.simulation.SimulatedPair;
 import dev.tailrace.engine.simulation.SimulatedPipeline;
 import dev.tailrace.engine.simulation.Traffic;
 import dev.tailrace.engine.simulation.World;

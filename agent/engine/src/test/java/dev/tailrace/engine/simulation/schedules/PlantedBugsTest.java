@@ -1,13 +1,12 @@
 package dev.tailrace.engine.simulation.schedules;
 
-import dev.tailrace.engine.threads.Scheduler;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.engine.simulation.SimulatedAgent;
 import dev.tailrace.engine.simulation.time.Invariant;
 import dev.tailrace.engine.simulation.time.Violation;
 import dev.tailrace.engine.stored.Disk;
+import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.Connector;
 import dev.tailrace.spi.Endpoint;
 import dev.tailrace.spi.Tenure;
@@ -68,7 +67,10 @@ class PlantedBugsTest {
     @Test
     void aLeaseThatOutlastsTheTakeoverIsCaught() {
         Violation caught = firstViolation(agent -> agent.decorateScheduler(scheduler -> replacing(
-                Scheduler.class, scheduler, "millisSince", arguments -> scheduler.millisSince((long) arguments[0]) / 2)));
+                Scheduler.class,
+                scheduler,
+                "millisSince",
+                arguments -> scheduler.millisSince((long) arguments[0]) / 2)));
 
         assertThat(caught.invariant()).as(caught.getMessage()).isEqualTo(Invariant.LEASE_KEPT);
     }

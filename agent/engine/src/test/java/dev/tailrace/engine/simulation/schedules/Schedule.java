@@ -1,10 +1,9 @@
 package dev.tailrace.engine.simulation.schedules;
 
-import dev.tailrace.engine.simulation.SimulatedPair;
-
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.engine.simulation.SimulatedAgent;
+import dev.tailrace.engine.simulation.SimulatedPair;
 import dev.tailrace.engine.simulation.SimulatedPipeline;
 import dev.tailrace.engine.simulation.Traffic;
 import dev.tailrace.engine.simulation.World;
@@ -137,7 +136,8 @@ final class Schedule {
         }
         // A pair's pipelines change hands by takeovers alone, and any crash may lead to one.
         if (paired) {
-            kinds.replaceAll(kind -> kind == Mischief.Kind.MOVE || kind == Mischief.Kind.ZOMBIE ? Mischief.Kind.PAIR_TROUBLE : kind);
+            kinds.replaceAll(kind ->
+                    kind == Mischief.Kind.MOVE || kind == Mischief.Kind.ZOMBIE ? Mischief.Kind.PAIR_TROUBLE : kind);
             kinds.add(Mischief.Kind.PAIR_TROUBLE);
         } else {
             kinds.removeIf(Mischief.Kind.PAIR_TROUBLE::equals);
