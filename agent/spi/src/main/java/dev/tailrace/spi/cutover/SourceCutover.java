@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 public interface SourceCutover {
     Survey survey(List<TableName> tables);
 
+    /** The record that a survey is. A relay carries it as JSON. */
+    Class<? extends Survey> surveyType();
+
     /** Those that number these tables' columns, and the sequences that belong to no other table. */
     List<Counter> counters(List<TableName> tables);
 

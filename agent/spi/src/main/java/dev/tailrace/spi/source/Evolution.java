@@ -1,9 +1,17 @@
 package dev.tailrace.spi.source;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.spi.tables.Reshape;
 
 /** What a source can say of something that happened to a table other than a change of rows. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Evolution.Reshaped.class, name = "reshaped"),
+    @JsonSubTypes.Type(value = Evolution.Unlogged.class, name = "unlogged"),
+    @JsonSubTypes.Type(value = Evolution.Detached.class, name = "detached")
+})
 public sealed interface Evolution {
     /** How much of a reshape is sure. */
     enum Proof {

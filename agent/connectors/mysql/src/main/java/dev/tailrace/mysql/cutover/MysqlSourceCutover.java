@@ -38,6 +38,11 @@ public final class MysqlSourceCutover implements SourceCutover {
     }
 
     @Override
+    public Class<? extends Survey> surveyType() {
+        return MysqlSurvey.class;
+    }
+
+    @Override
     public List<Counter> counters(List<TableName> tables) {
         return with("reading auto-increments", connection -> Counters.read(connection, tables));
     }

@@ -1,5 +1,7 @@
 package dev.tailrace.postgres.cutover;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.tailrace.api.cutover.Gap;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.postgres.connection.Sql;
@@ -9,6 +11,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An index, a constraint or a default, of a table or of a domain. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Part.Index.class, name = "index"),
+    @JsonSubTypes.Type(value = Part.Condition.class, name = "condition"),
+    @JsonSubTypes.Type(value = Part.ForeignKey.class, name = "foreign_key"),
+    @JsonSubTypes.Type(value = Part.Default.class, name = "default")
+})
 sealed interface Part {
     /** Its table or its domain. */
     TableName owner();

@@ -3,6 +3,7 @@ package dev.tailrace.postgres.cutover;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.postgres.connection.Connections;
 import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.postgres.log.Writers;
 import dev.tailrace.spi.cutover.Counter;
 import dev.tailrace.spi.cutover.SourceCutover;
 import dev.tailrace.spi.cutover.Survey;
@@ -31,6 +32,11 @@ public final class PostgresSourceCutover implements SourceCutover {
     @Override
     public Survey survey(List<TableName> tables) {
         return connections.with("surveying the source", connection -> PostgresSurvey.read(connection, tables));
+    }
+
+    @Override
+    public Class<? extends Survey> surveyType() {
+        return PostgresSurvey.class;
     }
 
     @Override
