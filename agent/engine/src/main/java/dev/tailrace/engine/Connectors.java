@@ -8,7 +8,10 @@ import dev.tailrace.api.engines.Output;
 import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.faults.BrokerFault;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.RelayFault;
 import dev.tailrace.api.pipelines.PipelineSpec;
+import dev.tailrace.api.work.ResolvedPipeline;
+import dev.tailrace.engine.memory.Buffers;
 import dev.tailrace.engine.plan.Databases;
 import dev.tailrace.spi.Connector;
 import dev.tailrace.spi.Endpoint;
@@ -30,17 +33,22 @@ import org.jspecify.annotations.Nullable;
 public final class Connectors {
     private final Map<String, Connector> byName = new TreeMap<>();
     private final Brokers brokers;
+    private final Relays relays;
 
     public Connectors(Iterable<Connector> connectors) {
         this(
                 connectors,
                 broker -> new UnservedFiles(BrokerFault.BROKER_REFUSED_AGENT.fault(
-                        "This agent has no certificate to show to broker " + broker.name() + ".")));
+                        "This agent has no certificate to show to broker " + broker.name() + ".")),
+                (pipeline, local, buffers) -> {
+                    throw RelayFault.RELAY_ADDRESS_MISSING.exception("This agent takes no relays.");
+                });
     }
 
-    private Connectors(Iterable<Connector> connectors, Brokers brokers) {
+    private Connectors(Iterable<Connector> connectors, Brokers brokers, Relays relays) {
         connectors.forEach(connector -> byName.put(connector.descriptor().name(), connector));
         this.brokers = brokers;
+        this.relays = relays;
     }
 
     /** Those on the class path. */
@@ -50,15 +58,26 @@ public final class Connectors {
 
     /** The same engines, with a way to log files for the modes that read them. */
     public Connectors through(Brokers way) {
-        return new Connectors(byName.values(), way);
+        return new Connectors(byName.values(), way, relays);
+    }
+
+    /** The same engines, with a way to the sources that other agents read. */
+    public Connectors relayedBy(Relays way) {
+        return new Connectors(byName.values(), brokers, way);
     }
 
     public List<EngineDescriptor> descriptors() {
         return byName.values().stream().map(Connector::descriptor).toList();
     }
 
-    Databases with(Passwords passwords, Path scratch) {
+    Databases with(Passwords passwords, Path scratch, Buffers buffers) {
         return new Databases() {
+            @Override
+            public Source source(ResolvedPipeline pipeline) {
+                Source local = Databases.super.source(pipeline);
+                return pipeline.capturer() == null ? local : relays.source(pipeline, local, buffers);
+            }
+
             @Override
             public Source source(
                     ConnectionSpec connection, PipelineSpec.SourceSpec spec, @Nullable LogFiles files, String agent) {

@@ -73,7 +73,8 @@ public final class Engine implements AutoCloseable {
             Limits limits,
             Scheduler scheduler,
             Disk disk) {
-        Databases databases = connectors.with(passwords, folder);
+        Memory memory = new Memory(limits.heapBytes(), scheduler);
+        Databases databases = connectors.with(passwords, folder, memory.buffers());
         surroundings = new Surroundings(
                 folder,
                 spoolKey,
@@ -81,7 +82,7 @@ public final class Engine implements AutoCloseable {
                 limits,
                 scheduler,
                 disk,
-                new Memory(limits.heapBytes(), scheduler),
+                memory,
                 new LoadQueue(limits.concurrentLoads(), scheduler),
                 new Scribes(scheduler),
                 onStateChange);
@@ -94,6 +95,11 @@ public final class Engine implements AutoCloseable {
     /** The engine touches a pipeline's databases only while it is held. */
     public Lease lease() {
         return lease;
+    }
+
+    /** For what else on the agent reads sources, and so shares its memory and its limits. */
+    public Surroundings surroundings() {
+        return surroundings;
     }
 
     /** As below, where no pipeline has moved. */

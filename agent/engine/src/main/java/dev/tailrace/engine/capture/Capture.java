@@ -34,6 +34,8 @@ public final class Capture {
      */
     private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+    private static final long HURRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private final Spool spool;
     private final Scheduler scheduler;
     private final Buffers buffers;
@@ -44,6 +46,7 @@ public final class Capture {
     private volatile Position reached;
     private volatile Position quietSince;
     private volatile long movedAt;
+    private volatile long hurriedAt;
     private byte[] unreadRecord = new byte[0];
     private @Nullable String address;
     private int unsynced;
@@ -67,6 +70,7 @@ public final class Capture {
         reached = spool.end();
         quietSince = reached;
         movedAt = scheduler.nanos();
+        hurriedAt = movedAt - HURRY_NANOS;
         clockOffset =
                 ChronoUnit.MICROS.between(Instant.EPOCH, scheduler.now().plusSeconds(skewSeconds)) - movedAt / 1000;
     }
@@ -146,6 +150,12 @@ public final class Capture {
         }
     }
 
+    /** Has whatever position the source says next passed on at once, for a reader that does not know which to want. */
+    public void hurry() {
+        hurriedAt = scheduler.nanos();
+        askPosition();
+    }
+
     /** Has this position, or a later one, passed on as soon as the source gets there. */
     public void want(Position position) {
         if (spool.end().isBefore(position)) {
@@ -198,15 +208,20 @@ public final class Capture {
         return open == null ? 0 : open.delayMicros() / 1000;
     }
 
+    /** The source's clock. */
+    public long sourceMicros() {
+        return scheduler.nanos() / 1000 + clockOffset;
+    }
+
     /** How long ago a time of the source's own clock was, whatever the agent's says. */
     public long millisSince(long sourceMicros) {
-        return Math.max(0, scheduler.nanos() / 1000 + clockOffset - sourceMicros) / 1000;
+        return Math.max(0, sourceMicros() - sourceMicros) / 1000;
     }
 
     /** How far the source's clock is ahead of the agent's. */
     public long skewSeconds() {
         long agentMicros = ChronoUnit.MICROS.between(Instant.EPOCH, scheduler.now());
-        return Math.round((scheduler.nanos() / 1000 + clockOffset - agentMicros) / 1e6);
+        return Math.round((sourceMicros() - agentMicros) / 1e6);
     }
 
     /** By the agent's clock. */
@@ -251,7 +266,7 @@ public final class Capture {
                 onMove.run();
             }
             Position due = wanted.floor(writer.reached());
-            if (due != null || now - quietAt >= QUIET_NANOS) {
+            if (due != null || now - quietAt >= QUIET_NANOS || (!more && now - hurriedAt < HURRY_NANOS)) {
                 writer.writeReached();
                 wanted.headSet(writer.written(), true).clear();
                 quietAt = now;

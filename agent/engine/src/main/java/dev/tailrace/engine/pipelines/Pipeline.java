@@ -376,7 +376,8 @@ public final class Pipeline {
     /** A hold that nobody ends fills the source's disk, so a source that is away is waited for while the agent runs. */
     private void leave() {
         Pauses pauses = new Pauses();
-        BooleanSupplier deleted = () -> exitsAs(Exit.DELETED);
+        // A capture agent ends the hold by itself, and serves a deleted pipeline no more.
+        BooleanSupplier deleted = () -> exitsAs(Exit.DELETED) && !isRelayed();
         Fault fault = attemptUnderLease(deleted, release);
         if (fault != null) {
             journal.warning("The pipeline is gone, and the source may still hold its log for it: " + fault);
@@ -436,6 +437,10 @@ public final class Pipeline {
 
     private synchronized boolean isLeased() {
         return term == workingTerm;
+    }
+
+    private synchronized boolean isRelayed() {
+        return wanted.pipeline().capturer() != null;
     }
 
     private synchronized boolean exitsAs(Exit how) {

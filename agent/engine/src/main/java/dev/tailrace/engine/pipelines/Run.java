@@ -226,7 +226,7 @@ final class Run {
                                 warnings.all())
                         .flatMap(List::stream)
                         .toList(),
-                0,
+                spool.bytesAfter(committed()),
                 lanes.get(0).conflicts());
     }
 

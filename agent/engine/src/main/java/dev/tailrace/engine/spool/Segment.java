@@ -15,6 +15,9 @@ final class Segment {
     final long number;
     final Position start;
 
+    /** How many bytes the files before it had, in this opening of the spool. It is set before any reader has the segment. */
+    long base;
+
     /** How much of the file is durable; 0 until that includes a frame. */
     volatile long length;
 

@@ -45,6 +45,7 @@ public final class Spool implements AutoCloseable {
     private long bytes;
     private long damagedSegment = UNDAMAGED;
     private final List<Pin> pins = new ArrayList<>();
+    private final Milestones milestones = new Milestones();
 
     private volatile boolean overLimit;
     private volatile boolean volumeLow;
@@ -117,6 +118,7 @@ public final class Spool implements AutoCloseable {
             bytes += offset - current.length;
             current.length = offset;
             end = appended;
+            milestones.note(end, current.base + offset - unfinishedBytes);
             judgeSize();
             notifyAll();
         }
@@ -177,6 +179,13 @@ public final class Spool implements AutoCloseable {
 
     public synchronized long bytes() {
         return bytes;
+    }
+
+    /** How much of it follows a position. It errs on the high side, and the more the further back that is. */
+    public synchronized long bytesAfter(Position position) {
+        Segment last = segments.getLast();
+        long passed = Math.max(segments.getFirst().base, milestones.placeAtOrBefore(position));
+        return last.base + last.length - passed;
     }
 
     public long limitBytes() {
@@ -332,8 +341,10 @@ public final class Spool implements AutoCloseable {
 
     private synchronized Segment add(Segment segment) {
         if (!segments.isEmpty()) {
+            segment.base = segments.getLast().base + segments.getLast().length;
             segments.getLast().next = segment;
         }
+        milestones.note(segment.start, segment.base);
         segments.add(segment);
         bytes += segment.length;
         judgeSize();
@@ -349,6 +360,7 @@ public final class Spool implements AutoCloseable {
         }
         Segment done = segments.removeFirst();
         bytes -= done.length;
+        milestones.forgetBefore(next.start);
         judgeSize();
         notifyAll();
         return done;

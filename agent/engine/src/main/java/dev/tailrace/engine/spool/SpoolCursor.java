@@ -79,6 +79,11 @@ public final class SpoolCursor implements AutoCloseable {
         }
     }
 
+    /** Where the last frame ended. It rises from frame to frame, and is the same for every cursor until the spool is opened again. */
+    public long place() {
+        return segment.base + offset;
+    }
+
     /** Whether the transaction that the last frame left open is known to end within so many bytes. It ends in the same file. */
     public boolean endsWithin(long bytes) {
         try {

@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import javax.crypto.SecretKey;
@@ -83,6 +84,30 @@ class SpoolTest {
                     .hasSize(12)
                     .startsWith("begin 20 at 0")
                     .noneMatch(line -> line.startsWith("insert null"));
+        }
+    }
+
+    @Test
+    void theBytesAfterAPositionAreThoseThatACursorHasYetToRead() {
+        try (Spool spool = open(0);
+                SpoolCursor cursor = spool.after(Position.of(0))) {
+            capture(spool, ONE_FILE, 1, 3);
+            capture(spool, A_FILE_EACH, 4, 5);
+            for (int position = 6; position <= 9; position++) {
+                capture(spool, ONE_FILE, position, position);
+            }
+            assertThat(spool.bytesAfter(Position.of(0))).isEqualTo(spool.bytes());
+
+            Frame frame = new Frame();
+            while (cursor.hasNext()) {
+                cursor.next(frame);
+                assertThat(spool.bytesAfter(Objects.requireNonNull(frame.end())))
+                        .isEqualTo(spool.bytes() - cursor.place());
+            }
+            assertThat(spool.bytesAfter(Position.of(9))).isZero();
+
+            spool.release(Position.of(5));
+            assertThat(spool.bytesAfter(Position.of(0))).isEqualTo(spool.bytes());
         }
     }
 
