@@ -27,6 +27,7 @@ public final class TcpProxy implements AutoCloseable {
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final Link.Conditions conditions = new Settings();
     private final AtomicLong bytesUntilCut = new AtomicLong(NEVER);
+    private final AtomicLong carried = new AtomicLong();
     private final AtomicInteger cuts = new AtomicInteger();
     private volatile long delayNanos;
     private volatile long bytesPerSecond = Long.MAX_VALUE;
@@ -87,6 +88,11 @@ public final class TcpProxy implements AutoCloseable {
     /** How often it has cut. */
     public int cuts() {
         return cuts.get();
+    }
+
+    /** In both directions, over all its connections. */
+    public long bytesCarried() {
+        return carried.get();
     }
 
     /** While set, a new connection is closed at once. */
@@ -187,7 +193,9 @@ public final class TcpProxy implements AutoCloseable {
         @Override
         public int admit(int bytes) {
             long allowed = bytesUntilCut.getAndUpdate(left -> left == NEVER || left < bytes ? NEVER : left - bytes);
-            return (int) Math.min(allowed, bytes);
+            int admitted = (int) Math.min(allowed, bytes);
+            carried.addAndGet(admitted);
+            return admitted;
         }
 
         @Override

@@ -50,6 +50,8 @@ final class Draft {
     @Nullable
     Partner partner;
 
+    UnaryOperator<ResolvedPipeline> asGiven = UnaryOperator.identity();
+
     private final String id;
     final Database source;
 
@@ -59,7 +61,12 @@ final class Draft {
         first.forEach(target -> targets.put(targets.isEmpty() ? "target" : "target-" + (targets.size() + 1), target));
     }
 
+    /** As its agent is given it. */
     ResolvedPipeline resolved() {
+        return asGiven.apply(whole());
+    }
+
+    ResolvedPipeline whole() {
         List<ConnectionSpec> connections = targets.entrySet().stream()
                 .map(target -> target.getValue().connectionSpec(target.getKey()))
                 .toList();

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,7 @@ public final class TestAgent implements AutoCloseable {
     private final Map<String, List<LogEntry>> logs = new HashMap<>();
     private final Map<String, Set<SchemaEvent>> events = new HashMap<>();
     private final Limits limits;
+    private final UnaryOperator<Connectors> ways;
     private MortalDisk disk = new MortalDisk();
     private @Nullable Engine engine;
 
@@ -51,7 +53,13 @@ public final class TestAgent implements AutoCloseable {
     }
 
     public TestAgent(Limits limits) {
+        this(limits, UnaryOperator.identity());
+    }
+
+    /** {@code ways} gives its connectors more ways to sources. */
+    public TestAgent(Limits limits, UnaryOperator<Connectors> ways) {
         this.limits = limits;
+        this.ways = ways;
         start();
     }
 
@@ -86,7 +94,7 @@ public final class TestAgent implements AutoCloseable {
         engine = new Engine(
                 folder,
                 spoolKey,
-                Connectors.installed().through(TestBroker::dial),
+                ways.apply(Connectors.installed().through(TestBroker::dial)),
                 ConnectionSpec::password,
                 () -> {},
                 limits,
@@ -149,7 +157,8 @@ public final class TestAgent implements AutoCloseable {
         return events.computeIfAbsent(pipelineId, absent -> new LinkedHashSet<>());
     }
 
-    private Engine engine() {
+    /** Until it is shut down. */
+    public Engine engine() {
         return requireNonNull(engine, "The engine is shut down.");
     }
 

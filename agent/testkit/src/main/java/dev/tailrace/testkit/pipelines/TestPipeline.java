@@ -36,6 +36,7 @@ import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.api.work.PipelineReport;
+import dev.tailrace.api.work.ResolvedPipeline;
 import dev.tailrace.api.work.TableOrder;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.testkit.brokers.TestBroker;
@@ -50,6 +51,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +69,7 @@ public final class TestPipeline {
     private final String id;
     private final Draft draft;
     private final Commands commands = new Commands();
+    private Consumer<Assignment> captureAgent = assignment -> {};
 
     TestPipeline(TestAgent agent, String id, Database source, List<Connectable> targets) {
         this.agent = agent;
@@ -89,6 +92,23 @@ public final class TestPipeline {
     public TestPipeline broker(BrokerLink link) {
         draft.broker = link;
         return this;
+    }
+
+    /**
+     * Has another agent read its source.
+     *
+     * @param asGiven makes of it what its own agent is given
+     * @param told hears each assignment first, whole, and at once one from before any start
+     */
+    public TestPipeline relayed(UnaryOperator<ResolvedPipeline> asGiven, Consumer<Assignment> told) {
+        draft.asGiven = asGiven;
+        captureAgent = told;
+        told.accept(commands.assignment(draft.whole()));
+        return this;
+    }
+
+    public String id() {
+        return id;
     }
 
     public TestPipeline logPath(String folder) {
@@ -471,6 +491,7 @@ public final class TestPipeline {
 
     private TestPipeline tell(Consumer<Commands> command) {
         command.accept(commands);
+        captureAgent.accept(commands.assignment(draft.whole()));
         agent.assign(commands.assignment(draft.resolved()));
         return this;
     }

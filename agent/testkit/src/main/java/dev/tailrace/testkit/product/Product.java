@@ -181,6 +181,12 @@ public final class Product implements AutoCloseable {
         return approve(name, joinAgent(name, "https://" + Machine.LOOPBACK + ":" + way.port(), "", Map.of()));
     }
 
+    /** Starts and approves an agent whose relay port, once it has an address, is this one on loopback. */
+    public Daemon startApplyAgent(String name, int relayPort) {
+        return approve(
+                name, joinAgent(name, url(), "", Map.of(), "--relay-listen", Machine.LOOPBACK + ":" + relayPort));
+    }
+
     private Daemon approve(String name, Daemon agent) {
         agent.await("its request to join", () -> cli("agent", "approve", name).code() == 0);
         agent.await("its first report", () -> isOnline(name));
@@ -192,7 +198,8 @@ public final class Product implements AutoCloseable {
         return joinAgent(name, url(), javaOptions, environment);
     }
 
-    private Daemon joinAgent(String name, String url, String javaOptions, Map<String, String> environment) {
+    private Daemon joinAgent(
+            String name, String url, String javaOptions, Map<String, String> environment, String... options) {
         String code = cli("agent", "join-code").succeeded().out().strip();
         Path data = folder.resolve("agent-" + name);
         ProcessBuilder first = command(
@@ -206,6 +213,7 @@ public final class Product implements AutoCloseable {
                 code,
                 "--name",
                 name);
+        first.command().addAll(List.of(options));
         ProcessBuilder again = command("tailrace-agent", "run", "--data-dir", data.toString());
         for (ProcessBuilder command : List.of(first, again)) {
             if (!javaOptions.isEmpty()) {
