@@ -41,6 +41,7 @@
     <module>agent/connectors/pubsub</module>
     <module>agent/connectors/fabric</module>
     <module>agent/connect</module>
+    <module>agent/relay</module>
     <module>agent/service</module>
     <module>cli</module>
     <module>console-fx</module>
@@ -174,6 +175,16 @@
         <groupId>dev.tailrace</groupId>
         <artifactId>tailrace-broker-client</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tailrace</groupId>
+        <artifactId>tailrace-relay</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-9</version>
       </dependency>
       <dependency>
         <groupId>dev.tailrace</groupId>

@@ -29,7 +29,6 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-9</version>
     </dependency>
     <dependency>
       <groupId>dev.tailrace</groupId>

@@ -1,0 +1,264 @@
+package dev.tailrace.relay;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.PipelineWarning;
+import dev.tailrace.api.faults.RelayFault;
+import dev.tailrace.api.faults.StandbyFault;
+import dev.tailrace.api.pairs.Pairing;
+import dev.tailrace.api.relay.RelayDuty;
+import dev.tailrace.api.relay.RelayProgress;
+import dev.tailrace.api.work.Assignment;
+import dev.tailrace.api.work.ResolvedPipeline;
+import dev.tailrace.engine.pipelines.Limits;
+import dev.tailrace.testkit.conformance.ConcurrentTest;
+import dev.tailrace.testkit.machine.Machine;
+import dev.tailrace.testkit.machine.Waiting;
+import dev.tailrace.testkit.pipelines.TestPipeline;
+import dev.tailrace.testkit.postgres.PostgresComparison;
+import dev.tailrace.testkit.postgres.PostgresDatabase;
+import dev.tailrace.testkit.sql.Traffic;
+import java.nio.file.Files;
+import java.util.List;
+
+/** What a capture agent does by itself, and whom it serves. */
+class OutpostTest {
+    private static final long BUDGET_BYTES = 1 << 20;
+
+    @ConcurrentTest
+    void twoPipelinesShareOneLinkAndALargeRowCrossesIt() {
+        try (TwoAgents agents = new TwoAgents()) {
+            List<PostgresDatabase> sources = List.of(Shop.open(agents, 10), Shop.open(agents, 20));
+            List<PostgresDatabase> targets = List.of(agents.postgres(), agents.postgres());
+            String large =
+                    "UPDATE account SET owner = (SELECT string_agg(md5(n::text), '') FROM generate_series(1, 100000) n) WHERE id = ";
+            sources.get(0).execute(large + 1);
+            TestPipeline one = agents.pipeline(sources.get(0), targets.get(0)).run();
+            TestPipeline other = agents.pipeline(sources.get(1), targets.get(1)).run();
+
+            sources.get(1).execute(large + 2);
+            other.awaitCaughtUp();
+            PostgresComparison.assertEqual(sources.get(0), targets.get(0));
+            PostgresComparison.assertEqual(sources.get(1), targets.get(1));
+
+            // One that is deleted loses its hold from the capture side, and the other goes on.
+            one.withdraw();
+            agents.endDuty(one, false);
+            Waiting.until("the slot to go", () -> Shop.slots(sources.get(0), "true") == 0);
+            assertThat(agents.folder(one)).doesNotExist();
+            sources.get(1).execute("INSERT INTO journal VALUES (1, 1)");
+            other.awaitCaughtUp();
+            PostgresComparison.assertEqual(sources.get(1), targets.get(1));
+
+            // One that has moved keeps it.
+            agents.endDuty(other, true);
+            Waiting.until("the files to go", () -> !Files.exists(agents.folder(other)));
+            other.awaitFault(RelayFault.RELAY_LINK_DOWN);
+            assertThat(Shop.slots(sources.get(1), "true")).isOne();
+        }
+    }
+
+    @ConcurrentTest
+    void capturesOnAndGivesWayWhileTheLinkIsDownAlsoAfterARestart() {
+        Limits usual = Limits.configured();
+        try (TwoAgents agents =
+                new TwoAgents(new Limits(usual.maxRowBytes(), null, BUDGET_BYTES, 2, usual.heapBytes()))) {
+            PostgresDatabase source = Shop.open(agents, 10);
+            PostgresDatabase target = agents.postgres();
+            TestPipeline pipeline = agents.pipeline(source, target).run();
+
+            agents.breakLink(pipeline);
+            source.execute(Shop.accounts(11, 5000));
+            agents.await(pipeline, "capture to go on", progress -> progress.spoolBytes() > 1_000_000);
+            agents.restartCapture(() -> source.execute(Shop.accounts(5001, 10_000)));
+            String written = source.text("SELECT pg_current_wal_lsn()");
+            agents.await(
+                    pipeline,
+                    "the slot to be let go",
+                    progress -> Shop.slots(source, "confirmed_flush_lsn >= '" + written + "'") == 1
+                            && progress.log() != null);
+            agents.await(
+                    pipeline,
+                    "the warning",
+                    progress ->
+                            progress.warnings().stream().anyMatch(warning -> warning.is(PipelineWarning.LOG_RELEASED)));
+
+            RelayProgress alone = agents.progress(pipeline);
+            assertThat(alone.spoolBytes()).isGreaterThan(2_000_000);
+            assertThat(requireNonNull(alone.log()).released()).isTrue();
+            assertThat(target.number("SELECT count(*) FROM account")).isEqualTo(10);
+            pipeline.awaitFault(RelayFault.RELAY_LINK_DOWN);
+
+            agents.mendLink();
+            pipeline.awaitCaughtUp();
+            PostgresComparison.assertEqual(source, target);
+        }
+    }
+
+    @ConcurrentTest
+    void endsWhatHarmsTheApplicationAndAStoppedHoldWhileTheLinkIsDown() {
+        try (TwoAgents agents = new TwoAgents()) {
+            PostgresDatabase source = Shop.open(agents, 10);
+            TestPipeline pipeline = agents.pipeline(source, agents.postgres()).run();
+            agents.breakLink(pipeline);
+
+            // The application's updates fail while a table is published with no identity.
+            source.execute("ALTER TABLE account DROP CONSTRAINT account_pkey");
+            Waiting.until(
+                    "the table to be withdrawn",
+                    () -> source.number("SELECT count(*) FROM pg_publication_tables WHERE tablename = 'account'") == 0);
+            source.execute("UPDATE account SET balance = 1");
+
+            agents.changeDuty(
+                    pipeline,
+                    duty -> new RelayDuty(
+                            duty.pipeline(), duty.peer(), Assignment.Goal.STOP, duty.epoch(), duty.load()));
+            Waiting.until(
+                    "the slot and the files to go",
+                    () -> Shop.slots(source, "true") == 0 && !Files.exists(agents.folder(pipeline)));
+        }
+    }
+
+    @ConcurrentTest
+    void eitherAgentMayRestartUnderTrafficAndTheCaptureAgentMayLoseItsFiles() {
+        try (TwoAgents agents = new TwoAgents()) {
+            PostgresDatabase source = Shop.open(agents, 100);
+            PostgresDatabase target = agents.postgres();
+            TestPipeline pipeline = agents.pipeline(source, target).run();
+
+            try (Traffic payments = Shop.payments(source, 100)) {
+                agents.restartApply(() -> payments.awaitSteps(20));
+                pipeline.awaitCaughtUp();
+                agents.restartCapture(() -> payments.awaitSteps(20));
+                pipeline.awaitCaughtUp();
+                agents.restartCapture(() -> Machine.delete(agents.folder(pipeline)));
+                payments.awaitSteps(20);
+            }
+
+            pipeline.awaitCaughtUp();
+            PostgresComparison.assertEqual(source, target);
+        }
+    }
+
+    @ConcurrentTest
+    void aPauseOrALostLeaseEndsCaptureAndAStopOrAReloadTheHold() {
+        try (TwoAgents agents = new TwoAgents()) {
+            PostgresDatabase source = Shop.open(agents, 10);
+            PostgresDatabase target = agents.postgres();
+            TestPipeline pipeline = agents.pipeline(source, target).run();
+
+            pipeline.pause();
+            Waiting.until("capture to end", () -> Shop.slots(source, "NOT active") == 1);
+            source.execute("INSERT INTO journal VALUES (1, 1)");
+            pipeline.resume().awaitCaughtUp();
+            PostgresComparison.assertEqual(source, target);
+
+            agents.captureLease().takeUp("1", new Pairing(5000, List.of()), () -> {});
+            Waiting.until("capture to halt", () -> Shop.slots(source, "NOT active") == 1);
+            agents.await(
+                    pipeline,
+                    "it to say why",
+                    progress ->
+                            progress.linkFault() != null && progress.linkFault().is(StandbyFault.LEASE_ENDED));
+            source.execute("INSERT INTO journal VALUES (2, 2)");
+            agents.captureLease().takeUp("2", null, () -> {});
+            pipeline.awaitCaughtUp();
+            PostgresComparison.assertEqual(source, target);
+
+            pipeline.reload().awaitCaughtUp();
+            source.execute("INSERT INTO journal VALUES (3, 3)");
+            pipeline.awaitCaughtUp();
+            PostgresComparison.assertEqual(source, target);
+            assertThat(Shop.slots(source, "true")).isOne();
+
+            pipeline.stop();
+            assertThat(Shop.slots(source, "true")).isZero();
+            assertThat(agents.folder(pipeline)).doesNotExist();
+        }
+    }
+
+    @ConcurrentTest
+    void anOlderEpochIsRefusedAtEitherEnd() {
+        try (TwoAgents agents = new TwoAgents()) {
+            PostgresDatabase source = Shop.open(agents, 10);
+            PostgresDatabase target = agents.postgres();
+            TestPipeline pipeline = agents.pipeline(source, target).run();
+
+            agents.captureHears(false);
+            pipeline.pause().resume().awaitFault(RelayFault.RELAY_EPOCH_REFUSED);
+            source.execute("INSERT INTO journal VALUES (1, 1)");
+            agents.await(pipeline, "the old epoch to capture it", progress -> progress.spoolBytes() > 0);
+            assertThat(target.number("SELECT count(*) FROM journal")).isZero();
+            agents.captureHears(true);
+            pipeline.awaitCaughtUp();
+            PostgresComparison.assertEqual(source, target);
+
+            agents.changeDuty(
+                    pipeline,
+                    duty -> new RelayDuty(duty.pipeline(), duty.peer(), duty.goal(), duty.epoch() + 1, duty.load()));
+            assertThat(pipeline.awaitFault(PipelineFault.FENCED).message()).contains("capture agent");
+        }
+    }
+
+    @ConcurrentTest
+    void aPlanSaysSoWhenTheAgentsMeanDifferentSources() {
+        try (TwoAgents agents = new TwoAgents()) {
+            PostgresDatabase source = Shop.open(agents, 1);
+            PostgresDatabase target = agents.postgres();
+            TestPipeline pipeline = agents.pipeline(source, target);
+            agents.changeDuty(
+                    pipeline,
+                    duty -> new RelayDuty(
+                            new ResolvedPipeline(
+                                    pipeline.id(), duty.pipeline().spec(), target.connectionSpec("source"), List.of()),
+                            duty.peer(),
+                            duty.goal(),
+                            0,
+                            0));
+
+            assertThat(pipeline.plan().problems())
+                    .anySatisfy(problem -> assertThat(problem.detail()).contains("different settings"));
+        }
+    }
+
+    @ConcurrentTest
+    void aFaultOfCaptureComesAfterTheChangesBeforeIt() {
+        try (TwoAgents agents = new TwoAgents(new Limits(100_000, null))) {
+            PostgresDatabase source = Shop.open(agents, 1);
+            PostgresDatabase target = agents.postgres();
+            TestPipeline pipeline = agents.pipeline(source, target).run();
+
+            agents.breakLink(pipeline);
+            source.execute("INSERT INTO journal VALUES (1, 1)", "UPDATE account SET owner = repeat('x', 200000)");
+            agents.await(
+                    pipeline,
+                    "capture to stop",
+                    progress -> progress.warnings().stream().anyMatch(fault -> fault.is(PipelineFault.ROW_TOO_LARGE)));
+            agents.mendLink();
+
+            pipeline.awaitFault(PipelineFault.ROW_TOO_LARGE);
+            assertThat(target.number("SELECT count(*) FROM journal")).isOne();
+        }
+    }
+
+    @ConcurrentTest
+    void aPausedTargetsBacklogIsOnTheApplySide() {
+        try (TwoAgents agents = new TwoAgents()) {
+            PostgresDatabase source = Shop.open(agents, 1);
+            TestPipeline pipeline =
+                    agents.pipeline(source, agents.postgres()).run().pauseTarget("target", true);
+
+            source.execute(Shop.accounts(2, 5000));
+            pipeline.await(
+                    "a backlog", report -> requireNonNull(report.progress()).backlogBytes() > 1_000_000);
+            agents.await(pipeline, "the capture spool to empty", progress -> progress.spoolBytes() == 0);
+
+            pipeline.pauseTarget("target", false)
+                    .await(
+                            "no backlog",
+                            report -> requireNonNull(report.progress()).backlogBytes() == 0);
+        }
+    }
+}
