@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tailrace</groupId>
+      <artifactId>tailrace-relay</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tailrace</groupId>
       <artifactId>tailrace-postgres</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -17,6 +17,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.cutover.Gap;
 import dev.tailrace.api.pipelines.TableProgress;
+import dev.tailrace.broker.protocol.Tls;
 import dev.tailrace.spi.Connector;
 import dev.tailrace.spi.source.LogFiles;
 import dev.tailrace.spi.source.LogInspector;
@@ -137,8 +138,17 @@ class ModuleRulesIT {
     void theDaemonReachesDatabasesOnlyThroughTheEngine() {
         seesOnly(
                 "agent",
-                in("api", "client", "host", "engine", "broker.client", "broker.protocol")
+                in("api", "client", "host", "engine", "relay", "broker.client", "broker.protocol")
                         .or(belongToAnyOf(LogFiles.class)));
+    }
+
+    @Test
+    void theRelaysTwoSidesShareOnlyTheLinkAndTheCalls() {
+        DescribedPredicate<JavaClass> below = in("api", "client", "spi", "engine", "relay.link");
+        seesOnly("relay.link", below.or(belongToAnyOf(Tls.class)));
+        seesOnly("relay.calls", below);
+        seesOnly("relay.apply", below.or(in("relay.calls")));
+        seesOnly("relay.capture", below.or(in("relay.calls")));
     }
 
     @Test

@@ -14,6 +14,7 @@ import dev.tailrace.agent.work.Jobs;
 import dev.tailrace.agent.work.Reports;
 import dev.tailrace.api.faults.ApplianceFault;
 import dev.tailrace.api.faults.Fault;
+import dev.tailrace.api.relay.RelayReport;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.broker.client.BrokerDialer;
@@ -29,12 +30,20 @@ import dev.tailrace.engine.Connectors;
 import dev.tailrace.engine.Engine;
 import dev.tailrace.host.Server;
 import dev.tailrace.host.logs.RotatingLog;
+import dev.tailrace.relay.apply.RelayedSources;
+import dev.tailrace.relay.capture.Outposts;
+import dev.tailrace.relay.link.Dial;
+import dev.tailrace.relay.link.Listener;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.function.Function;
+import picocli.CommandLine.Mixin;
 
 /** Puts an agent together from its parts. */
 final class AgentDuty implements MemberCommands.Duty {
+    @Mixin
+    private final RelayOptions relayOptions = new RelayOptions();
+
     @Override
     public Member member() {
         return Member.AGENT;
@@ -46,20 +55,38 @@ final class AgentDuty implements MemberCommands.Duty {
     }
 
     @Override
+    public void remember(MemberFolder folder) {
+        relayOptions.remember(new DataFolder(folder));
+    }
+
+    @Override
     public Fault work(MemberFolder held, Identity identity, ApplianceClient client) throws InterruptedException {
         DataFolder folder = new DataFolder(held);
         Host host = Host.current();
-        Connectors connectors = Connectors.installed().through(new BrokerDialer(identity.credentials())::files);
+        Listener listener = new Listener(identity.credentials(), RelayOptions.remembered(folder));
+        Connectors connectors = Connectors.installed()
+                .through(new BrokerDialer(identity.credentials())::files)
+                .relayedBy(new RelayedSources(listener));
         HostSecrets secrets = new HostSecrets(folder.secrets(), System.getenv());
         Appliance appliance = Appliance.through(client);
         Alarm reportNow = new Alarm();
-        try (Engine engine = new Engine(
+        try (listener;
+                Engine engine = new Engine(
                         folder.pipelines(), folder.key().forSpools(), connectors, secrets::of, reportNow::ring);
+                Outposts outposts = new Outposts(engine, folder.relays(), identity.credentials());
                 RawLogs rawLogs = new RawLogs(folder.rawLogs(), engine::unreadRecord, Clock.systemUTC());
                 StandbySecrets wanted = new StandbySecrets(secrets::of, StandbySecrets.INTERVAL)) {
             Reports reports = new Reports(
-                    appliance, host, connectors.descriptors(), engine.lease(), engine::report, wanted::lacks);
+                    appliance,
+                    host,
+                    connectors.descriptors(),
+                    engine.lease(),
+                    engine::report,
+                    wanted::lacks,
+                    () -> new RelayReport(listener.fault(), outposts.progress()));
             Assignments assignments = new Assignments(new AssignmentStore(folder), engine.lease(), assigned -> {
+                listener.admit(assigned.relay().admitted());
+                outposts.assign(assigned.relay().duties(), assigned.existing());
                 engine.assign(assigned.assignments(), assigned.moved());
                 wanted.follow(assigned.pairing());
             });
@@ -68,6 +95,8 @@ final class AgentDuty implements MemberCommands.Duty {
             Function<Job, JobResult> work = job -> {
                 if (job instanceof Job.ResolveHost lookup) {
                     return HostLookup.resolve(lookup);
+                } else if (job instanceof Job.TestLink test) {
+                    return new JobResult.Checked(Dial.test(identity.credentials(), test.peer()), null);
                 } else if (job instanceof Job.Diagnose diagnose) {
                     return diagnosis.of(diagnose.pipelineId());
                 } else if (job instanceof Job.SaveRawLog save) {

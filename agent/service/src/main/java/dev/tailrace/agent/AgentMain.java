@@ -4,12 +4,13 @@ import dev.tailrace.client.daemon.MemberCommands;
 import dev.tailrace.client.daemon.Program;
 import dev.tailrace.client.enrolment.Member;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ScopeType;
 
 /** The {@code tailrace-agent} command. */
 @Command(
         name = "tailrace-agent",
-        description = "Runs pipelines and jobs for a Tailrace appliance. It only dials out.",
+        description = "Runs pipelines and jobs for a Tailrace appliance. It listens only as the far end of a relay.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         subcommands = {AgentMain.Run.class, AgentMain.Install.class, EnginesCommand.class, InspectCommand.class})
@@ -30,9 +31,12 @@ public final class AgentMain {
                 "  tailrace-agent run --data-dir A"
             })
     static final class Run extends MemberCommands.Run {
+        @Mixin
+        private final AgentDuty duty = new AgentDuty();
+
         @Override
         protected MemberCommands.Duty duty() {
-            return new AgentDuty();
+            return duty;
         }
     }
 
@@ -43,9 +47,12 @@ public final class AgentMain {
             footerHeading = "%nExample:%n",
             footer = "  tailrace-agent install --appliance https://HOST:8443 --join-code CODE")
     static final class Install extends MemberCommands.Install {
+        @Mixin
+        private final AgentDuty duty = new AgentDuty();
+
         @Override
         protected MemberCommands.Duty duty() {
-            return new AgentDuty();
+            return duty;
         }
     }
 }

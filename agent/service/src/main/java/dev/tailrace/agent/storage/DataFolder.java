@@ -14,6 +14,8 @@ public final class DataFolder implements AutoCloseable {
     private static final String SECRETS = "secrets";
     private static final String RAW_LOGS = "raw-log";
     private static final String PIPELINES = "pipelines";
+    private static final String RELAYS = "relays";
+    private static final String SETTINGS = "settings";
 
     private final MemberFolder folder;
 
@@ -24,7 +26,10 @@ public final class DataFolder implements AutoCloseable {
     /** Opens a folder, making it if need be. */
     public static DataFolder open(Path path) {
         return new DataFolder(MemberFolder.open(
-                Member.AGENT, path, List.of(SECRETS, PIPELINES), Set.of(KEY, ASSIGNMENTS, RAW_LOGS)::contains));
+                Member.AGENT,
+                path,
+                List.of(SECRETS, PIPELINES, RELAYS),
+                Set.of(KEY, ASSIGNMENTS, RAW_LOGS, SETTINGS)::contains));
     }
 
     /** The part that holds its identity. */
@@ -39,6 +44,16 @@ public final class DataFolder implements AutoCloseable {
     /** The engine's folder. */
     public Path pipelines() {
         return folder.root().resolve(PIPELINES);
+    }
+
+    /** What it captures for other agents. */
+    public Path relays() {
+        return folder.root().resolve(RELAYS);
+    }
+
+    /** The options that it remembers. */
+    public StoredFile settings() {
+        return folder.file(SETTINGS);
     }
 
     public Path rawLogs() {

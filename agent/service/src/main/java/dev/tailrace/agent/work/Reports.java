@@ -28,6 +28,7 @@ public final class Reports {
     private final Lease lease;
     private final Supplier<List<PipelineReport>> pipelines;
     private final Supplier<Map<String, Fault>> lacks;
+    private final Supplier<RelayReport> relay;
     private final LogBacklog backlog = new LogBacklog();
 
     /** No supplier may wait for a disk or a network: an agent that cannot say how it is falls silent, and is taken over. */
@@ -37,13 +38,15 @@ public final class Reports {
             List<EngineDescriptor> engines,
             Lease lease,
             Supplier<List<PipelineReport>> pipelines,
-            Supplier<Map<String, Fault>> lacks) {
+            Supplier<Map<String, Fault>> lacks,
+            Supplier<RelayReport> relay) {
         this.appliance = appliance;
         this.host = host;
         this.engines = engines;
         this.lease = lease;
         this.pipelines = pipelines;
         this.lacks = lacks;
+        this.relay = relay;
     }
 
     synchronized void send() {
@@ -54,7 +57,7 @@ public final class Reports {
                 engines,
                 backlog.add(pipelines.get()),
                 lacks.get(),
-                RelayReport.NONE);
+                relay.get());
         OptionalLong leaseMillis = lease.millis();
         long sentNanos = lease.nanos();
         Receipt receipt = leaseMillis.isEmpty()

@@ -18,6 +18,7 @@ import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultCode;
 import dev.tailrace.api.pairs.Pairing;
+import dev.tailrace.api.relay.RelayReport;
 import dev.tailrace.api.relay.RelayWork;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.JobResult;
@@ -98,7 +99,8 @@ class DaemonTest {
     }
 
     private Future<Fault> start(Supplier<List<PipelineReport>> pipelines) {
-        Reports reports = new Reports(appliance, new Host("host", "1"), List.of(), lease, pipelines, Map::of);
+        Reports reports = new Reports(
+                appliance, new Host("host", "1"), List.of(), lease, pipelines, Map::of, () -> RelayReport.NONE);
         return runner.submit(new Daemon(
                 appliance,
                 new Contact(Member.AGENT, new Identity("edge", null, null, null, null, "")),
@@ -161,7 +163,7 @@ class DaemonTest {
     @Test
     void aPairedAgentThatStartsHasNoLeaseUntilItKnowsItsLatestWork() {
         Pairing pairing = new Pairing(600_000, List.of());
-        Assigned paired = new Assigned(RUN.assignments(), Set.of(), pairing);
+        Assigned paired = new Assigned(RUN.assignments(), Set.of(), pairing, RelayWork.NONE);
         store.save(paired);
         AtomicInteger reports = new AtomicInteger();
         receipts = () -> {

@@ -7,6 +7,7 @@ import dev.tailrace.api.Empty;
 import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.faults.ClientFault;
+import dev.tailrace.api.relay.RelayReport;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobOrder;
 import dev.tailrace.api.work.JobOutcome;
@@ -46,7 +47,14 @@ class JobsTest {
     };
     private final Jobs jobs = new Jobs(
             appliance,
-            new Reports(appliance, new Host("host", "1"), List.of(), new Lease(Scheduler.SYSTEM), List::of, Map::of),
+            new Reports(
+                    appliance,
+                    new Host("host", "1"),
+                    List.of(),
+                    new Lease(Scheduler.SYSTEM),
+                    List::of,
+                    Map::of,
+                    () -> RelayReport.NONE),
             job -> job instanceof Job.AwaitMark ? markReached.join() : DONE);
 
     @AfterEach

@@ -8,6 +8,7 @@ import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelineState;
+import dev.tailrace.api.relay.RelayReport;
 import dev.tailrace.api.work.AgentReport;
 import dev.tailrace.api.work.PipelineReport;
 import dev.tailrace.api.work.Receipt;
@@ -50,7 +51,8 @@ class ReportsTest {
                 fresh.clear();
                 return List.of(new PipelineReport("p", 1, PipelineState.STREAMING, null, null, null, log));
             },
-            Map::of);
+            Map::of,
+            () -> RelayReport.NONE);
 
     private void log(String message) {
         fresh.add(new LogEntry(Instant.EPOCH, LogEntry.Level.INFO, message));
