@@ -80,6 +80,14 @@ class SamplesIT {
     }
 
     @Test
+    void theRelayBenchmarkLoadsAndDrainsALittle() {
+        assertThat(run("relay-benchmark", "--percent", "1", "--rounds", "1", "--round-trip", "2")
+                        .succeeded()
+                        .out())
+                .containsPattern("stream +relayed +[0-9,]+ rows/s");
+    }
+
+    @Test
     void theBrokerBenchmarkReadsASmallFile() {
         assertThat(run("broker-benchmark", "--megabytes", "5", "--rounds", "1", "--seconds", "1")
                         .succeeded()

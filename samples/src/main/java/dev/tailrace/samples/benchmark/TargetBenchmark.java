@@ -5,10 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.connections.ConnectionSpec;
-import dev.tailrace.api.pipelines.CatchUp;
-import dev.tailrace.api.pipelines.CatchUpRequest;
 import dev.tailrace.api.pipelines.HaltRequest;
-import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.samples.benchmark.races.Meter;
 import dev.tailrace.samples.benchmark.races.PostgresCourse;
@@ -33,11 +30,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -172,15 +167,7 @@ public final class TargetBenchmark implements Callable<Integer> {
         Meter meter = new Meter(Map.of("agent", tailrace.agent().process()));
         long start = System.nanoTime();
         tailrace.api().call(Routes.START_PIPELINE, name, new StartRequest(false));
-        AtomicReference<@Nullable String> mark = new AtomicReference<>();
-        Polling.seldom(name + " to catch up", () -> {
-            CatchUp turn = tailrace.api().call(Routes.AWAIT_CATCH_UP, name, new CatchUpRequest(mark.get(), 10_000));
-            mark.set(turn.mark());
-            if (turn.obstacle() != null || turn.status().state() == PipelineState.FAILED) {
-                throw new IllegalStateException("The pipeline needs an operator: " + turn);
-            }
-            return turn.reached();
-        });
+        tailrace.awaitCaughtUp(name);
         double seconds = (System.nanoTime() - start) / 1e9;
         double cpu = requireNonNull(meter.cpuSeconds().get("agent"));
         tailrace.api().call(Routes.PAUSE_PIPELINE, name, new HaltRequest(false));

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.engines.Secret;
+import dev.tailrace.api.pipelines.CatchUp;
+import dev.tailrace.api.pipelines.CatchUpRequest;
+import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.sessions.Session;
 import dev.tailrace.api.sessions.SignIn;
 import dev.tailrace.client.ApplianceAddress;
@@ -16,7 +19,9 @@ import dev.tailrace.testkit.product.Daemon;
 import dev.tailrace.testkit.product.Product;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The packaged product with its default settings, in a temporary folder that goes when the JVM does.
@@ -51,5 +56,18 @@ public record Installation(Path folder, Product product, Daemon agent, Appliance
             Session session = anonymous.call(Routes.SIGN_IN, new SignIn(Product.ADMIN, new Secret(product.password())));
             return ApplianceClient.forUser(address, ca, Proxies.NONE, session.token());
         }
+    }
+
+    /** Through the API, so that no command's start is in the time that it takes. */
+    public void awaitCaughtUp(String name) {
+        AtomicReference<@Nullable String> mark = new AtomicReference<>();
+        Polling.seldom(name + " to catch up", () -> {
+            CatchUp turn = api.call(Routes.AWAIT_CATCH_UP, name, new CatchUpRequest(mark.get(), 10_000));
+            mark.set(turn.mark());
+            if (turn.obstacle() != null || turn.status().state() == PipelineState.FAILED) {
+                throw new IllegalStateException("The pipeline needs an operator: " + turn);
+            }
+            return turn.reached();
+        });
     }
 }
