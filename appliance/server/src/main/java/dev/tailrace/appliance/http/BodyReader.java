@@ -44,7 +44,8 @@ public enum BodyReader {
     EXACT,
     /** For agents, which may be of another release: skips unknown members, and takes an absent list for an empty one. */
     TOLERANT,
-    /** For reports, where one part must not hide the rest: also drops each element or optional member that it cannot read. */
+    /** For reports, where one part must not hide the rest: also drops each element or optional member that it cannot read, and
+     * takes an absent object for an empty one. */
     SALVAGING;
 
     /** Bounds the tree, which a body of empty objects would make many times its size. A table in a report takes 15. */
@@ -200,11 +201,20 @@ public enum BodyReader {
             if (object.hasNonNull(member.name())) {
                 conformOrDrop(object, member);
             } else if (!member.optional()) {
-                if (this == EXACT || !(member.shape() instanceof Shape.ListOf)) {
-                    throw new Misfit("is missing").inMember(member.name());
-                }
-                object.putArray(member.name());
+                supply(object, member);
             }
+        }
+    }
+
+    /** An agent of an earlier release lacks the members that were added since. */
+    private void supply(ObjectNode object, Shape.Member member) {
+        Shape shape = member.shape();
+        if (this != EXACT && shape instanceof Shape.ListOf) {
+            object.putArray(member.name());
+        } else if (this == SALVAGING && (shape instanceof Shape.MapOf || shape instanceof Shape.Struct)) {
+            conformMember(member.name(), object.putObject(member.name()), shape);
+        } else {
+            throw new Misfit("is missing").inMember(member.name());
         }
     }
 
