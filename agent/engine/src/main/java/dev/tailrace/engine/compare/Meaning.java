@@ -45,7 +45,8 @@ final class Meaning {
             boolean respelled = foreign || target.isRetyped(column);
             TargetView.Leveller leveller = type == LogicalType.DECIMAL ? decimals(respelled) : target.leveller(column);
             levellers[column] = leveller;
-            rules[column] = type == LogicalType.JSON && respelled ? new JsonHash(hasher)::of : bytes(leveller);
+            boolean json = (type == LogicalType.JSON && respelled) || target.readsTextAsJson(column);
+            rules[column] = json ? new JsonHash(hasher)::of : bytes(leveller);
         }
     }
 

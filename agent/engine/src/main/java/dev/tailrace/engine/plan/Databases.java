@@ -52,7 +52,8 @@ public interface Databases {
                 pipeline.spec().targets().get(target),
                 output(pipeline.targets().get(target)),
                 (kind, characters) -> dialect(pipeline.source()).word(kind, characters),
-                pipeline.maskKey());
+                pipeline.maskKey(),
+                pipeline.spec().reverse() != null);
     }
 
     /** One of a pipeline's targets, for its catalog alone. */

@@ -111,6 +111,11 @@ public final class Likeness {
         }
 
         @Override
+        public boolean readsTextAsJson(int column) {
+            return places[column] >= 0 && scan.readsTextAsJson(places[column]);
+        }
+
+        @Override
         public TargetView.@Nullable Leveller leveller(int column) {
             return places[column] < 0 ? null : scan.leveller(places[column]);
         }

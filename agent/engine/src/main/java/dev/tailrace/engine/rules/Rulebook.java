@@ -34,10 +34,14 @@ public final class Rulebook {
     private final Output output;
     private final Dialect dialect;
     private final @Nullable Secret maskKey;
+    private final boolean wayBack;
     private final Map<TableName, Ruling> rulings = new ConcurrentHashMap<>();
     private final Map<TableName, Cut> latest = new ConcurrentHashMap<>();
 
-    public Rulebook(PipelineSpec.TargetSpec target, Output output, Dialect dialect, @Nullable Secret maskKey) {
+    /** {@code wayBack} says that the target has the originals of the source's tables. */
+    public Rulebook(
+            PipelineSpec.TargetSpec target, Output output, Dialect dialect, @Nullable Secret maskKey, boolean wayBack) {
+        this.wayBack = wayBack;
         this.target = target;
         this.output = output;
         this.dialect = dialect;
@@ -80,8 +84,9 @@ public final class Rulebook {
         TableName source = table.layout().name();
         TableDefinition cut = leavesAlone(source) ? table : Definitions.cut(table, cut(table.layout()));
         String alias = ruling(source).alias().name();
-        return MappedTarget.place(
+        TargetCatalog.Placement placement = MappedTarget.place(
                 alias.equals(source.name()) ? cut : Definitions.renamed(cut, alias), name, target.values());
+        return wayBack ? placement.onTheWayBack() : placement;
     }
 
     /**
@@ -143,7 +148,7 @@ public final class Rulebook {
                 .filter(fits)
                 .findFirst()
                 .map(treatment -> {
-                    Rulebook interim = new Rulebook(target, output, dialect, maskKey);
+                    Rulebook interim = new Rulebook(target, output, dialect, maskKey, wayBack);
                     interim.rulings.put(layout.name(), new Ruling(asked.alias(), treatment));
                     return interim;
                 })

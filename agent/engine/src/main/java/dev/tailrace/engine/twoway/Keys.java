@@ -12,6 +12,7 @@ import dev.tailrace.spi.tables.Column;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.Crossing;
 import dev.tailrace.spi.values.Decimals;
+import dev.tailrace.spi.values.Spellings;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -113,6 +114,9 @@ final class Keys {
             case FLOAT32 -> ascii(Float.intBitsToFloat(Bytes.getInt(bytes, at)) + 0.0);
             case FLOAT64 -> ascii(Double.longBitsToDouble(Bytes.getLong(bytes, at)) + 0.0);
             case UUID -> ascii(new UUID(Bytes.getLong(bytes, at), Bytes.getLong(bytes, at + Long.BYTES)));
+            // An engine that lacks these two keeps the one as its digits, and the other as an interval.
+            case BITS -> ascii(Spellings.bits(bytes, at));
+            case TIME -> spelled.put(bytes, at, length).putLong(0);
             default -> spelled.put(bytes, at, length);
         }
     }

@@ -324,7 +324,8 @@ class ApplierTest {
                         new Reshaper(
                                 new Unchanging(),
                                 new Chronicle("target", true, 1, Position::toString, Scheduler.SYSTEM),
-                                new Rulebook(new PipelineSpec.TargetSpec("target", null), Output.TABLES, null, null),
+                                new Rulebook(
+                                        new PipelineSpec.TargetSpec("target", null), Output.TABLES, null, null, false),
                                 id -> {}),
                         new ApplyMeter(),
                         buffers,

@@ -30,10 +30,24 @@ public interface TargetCatalog {
      * A source table and the name that it has here.
      *
      * @param mappedToNull the columns that the definition has as nullable only because a mapping of values puts NULL there
+     * @param returning whether the source is a copy of the table here, which may then hold less than it: the pipeline is a way back
      */
-    record Placement(TableDefinition source, TableName target, Set<String> mappedToNull) {
+    record Placement(TableDefinition source, TableName target, Set<String> mappedToNull, boolean returning) {
+        public Placement(TableDefinition source, TableName target, Set<String> mappedToNull) {
+            this(source, target, mappedToNull, false);
+        }
+
         public Placement(TableDefinition source, TableName target) {
             this(source, target, Set.of());
+        }
+
+        /** The same place, for the source's table in other words. */
+        public Placement of(TableDefinition reworded) {
+            return new Placement(reworded, target, mappedToNull, returning);
+        }
+
+        public Placement onTheWayBack() {
+            return new Placement(source, target, mappedToNull, true);
         }
 
         /** Why a nullable column must take NULL, as a clause. */

@@ -54,6 +54,11 @@ public interface TargetView extends AutoCloseable {
             return false;
         }
 
+        /** Whether a column holds JSON, and may respell it, though its source has text. */
+        default boolean readsTextAsJson(int column) {
+            return false;
+        }
+
         /** Null for a column in which equal values have equal bytes in every database. */
         default @Nullable Leveller leveller(int column) {
             return null;
