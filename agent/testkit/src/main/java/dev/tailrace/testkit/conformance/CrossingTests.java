@@ -1,5 +1,6 @@
 package dev.tailrace.testkit.conformance;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.tables.TableName;
@@ -8,10 +9,12 @@ import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Rows;
 import dev.tailrace.spi.source.LogHold;
 import dev.tailrace.spi.source.Source;
+import dev.tailrace.spi.source.SourceCatalog;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.Crossing;
 import dev.tailrace.spi.target.TableWriter;
 import dev.tailrace.spi.target.TargetSession;
+import dev.tailrace.testkit.sql.Database;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Comparator;
@@ -95,6 +98,34 @@ public interface CrossingTests extends Suite {
         assertThat(after.doubts()).isEmpty();
         assertThat(watch.read().changes()).singleElement().asString().startsWith("mark emptying; ");
         assertThat(source.catalog().tables()).hasSize(1);
+    }
+
+    @ConcurrentTest
+    default void givesWholeOldAndNewRowsOnceWhatItAsksForIsDone() {
+        Database database = rig().source();
+        String large = IntStream.range(0, 500)
+                .mapToObj(number -> key(number).getLong(0) + "")
+                .collect(joining());
+        database.execute(
+                "CREATE TABLE essay (id INT PRIMARY KEY, body "
+                        + rig().sourceEngine().longText() + ", title VARCHAR(9), views INT)",
+                "INSERT INTO essay VALUES (1, '" + large + "', NULL, 0)");
+        SourceCatalog catalog = rig().asSource(database).catalog();
+        List<TableName> essay = List.of(rig().sourceTable("essay"));
+        catalog.wholeOldRows(essay).forEach(problem -> problem.statements().forEach(database::execute));
+        assertThat(catalog.wholeOldRows(essay)).isEmpty();
+        Watch watch = Watch.of(rig(), "essay");
+
+        database.execute("UPDATE essay SET views = 1", "UPDATE essay SET id = 2", "DELETE FROM essay");
+
+        assertThat(watch.read().rows())
+                .map(row -> row.replace(large, "large"))
+                .containsExactly(
+                        "[1, large, null, 0]",
+                        "[1, large, null, 1]",
+                        "[1, large, null, 1]",
+                        "[2, large, null, 1]",
+                        "[2, large, null, 1]");
     }
 
     @ConcurrentTest

@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes down what a stream passes on, and fails when it breaks the order that {@link ChangeSink} promises. */
@@ -23,6 +24,7 @@ final class Recording implements ChangeSink {
 
     private final Map<Integer, TableLayout> layouts = new HashMap<>();
     private final List<Transaction> transactions = new ArrayList<>();
+    private final List<String> rows = new ArrayList<>();
     private final @Nullable String tag;
     private Position position;
     private @Nullable List<String> open;
@@ -64,6 +66,11 @@ final class Recording implements ChangeSink {
                 .toList();
     }
 
+    /** Every old and new row of the updates and deletes, in full. */
+    List<String> rows() {
+        return rows;
+    }
+
     /** The latest of each table. */
     Collection<TableLayout> layouts() {
         return layouts.values();
@@ -103,12 +110,14 @@ final class Recording implements ChangeSink {
     @Override
     public void update(int table, @Nullable Row before, Row after) {
         TableLayout layout = layoutOf(table);
+        Stream.concat(Stream.ofNullable(before), Stream.of(after)).forEach(row -> rows.add(Values.text(layout, row)));
         note("update " + name(table) + " " + Values.identity(layout, before == null ? after : before) + " to "
                 + Values.text(layout, after));
     }
 
     @Override
     public void delete(int table, Row before) {
+        rows.add(Values.text(layoutOf(table), before));
         note("delete " + name(table) + " " + Values.identity(layoutOf(table), before));
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.mysql.connection.Connections;
+import dev.tailrace.mysql.rows.Marks;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.ChangeStream;
@@ -107,6 +108,8 @@ class ServerLifeTest {
                         "INSERT INTO t VALUES (1, '" + text + "', 'a')",
                         "UPDATE t SET e = 'b'",
                         "DELETE FROM t",
+                        "CREATE TABLE " + Marks.TABLE + " (" + Marks.COLUMNS + ")",
+                        "INSERT INTO " + Marks.TABLE + " VALUES (1, '" + tap.tagged(text) + "')",
                         "TRUNCATE TABLE t");
 
                 assertThat(tap.source().describe(tap.start())).startsWith("binlog.0");
@@ -117,6 +120,7 @@ class ServerLifeTest {
                                 "delete t [1, x, a]",
                                 "insert t [1, x, b]",
                                 "delete t [1, x, b]",
+                                "mark x",
                                 "truncate t");
 
                 database.execute("ALTER TABLE t ADD packed TEXT COMPRESSED", "INSERT INTO t (id) VALUES (2)");

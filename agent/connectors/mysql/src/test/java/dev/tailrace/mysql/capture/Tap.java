@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.tables.TableName;
 import dev.tailrace.mysql.MysqlConnector;
+import dev.tailrace.mysql.rows.MapLayouts;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.ChangeSink;
@@ -31,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Some tables of a source, with their log from the time that it was made. Values are integers, text, or else hex. */
 public final class Tap implements AutoCloseable {
@@ -40,6 +43,7 @@ public final class Tap implements AutoCloseable {
     private final Source source;
     private final List<TableLayout> tables;
     private final Position start;
+    private final String tag;
 
     /** One change. An update is a delete and an insert. */
     public record Change(Position position, String operation, TableLayout layout, List<String> row) {
@@ -59,6 +63,12 @@ public final class Tap implements AutoCloseable {
                 .map(TableDefinition::layout)
                 .toList();
         start = source.endOfLog();
+        tag = database.name() + ":";
+    }
+
+    /** The text of a mark that it notes. A server's log has those of other tests too. */
+    public String tagged(String mark) {
+        return tag + mark;
     }
 
     public Tap(MysqlDatabase database, String... names) {
@@ -95,7 +105,7 @@ public final class Tap implements AutoCloseable {
 
     public List<Change> changes(Position from) {
         try (ChangeStream stream = open(from)) {
-            return new Notes(from).readTo(stream, source.endOfLog());
+            return new Notes(from, tag).readTo(stream, source.endOfLog());
         }
     }
 
@@ -145,10 +155,16 @@ public final class Tap implements AutoCloseable {
         private final Map<Integer, TableLayout> layouts = new HashMap<>();
         private final List<Change> changes = new ArrayList<>();
         private final List<Change> open = new ArrayList<>();
+        private final @Nullable String tag;
         private Position position;
 
         public Notes(Position from) {
+            this(from, null);
+        }
+
+        Notes(Position from, @Nullable String tag) {
             position = from;
+            this.tag = tag;
         }
 
         public List<Change> changes() {
@@ -173,6 +189,17 @@ public final class Tap implements AutoCloseable {
 
         @Override
         public void origin(String name) {}
+
+        @Override
+        public void mark(String text) {
+            if (tag != null && text.startsWith(tag)) {
+                open.add(new Change(
+                        position,
+                        "mark",
+                        MapLayouts.unknown(new TableName("", text.substring(tag.length()))),
+                        List.of()));
+            }
+        }
 
         @Override
         public void layout(int table, TableLayout layout) {

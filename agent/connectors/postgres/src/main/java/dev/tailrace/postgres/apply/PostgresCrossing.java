@@ -1,8 +1,10 @@
 package dev.tailrace.postgres.apply;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.connectors.jdbc.Crossings;
+import dev.tailrace.postgres.connection.Sql;
 import dev.tailrace.postgres.log.Marks;
 import dev.tailrace.postgres.wire.Command;
 import dev.tailrace.postgres.wire.Conversation;
@@ -17,15 +19,18 @@ import dev.tailrace.spi.target.Crossing;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Marks as logical messages, and the rest in tables beside the ledger's. Writes are sent ahead, in order with those of rows. */
 final class PostgresCrossing implements Crossing {
     private static final String DOING = "keeping track of both directions";
     private static final int KEYS_AT_ONCE = 10_000;
+    private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}");
 
     private static final long BYTEA = 17;
     private static final long BIGINT = 20;
@@ -61,6 +66,9 @@ final class PostgresCrossing implements Crossing {
     private final Transaction transaction;
     private final String pipeline;
 
+    /** Whether the database is known to hold every character. */
+    private boolean unicode;
+
     PostgresCrossing(Transaction transaction, Tenure tenure) {
         this.transaction = transaction;
         pipeline = tenure.pipelineId();
@@ -68,9 +76,10 @@ final class PostgresCrossing implements Crossing {
 
     @Override
     public void prepare() {
-        transaction.in().jdbc("creating the tables for both directions", connection -> {
+        unicode = transaction.in().jdbc("creating the tables for both directions", connection -> {
             LedgerSchema.ensureCrossing(connection);
-            return true;
+            return Sql.one(connection, "SHOW server_encoding", row -> row.getString(1))
+                    .equals("UTF8");
         });
         transaction.commit();
     }
@@ -163,13 +172,13 @@ final class PostgresCrossing implements Crossing {
                     conflict.pipeline(),
                     conflict.table().schema(),
                     conflict.table().name(),
-                    Crossings.cut(conflict.key()),
+                    storable(Crossings.cut(conflict.key())),
                     Crossings.word(conflict.incoming()),
                     conflict.incomingAt().toString(),
                     Crossings.word(conflict.local()),
                     conflict.localAt().toString(),
                     Crossings.winner(conflict),
-                    row == null || row.length() > Crossings.MAX_ROW_CHARACTERS ? "" : row);
+                    row == null || row.length() > Crossings.MAX_ROW_CHARACTERS ? "" : storable(row));
             transaction.in().send(RECORD, parameters, 1);
         }
     }
@@ -177,6 +186,18 @@ final class PostgresCrossing implements Crossing {
     @Override
     public String conflictsTable() {
         return "tailrace.conflicts";
+    }
+
+    /** A change that lost may have characters that the database's encoding lacks. */
+    private String storable(String json) {
+        return unicode
+                ? json
+                : NOT_ASCII
+                        .matcher(json)
+                        .replaceAll(found -> found.group()
+                                .chars()
+                                .mapToObj(unit -> "\\\\u" + HexFormat.of().toHexDigits((char) unit))
+                                .collect(joining()));
     }
 
     private static Version version(Row row) {

@@ -38,6 +38,7 @@ final class Decoder {
     private final Row after = new Row();
 
     private boolean inTransaction;
+    private boolean hasMarks;
     private long commitMicros;
 
     Decoder(List<TableLayout> tables, Lookup lookup, int maxRowBytes) {
@@ -54,6 +55,11 @@ final class Decoder {
 
     boolean inTransaction() {
         return inTransaction;
+    }
+
+    /** Whether it has ever read a mark. */
+    boolean hasMarks() {
+        return hasMarks;
     }
 
     /** When the latest transaction committed, since 1970. */
@@ -120,9 +126,10 @@ final class Decoder {
         sink.commit(Position.of(end));
     }
 
-    private static void mark(ByteBuffer message, ChangeSink sink) {
+    private void mark(ByteBuffer message, ChangeSink sink) {
         String text = Marks.read(message);
         if (text != null) {
+            hasMarks = true;
             sink.mark(text);
         }
     }

@@ -62,7 +62,7 @@ final class Pace {
         if (!farBehind) {
             pauses.caughtUp();
         }
-        if (behind && waiting <= 0 && meanMessageBytes < LARGE_MESSAGE_BYTES) {
+        if (behind && waiting <= 0 && meanMessageBytes < LARGE_MESSAGE_BYTES && !inbox.isPassingOver()) {
             waiting = connection.waitingBytes();
             if (waiting < WORTH_READING_BYTES) {
                 LockSupport.parkNanos(farBehind ? pauses.next(System.nanoTime()) : Pauses.SHORT_NANOS);

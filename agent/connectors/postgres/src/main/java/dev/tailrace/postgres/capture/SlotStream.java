@@ -44,6 +44,13 @@ public final class SlotStream implements ChangeStream {
     /** Once the log has stood still for {@link #DOUBT_AFTER_NANOS}. Whatever is committed ends the wait. */
     private static final int STILL_POLL_MILLIS = 5000;
 
+    /**
+     * From 16 on, a walsender that is just going to sleep can miss a commit, and then sleeps until the next one or until it hears
+     * from us. Whoever writes marks waits for them with rows locked, so a stream that has had one speaks up after this much silence,
+     * and then ever more rarely.
+     */
+    private static final int FIRST_NUDGE_MILLIS = 4;
+
     /** A transaction that is sent this long after its commit is part of a backlog. */
     private static final long BEHIND_MICROS = 50_000;
 
@@ -160,7 +167,7 @@ public final class SlotStream implements ChangeStream {
             received = passed;
             return delayMicros > BEHIND_MICROS;
         } catch (SocketTimeoutException e) {
-            return silence(e);
+            return pollMillis < POLL_MILLIS ? nudge() : silence(e);
         } catch (Inbox.OversizedException e) {
             throw decoder.tooLarge(ByteBuffer.wrap(inbox.bytes()).position(inbox.body() + DATA_HEADER_BYTES));
         } catch (IOException e) {
@@ -323,11 +330,30 @@ public final class SlotStream implements ChangeStream {
         if (received != passed || decoder.inTransaction()) {
             movedNanos = polledNanos;
         }
-        int fitting = polledNanos - movedNanos > DOUBT_AFTER_NANOS ? STILL_POLL_MILLIS : POLL_MILLIS;
-        if (fitting != pollMillis) {
-            pollMillis = fitting;
-            connection.socket().setSoTimeout(fitting);
+        if (decoder.inTransaction()) {
+            waitFor(POLL_MILLIS);
+        } else if (decoder.hasMarks() && received != passed) {
+            waitFor(FIRST_NUDGE_MILLIS);
+        } else if (pollMillis >= POLL_MILLIS) {
+            waitFor(polledNanos - movedNanos > DOUBT_AFTER_NANOS ? STILL_POLL_MILLIS : POLL_MILLIS);
         }
+    }
+
+    private void waitFor(int millis) throws SocketException {
+        if (millis != pollMillis) {
+            pollMillis = millis;
+            connection.socket().setSoTimeout(millis);
+        }
+    }
+
+    private boolean nudge() {
+        sendStatus(NO_POSITION, false);
+        try {
+            waitFor(Math.min(POLL_MILLIS, 3 * pollMillis));
+        } catch (SocketException e) {
+            throw faults.of(e, DOING);
+        }
+        return false;
     }
 
     private boolean silence(SocketTimeoutException timeout) {

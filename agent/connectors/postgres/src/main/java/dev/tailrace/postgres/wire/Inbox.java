@@ -83,6 +83,11 @@ public final class Inbox {
         return limit - next >= HEADER_BYTES && limit - next - 1 >= length();
     }
 
+    /** Whether more is to come of a message that it drops. */
+    public boolean isPassingOver() {
+        return unread > 0;
+    }
+
     /** Reads once from the socket, and returns how many bytes came. A time-out loses nothing. */
     public int fill() throws IOException {
         if (limit - next >= HEADER_BYTES + GLIMPSE_BYTES && isUnwanted()) {

@@ -21,6 +21,7 @@ import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.postgres.PostgresDatabase;
 import dev.tailrace.testkit.postgres.PostgresServer;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -34,6 +35,7 @@ final class Follower implements AutoCloseable {
     final Tenure tenure = new Tenure(HexFormat.of().toHexDigits(new Random().nextLong()), 4, 5);
     final String slot = HoldName.of(tenure);
     final String identity;
+    final List<String> marks = new ArrayList<>();
 
     PostgresDatabase database;
     Source source;
@@ -81,6 +83,11 @@ final class Follower implements AutoCloseable {
 
     ChangeStream stream(long epoch) {
         return source.stream(new Tenure(tenure.pipelineId(), tenure.load(), epoch), position, tables, 1 << 20);
+    }
+
+    /** It follows the position, and notes the marks. */
+    ChangeSink sink() {
+        return new Counting();
     }
 
     /** Reads to the end of the log, confirming only where it began, and says how many rows came. */
@@ -149,6 +156,11 @@ final class Follower implements AutoCloseable {
 
         @Override
         public void origin(String name) {}
+
+        @Override
+        public void mark(String text) {
+            marks.add(text);
+        }
 
         @Override
         public void layout(int table, TableLayout layout) {

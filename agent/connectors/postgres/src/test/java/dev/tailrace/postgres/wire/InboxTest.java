@@ -22,13 +22,7 @@ class InboxTest {
         List<Integer> sizes = List.of(0, 1, 70, 131_067, 131_068, 300_000, 3, 200_000, 0);
         Bytes stream = new Bytes(0);
         sizes.forEach(size -> stream.putByte('d').putInt(size + 4).put(body(size), 0, size));
-        InputStream slow = new ByteArrayInputStream(stream.array(), 0, stream.size()) {
-            @Override
-            public synchronized int read(byte[] into, int offset, int length) {
-                return super.read(into, offset, Math.min(length, bytesPerRead));
-            }
-        };
-        Inbox inbox = new Inbox(slow, 1 << 20);
+        Inbox inbox = new Inbox(trickle(stream, bytesPerRead), 1 << 20);
 
         for (int size : sizes) {
             assertThat(inbox.take()).isEqualTo((byte) 'd');
@@ -53,5 +47,31 @@ class InboxTest {
         byte[] body = new byte[size];
         new Random(size).nextBytes(body);
         return body;
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {7, 4096, 1 << 20})
+    void passesOverLargeUnwantedMessagesWithoutTakingMemoryForThem(int bytesPerRead) throws IOException {
+        Bytes stream = new Bytes(0);
+        List.of(70, 2_000_000, 131_068, 3, 131_067)
+                .forEach(size -> stream.putByte('d').putInt(size + 4).put(body(size), 0, size));
+        Inbox inbox = new Inbox(trickle(stream, bytesPerRead), Inbox.BUFFER_BYTES);
+        inbox.passOver((bytes, offset, length) -> true);
+
+        for (int size : List.of(70, 3, 131_067)) {
+            inbox.take();
+            assertThat(Arrays.copyOfRange(inbox.bytes(), inbox.body(), inbox.end()))
+                    .isEqualTo(body(size));
+            assertThat(inbox.bytes()).hasSize(Inbox.BUFFER_BYTES);
+        }
+    }
+
+    private static InputStream trickle(Bytes stream, int bytesPerRead) {
+        return new ByteArrayInputStream(stream.array(), 0, stream.size()) {
+            @Override
+            public synchronized int read(byte[] into, int offset, int length) {
+                return super.read(into, offset, Math.min(length, bytesPerRead));
+            }
+        };
     }
 }
