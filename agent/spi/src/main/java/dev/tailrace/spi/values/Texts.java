@@ -39,4 +39,15 @@ public final class Texts {
         }
         return -1;
     }
+
+    /** Whether it is a UUID as every engine prints one: in lower case, with four hyphens. */
+    public static boolean isUuid(byte[] text, int offset, int length) {
+        boolean fits = length == 36;
+        for (int index = 0; fits && index < length; index++) {
+            byte each = text[offset + index];
+            boolean isHyphen = index == 8 || index == 13 || index == 18 || index == 23;
+            fits = isHyphen ? each == '-' : ((each >= '0' && each <= '9') || (each >= 'a' && each <= 'f'));
+        }
+        return fits;
+    }
 }

@@ -74,11 +74,9 @@ final class Alteration {
     }
 
     private void plan(Reshaping.Fill fill, Map<String, String> defaults) {
-        String name = Sql.quote(fill.target().name());
         if (fill.value() == null) {
             if (fill.present() != null) {
-                // IS NULL is true of a zero date too.
-                update(fill, new Command("NULL"), name + " <=> NULL");
+                update(fill, new Command("NULL"), fill.target().isNull());
             }
             return;
         }

@@ -11,9 +11,11 @@ import dev.tailrace.mysql.types.Kind;
 import dev.tailrace.mysql.types.MysqlType;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.tables.Column;
+import dev.tailrace.spi.tables.LogicalType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.UUID;
 
 /** A source's column together with the target's: how its values are checked, written and compared. */
 record BoundColumn(TargetTable.Field field, MysqlType type, Family family, Encoder encoder) {
@@ -45,8 +47,9 @@ record BoundColumn(TargetTable.Field field, MysqlType type, Family family, Encod
                                         .filter(own -> own.kind() == Kind.ENUM)
                                         .isPresent());
             case JSON -> new JsonText(JsonNumbers.areMisread(conversation));
-            case UUID -> StringEncoders.UUID_TYPE;
-            case ADDRESS, STRUCTURE -> StringEncoders.AS_IS;
+            case UUID -> source.type() == LogicalType.UUID ? StringEncoders.UUID_TYPE : StringEncoders.UUID_FROM_TEXT;
+            case ADDRESS -> StringEncoders.address(type);
+            case STRUCTURE -> StringEncoders.AS_IS;
         };
         return new BoundColumn(field, type, family, encoder);
     }

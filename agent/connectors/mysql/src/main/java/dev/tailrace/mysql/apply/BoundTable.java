@@ -160,8 +160,12 @@ final class BoundTable {
         scratch.clear();
     }
 
-    /** The clause that finds a row by its key, or one of the rows that are equal to it. */
-    Command where(Row row) {
+    /**
+     * The clause that finds a row by its key, or one of the rows that are equal to it.
+     *
+     * @param verbatim whether a key of text must also be spelled the same, whatever its collation
+     */
+    Command where(Row row, boolean verbatim) {
         Command clause = new Command(" WHERE TRUE");
         for (int index : layout.hasKey() ? key() : written) {
             BoundColumn column = column(index);
@@ -169,9 +173,11 @@ final class BoundTable {
             Command literal = literal(row, index);
             if (literal != null) {
                 clause.add(layout.hasKey() ? column.hasKey(literal) : column.hasExactly(literal));
+                if (verbatim && layout.hasKey() && column.family() == Family.TEXT) {
+                    clause.add(" AND ").add(column.hasExactly(literal));
+                }
             } else {
-                // IS NULL is true of a zero date too.
-                clause.add(column.quoted() + " <=> NULL");
+                clause.add(column.field().isNull());
             }
         }
         scratch.clear();

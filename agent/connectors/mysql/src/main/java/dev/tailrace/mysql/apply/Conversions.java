@@ -24,7 +24,7 @@ final class Conversions {
         TargetTable.Field to = conversion.to();
         String doing = "trying a new type on column " + from.name() + " of table " + table;
         String column = Sql.quote(from.name());
-        String values = " FROM " + Sql.quote(table) + " WHERE NOT " + column + " <=> NULL";
+        String values = " FROM " + Sql.quote(table) + " WHERE NOT " + from.isNull();
         if (!finds("SELECT 1" + values, conversation, doing)) {
             return;
         }

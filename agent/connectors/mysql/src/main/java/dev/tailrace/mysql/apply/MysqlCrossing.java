@@ -47,6 +47,7 @@ final class MysqlCrossing implements Crossing {
     private final Conversation conversation;
     private final String pipeline;
     private final String database;
+    private boolean prepared;
 
     MysqlCrossing(Conversation conversation, Tenure tenure, String database) {
         this.conversation = conversation;
@@ -60,6 +61,15 @@ final class MysqlCrossing implements Crossing {
             LedgerTables.ensureCrossing(connection);
             return true;
         });
+        prepared = true;
+    }
+
+    /**
+     * Whether its session writes for one of two directions. That puts and deletes rows without knowing if they are there, so it must
+     * not take a key that only a collation makes equal for its own.
+     */
+    boolean isPrepared() {
+        return prepared;
     }
 
     /** A scan would wait at the rows of other sessions, and only a join takes a hint. */

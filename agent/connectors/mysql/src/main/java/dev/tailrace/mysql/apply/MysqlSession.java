@@ -23,7 +23,7 @@ public final class MysqlSession implements TargetSession {
     private final MysqlConnection connection;
     private final Conversation conversation;
     private final MysqlLedger ledger;
-    private final Crossing crossing;
+    private final MysqlCrossing crossing;
     private final Repertoires repertoires;
     private final Bulk bulk;
     private final Stage stage;
@@ -66,7 +66,12 @@ public final class MysqlSession implements TargetSession {
         return writers.computeIfAbsent(
                 new Destination(layout, table),
                 any -> new MysqlWriter(
-                        new BoundTable(layout, table, conversation, repertoires), conversation, bulk, stage, turns));
+                        new BoundTable(layout, table, conversation, repertoires),
+                        conversation,
+                        bulk,
+                        stage,
+                        turns,
+                        crossing::isPrepared));
     }
 
     /** TRUNCATE would commit. */

@@ -4,12 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.connectors.jdbc.Upserts;
+import dev.tailrace.mysql.prepare.Family;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
 import dev.tailrace.spi.target.TableWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,11 +29,20 @@ final class MysqlWriter implements TableWriter {
     private final Bulk bulk;
     private final Stage stage;
     private final Turns turns;
+    private final BooleanSupplier verbatim;
     private final Bulk.Into inserting;
     private final String updating;
     private final String deleting;
 
-    MysqlWriter(BoundTable table, Conversation conversation, Bulk bulk, Stage stage, Turns turns) {
+    /** {@code verbatim} says whether a key finds only a row that spells it the same. */
+    MysqlWriter(
+            BoundTable table,
+            Conversation conversation,
+            Bulk bulk,
+            Stage stage,
+            Turns turns,
+            BooleanSupplier verbatim) {
+        this.verbatim = verbatim;
         this.turns = turns;
         this.table = table;
         this.conversation = conversation;
@@ -108,7 +119,7 @@ final class MysqlWriter implements TableWriter {
 
     @Override
     public void move(Row before, Row after) {
-        expect(1, updateOne(table.where(before), present(after), after), "updated");
+        expect(1, updateOne(table.where(before, verbatim.getAsBoolean()), present(after), after), "updated");
     }
 
     @Override
@@ -125,7 +136,7 @@ final class MysqlWriter implements TableWriter {
         if (areFew(rows)) {
             return IntStream.range(0, rows.size())
                     .mapToObj(rows::get)
-                    .mapToLong(row -> updateOne(table.where(row), changed, row))
+                    .mapToLong(row -> updateOne(table.where(row, verbatim.getAsBoolean()), changed, row))
                     .sum();
         }
         stage.fill(table, Stream.concat(table.key().stream(), changed.stream()).toList(), each(rows));
@@ -163,7 +174,9 @@ final class MysqlWriter implements TableWriter {
             long deleted = 0;
             for (int index = 0; index < rows.size(); index++) {
                 deleted += conversation.write(
-                        new Command("DELETE FROM " + table.quoted()).add(table.where(rows.get(index))), deleting);
+                        new Command("DELETE FROM " + table.quoted())
+                                .add(table.where(rows.get(index), verbatim.getAsBoolean())),
+                        deleting);
             }
             return deleted;
         }
@@ -177,9 +190,17 @@ final class MysqlWriter implements TableWriter {
 
     private String join() {
         return Stage.NAME + " AS s STRAIGHT_JOIN " + table.quoted() + " AS t" + table.indexHint()
-                + table.key().stream()
-                        .map(index -> "t." + table.column(index).quoted() + " = s.c" + index)
-                        .collect(joining(" AND ", " ON ", ""));
+                + table.key().stream().map(this::joins).collect(joining(" AND ", " ON ", ""));
+    }
+
+    private String joins(int index) {
+        BoundColumn column = table.column(index);
+        String stored = "t." + column.quoted();
+        String staged = "s.c" + index;
+        return stored + " = " + staged
+                + (verbatim.getAsBoolean() && column.family() == Family.TEXT
+                        ? " AND " + column.image(stored) + " = " + column.image(staged)
+                        : "");
     }
 
     private void expect(long rows, long found, String done) {

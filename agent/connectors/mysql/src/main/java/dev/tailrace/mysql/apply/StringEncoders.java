@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.mysql.types.Kind;
 import dev.tailrace.mysql.types.MysqlType;
+import dev.tailrace.mysql.values.Addresses;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.tables.LogicalType;
 import dev.tailrace.spi.values.Misfit;
@@ -12,6 +13,7 @@ import dev.tailrace.spi.values.Texts;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,15 @@ final class StringEncoders {
             (value, offset, length, out) -> value[offset + 6] < 0 && (byte) -value[offset + 8] < 0
                     ? Misfit.OUT_OF_RANGE
                     : UUID_TEXT.write(value, offset, length, out);
+
+    /** The server reads many spellings, and prints one. */
+    static final Encoder UUID_FROM_TEXT = (value, offset, length, out) -> {
+        if (!Texts.isUuid(value, offset, length)) {
+            return Misfit.ALTERED;
+        }
+        byte[] uuid = HexFormat.of().parseHex(new String(value, offset, length, UTF_8).replace("-", ""));
+        return UUID_TYPE.write(uuid, 0, uuid.length, out);
+    };
 
     private static final Encoder BITS_TEXT = (value, offset, length, out) -> {
         for (int bit = 0, count = Bytes.getInt(value, offset); bit < count; bit++) {
@@ -68,6 +79,13 @@ final class StringEncoders {
             printer.write(value, offset, length, out);
             return text.judge(out.array(), start, out.size() - start);
         };
+    }
+
+    static Encoder.Verbatim address(MysqlType target) {
+        return (value, offset, length) -> length <= target.extent().size()
+                        && Addresses.isAsPrinted(new String(value, offset, length, UTF_8), target.kind() == Kind.INET6)
+                ? null
+                : Misfit.ALTERED;
     }
 
     static Encoder.Verbatim bytes(MysqlType target) {

@@ -10,6 +10,7 @@ import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.changes.Rows;
 import dev.tailrace.spi.source.Digester;
 import dev.tailrace.spi.source.Split;
+import dev.tailrace.spi.tables.LogicalType;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.TargetView;
 import java.util.List;
@@ -87,6 +88,12 @@ final class TargetScan implements TargetView.Scan {
                 || MysqlType.parse(source.columns().get(column).declaration())
                         .filter(stored::isAlike)
                         .isEmpty();
+    }
+
+    @Override
+    public boolean readsTextAsJson(int column) {
+        return source.columns().get(column).type() == LogicalType.TEXT
+                && binding.stored().columns().get(column).type() == LogicalType.JSON;
     }
 
     private void where(String condition, Consumer<Row> sink) {

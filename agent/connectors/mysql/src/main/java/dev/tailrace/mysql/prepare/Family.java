@@ -3,6 +3,7 @@ package dev.tailrace.mysql.prepare;
 import dev.tailrace.mysql.types.Kind;
 import dev.tailrace.spi.tables.LogicalType;
 import java.util.Set;
+import java.util.UUID;
 
 /** Column types that take their values the same way, each with the logical types that can be written to it. */
 public enum Family {
@@ -16,7 +17,7 @@ public enum Family {
     BYTES(LogicalType.BYTES, LogicalType.UUID),
     LABELS(LogicalType.TEXT),
     JSON(LogicalType.JSON, LogicalType.TEXT),
-    UUID(LogicalType.UUID),
+    UUID(LogicalType.UUID, LogicalType.TEXT),
     /** An address, which the server reads from text and prints in its own way. */
     ADDRESS(LogicalType.TEXT),
     /** Bytes that the server gives a meaning. */

@@ -8,6 +8,7 @@ import dev.tailrace.spi.tables.Extent;
 import dev.tailrace.spi.tables.LogicalType;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 
 /** How well a target's column holds the values of a source's. */
 enum Fit {
@@ -31,6 +32,7 @@ enum Fit {
         if (target.equals(own)) {
             return WHOLE;
         }
+        boolean isOfKin = own != null && Family.of(own.kind()) == family;
         return switch (family) {
             case EXACT_NUMBER -> {
                 Range range = Range.of(source);
@@ -54,11 +56,11 @@ enum Fit {
             case LABELS -> labels(source, target);
             case JSON -> source.type() == LogicalType.JSON ? WHOLE : CHECKED;
             case UUID -> CHECKED;
-            case ADDRESS -> NONE;
+            case ADDRESS -> isOfKin ? NONE : CHECKED;
             case STRUCTURE ->
                 source.is(target.kind())
                         ? wholeIf(target.length() >= requireNonNull(own).length())
-                        : NONE;
+                        : isOfKin ? NONE : CHECKED;
         };
     }
 

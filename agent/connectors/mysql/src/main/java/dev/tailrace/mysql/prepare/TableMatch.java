@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.TableFault;
+import dev.tailrace.connectors.jdbc.WayBack;
 import dev.tailrace.mysql.connection.Sql;
 import dev.tailrace.mysql.prepare.TargetTable.Field;
 import dev.tailrace.mysql.prepare.TargetTable.Index;
@@ -31,6 +32,9 @@ final class TableMatch {
     private final TablePlan plan;
     private final TargetTable table;
     private final Collection<Check> problems;
+
+    /** On the way back, the columns that refuse some of the source's values. */
+    private final Set<String> narrower = new LinkedHashSet<>();
 
     TableMatch(TargetCatalog.Placement placement, TablePlan plan, TargetTable table, Collection<Check> problems) {
         this.placement = placement;
@@ -63,6 +67,7 @@ final class TableMatch {
         computed.stream()
                 .filter(column -> table.field(column).filter(Field::isGenerated).isEmpty())
                 .forEach(column -> warn(Misfit.notComputed(table.name(), column)));
+        WayBack.narrower(table.name(), narrower).ifPresent(problems::add);
         own.forEach(this::judgeOwn);
         judgeKey();
         table.uniqueIndexes().forEach(index -> judgeIndex(index, own));
@@ -79,7 +84,9 @@ final class TableMatch {
                 : field.type().map(type -> Fit.of(column, type)).orElse(Fit.NONE);
         String message = named(field) + " is " + field.declaration() + ", which does not hold every "
                 + column.attribute().declaration() + " as it is.";
-        if (fit == Fit.CHECKED || (fit == Fit.NARROWER && (!whole || column.isUnlimited()))) {
+        if (placement.returning() && (fit == Fit.CHECKED || fit == Fit.NARROWER)) {
+            narrower.add(field.name());
+        } else if (fit == Fit.CHECKED || (fit == Fit.NARROWER && (!whole || column.isUnlimited()))) {
             warn(TableFault.TARGET_TABLE_MISMATCH.fault(message, CHECKED));
         } else if (fit != Fit.WHOLE) {
             TypeChoice.None none = plan.untyped.get(column.name());
@@ -97,10 +104,15 @@ final class TableMatch {
     }
 
     private void judgeFilling(SourceColumn column, Field field) {
-        if (column.attribute().nullable() && !field.nullable()) {
+        boolean refusesNull = column.attribute().nullable() && !field.nullable();
+        if (refusesNull && placement.returning()) {
+            narrower.add(field.name());
+        } else if (refusesNull) {
             mismatch(named(field) + " is NOT NULL, and " + placement.whyNull(column.name()) + ".", allowNull(field));
         }
-        if (field.isGenerated() && column.attribute().expression() == null) {
+        if (field.isGenerated() && column.attribute().expression() == null && placement.returning()) {
+            problems.add(WayBack.computed(table.name(), field.name()));
+        } else if (field.isGenerated() && column.attribute().expression() == null) {
             mismatch(named(field) + " is generated on the target only.", alter("MODIFY", column, field.name()));
         } else if (field.isGenerated()
                 && !spelling(field.expression())
@@ -147,6 +159,13 @@ final class TableMatch {
                 .toList();
         // A definition carries neither expressions nor prefixes, so a source of this engine may well have the same.
         boolean unknown = index.columns().contains("") || (index.prefixed() && SourceColumn.isOwn(placement.source()));
+        boolean merging = keys.stream().allMatch(key -> key.stream().anyMatch(this::merges));
+        if (placement.returning()) {
+            if (unknown || index.prefixed() || merging) {
+                problems.add(WayBack.stricter(table.name(), index.name()));
+            }
+            return;
+        }
         if (unknown) {
             warn(TableFault.TARGET_TABLE_MISMATCH.fault(
                     named + ", which could refuse a row of the source.", "Drop it, unless the source has the same."));
@@ -156,7 +175,7 @@ final class TableMatch {
                             + "), which the source lacks, or checks less strictly.",
                     alter("DROP INDEX " + Sql.quote(index.name())));
         }
-        if (keys.stream().allMatch(key -> key.stream().anyMatch(this::merges))) {
+        if (merging) {
             keys.stream().flatMap(List::stream).filter(this::merges).forEach(this::refuseCollation);
         }
     }

@@ -60,6 +60,11 @@ public record TargetTable(
             return expression != null;
         }
 
+        /** The condition that it is NULL. IS NULL is true of a zero date too, and a VECTOR takes no other operator. */
+        public String isNull() {
+            return Sql.quote(name) + (declaration.startsWith("vector") ? " IS NULL" : " <=> NULL");
+        }
+
         public Field declaredAs(String other) {
             return new Field(name, other, collation, nullable, hasDefault, numbered, expression, stamped);
         }

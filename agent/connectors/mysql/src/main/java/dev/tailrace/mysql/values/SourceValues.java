@@ -6,17 +6,16 @@ import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.tables.LogicalType;
 import dev.tailrace.spi.values.DateFields;
 import dev.tailrace.spi.values.Decimals;
+import dev.tailrace.spi.values.Texts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a target's values back into the logical types of its source's columns. Each way undoes one of a writer's encoders. */
 public final class SourceValues {
     private static final int UUID_BYTES = 16;
-    private static final Pattern UUID_TEXT = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
     private SourceValues() {}
 
@@ -64,6 +63,15 @@ public final class SourceValues {
             case TIME ->
                 (value, at, length, out) -> out.putLong(within(Bytes.getLong(value, at), 0, DateFields.MICROS_PER_DAY));
             case BITS -> SourceValues::bits;
+            case TEXT ->
+                stored == LogicalType.UUID
+                        ? (value, at, length, out) -> {
+                            byte[] text = new UUID(Bytes.getLong(value, at), Bytes.getLong(value, at + Long.BYTES))
+                                    .toString()
+                                    .getBytes(UTF_8);
+                            out.put(text, 0, text.length);
+                        }
+                        : null;
             case UUID ->
                 stored == LogicalType.TEXT
                         ? SourceValues::uuid
@@ -104,8 +112,8 @@ public final class SourceValues {
     }
 
     private static void uuid(byte[] bytes, int at, int length, Bytes out) {
+        require(Texts.isUuid(bytes, at, length));
         String text = new String(bytes, at, length, UTF_8);
-        require(UUID_TEXT.matcher(text).matches());
         out.put(HexFormat.of().parseHex(text.replace("-", "")), 0, UUID_BYTES);
     }
 

@@ -7,7 +7,6 @@ import static dev.tailrace.testkit.mysql.MysqlRelease.MYSQL_8_4;
 import dev.tailrace.testkit.mysql.MysqlRelease;
 import dev.tailrace.testkit.sql.Database;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -102,19 +101,9 @@ class EveryTypeTest {
     }
 
     private static void send(List<Specimen> specimens, Database source, Database... targets) {
-        List<Sheet> wide = new ArrayList<>();
-        for (int from = 0; from < specimens.size(); from += COLUMNS) {
-            List<Specimen> some = specimens.subList(from, Math.min(from + COLUMNS, specimens.size()));
-            wide.add(new Sheet("keyed_" + from, Sheet.Key.ID, some));
-            wide.add(new Sheet("keyless_" + from, Sheet.Key.NONE, some));
-        }
-        Map<Sheet, Integer> keyed = new LinkedHashMap<>();
-        for (Specimen specimen : specimens.stream().filter(Specimen::canBeKey).toList()) {
-            Specimen keys = new Specimen(specimen.declaration(), specimen.reading(), specimen.keys(), true);
-            keyed.put(
-                    new Sheet("key_" + keyed.size(), Sheet.Key.FIRST_SPECIMEN, List.of(keys)),
-                    keys.samples().size());
-        }
+        List<Sheet> wide = new ArrayList<>(Sheet.ofAll("keyed_", Sheet.Key.ID, specimens, COLUMNS));
+        wide.addAll(Sheet.ofAll("keyless_", Sheet.Key.NONE, specimens, COLUMNS));
+        Map<Sheet, Integer> keyed = Sheet.keyedByEach(specimens);
         List<Sheet> all = Stream.concat(wide.stream(), keyed.keySet().stream()).toList();
         try (Route route = new Route(source, targets)) {
             route.create(all);

@@ -59,9 +59,34 @@ final class Route implements AutoCloseable {
 
     /** Runs statements on the source as one transaction. */
     void commit(List<String> statements) {
-        session(source).execute("BEGIN");
-        statements.forEach(session(source)::execute);
-        session(source).execute("COMMIT");
+        commit(source, statements);
+    }
+
+    /** The same on the first target. */
+    void commitOnCopy(List<String> statements) {
+        commit(targets.get(0), statements);
+    }
+
+    /** Defines the way back from the first target, once its tables with no key are fit to be a source's. */
+    TestPipeline wayBack() {
+        Database copy = targets.get(0);
+        TestPipeline back = pipeline.reverse(copy);
+        if (source instanceof PostgresDatabase) {
+            back.targetSchema("public");
+        }
+        if (copy instanceof PostgresDatabase) {
+            session(copy).execute("SET search_path = " + schema(source));
+            session(copy)
+                    .column("SELECT relname FROM pg_class WHERE relname LIKE 'keyless%' AND relkind = 'r'")
+                    .forEach(table -> session(copy).execute("ALTER TABLE " + table + " REPLICA IDENTITY FULL"));
+        }
+        return back;
+    }
+
+    private void commit(Database database, List<String> statements) {
+        session(database).execute("BEGIN");
+        statements.forEach(session(database)::execute);
+        session(database).execute("COMMIT");
     }
 
     /** Judges the source and every target. */

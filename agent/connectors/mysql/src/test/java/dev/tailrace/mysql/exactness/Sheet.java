@@ -6,7 +6,9 @@ import dev.tailrace.testkit.sql.Database;
 import dev.tailrace.testkit.sql.Sql;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -38,6 +40,26 @@ final class Sheet {
         this.specimens = specimens;
     }
 
+    /** As many as it takes, with so many specimens in each. */
+    static List<Sheet> ofAll(String prefix, Key key, List<Specimen> specimens, int columns) {
+        return IntStream.iterate(0, from -> from < specimens.size(), from -> from + columns)
+                .mapToObj(from -> new Sheet(
+                        prefix + from, key, specimens.subList(from, Math.min(from + columns, specimens.size()))))
+                .toList();
+    }
+
+    /** One for each specimen that can be a key, with how many keys it has. */
+    static Map<Sheet, Integer> keyedByEach(List<Specimen> specimens) {
+        Map<Sheet, Integer> keyed = new LinkedHashMap<>();
+        for (Specimen specimen : specimens.stream().filter(Specimen::canBeKey).toList()) {
+            Specimen keys = new Specimen(specimen.declaration(), specimen.reading(), specimen.keys(), true);
+            keyed.put(
+                    new Sheet("key_" + keyed.size(), Key.FIRST_SPECIMEN, List.of(keys)),
+                    keys.samples().size());
+        }
+        return keyed;
+    }
+
     String name() {
         return name;
     }
@@ -65,7 +87,7 @@ final class Sheet {
                 .toList();
     }
 
-    /** This and the next three note a change, and return its SQL. The ids are from {@code from} up to {@code to}. */
+    /** This and the next few note a change, and return its SQL. The ids are from {@code from} up to {@code to}. */
     List<String> insert(int from, int to, IntFunction<List<Sample>> values) {
         List<Line> added = IntStream.range(from, to)
                 .mapToObj(id -> new Line(id, 0, values.apply(id)))
@@ -93,6 +115,26 @@ final class Sheet {
     List<String> touch() {
         lines.replaceAll(line -> new Line(line.id(), line.note() + 1, line.values()));
         return List.of("UPDATE " + name + " SET note = note + 1");
+    }
+
+    /** The same for the ids below one. */
+    List<String> touch(int to) {
+        lines.replaceAll(line -> line.id() < to ? new Line(line.id(), line.note() + 1, line.values()) : line);
+        return List.of("UPDATE " + name + " SET note = note + 1 WHERE id < " + to);
+    }
+
+    /** Inserts the rows with the ids below one again, under ids that are so much higher. It needs no literal, so any engine runs it. */
+    List<String> repeat(int to, int higher) {
+        lines.addAll(lines.stream()
+                .filter(line -> line.id() < to)
+                .map(line -> new Line(line.id() + higher, line.note(), line.values()))
+                .toList());
+        return List.of(columns()
+                .mapToObj(column -> "c" + column)
+                .collect(joining(
+                        ", ",
+                        "INSERT INTO " + name + " SELECT id + " + higher + ", note, ",
+                        " FROM " + name + " WHERE id < " + to)));
     }
 
     List<String> delete(int from, int to) {

@@ -33,12 +33,16 @@ final class ValueChecks {
         return switch (sent) {
             case INT16, INT32, INT64 -> ofInteger(sent, into);
             case DECIMAL -> into.type() == LogicalType.DECIMAL && !base.isBounded() ? null : ofDecimal(into);
-            case TEXT -> into.labels() == null ? ofText(base) : ofLabel(into.labels());
+            case TEXT ->
+                into.type() != sent
+                        ? RespelledChecks.ofText(into)
+                        : into.labels() == null ? ofText(base) : ofLabel(into.labels());
             case JSON -> jsonb ? ValueChecks::judgeJsonb : null;
             case BITS ->
                 base.isBounded() ? (value, offset, length) -> judgeSize(Bytes.getInt(value, offset), base) : null;
             case DATE, TIMESTAMP, INSTANT -> ofDate(base.resolution());
-            case TIME, TIME_WITH_ZONE, INTERVAL -> ofTime(base.resolution());
+            case TIME, TIME_WITH_ZONE, INTERVAL ->
+                into.type() != sent ? RespelledChecks.ofSpan(base.resolution()) : ofTime(base.resolution());
             default -> null;
         };
     }
@@ -125,7 +129,7 @@ final class ValueChecks {
         return Texts.findNulEscape(value, offset, offset + length) < 0 ? null : Misfit.NUL_IN_TEXT;
     }
 
-    private static @Nullable Misfit judgeSize(int size, BaseType base) {
+    static @Nullable Misfit judgeSize(int size, BaseType base) {
         if (size > base.modifier()) {
             return Misfit.TOO_LONG;
         }

@@ -111,7 +111,8 @@ public final class ColumnTypes {
     public static boolean takes(LogicalType own, LogicalType sent) {
         return own == sent
                 || (EXACT.contains(sent) && EXACT.contains(own))
-                || (sent == LogicalType.INT16 && own == LogicalType.BOOLEAN);
+                || (sent == LogicalType.INT16 && own == LogicalType.BOOLEAN)
+                || Respelling.of(own, sent).isPresent();
     }
 
     /** The logical type of a type that is not a domain. */

@@ -132,13 +132,22 @@ public final class PageReader implements TableReader {
         return "SELECT " + outputs + " FROM ONLY " + pages.relation() + " AS t";
     }
 
+    /** The select list that gives a target's rows as its source has them, but for numbers. */
+    static String values(BoundTable table) {
+        return table.columns().stream()
+                .map(column -> "t." + column.name()
+                        + (column.respelling().isPresent() ? "::" + column.sentAs() : asText(column.type())))
+                .collect(joining(", "));
+    }
+
     private static String values(TableLayout table) {
         return table.columns().stream()
-                .map(column -> "t." + Sql.quote(column.name())
-                        + (column.type() == LogicalType.JSON || column.type() == LogicalType.NATIVE_TEXT
-                                ? "::text"
-                                : ""))
+                .map(column -> "t." + Sql.quote(column.name()) + asText(column.type()))
                 .collect(joining(", "));
+    }
+
+    private static String asText(LogicalType type) {
+        return type == LogicalType.JSON || type == LogicalType.NATIVE_TEXT ? "::text" : "";
     }
 
     /** Written as a filter, so that the key's index finds the rows. */

@@ -9,6 +9,7 @@ import dev.tailrace.postgres.connection.Connections;
 import dev.tailrace.postgres.connection.Faults;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
+import dev.tailrace.postgres.wire.BoundColumn;
 import dev.tailrace.postgres.wire.BoundTable;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
@@ -111,12 +112,12 @@ public final class PostgresView implements TargetView {
             implements Scan {
         @Override
         public void read(Split.Range range, Consumer<Row> sink) {
-            reader.read(state, layout, range, SourceNumbers.before(sink, bound));
+            reader.read(state, layout, PageReader.values(bound), range, SourceNumbers.before(sink, bound));
         }
 
         @Override
         public void readKeys(Rows keys, Consumer<Row> sink) {
-            reader.readKeys(state, layout, ranges, keys, SourceNumbers.before(sink, bound));
+            reader.readKeys(state, layout, PageReader.values(bound), ranges, keys, SourceNumbers.before(sink, bound));
         }
 
         @Override
@@ -129,6 +130,12 @@ public final class PostgresView implements TargetView {
         @Override
         public boolean isRetyped(int column) {
             return bound.columns().get(column).reception() != null;
+        }
+
+        @Override
+        public boolean readsTextAsJson(int column) {
+            BoundColumn into = bound.columns().get(column);
+            return into.respelling().isPresent() && into.base().equals("jsonb");
         }
 
         @Override

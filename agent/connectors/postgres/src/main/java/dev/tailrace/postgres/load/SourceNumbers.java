@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 
-/** Turns a target's numbers back into those of the source's types. No other value changes its logical type on the way in. */
+/** Turns a target's numbers back into those of the source's types. The server does that for all other values. */
 final class SourceNumbers implements Consumer<Row> {
     private static final int KEPT_BYTES = 64 * 1024;
 
@@ -53,7 +53,9 @@ final class SourceNumbers implements Consumer<Row> {
     }
 
     private static LogicalType stored(BoundColumn column) {
-        return column.reception() == null ? column.type() : column.reception().type();
+        return column.reception() == null || column.respelling().isPresent()
+                ? column.type()
+                : column.reception().type();
     }
 
     /** Empty for a decimal that is not an integer of 64 bits. */

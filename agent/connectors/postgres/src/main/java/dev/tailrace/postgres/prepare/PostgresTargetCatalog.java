@@ -89,8 +89,7 @@ public final class PostgresTargetCatalog implements TargetCatalog {
                         .anyMatch(PostgresTargetCatalog::isReadable);
             }
             List<Placement> placements = tables.stream()
-                    .map(table -> new Placement(
-                            Relocation.apply(table.source(), target), table.target(), table.mappedToNull()))
+                    .map(table -> table.of(Relocation.apply(table.source(), target)))
                     .toList();
             judge(target, placements, problems);
             Creation creation = new Creation(target, placements, problems);

@@ -13,6 +13,10 @@ import java.util.Set;
 final class Problems {
     private final Set<Check> checks = new LinkedHashSet<>();
 
+    void add(Check check) {
+        checks.add(check);
+    }
+
     void fail(String subject, Fault fault, String... statements) {
         checks.add(Check.failed(subject, fault, statements));
     }

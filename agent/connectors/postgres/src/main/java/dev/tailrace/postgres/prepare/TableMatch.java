@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.connectors.jdbc.WayBack;
 import dev.tailrace.postgres.catalog.BaseType;
 import dev.tailrace.postgres.catalog.Collation;
 import dev.tailrace.postgres.catalog.ColumnTypes;
 import dev.tailrace.postgres.catalog.Need;
 import dev.tailrace.postgres.catalog.Relation;
+import dev.tailrace.postgres.catalog.Respelling;
 import dev.tailrace.postgres.catalog.Type;
 import dev.tailrace.postgres.connection.Sql;
 import dev.tailrace.spi.tables.Column;
@@ -21,11 +23,13 @@ import dev.tailrace.spi.tables.TableDefinition.UniqueKey;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.TargetCatalog;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Names every way in which a table that exists could refuse or change a row of its source. */
@@ -39,6 +43,9 @@ final class TableMatch {
     private final Relation table;
     private final Problems problems;
     private final Map<String, Attribute> sourceColumns = new HashMap<>();
+
+    /** On the way back, the columns that refuse some of the source's values. */
+    private final Set<String> narrower = new LinkedHashSet<>();
 
     TableMatch(Inventory target, TargetCatalog.Placement placement, Relation table, Problems problems) {
         this.target = target;
@@ -62,6 +69,7 @@ final class TableMatch {
         table.attributes().stream()
                 .filter(own -> !sourceColumns.containsKey(own.name()))
                 .forEach(this::judgeExtra);
+        WayBack.narrower(table.name(), narrower).ifPresent(problems::add);
         judgeKey();
         for (Relation part : table.withPartitions()) {
             judgeStorage(part);
@@ -133,13 +141,18 @@ final class TableMatch {
         Collation collation = target.collations.get(own.collation());
         if (collation != null
                 && !collation.deterministic()
+                && (!placement.returning() || isInKey(column))
                 && !sourceHas(collation, column, sameType && !own.ownCollation())) {
             mismatch(
                     named + " has the nondeterministic collation " + collation.name()
                             + ", under which values that differ on the source are equal.",
                     retype);
         }
-        if (column.nullable()) {
+        if (column.nullable() && placement.returning()) {
+            if (own.notNull()) {
+                narrower.add(own.name());
+            }
+        } else if (column.nullable()) {
             (own.notNull() ? List.of(table) : table.partitions())
                     .stream()
                             .filter(part -> part.attribute(own.name())
@@ -150,18 +163,47 @@ final class TableMatch {
                                     alterColumn(part, own) + " DROP NOT NULL"));
         }
         judgeGeneration(column, own);
+        if (placement.returning()
+                && Translation.isForeign(source)
+                && !source.layout().hasKey()) {
+            judgeSpelling(column, own);
+        }
+    }
+
+    /** Another engine gives back JSON in its own spelling, and a number with its own scale. */
+    private void judgeSpelling(Attribute column, Relation.Attribute own) {
+        if (sent(column).orElseThrow().type() == LogicalType.JSON
+                || target.types.baseDeclaration(own).equals("numeric")) {
+            problems.add(
+                    WayBack.warning(
+                            table.name(),
+                            "Table " + table.name()
+                                    + " has no key, so a row is found by all its values, and the source may spell those of column "
+                                    + own.name() + " differently.",
+                            "Give the table a primary key on both sides. Until then, the pipeline stops at an update or a delete of such a row."));
+        }
     }
 
     /** The user's own table for another engine's may be narrower, since the writer checks each value. */
     private boolean takesForeign(Attribute column, Relation.Attribute own, String retype) {
         LogicalType type = sent(column).orElseThrow().type();
         LogicalType ownType = target.types.logical(own.type());
-        if (!ColumnTypes.takes(ownType, type)) {
+        Respelling respelling = Respelling.of(ownType, type).orElse(null);
+        String base = target.types.baseDeclaration(own);
+        // Only of its own copy is it known that the times are in UTC. A key of jsonb would take two texts for one.
+        if (!ColumnTypes.takes(ownType, type)
+                || (respelling == Respelling.IN_UTC && !placement.returning())
+                || (respelling != null && ownType == LogicalType.JSON && isInKey(column))) {
             return false;
         }
-        if (TargetTypes.isNarrower(type, column.extent(), ownType, target.types.extent(own))
-                || BaseType.of(target.types.baseDeclaration(own)).pads()
-                || target.types.base(own.type()).form() == Type.Form.ENUM) {
+        boolean checked = (respelling != null && respelling != Respelling.IN_UTC)
+                || TargetTypes.isNarrower(
+                        respelling == null ? type : ownType, column.extent(), ownType, target.types.extent(own))
+                || BaseType.of(base).pads()
+                || target.types.base(own.type()).form() == Type.Form.ENUM;
+        if (checked && placement.returning()) {
+            narrower.add(own.name());
+        } else if (checked) {
             problems.warn(
                     subject(),
                     TableFault.TARGET_TABLE_MISMATCH.fault(
@@ -172,6 +214,12 @@ final class TableMatch {
                     retype);
         }
         return true;
+    }
+
+    private boolean isInKey(Attribute column) {
+        TableLayout layout = source.layout();
+        return layout.key().stream()
+                .anyMatch(index -> layout.columns().get(index).name().equals(column.name()));
     }
 
     /** Its type in the source's own words. */
@@ -187,7 +235,9 @@ final class TableMatch {
 
     private void judgeGeneration(Attribute column, Relation.Attribute own) {
         String named = named(table, own);
-        if (own.isGenerated() && column.expression() == null) {
+        if (own.isGenerated() && column.expression() == null && placement.returning()) {
+            problems.add(WayBack.computed(table.name(), own.name()));
+        } else if (own.isGenerated() && column.expression() == null) {
             mismatch(named + " is generated on the target only.", alterColumn(table, own) + " DROP EXPRESSION");
         } else if (!own.isGenerated() && column.expression() != null) {
             mismatch(named + " is generated on the source only, so its values do not travel.");
@@ -258,7 +308,15 @@ final class TableMatch {
         if (index.unique() && !index.computed() && implied) {
             return;
         }
-        if (index.isUniqueKey()) {
+        if (placement.returning() && index.deferrable()) {
+            problems.add(WayBack.warning(
+                    part.name(),
+                    named
+                            + ", which the source lacks. It is deferrable, so the server does not check it for replicated rows.",
+                    "Give the source a unique key on the same columns."));
+        } else if (placement.returning() && index.isUniqueKey()) {
+            problems.add(WayBack.stricter(part.name(), index.name()));
+        } else if (index.isUniqueKey()) {
             mismatch(named + " (" + String.join(", ", index.columns())
                     + "), which the source lacks, or checks less strictly.");
         } else {

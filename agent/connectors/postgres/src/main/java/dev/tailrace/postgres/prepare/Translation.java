@@ -101,7 +101,7 @@ final class Translation {
                 .toList();
         TableDefinition translated = new TableDefinition(
                 table.engine(), table.layout(), columns, keys, List.of(), List.of(Need.encoding("UTF8")));
-        return new Placement(translated, placement.target(), placement.mappedToNull());
+        return placement.of(translated);
     }
 
     /** Whether an index could refuse a row for its size, and the pipeline can find rows without it. */

@@ -1,10 +1,12 @@
 package dev.tailrace.postgres.wire;
 
 import dev.tailrace.postgres.catalog.BaseType;
+import dev.tailrace.postgres.catalog.Respelling;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.tables.LogicalType;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +47,11 @@ public record BoundColumn(
         return sentAs.equals(base);
     }
 
+    public Optional<Respelling> respelling() {
+        return reception == null ? Optional.empty() : Respelling.of(reception.type(), type);
+    }
+
+    /** Whether what is sent has the binary form of jsonb. */
     public boolean isJsonb() {
         return elementOid == JSONB_OID;
     }
@@ -88,6 +95,9 @@ public record BoundColumn(
     public String value(String sent) {
         if (isDirect()) {
             return sent;
+        }
+        if (respelling().isPresent()) {
+            return sent + "::text::" + base;
         }
         // A cast to boolean exists only from integer. The base has no modifiers, so a cast to it cuts nothing that was
         // checked.

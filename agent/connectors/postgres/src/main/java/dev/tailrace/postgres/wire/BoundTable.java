@@ -4,6 +4,7 @@ import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.postgres.catalog.BaseType;
 import dev.tailrace.postgres.catalog.ColumnTypes;
+import dev.tailrace.postgres.catalog.Respelling;
 import dev.tailrace.postgres.connection.PostgresConnection;
 import dev.tailrace.postgres.connection.Sql;
 import dev.tailrace.spi.changes.Row;
@@ -121,7 +122,14 @@ public record BoundTable(
                 throw TableFault.TARGET_TABLE_MISMATCH.exception("Table " + name + " no longer has a column "
                         + sent.name() + " that holds " + sent.declaration() + ".");
             }
-            Sent form = SENT_AS.getOrDefault(sent.type(), new Sent(about.base(), about.elementOid()));
+            Sent own = new Sent(about.base(), about.elementOid());
+            Sent form = Respelling.of(here.type(), sent.type())
+                    .map(way -> switch (way) {
+                        case FROM_TEXT -> new Sent("text", 25);
+                        case FROM_SPAN -> new Sent("interval", 1186);
+                        case IN_UTC -> own;
+                    })
+                    .orElse(SENT_AS.getOrDefault(sent.type(), own));
             columns.add(new BoundColumn(
                     Sql.quote(sent.name()),
                     sent.type(),
