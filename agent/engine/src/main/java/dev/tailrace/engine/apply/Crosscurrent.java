@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.apply.Lineup.Table;
-import dev.tailrace.engine.twoway.SetbackException;
+import dev.tailrace.engine.twoway.RetryException;
 import dev.tailrace.engine.twoway.Tandem;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
@@ -27,7 +27,7 @@ final class Crosscurrent implements Batch {
     private final RowStore store;
     private final Caution caution;
     private final Row view = new Row();
-    private final Map<Table, Fold> folds = new HashMap<>();
+    private final Map<Table, Tandem.Entrance> entrances = new HashMap<>();
     private final Map<Table, Double> burdens = new LinkedHashMap<>();
     private int held;
 
@@ -48,14 +48,16 @@ final class Crosscurrent implements Batch {
         tandem.mark(text);
     }
 
-    /** A row that is too large for the store is held all the same, until the next change. */
     @Override
     public Fold next(Table table, long rowBytes) {
-        if (!store.makeRoom(rowBytes + (held + 1L) * CHANGE_BYTES)) {
+        boolean fits = store.makeRoom(rowBytes + (held + 1L) * CHANGE_BYTES);
+        if (!fits) {
             write();
+            fits = store.makeRoom(rowBytes + CHANGE_BYTES);
         }
         held++;
-        return folds.computeIfAbsent(table, this::newFold);
+        // A row that is too large for the store is written while its reader still has the allowance for it.
+        return new JudgedFold(entrances.computeIfAbsent(table, this::entrance), store, fits ? () -> {} : this::write);
     }
 
     @Override
@@ -79,7 +81,7 @@ final class Crosscurrent implements Batch {
 
     @Override
     public void commit(Position position, Runnable commit) {
-        tandem.close(position);
+        retrying(() -> tandem.close(position));
         commit.run();
         tandem.committed();
     }
@@ -115,24 +117,25 @@ final class Crosscurrent implements Batch {
         store.shrink();
     }
 
-    private Fold newFold(Table table) {
+    private Tandem.Entrance entrance(Table table) {
         TableName name = requireNonNull(table.record).name();
         TableWriter writer = session.writer(table.layout(), name);
         burdens.put(table, writer.burden());
-        return new JudgedFold(tandem.entrance(table.layout(), name, writer), store);
+        return tandem.entrance(table.layout(), name, writer);
     }
 
     private void dropRows() {
-        folds.clear();
+        entrances.clear();
         view.release();
         store.clear();
         held = 0;
     }
 
-    private static void retrying(Runnable work) {
+    private void retrying(Runnable work) {
         try {
             work.run();
-        } catch (SetbackException e) {
+        } catch (RetryException e) {
+            tandem.retry();
             throw new Applier.ReplayException();
         }
     }

@@ -48,9 +48,9 @@ public final class Feed {
     /** Runs until the crew stops. The spool has reached the target's position. */
     public void run() {
         while (!crew.isStopping()) {
-            // A copy that no change has followed is in step already.
-            applier.settle();
             try {
+                // A copy that no change has followed is in step already.
+                applier.settle();
                 feedFromCommitted();
             } catch (Applier.ReplayException e) {
                 // The applier has rolled back, and takes more care this time.

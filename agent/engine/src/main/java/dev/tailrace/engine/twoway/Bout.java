@@ -1,7 +1,6 @@
 package dev.tailrace.engine.twoway;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -21,15 +20,15 @@ import dev.tailrace.spi.target.Crossing.Write;
 import dev.tailrace.spi.target.TableWriter;
 import dev.tailrace.spi.target.TargetSession;
 import java.nio.ByteBuffer;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -47,11 +46,33 @@ final class Bout {
      */
     private record Outcome(Change first, Change last, boolean sure) {}
 
+    /** In the order in which they are taken. Deletes come before updates and inserts, so a unique value is free before it is wanted. */
+    private enum Step {
+        /** No lock can be had on a row that is not there, so one that is to be deleted is put there first. */
+        STAND_IN,
+        STAND_IN_UNLESS_PRESENT,
+        DELETE,
+        DELETE_IF_PRESENT,
+        UPDATE,
+        UPSERT,
+        INSERT;
+
+        void take(TableWriter writer, Rows rows) {
+            switch (this) {
+                case STAND_IN, INSERT -> writer.insert(rows);
+                case STAND_IN_UNLESS_PRESENT, UPSERT -> writer.upsert(rows);
+                case DELETE -> writer.delete(rows);
+                case DELETE_IF_PRESENT -> writer.deleteIfPresent(rows);
+                case UPDATE -> writer.update(rows);
+            }
+        }
+    }
+
     private final TargetSession session;
     private final Crossing crossing;
     private final Oncoming oncoming;
     private final Scribe scribe;
-    private final Partner policy;
+    private final Partner partner;
     private final List<Change> changes;
     private final IntFunction<Row> rows;
 
@@ -64,16 +85,16 @@ final class Bout {
             TargetSession session,
             Oncoming oncoming,
             Scribe scribe,
-            Partner policy,
+            Partner partner,
             List<Change> changes,
             IntFunction<Row> rows) {
         this.session = session;
         this.oncoming = oncoming;
         this.scribe = scribe;
-        this.policy = policy;
+        this.partner = partner;
         this.changes = changes;
         this.rows = rows;
-        crossing = Tandem.crossingOf(session);
+        crossing = Fitness.crossingOf(session);
         for (Change change : changes) {
             byKey.merge(
                     change.key(),
@@ -87,13 +108,13 @@ final class Bout {
      * Returns the last write of the target's own to each key that had one.
      *
      * @param inOrder whether to write each change by itself, and not only the last of a key
-     * @throws SetbackException when the transaction must be rolled back, and is then worth another try
+     * @throws RetryException when the transaction must be rolled back, and is then worth another try
      */
     Map<ByteBuffer, Version> play(boolean inOrder) {
         Set<ByteBuffer> watched = new HashSet<>(byKey.keySet());
         watched.addAll(firstByTruncation.keySet());
         Latecomers latecomers = new Latecomers(watched);
-        scribe.tell(latecomers);
+        scribe.tell(latecomers, oncoming.patience());
         try {
             lookUp();
             Set<ByteBuffer> written = new HashSet<>(byKey.keySet());
@@ -109,7 +130,7 @@ final class Bout {
             }
             return local;
         } finally {
-            scribe.tell(null);
+            scribe.tellNobody();
         }
     }
 
@@ -123,15 +144,16 @@ final class Bout {
         if (!changes.get(0).stamp().missed(scribe.latest())) {
             return;
         }
-        local.putAll(scribe.versions(firstByTruncation.values().stream()
-                .flatMap(first -> Stream.of(first.table().anyRow, first.table().truncation))
-                .distinct()
-                .toList()));
+        lookUp(firstByTruncation.values().stream()
+                .map(Change::table)
+                .flatMap(table -> Stream.of(table.anyRow, table.anyRowSoShaped, table.truncation))
+                .distinct());
         requireUntruncated();
-        local.putAll(scribe.versions(byKey.values().stream()
-                .filter(outcome -> isBusy(outcome.first))
-                .map(outcome -> outcome.first.key())
-                .toList()));
+        lookUp(byKey.values().stream().map(Outcome::first).filter(this::isBusy).map(Change::key));
+    }
+
+    private void lookUp(Stream<ByteBuffer> keys) {
+        local.putAll(scribe.versions(keys.toList(), oncoming.patience()));
     }
 
     private void requireUntruncated() {
@@ -157,36 +179,50 @@ final class Bout {
 
     /** While the target's users write a table, a row may have gone a moment ago. That one has come is rare, and is worth noticing. */
     private Outcome judged(Change first, Change last) {
-        boolean contested = first.stamp().missed(local.get(first.key()));
-        return new Outcome(first, last, !contested && (first.write() == Write.INSERT || !isBusy(first)));
+        return new Outcome(first, last, !isContested(first) && (first.write() == Write.INSERT || !isBusy(first)));
     }
 
-    /** Writes outcomes of one table. Deletes come first and inserts last, so a unique value is free before it is taken. */
+    /** Writes outcomes of one table. */
     private void write(List<Outcome> outcomes) {
-        TableWriter writer = outcomes.get(0).last.table().writer;
-        Predicate<Outcome> deletes = outcome -> outcome.last.write() == Write.DELETE;
-        Predicate<Outcome> inserts = outcome -> outcome.sure && outcome.first.write() == Write.INSERT;
-        // No lock can be had on a row that is not there, so it is put there first.
-        write(outcomes, deletes.and(this::mayBeAbsent), writer::upsert);
-        write(outcomes, deletes.and(Outcome::sure), writer::delete);
-        write(outcomes, deletes.and(not(Outcome::sure)), writer::deleteIfPresent);
-        write(outcomes, not(deletes).and(Outcome::sure).and(not(inserts)), writer::update);
-        write(outcomes, not(deletes).and(not(Outcome::sure)), writer::upsert);
-        write(outcomes, not(deletes).and(inserts), writer::insert);
-    }
-
-    private void write(List<Outcome> outcomes, Predicate<Outcome> chosen, Consumer<Rows> how) {
-        int[] held = outcomes.stream()
-                .filter(chosen)
-                .mapToInt(outcome -> outcome.last.row())
-                .toArray();
-        if (held.length > 0) {
-            how.accept(Rows.of(held.length, index -> rows.apply(held[index])));
+        Map<Step, IntStream.Builder> byStep = new EnumMap<>(Step.class);
+        for (Outcome outcome : outcomes) {
+            steps(outcome)
+                    .forEach(step -> byStep.computeIfAbsent(step, any -> IntStream.builder())
+                            .add(outcome.last.row()));
         }
+        byStep.forEach((step, chosen) -> {
+            int[] held = chosen.build().toArray();
+            step.take(outcomes.get(0).last.table().writer, Rows.of(held.length, index -> rows.apply(held[index])));
+        });
     }
 
-    private boolean mayBeAbsent(Outcome outcome) {
-        return outcome.first.write() == Write.INSERT || outcome.first.stamp().missed(local.get(outcome.first.key()));
+    private List<Step> steps(Outcome outcome) {
+        boolean isNew = outcome.first.write() == Write.INSERT;
+        boolean deletes = outcome.last.write() == Write.DELETE;
+        if (outcome.sure) {
+            if (deletes) {
+                return isNew ? List.of(Step.STAND_IN, Step.DELETE) : List.of(Step.DELETE);
+            }
+            return List.of(isNew ? Step.INSERT : Step.UPDATE);
+        }
+        boolean contested = isContested(outcome.first);
+        if (deletes) {
+            return isNew || contested
+                    ? List.of(Step.STAND_IN_UNLESS_PRESENT, Step.DELETE_IF_PRESENT)
+                    : List.of(Step.DELETE_IF_PRESENT);
+        }
+        // The write that it beats may have set a column that this side had first, which must be as the other will fill
+        // it.
+        return contested && wasReshaped(outcome.first.table())
+                ? List.of(Step.DELETE_IF_PRESENT, Step.INSERT)
+                : List.of(Step.UPSERT);
+    }
+
+    /** Whether the table's last write on the target had other columns. */
+    private boolean wasReshaped(Change.Table table) {
+        Version any = local.get(table.anyRow);
+        Version alike = local.get(table.anyRowSoShaped);
+        return any != null && (alike == null || alike.position().isBefore(any.position()));
     }
 
     /** Takes up writes that were not known in time, and returns whether it has written anything. */
@@ -198,6 +234,12 @@ final class Bout {
             Outcome outcome = byKey.get(late.version().key());
             if (outcome == null || !written.contains(late.version().key())) {
                 continue;
+            }
+            if (!new Keys(late.layout(), late.layout().name())
+                    .ofAnyRowSoShaped()
+                    .equals(outcome.last.table().anyRowSoShaped)) {
+                // A row in other columns can be neither put back nor written over.
+                throw new RetryException();
             }
             mended = true;
             if (stands(outcome.last)) {
@@ -216,7 +258,7 @@ final class Bout {
         if (late.version().write() == Write.DELETE) {
             writer.deleteIfPresent(Rows.of(row));
         } else {
-            writer.upsert(Rows.of(Tandem.whole(row, late.layout())));
+            writer.upsert(Rows.of(Fitness.whole(row, late.layout())));
         }
     }
 
@@ -224,18 +266,22 @@ final class Bout {
     private RuntimeException afterRefusal(FaultException refusal, Latecomers latecomers) {
         Fault fault = refusal.fault();
         if (fault.is(ConnectionFault.SERVER_BUSY)) {
-            return new SetbackException();
+            return new RetryException();
         }
         if (!fault.is(PipelineFault.ROW_MISSING) && !fault.is(TableFault.ROW_REJECTED)) {
             return refusal;
         }
         session.rollback();
         oncoming.overtake();
-        return latecomers.take().isEmpty() ? refusal : new SetbackException();
+        return latecomers.take().isEmpty() ? refusal : new RetryException();
     }
 
     private boolean stands(Change change) {
-        return change.stamp().stands(local.get(change.key()), policy);
+        return change.stamp().stands(local.get(change.key()), partner);
+    }
+
+    private boolean isContested(Change change) {
+        return change.stamp().missed(local.get(change.key()));
     }
 
     private boolean isBusy(Change change) {

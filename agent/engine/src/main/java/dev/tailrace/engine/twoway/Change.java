@@ -19,6 +19,7 @@ record Change(Table table, ByteBuffer key, Write write, int row, Stamp stamp) {
         final TableWriter writer;
         final Keys keys;
         final ByteBuffer anyRow;
+        final ByteBuffer anyRowSoShaped;
         final ByteBuffer truncation;
 
         /** {@code name} is that on the target. */
@@ -28,6 +29,7 @@ record Change(Table table, ByteBuffer key, Write write, int row, Stamp stamp) {
             this.writer = writer;
             keys = new Keys(layout, name);
             anyRow = keys.ofAnyRow();
+            anyRowSoShaped = keys.ofAnyRowSoShaped();
             truncation = keys.ofTruncation();
         }
     }

@@ -33,13 +33,13 @@ final class Conflicts {
     private static final int CHARACTERS_AT_ONCE = 1 << 20;
 
     private final String pipeline;
-    private final Partner policy;
+    private final Partner partner;
     private final Crossing crossing;
     private final Scheduler scheduler;
 
-    Conflicts(String pipeline, Partner policy, Crossing crossing, Scheduler scheduler) {
+    Conflicts(String pipeline, Partner partner, Crossing crossing, Scheduler scheduler) {
         this.pipeline = pipeline;
-        this.policy = policy;
+        this.partner = partner;
         this.crossing = crossing;
         this.scheduler = scheduler;
     }
@@ -85,7 +85,7 @@ final class Conflicts {
                 Instant.EPOCH.plus(change.stamp().micros(), ChronoUnit.MICROS),
                 own.write(),
                 Instant.EPOCH.plus(own.commitMicros(), ChronoUnit.MICROS),
-                change.stamp().stands(own, policy),
+                change.stamp().stands(own, partner),
                 shown ? json(layout, row, IntStream.range(0, row.columns())) : null);
     }
 

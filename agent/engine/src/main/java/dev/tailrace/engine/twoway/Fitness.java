@@ -1,20 +1,25 @@
 package dev.tailrace.engine.twoway;
 
 import dev.tailrace.api.engines.Check;
+import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.ReverseFault;
+import dev.tailrace.api.faults.RuleFault;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.ResolvedPipeline;
 import dev.tailrace.engine.plan.Databases;
 import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.changes.Row;
 import dev.tailrace.spi.source.SourceCatalog;
 import dev.tailrace.spi.tables.TableDefinition;
+import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.spi.target.Crossing;
 import dev.tailrace.spi.target.Target;
 import dev.tailrace.spi.target.TargetSession;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Judges whether a pipeline's source can be one of two sides. The partner's plan judges the other. */
+/** What both directions need of a database. A plan judges its own source, the partner's judges the other, and both go on being held to it. */
 public final class Fitness {
     private static final String SUBJECT = "Both directions";
 
@@ -30,7 +35,7 @@ public final class Fitness {
         }
         try (Target side = databases.target(pipeline.source());
                 TargetSession session = side.open(new Tenure(pipeline.id(), 0, 0))) {
-            Tandem.crossingOf(session);
+            crossingOf(session);
         } catch (FaultException e) {
             return List.of(Check.failed(SUBJECT, e.fault()));
         }
@@ -41,10 +46,33 @@ public final class Fitness {
             if (table.layout().hasKey()) {
                 names.add(name);
             } else {
-                problems.add(Check.failed("Table " + name, Keys.keyless(name)));
+                problems.add(Check.failed("Table " + name, keyless(name)));
             }
         }
         problems.addAll(catalog.wholeOldRows(names));
         return problems;
+    }
+
+    static Crossing crossingOf(TargetSession session) {
+        return session.crossing()
+                .orElseThrow(() -> ReverseFault.BOTH_WAYS_UNSUPPORTED.exception(
+                        "One of the two databases is of an engine that cannot be written from both sides."));
+    }
+
+    static Fault keyless(TableName table) {
+        return ReverseFault.BOTH_WAYS_UNSUPPORTED.fault(
+                "Table " + table + " has no key, by which two writes could be known to be of one row.",
+                "Give it a primary key on both sides, or leave it to a pipeline that runs one way.");
+    }
+
+    /** A write that stands replaces the other side's whole row. */
+    static Row whole(Row row, TableLayout layout) {
+        if (!row.isComplete()) {
+            throw RuleFault.WHOLE_ROWS_NEEDED.exception(
+                    "The log has a change of table " + layout.name()
+                            + " without all of its values, which both directions need.",
+                    "Stop the reverse pipeline, run what its plan lists, compare the two sides, and start it again.");
+        }
+        return row;
     }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the writes in a source's log into versions. The spool has none but those of the source's own users. */
 final class Jottings implements ChangeSink {
-    private record Table(TableLayout layout, Keys keys, ByteBuffer anyRow) {}
+    private record Table(TableLayout layout, Keys keys, List<ByteBuffer> ofAnyRow) {}
 
     private final UnaryOperator<TableLayout> keyed;
     private final Supplier<@Nullable Latecomers> watchers;
@@ -151,7 +151,7 @@ final class Jottings implements ChangeSink {
     private void note(Table table, ByteBuffer key, Write write, @Nullable Row row) {
         Version version = new Version(key, within, micros, write);
         pending.put(key, version);
-        pending.put(table.anyRow, new Version(table.anyRow, within, micros, write));
+        table.ofAnyRow.forEach(whole -> pending.put(whole, new Version(whole, within, micros, write)));
         Latecomers watching = watchers.get();
         if (watching != null) {
             watching.hear(version, table.layout, row);
@@ -162,7 +162,7 @@ final class Jottings implements ChangeSink {
         return tables.computeIfAbsent(number, any -> {
             TableLayout layout = keyed.apply(requireNonNull(logged.get(number)));
             Keys keys = new Keys(layout, layout.name());
-            return new Table(layout, keys, keys.ofAnyRow());
+            return new Table(layout, keys, List.of(keys.ofAnyRow(), keys.ofAnyRowSoShaped()));
         });
     }
 }

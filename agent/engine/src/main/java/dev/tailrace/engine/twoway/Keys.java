@@ -2,9 +2,7 @@ package dev.tailrace.engine.twoway;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
-import dev.tailrace.api.faults.ReverseFault;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.changes.Row;
@@ -21,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.stream.IntStream;
 
 /**
  * Digests one table's keys, to the same bytes whichever engine's row has them. So columns go in the order of their names, and values
@@ -36,7 +35,7 @@ final class Keys {
     /** {@code table} is its name where the versions are kept. */
     Keys(TableLayout layout, TableName table) {
         if (!layout.hasKey()) {
-            throw new FaultException(keyless(layout.name()));
+            throw new FaultException(Fitness.keyless(layout.name()));
         }
         this.layout = layout;
         columns = layout.key().stream()
@@ -50,12 +49,6 @@ final class Keys {
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every Java runtime has SHA-256", e);
         }
-    }
-
-    static Fault keyless(TableName table) {
-        return ReverseFault.BOTH_WAYS_UNSUPPORTED.fault(
-                "Table " + table + " has no key, by which two writes could be known to be of one row.",
-                "Give it a primary key on both sides, or leave it to a pipeline that runs one way.");
     }
 
     /** Equal for two tables whose digests can be held against each other. */
@@ -83,6 +76,16 @@ final class Keys {
     ByteBuffer ofAnyRow() {
         spelled.clear();
         return digest('w');
+    }
+
+    /** Under it lies the last write to any row that had these very columns. */
+    ByteBuffer ofAnyRowSoShaped() {
+        spelled.clear();
+        IntStream.range(0, layout.columns().size())
+                .mapToObj(column -> name(layout, column))
+                .sorted()
+                .forEach(spelled::putText);
+        return digest('s');
     }
 
     /** Under it lies the table's last truncation. */

@@ -25,7 +25,7 @@ public final class OwnWrites implements AutoCloseable {
     public OwnWrites(Tandem tandem, Oncoming oncoming) {
         this.oncoming = oncoming;
         scribe = unlessGone(oncoming::present);
-        release = unlessGone(scribe::keepAll);
+        release = unlessGone(() -> scribe.keepAll(oncoming.patience()));
         since = new Stamp(tandem.seen(), 0);
     }
 
@@ -35,7 +35,7 @@ public final class OwnWrites implements AutoCloseable {
         List<ByteBuffer> keys = rows.stream().map(digests::of).toList();
         Map<ByteBuffer, Version> versions = unlessGone(() -> {
             oncoming.overtake();
-            return scribe.versions(keys.stream().distinct().toList());
+            return scribe.versions(keys.stream().distinct().toList(), oncoming.patience());
         });
         BitSet written = new BitSet();
         IntStream.range(0, keys.size())
@@ -51,7 +51,7 @@ public final class OwnWrites implements AutoCloseable {
     private static <T> T unlessGone(Supplier<T> work) {
         try {
             return work.get();
-        } catch (SetbackException e) {
+        } catch (RetryException e) {
             throw CompareFault.CANNOT_COMPARE.exception(
                     "The other direction is not keeping up, so the target's own writes cannot be told from differences.",
                     "Try again once both directions are streaming.");

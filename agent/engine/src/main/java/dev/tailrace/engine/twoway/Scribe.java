@@ -1,10 +1,13 @@
 package dev.tailrace.engine.twoway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.naturalOrder;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.PipelineFault;
+import dev.tailrace.api.faults.ReverseFault;
 import dev.tailrace.api.reverse.Partner;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.engine.frames.Frame;
@@ -13,7 +16,6 @@ import dev.tailrace.engine.ledger.TableRecord;
 import dev.tailrace.engine.ledger.TargetState;
 import dev.tailrace.engine.spool.Spool;
 import dev.tailrace.engine.spool.SpoolCursor;
-import dev.tailrace.engine.stored.Stored;
 import dev.tailrace.engine.threads.Crew;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.engine.threads.Turnstile;
@@ -47,6 +49,7 @@ import org.jspecify.annotations.Nullable;
 public final class Scribe {
     private static final int VERSIONS_AT_ONCE = 20_000;
     private static final int FRAMES_AT_ONCE = 16;
+    private static final long MAKE_WAY_MILLIS = 100;
     private static final long FORGET_EVERY_MILLIS = 3000;
 
     /** As stored. {@code latest} is where the last write lies. */
@@ -70,14 +73,13 @@ public final class Scribe {
     private final Means means;
     private final Scheduler scheduler;
     private final Crossing crossing;
-    private final String name;
     private final Turnstile turnstile;
 
     // Used behind the turnstile, as the session is.
     private final Jottings jottings;
     private Position stored;
-    private long beaconsLit;
-    private long beaconRead;
+    private final Beacons beacons;
+    private Note note;
     private @Nullable Position forgotten;
     private long forgotAt;
 
@@ -87,6 +89,7 @@ public final class Scribe {
     private boolean ended;
 
     private volatile Position latest;
+    private volatile long movedAt;
     private volatile @Nullable Position needless;
     private volatile @Nullable Latecomers latecomers;
     private final AtomicInteger keepers = new AtomicInteger();
@@ -96,17 +99,17 @@ public final class Scribe {
         this.means = means;
         scheduler = means.crew.scheduler();
         turnstile = new Turnstile(scheduler);
-        name = Long.toHexString(scheduler.now().toEpochMilli()) + Long.toHexString(scheduler.nanos()) + "-";
+        beacons = new Beacons(scheduler);
         TargetSession session = means.session;
-        crossing = Tandem.crossingOf(session);
+        crossing = Fitness.crossingOf(session);
         Optional<Ledger.Contents> ledger = session.ledger().claim();
         crossing.prepare();
         if (ledger.isEmpty()) {
             session.ledger().begin(new Ledger.Contents(source, applied, List.of(), Map.of()));
             crossing.forget(null);
-            crossing.keep(Stored.write(new Note(0, applied)));
+            Notes.keep(crossing, new Note(0, applied));
         }
-        Note note = Tandem.read(crossing, Note.class)
+        note = Notes.read(crossing, Note.class)
                 .orElseThrow(() -> PipelineFault.LEDGER_LOST.exception(
                         "The source no longer has the versions that both directions rely on."));
         session.commit();
@@ -115,7 +118,8 @@ public final class Scribe {
         position = Collections.max(List.of(stored, applied));
         latest = note.latest;
         forgotAt = scheduler.nanos();
-        jottings = new Jottings(position, note.clock, this::keyed, () -> latecomers, this::readBeacon);
+        movedAt = forgotAt;
+        jottings = new Jottings(position, note.clock, this::keyed, () -> latecomers, beacons::hear);
     }
 
     /** Under which it writes to the source, beside the partner's ledger. */
@@ -133,6 +137,7 @@ public final class Scribe {
         try (SpoolCursor cursor = awaitSpool()) {
             while (!crew.isStopping()) {
                 means.spool.await(() -> cursor.hasNext() || crew.isStopping(), FORGET_EVERY_MILLIS);
+                turnstile.makeWay(MAKE_WAY_MILLIS);
                 turnstile.run(() -> {
                     for (int frames = 0;
                             frames < FRAMES_AT_ONCE && jottings.size() < VERSIONS_AT_ONCE && cursor.hasNext();
@@ -167,6 +172,18 @@ public final class Scribe {
         return latest;
     }
 
+    /** The changes of a table that is held are passed over, and the other side must not be told that they have been applied. */
+    void requireAllStreaming() {
+        for (TableRecord table : means.tables.outOfStep()) {
+            if (!table.isStreaming()) {
+                Fault why = table.fault();
+                throw ReverseFault.BOTH_WAYS_FIXED.exception("Table " + table.source()
+                        + " is out of step, and cannot be copied again while both directions run."
+                        + (why == null ? "" : " " + why.message()));
+            }
+        }
+    }
+
     /** Null unless the pipeline has the table. */
     @Nullable
     TableLayout layout(TableName table) {
@@ -174,20 +191,22 @@ public final class Scribe {
         return record == null ? null : record.layout();
     }
 
-    /** Waits until it has stored every write up to a position. */
-    synchronized void await(Position wanted) {
-        scheduler.waitUntil(this, () -> ended || !position.isBefore(wanted), Long.MAX_VALUE);
-        if (position.isBefore(wanted)) {
-            throw new CancellationException();
-        }
+    /** Waits a while, and returns whether it has stored every write up to a position. */
+    synchronized boolean await(Position wanted, long millis) {
+        return scheduler.waitUntil(this, () -> !position.isBefore(wanted), millis);
     }
 
-    /** Commits a mark to the source's log, and returns its number. */
-    long lightBeacon() {
-        return use(() -> {
-            crossing.mark(new Postmark(Postmark.Kind.BEACON, name + ++beaconsLit).to(means.pipelineId));
+    /** How long it is since it last stored anything. */
+    long stillMillis() {
+        return scheduler.millisSince(movedAt);
+    }
+
+    /** Commits a mark to the source's log, and returns its number. It waits so long for its turn, as the next methods do. */
+    long lightBeacon(long millis) {
+        return use(millis, () -> {
+            crossing.mark(beacons.next().to(means.pipelineId));
             means.session.commit();
-            return beaconsLit;
+            return beacons.lit();
         });
     }
 
@@ -195,24 +214,27 @@ public final class Scribe {
     synchronized boolean awaitBeacon(long beacon, long millis) {
         scheduler.waitUntil(this, () -> ended || beaconPassed >= beacon, millis);
         if (ended) {
-            throw new SetbackException();
+            throw new RetryException();
         }
         return beaconPassed >= beacon;
     }
 
-    /** Every write that later look-ups lack is told to these. Null ends that. */
-    void tell(@Nullable Latecomers listeners) {
-        latecomers = listeners;
-        if (listeners != null) {
-            // Writes that were read a moment ago, and not told, are stored by the time that it lets us through.
-            use(() -> true);
-        }
+    /** Every write that later look-ups lack is told to these. It takes a turn, by which all that was read before is stored. */
+    void tell(Latecomers listeners, long millis) {
+        use(millis, () -> {
+            latecomers = listeners;
+            return listeners;
+        });
     }
 
-    Map<ByteBuffer, Version> versions(List<ByteBuffer> keys) {
+    void tellNobody() {
+        latecomers = null;
+    }
+
+    Map<ByteBuffer, Version> versions(List<ByteBuffer> keys, long millis) {
         return keys.isEmpty()
                 ? Map.of()
-                : use(() -> {
+                : use(millis, () -> {
                     List<Version> found = crossing.versions(keys);
                     means.session.rollback();
                     return found.stream().collect(toMap(Version::key, version -> version));
@@ -225,8 +247,8 @@ public final class Scribe {
     }
 
     /** Has it forget nothing until the answer is run. */
-    Runnable keepAll() {
-        use(keepers::incrementAndGet);
+    Runnable keepAll(long millis) {
+        use(millis, keepers::incrementAndGet);
         return keepers::decrementAndGet;
     }
 
@@ -243,19 +265,22 @@ public final class Scribe {
     private void store() {
         List<Version> versions = jottings.take();
         Position reached = jottings.position();
-        if (!versions.isEmpty()) {
-            Position last =
-                    Collections.max(versions.stream().map(Version::position).toList());
+        Note next = new Note(
+                jottings.clock(),
+                versions.stream().map(Version::position).max(naturalOrder()).orElse(note.latest));
+        if (!versions.isEmpty() || !next.equals(note)) {
             crossing.put(versions);
-            crossing.keep(Stored.write(new Note(jottings.clock(), last)));
+            Notes.keep(crossing, next);
             means.session.ledger().advance(stored, reached);
             means.session.commit();
             stored = reached;
-            latest = last;
+            note = next;
+            latest = next.latest;
+            movedAt = scheduler.nanos();
         }
         synchronized (this) {
             position = reached;
-            beaconPassed = beaconRead;
+            beaconPassed = beacons.read();
             notifyAll();
         }
     }
@@ -272,13 +297,6 @@ public final class Scribe {
         means.session.commit();
         forgotten = through;
         forgotAt = scheduler.nanos();
-    }
-
-    /** One of an earlier scribe's says nothing. */
-    private void readBeacon(String beacon) {
-        if (beacon.startsWith(name) && beacon.substring(name.length()).matches("[0-9]{1,18}")) {
-            beaconRead = Math.min(beaconsLit, Math.max(beaconRead, Long.parseLong(beacon.substring(name.length()))));
-        }
     }
 
     /** A log that has whole old rows need not know the key. */
@@ -307,18 +325,20 @@ public final class Scribe {
     }
 
     /** A failure leaves the session in doubt. It is this pipeline's to deal with, and not the caller's. */
-    private <T> T use(Supplier<T> work) {
-        return turnstile.get(() -> {
-            if (hasEnded() || means.crew.isStopping()) {
-                throw new SetbackException();
-            }
-            try {
-                return work.get();
-            } catch (RuntimeException e) {
-                means.onFailure.accept(e);
-                end();
-                throw new SetbackException();
-            }
-        });
+    private <T> T use(long millis, Supplier<T> work) {
+        return turnstile
+                .within(millis, () -> {
+                    if (hasEnded() || means.crew.isStopping()) {
+                        throw new RetryException();
+                    }
+                    try {
+                        return work.get();
+                    } catch (RuntimeException e) {
+                        means.onFailure.accept(e);
+                        end();
+                        throw new RetryException();
+                    }
+                })
+                .orElseThrow(RetryException::new);
     }
 }

@@ -22,12 +22,12 @@ record Stamp(@Nullable Position seen, long micros) {
     }
 
     /** Whether it stands on the other side, given the last write there. */
-    boolean stands(@Nullable Version other, Partner policy) {
+    boolean stands(@Nullable Version other, Partner partner) {
         if (other == null || !missed(other)) {
             return true;
         }
-        return policy.byCommitTime() && micros != other.commitMicros()
+        return partner.byCommitTime() && micros != other.commitMicros()
                 ? micros > other.commitMicros()
-                : policy.sourceWins();
+                : partner.sourceWins();
     }
 }

@@ -2,13 +2,10 @@ package dev.tailrace.engine.twoway;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.faults.ReverseFault;
-import dev.tailrace.api.faults.RuleFault;
 import dev.tailrace.api.reverse.ConflictCounts;
 import dev.tailrace.api.reverse.Partner;
 import dev.tailrace.api.tables.TableName;
-import dev.tailrace.engine.stored.Stored;
 import dev.tailrace.engine.threads.Scheduler;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.changes.Row;
@@ -22,9 +19,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +52,9 @@ public final class Tandem {
     private final Conflicts conflicts;
     private volatile Note committed;
 
+    /** Where the last batch ended, whether or not it was committed. */
+    private @Nullable Position awaited;
+
     // Of the open batch.
     private final List<Change> changes = new ArrayList<>();
     private @Nullable Position seen;
@@ -77,10 +78,10 @@ public final class Tandem {
         this.session = session;
         this.own = own;
         this.oncoming = oncoming;
-        crossing = crossingOf(session);
+        crossing = Fitness.crossingOf(session);
         conflicts = new Conflicts(pipeline, partner, crossing, scheduler);
         crossing.prepare();
-        committed = read(crossing, Note.class)
+        committed = Notes.read(crossing, Note.class)
                 .filter(note -> note.partner.equals(partner.id()) && note.since == partner.since())
                 .orElseGet(() -> new Note(
                         partner.id(),
@@ -175,7 +176,9 @@ public final class Tandem {
         tables.forEach((name, layout) -> {
             requireReturned(scribe, layout, name);
             ByteBuffer anyRow = new Keys(layout, name).ofAnyRow();
-            if (requireNonNull(stamp).missed(scribe.versions(List.of(anyRow)).get(anyRow))) {
+            if (requireNonNull(stamp)
+                    .missed(scribe.versions(List.of(anyRow), oncoming.patience())
+                            .get(anyRow))) {
                 throw Bout.truncationConflict(name);
             }
         });
@@ -183,20 +186,25 @@ public final class Tandem {
 
     /** Before the commit of a batch that ends at a position. One with no news writes no mark, so the two sides come to rest. */
     public void close(Position position) {
-        own.await(position);
+        own.requireAllStreaming();
+        awaited = position;
+        oncoming.follow(own, position, theirs != null);
         if (applied != null) {
             crossing.mark(Postmark.applied(applied).to(partner.id()));
         }
         if (!note().equals(committed)) {
-            crossing.keep(Stored.write(note()));
+            Notes.keep(crossing, note());
         }
     }
 
     public void committed() {
         committed = note();
-        if (seen != null) {
-            oncoming.seenThrough(seen);
-        }
+        oncoming.committed(seen);
+    }
+
+    /** Says that the batch is about to be rolled back, for a {@link RetryException}. */
+    public void retry() {
+        oncoming.retried();
     }
 
     /** Begins the next batch, after a commit or a rollback. */
@@ -211,42 +219,18 @@ public final class Tandem {
         theirs = null;
     }
 
-    static Crossing crossingOf(TargetSession session) {
-        return session.crossing()
-                .orElseThrow(() -> ReverseFault.BOTH_WAYS_UNSUPPORTED.exception(
-                        "One of the two databases is of an engine that cannot be written from both sides."));
-    }
-
-    static <T extends Record> Optional<T> read(Crossing crossing, Class<T> type) {
-        try {
-            return crossing.note().map(text -> Stored.read(text, type));
-        } catch (IllegalArgumentException e) {
-            throw PipelineFault.LEDGER_LOST.exception("The ledger's note of both directions is damaged.");
-        }
-    }
-
-    /** A write that stands replaces the other side's whole row. */
-    static Row whole(Row row, TableLayout layout) {
-        if (!row.isComplete()) {
-            throw RuleFault.WHOLE_ROWS_NEEDED.exception(
-                    "The log has a change of table " + layout.name()
-                            + " without all of its values, which both directions need.",
-                    "Stop the reverse pipeline, run what its plan lists, compare the two sides, and start it again.");
-        }
-        return row;
-    }
-
     private void add(Change.Table table, Write write, Row row, int held) {
-        changes.add(new Change(table, table.keys.of(whole(row, table.layout)), write, held, requireNonNull(stamp)));
+        changes.add(
+                new Change(table, table.keys.of(Fitness.whole(row, table.layout)), write, held, requireNonNull(stamp)));
     }
 
     /** Before the batch's first row. A scribe that has gone since is not waited for, since rows are locked by then. */
     private Scribe open() {
         if (theirs == null) {
-            if (applied != null) {
-                // The commit waits for this too, by which time rows are locked.
-                own.await(applied);
-            }
+            // The commit waits for this too, by which time rows are locked.
+            Stream.of(applied, awaited)
+                    .filter(Objects::nonNull)
+                    .forEach(position -> oncoming.follow(own, position, false));
             theirs = oncoming.approach();
             crossing.mark(Postmark.ECHO.to(partner.id()));
         }

@@ -55,8 +55,8 @@ public interface Crossing {
     /**
      * The last write to one key by the database's own users.
      *
-     * @param key a digest of table and key, of which the position and the limit are not changed
-     * @param position where its transaction ends, without a witness
+     * @param key a digest of table and key. Nobody moves the buffer's position or limit
+     * @param position after the end of the transaction before its own, and not after the end of its own. It has no witness
      * @param commitMicros since 1970
      */
     record Version(ByteBuffer key, Position position, long commitMicros, Write write) {}

@@ -31,6 +31,10 @@ public enum ReverseFault implements FaultCode {
             Recovery.TRANSIENT,
             "A change is applied only once the target's own writes are known, and the pipeline that reads those is not doing so.",
             "Start that pipeline, or mend its fault. This one then goes on by itself."),
+    BOTH_WAYS_HELD_UP(
+            Recovery.TRANSIENT,
+            "A batch cannot commit, because one of the two databases answers slowly or its users hold the same rows.",
+            "Look for long transactions and locks on both. The pipeline goes on by itself."),
     BOTH_WAYS_SCHEMA_DIFFERS(
             Recovery.TRANSIENT,
             "While both directions run, Tailrace alters no table, and one side has been altered without the other.",

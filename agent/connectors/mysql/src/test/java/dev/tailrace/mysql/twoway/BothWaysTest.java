@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tailrace.api.compares.RepairRequest;
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.ReverseFault;
+import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.api.reverse.ConflictCounts;
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.mysql.MysqlRelease;
@@ -176,6 +177,62 @@ class BothWaysTest {
     }
 
     @Test
+    void aSourceThatStallsDoesNotKeepTheTargetsUsersFromTheirRows() {
+        try (Sides sides = new Sides(null, null, "INSERT INTO item SELECT n, 0 FROM generate_series(5, 30000) n")
+                        .bothWays(true, false);
+                SqlSession stall = sides.east.session()) {
+            stall.execute("BEGIN", "LOCK tailrace.versions");
+            sides.east.execute("UPDATE item SET amount = 1, note = repeat('x', 40)");
+            sides.forth.awaitFault(ReverseFault.BOTH_WAYS_HELD_UP);
+
+            sides.west.execute("UPDATE item SET note = 'west' WHERE id = 1");
+            stall.execute("COMMIT");
+            assertThat(sides.settle().items()).contains("[1, 0, west]");
+        }
+    }
+
+    @Test
+    void aRowThatCameAndWentDoesNotTakeOneWithAnotherSpellingOfItsKey() {
+        try (Sides sides = new Sides(
+                        MysqlRelease.MARIADB,
+                        MysqlRelease.MARIADB,
+                        "CREATE TABLE name (word varchar(5) COLLATE utf8mb4_general_ci PRIMARY KEY)")
+                .bothWays(true, false)) {
+            sides.apart(() -> {
+                sides.east.execute("BEGIN", "INSERT INTO name VALUES ('Ann')", "DELETE FROM name", "COMMIT");
+                sides.west.execute("INSERT INTO name VALUES ('ann')");
+            });
+            sides.forth.awaitFault(TableFault.ROW_REJECTED);
+            assertThat(sides.west.column("SELECT word FROM name")).containsExactly("ann");
+        }
+    }
+
+    @Test
+    void aTableThatIsHeldStopsItsDirection() {
+        try (Sides sides = new Sides(MysqlRelease.MARIADB, null, "CREATE TABLE other (id int PRIMARY KEY)")
+                .bothWays(true, false)) {
+            sides.east.execute(
+                    "DROP TABLE other", "CREATE TABLE other (id int PRIMARY KEY)", "INSERT INTO other VALUES (1)");
+            assertThat(sides.forth.awaitFault(ReverseFault.BOTH_WAYS_FIXED).message())
+                    .contains("other is out of step");
+        }
+    }
+
+    @Test
+    void aRowLargerThanABatchIsJudgedLikeAnyOther() {
+        try (Sides sides = new Sides(null, null, "ALTER TABLE item ALTER note TYPE text").bothWays(true, false)) {
+            sides.apart(() -> {
+                sides.west.execute("UPDATE item SET note = 'west' WHERE id = 1");
+                sides.east.execute("UPDATE item SET note = repeat('x', 9000000) WHERE id = 1");
+            });
+            sides.settle().forth.assertComparesEqual();
+            assertThat(sides.west.number("SELECT length(note) FROM item WHERE id = 1"))
+                    .isEqualTo(9_000_000);
+            assertThat(Sides.conflicts(sides.forth).bothUpdated()).isEqualTo(1);
+        }
+    }
+
+    @Test
     void aTruncationIsCarriedUnlessTheOtherSideWritesMeanwhile() {
         try (Sides sides = new Sides(null, null).bothWays(true, false)) {
             sides.west.execute("TRUNCATE item; INSERT INTO item VALUES (9, 0, 'west')");
@@ -198,16 +255,20 @@ class BothWaysTest {
 
     @Test
     void aSchemaChangeWaitsUntilTheOtherSideHasItToo() {
-        try (Sides sides = new Sides(null, MysqlRelease.MARIADB).bothWays(true, false)) {
-            sides.east.execute("ALTER TABLE item ADD size int DEFAULT 1", "UPDATE item SET size = 2 WHERE id = 1");
+        try (Sides sides = new Sides(null, MysqlRelease.MARIADB).bothWays(false, true)) {
+            sides.east.execute(
+                    "ALTER TABLE item ADD size int DEFAULT 1", "UPDATE item SET size = 2 WHERE id IN (1, 3)");
             assertThat(sides.forth
                             .awaitFault(ReverseFault.BOTH_WAYS_SCHEMA_DIFFERS)
                             .message())
                     .contains("size");
 
-            sides.west.execute("ALTER TABLE item ADD size int DEFAULT 1", "UPDATE item SET size = 3 WHERE id = 2");
+            sides.west.execute(
+                    "UPDATE item SET note = 'west' WHERE id = 3",
+                    "ALTER TABLE item ADD size int DEFAULT 1",
+                    "UPDATE item SET size = 3 WHERE id = 2");
             assertThat(sides.settle().items())
-                    .containsExactly("[1, 0, old, 2]", "[2, 0, old, 3]", "[3, 0, old, 1]", "[4, 0, old, 1]");
+                    .containsExactly("[1, 0, old, 2]", "[2, 0, old, 3]", "[3, 0, west, 1]", "[4, 0, old, 1]");
         }
     }
 
