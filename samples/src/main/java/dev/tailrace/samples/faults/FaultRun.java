@@ -1,5 +1,7 @@
 package dev.tailrace.samples.faults;
 
+import java.util.Optional;
+
 import dev.tailrace.samples.stage.Sample;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.mysql.MysqlRelease;
@@ -29,6 +31,11 @@ public final class FaultRun implements Callable<Integer> {
             description = "One of mysql_8_0, mysql_8_4, mysql_9 and mariadb.")
     private MysqlRelease release = MysqlRelease.MYSQL_8_4;
 
+    @Option(
+            names = "--standby",
+            description = "Gives the agent a standby, which takes over at each kill or freeze of the primary.")
+    private boolean standby;
+
     public static void main(String[] arguments) {
         Locale.setDefault(Locale.Category.FORMAT, Locale.ROOT);
         Sample.run(new FaultRun(), arguments);
@@ -42,7 +49,7 @@ public final class FaultRun implements Callable<Integer> {
         }
         Tally tally = new Tally();
         System.err.println("Starting four servers, the appliance and the agent.");
-        Site site = new Site(release);
+        Site site = new Site(release, standby);
         System.out.printf(
                 "Seed %d on %s, Java %s, %s, %d processors%n",
                 seed,
@@ -64,6 +71,7 @@ public final class FaultRun implements Callable<Integer> {
             return 1;
         }
         tally.print(trial.flows());
+        Optional.ofNullable(site.pair()).ifPresent(pair -> Tally.line("Takeovers", String.valueOf(pair.takeovers())));
         Tally.line("Result", "Nothing lost, nothing doubled, no part of a transaction seen.");
         return 0;
     }

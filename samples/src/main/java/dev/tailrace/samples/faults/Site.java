@@ -1,5 +1,7 @@
 package dev.tailrace.samples.faults;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.client.ApplianceClient;
@@ -36,10 +38,11 @@ final class Site {
     private final Map<Victim, Function<String, Database>> makers =
             Collections.synchronizedMap(new EnumMap<>(Victim.class));
     private final Installation tailrace;
+    private final @Nullable Pair pair;
     private final String description;
 
     /** Each engine is met once with TLS and once without. */
-    Site(MysqlRelease release) {
+    Site(MysqlRelease release, boolean withStandby) {
         var postgresSource =
                 Background.supply(() -> PostgresServer.builder().durable().tls().start());
         var postgresTarget =
@@ -52,7 +55,12 @@ final class Site {
             proxies.put(Victim.APPLIANCE, TcpProxy.to(product.port()));
             return product.startAgent(Installation.AGENT, proxy(Victim.APPLIANCE));
         });
-        add(Victim.AGENT, tailrace.agent(), () -> {});
+        pair = withStandby ? new Pair(tailrace, proxy(Victim.APPLIANCE)) : null;
+        if (pair == null) {
+            add(Victim.AGENT, tailrace.agent(), () -> {});
+        } else {
+            add(pair);
+        }
         add(Victim.APPLIANCE, product().appliance(), product()::awaitAppliance);
         add(Victim.POSTGRES_SOURCE, Background.join(postgresSource));
         add(Victim.POSTGRES_TARGET, Background.join(postgresTarget));
@@ -79,6 +87,12 @@ final class Site {
         return requireNonNull(proxies.get(victim));
     }
 
+    /** Null without a standby. */
+    @Nullable
+    Pair pair() {
+        return pair;
+    }
+
     /** Returns once the fault is over, and a server that it killed answers again. */
     void strike(Strike strike) {
         Node node = requireNonNull(nodes.get(strike.victim()));
@@ -87,12 +101,12 @@ final class Site {
             case KILL -> {
                 living(strike.victim());
                 node.kill().run();
-                Waiting.sleep(strike.length());
+                outlast(strike);
                 node.start().run();
             }
             case FREEZE, LONG_FREEZE -> {
                 try (Freeze frozen = Freeze.of(living(strike.victim()))) {
-                    Waiting.sleep(strike.length());
+                    outlast(strike);
                 }
             }
             case CUT -> proxy(strike.victim()).cut();
@@ -132,6 +146,23 @@ final class Site {
     @Override
     public String toString() {
         return description;
+    }
+
+    private void outlast(Strike strike) {
+        if (pair != null && strike.victim() == Victim.AGENT) {
+            pair.awaitTakeover();
+        }
+        Waiting.sleep(strike.length());
+    }
+
+    private void add(Pair agents) {
+        nodes.put(
+                Victim.AGENT,
+                new Node(
+                        () -> Optional.of(agents.primary().process()).filter(ProcessHandle::isAlive),
+                        () -> agents.primary().kill(),
+                        () -> agents.primary().start(),
+                        agents::log));
     }
 
     private ProcessHandle living(Victim victim) {

@@ -1,5 +1,7 @@
 package dev.tailrace.samples.faults;
 
+import java.util.Optional;
+
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.LogEntry;
@@ -112,6 +114,7 @@ final class Trial {
     }
 
     private void strike(Round round, boolean inTheLoad) {
+        Optional.ofNullable(site.pair()).ifPresent(Pair::awaitReady);
         if (round.largeTransaction()) {
             flows.forEach(flow -> flow.writers().askForLargeTransaction());
         }
