@@ -1,5 +1,8 @@
 package dev.tailrace.agent.work;
 
+import java.time.Duration;
+import dev.tailrace.api.pairs.Pairing;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -69,6 +72,32 @@ class ReportsTest {
         reports.send();
 
         assertThat(taken).containsExactly(List.of("first", "second"), List.of());
+    }
+
+    @Test
+    void aPairedAgentGivesUpOnAReportInTimeForAnother() {
+        List<Duration> timeouts = new ArrayList<>();
+        Appliance appliance = new Appliance() {
+            @Override
+            public <Q, R> R call(Route<Q, R> route, Q body) {
+                throw new AssertionError("That would wait for longer than the lease");
+            }
+
+            @Override
+            public <Q, R> R call(Route<Q, R> route, Q body, Duration timeout) {
+                timeouts.add(timeout);
+                return route.response().cast(new Receipt("1"));
+            }
+        };
+        try (Lease lease = new Lease(Scheduler.SYSTEM)) {
+            lease.takeUp("1", new Pairing(50_000, List.of()), () -> {});
+            Reports paired = new Reports(appliance, new Host("host", "1"), List.of(), lease, List::of, Map::of);
+
+            paired.send();
+            paired.send();
+        }
+
+        assertThat(timeouts).containsExactly(Duration.ofSeconds(30), Duration.ofSeconds(25));
     }
 
     @Test
