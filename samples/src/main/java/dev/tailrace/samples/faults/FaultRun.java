@@ -1,12 +1,11 @@
 package dev.tailrace.samples.faults;
 
-import java.util.Optional;
-
 import dev.tailrace.samples.stage.Sample;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.mysql.MysqlRelease;
 import java.io.IOException;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

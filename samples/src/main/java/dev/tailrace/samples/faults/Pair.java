@@ -59,7 +59,8 @@ final class Pair {
         Waiting.until(what, () -> {
             Waiting.sleep(Duration.ofMillis(100));
             try {
-                return condition.test(api.call(TopologyRoutes.LIST_PAIRS).pairs().get(0));
+                return condition.test(
+                        api.call(TopologyRoutes.LIST_PAIRS).pairs().get(0));
             } catch (FaultException e) {
                 // The appliance is struck in the same round.
                 return false;

@@ -1,7 +1,5 @@
 package dev.tailrace.samples.faults;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.client.ApplianceClient;
@@ -27,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Four database servers and the product, with a proxy before all that the agent dials, and the means to strike each. */
 final class Site {

@@ -1,7 +1,5 @@
 package dev.tailrace.samples.faults;
 
-import java.util.Optional;
-
 import dev.tailrace.api.Routes;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.pipelines.LogEntry;
@@ -18,6 +16,7 @@ import java.util.Deque;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.BooleanSupplier;

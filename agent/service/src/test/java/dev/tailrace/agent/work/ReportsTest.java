@@ -1,14 +1,12 @@
 package dev.tailrace.agent.work;
 
-import java.time.Duration;
-import dev.tailrace.api.pairs.Pairing;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tailrace.api.Route;
 import dev.tailrace.api.faults.ClientFault;
 import dev.tailrace.api.faults.FaultException;
+import dev.tailrace.api.pairs.Pairing;
 import dev.tailrace.api.pipelines.LogEntry;
 import dev.tailrace.api.pipelines.PipelineState;
 import dev.tailrace.api.relay.RelayReport;
@@ -18,6 +16,7 @@ import dev.tailrace.api.work.Receipt;
 import dev.tailrace.client.enrolment.Host;
 import dev.tailrace.engine.standby.Lease;
 import dev.tailrace.engine.threads.Scheduler;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
