@@ -30,7 +30,6 @@ import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.StartResult;
 import dev.tailrace.api.relay.LinkTest;
 import dev.tailrace.api.relay.LinkTestRequest;
-import dev.tailrace.api.relay.RelayAddress;
 import dev.tailrace.api.relay.RelayProgress;
 import dev.tailrace.api.relay.RelayStatus;
 import dev.tailrace.api.releases.VersionState;
@@ -52,6 +51,7 @@ class TopologyTest extends ScriptedCommands {
     private static final PairView LACKING = new PairView("edge-1", "edge-2", 30, List.of(BROKEN), null);
     private static final RelayProgress LINKED =
             new RelayProgress(null, 2048, 1L << 30, 3L << 19, 10L << 20, 42L << 20, null, List.of());
+    private static final CutoverRequest WITH_A_WAY_BACK = new CutoverRequest(false, false, List.of(), null, null, true);
     private static final Reverse LATEST = new Reverse("copy", Reverse.Conflicts.LATEST_COMMIT, null);
     private static final PipelineSpec BACK = new PipelineSpec(
                     "copy-back",
@@ -159,16 +159,6 @@ class TopologyTest extends ScriptedCommands {
                 .containsPattern("edge-1 .* primary +far:7420 +copy\n")
                 .containsPattern("edge-2 .* standby for edge-1 \\(not ready\\) +- ");
         assertThat(outcome.err()).isEqualTo("warning: edge-1 takes no relays. It broke. Mend it. [LATER_CODE]\n");
-    }
-
-    @Test
-    void turningARelayOffAsksOnlyWhenAPipelineNeedsIt() {
-        appliance.on(TopologyRoutes.SET_RELAY_ADDRESS, agent("edge-2", null, null));
-        listing(relayed(Presence.ONLINE, LINKED));
-
-        assertThat(run("agent relay edge-1 --off").err()).contains("the targets of copy.", "[NOT_CONFIRMED]");
-        assertThat(run("agent relay edge-2 --off").exit()).isZero();
-        assertThat(appliance.requests(TopologyRoutes.SET_RELAY_ADDRESS)).containsExactly(new RelayAddress(null));
     }
 
     @Test
@@ -344,31 +334,45 @@ class TopologyTest extends ScriptedCommands {
 
     @Test
     void aCutOverNamesTheWayBackThatItLeaves() {
-        var request = new CutoverRequest(false, false, List.of(), null, null, true);
-        var step = new CutoverStep(CutoverStep.Kind.REVERSE, CutoverStep.Outcome.PASSED, "It streams.");
         appliance.on(CutoverRoutes.LAST, new LastCutover(null));
-        appliance.on(
-                CutoverRoutes.START,
-                new Cutover(
-                        "1",
-                        Cutover.State.GO,
-                        request,
-                        "ada",
-                        Instant.EPOCH,
-                        Instant.EPOCH,
-                        List.of(step),
-                        List.of(),
-                        null,
-                        List.of(),
-                        "copy-back"));
+        appliance.on(CutoverRoutes.START, cutover());
 
         assertThat(run("pipeline cutover copy --reverse").err()).contains("changes the source", "[NOT_CONFIRMED]");
         assertThat(run("pipeline cutover copy --reverse --yes")).isEqualTo(new Outcome(0, """
-                ok    Start the way back: It streams.
+                ok    Start the way back
 
                 GO: pipeline copy is stopped, and the application can move. Pipeline copy-back carries its writes back.
                 """, ""));
-        assertThat(appliance.requests(CutoverRoutes.START)).containsExactly(request);
+        assertThat(appliance.requests(CutoverRoutes.START)).containsExactly(WITH_A_WAY_BACK);
+    }
+
+    @Test
+    void aCutOverWhoseWayBackFailsDoesNotSendTheApplicationToAStoppedSource() {
+        appliance.on(CutoverRoutes.LAST, new LastCutover(cutover(BROKEN)));
+
+        Outcome outcome = run("pipeline cutover copy --last");
+
+        assertThat(outcome.exit()).isEqualTo(1);
+        assertThat(outcome.out()).endsWith("is stopped, and has no way back yet. Write to neither side.\n");
+    }
+
+    /** One that has come as far as starting its way back. */
+    private static Cutover cutover(Fault... reasons) {
+        boolean go = reasons.length == 0;
+        var step = new CutoverStep(
+                CutoverStep.Kind.REVERSE, go ? CutoverStep.Outcome.PASSED : CutoverStep.Outcome.FAILED, "");
+        return new Cutover(
+                "1",
+                go ? Cutover.State.GO : Cutover.State.NO_GO,
+                WITH_A_WAY_BACK,
+                "ada",
+                Instant.EPOCH,
+                Instant.EPOCH,
+                List.of(step),
+                List.of(),
+                null,
+                List.of(reasons),
+                "copy-back");
     }
 
     private Outcome run(String command) {

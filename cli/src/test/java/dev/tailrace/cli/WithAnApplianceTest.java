@@ -3,10 +3,7 @@ package dev.tailrace.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tailrace.api.BrokerRoutes;
-import dev.tailrace.api.Route;
 import dev.tailrace.api.Routes;
-import dev.tailrace.api.agents.Enrolment;
-import dev.tailrace.api.agents.EnrolmentRequest;
 import dev.tailrace.api.engines.EngineDescriptor;
 import dev.tailrace.api.engines.Evidence;
 import dev.tailrace.api.engines.Field;
@@ -19,29 +16,18 @@ import dev.tailrace.appliance.http.ListenAddress;
 import dev.tailrace.appliance.users.NewUser;
 import dev.tailrace.cli.User.Outcome;
 import dev.tailrace.client.ApplianceAddress;
-import dev.tailrace.client.ApplianceCa;
-import dev.tailrace.client.ApplianceClient;
 import dev.tailrace.client.Certificates;
-import dev.tailrace.client.PinnedJoinCode;
-import dev.tailrace.client.Proxies;
 import dev.tailrace.client.session.SavedSession;
 import dev.tailrace.client.session.SessionFile;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyPair;
-import java.security.KeyPairGenerator;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import javax.security.auth.x500.X500Principal;
-import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
-import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
-import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -54,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 class WithAnApplianceTest {
     private static final String ADMIN = "admin@example.com";
     private static final String PASSWORD = " pässword 0123 ";
-    private static final EngineDescriptor ENGINE = new EngineDescriptor(
+    static final EngineDescriptor ENGINE = new EngineDescriptor(
             "postgres",
             "PostgreSQL",
             List.of(),
@@ -143,7 +129,8 @@ class WithAnApplianceTest {
     @Test
     void aPipelineIsAppliedExportedAndDeleted() throws Exception {
         login(PASSWORD, "--ca", caFile);
-        enrol(Routes.ENROL, "edge-1", user.run("agent", "join-code").out());
+        Newcomer.enrol(
+                url, Routes.ENROL, "edge-1", user.run("agent", "join-code").out());
         assertThat(user.run("agent", "list").out()).contains("edge-1  pending");
         assertThat(user.run("agent", "approve", "edge-1").exit()).isZero();
         Files.copy(Path.of(caFile), user.folder.resolve("db-ca.pem"));
@@ -196,7 +183,8 @@ class WithAnApplianceTest {
     @Test
     void aBrokerIsApprovedRedirectedRevokedAndRemoved() throws Exception {
         login(PASSWORD, "--ca", caFile);
-        enrol(BrokerRoutes.ENROL, "db1", user.run("broker", "join-code").out());
+        Newcomer.enrol(
+                url, BrokerRoutes.ENROL, "db1", user.run("broker", "join-code").out());
         Outcome pending = user.run("broker", "list");
         assertThat(pending.out()).contains("db1   awaiting approval");
         String fingerprint = pending.err().strip().replaceFirst(".* ", "");
@@ -213,24 +201,6 @@ class WithAnApplianceTest {
         assertThat(user.run("broker", "revoke", "db1", "--yes").exit()).isZero();
         assertThat(user.run("broker", "remove", "db1", "--yes").exit()).isZero();
         assertThat(user.run("broker", "list", "-o", "json").out()).isEqualTo("[]\n");
-    }
-
-    private static void enrol(Route<EnrolmentRequest, Enrolment> route, String name, String printedCode)
-            throws Exception {
-        PinnedJoinCode code = PinnedJoinCode.parse(printedCode);
-        KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
-        generator.initialize(256);
-        KeyPair key = generator.generateKeyPair();
-        StringWriter request = new StringWriter();
-        try (JcaPEMWriter pem = new JcaPEMWriter(request)) {
-            pem.writeObject(new JcaPKCS10CertificationRequestBuilder(new X500Principal("CN=" + name), key.getPublic())
-                    .build(new JcaContentSignerBuilder("SHA256withECDSA").build(key.getPrivate())));
-        }
-        ApplianceAddress address = ApplianceAddress.parse(url);
-        ApplianceClient client = ApplianceClient.anonymous(
-                address, ApplianceCa.pinned(address, Proxies.NONE, code.caFingerprint()), Proxies.NONE);
-        String release = client.call(Routes.HEALTH).version();
-        client.call(route, new EnrolmentRequest(code.code(), name, "host", release, request.toString()));
     }
 
     private SessionFile sessionFile() {

@@ -92,7 +92,9 @@ class WithoutASignInTest {
         assertThat(user.run("completion", "bash").out())
                 .contains("_picocli_tailrace_pipeline_wait", "--caught-up", "_picocli_tailrace_agent_joincode");
         assertThat(user.run("completion", "powershell").out())
-                .contains("'tailrace agent' = 'join-code list approve revoke remove --help'", "--caught-up");
+                .contains(
+                        "'tailrace agent' = 'join-code list approve revoke remove pair pairs unpair take-over relay test-link --help'",
+                        "--caught-up");
     }
 
     @Test

@@ -1,21 +1,16 @@
 package dev.tailrace.cli.agents;
 
-import dev.tailrace.api.Routes;
 import dev.tailrace.api.TopologyRoutes;
 import dev.tailrace.api.agents.AgentView;
 import dev.tailrace.api.faults.ClientFault;
-import dev.tailrace.api.pipelines.PipelineSummary;
 import dev.tailrace.api.relay.LinkTest;
 import dev.tailrace.api.relay.LinkTestRequest;
 import dev.tailrace.api.relay.RelayAddress;
-import dev.tailrace.cli.command.Confirmation;
 import dev.tailrace.cli.command.Context;
 import dev.tailrace.cli.command.Output;
 import dev.tailrace.cli.command.Subcommand;
 import dev.tailrace.cli.terminal.Checklist;
 import dev.tailrace.cli.terminal.Terminal;
-import dev.tailrace.client.ApplianceClient;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,7 +24,7 @@ public final class RelayCommands {
     @Command(
             description = {
                 "Have an agent listen for relays, and say where capture agents dial it.",
-                "The address is the one that they see. The agent itself listens where its --relay-listen says. --off asks first when a pipeline relays to it."
+                "The address is the one that they see. The agent itself listens where its --relay-listen says. --off is refused while a pipeline that has a load relays to it."
             },
             footer = {
                 "  tailrace agent relay far-1 --address far1.example.com",
@@ -46,9 +41,6 @@ public final class RelayCommands {
         @Option(names = "--off", description = "Stop listening.")
         private boolean off;
 
-        @Mixin
-        private final Confirmation confirmation = new Confirmation();
-
         @Override
         public void run(Context context) {
             if (off == (address != null)) {
@@ -56,30 +48,13 @@ public final class RelayCommands {
                         "The command takes one of --address and --off.", "Give one of the two.");
             }
             Terminal terminal = context.terminal();
-            ApplianceClient appliance = context.appliance();
-            if (off) {
-                confirmCut(terminal, appliance);
-            }
-            AgentView agent = appliance.call(TopologyRoutes.SET_RELAY_ADDRESS, name, new RelayAddress(address));
+            AgentView agent =
+                    context.appliance().call(TopologyRoutes.SET_RELAY_ADDRESS, name, new RelayAddress(address));
             if (agent.relayAddress() == null) {
                 terminal.result("Agent " + name + " takes no relays.");
             } else {
                 terminal.result("Capture agents dial agent " + name + " at " + agent.relayAddress() + ".");
                 terminal.note("Test the way there with tailrace agent test-link CAPTURE " + name + ".");
-            }
-        }
-
-        private void confirmCut(Terminal terminal, ApplianceClient appliance) {
-            List<String> relayed = appliance.call(Routes.LIST_PIPELINES).pipelines().stream()
-                    .filter(pipeline ->
-                            pipeline.relay() != null && pipeline.agent().equals(name))
-                    .map(PipelineSummary::name)
-                    .toList();
-            if (!relayed.isEmpty()) {
-                confirmation.require(
-                        terminal,
-                        "Until agent " + name + " listens again, nothing reaches the targets of "
-                                + String.join(", ", relayed) + ".");
             }
         }
     }

@@ -102,7 +102,12 @@ final class Printout {
                     : "Dry run: no-go.";
         }
         if (!go) {
-            return "NO-GO: keep the application on the source.";
+            boolean wayBackFailed = cutover.steps().stream()
+                    .anyMatch(step ->
+                            step.kind() == CutoverStep.Kind.REVERSE && step.outcome() == CutoverStep.Outcome.FAILED);
+            return wayBackFailed
+                    ? "NO-GO: pipeline " + pipeline + " is stopped, and has no way back yet. Write to neither side."
+                    : "NO-GO: keep the application on the source.";
         }
         return "GO: pipeline " + pipeline + " is stopped, and the application can move."
                 + (cutover.reverse() == null ? "" : " Pipeline " + cutover.reverse() + " carries its writes back.");

@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 @Command(
         description = {
             "Give a paused or stopped pipeline to another agent.",
-            "A start then resumes it there. If that would take a new load, the command says so and asks. Of a relay this moves the apply side; to change the capture agent, apply the pipeline with another source.agent."
+            "A start then resumes it there. If that would take a new load, the command says so and asks. Two pipelines that run in both directions move together. Of a relay this moves the apply side; to change the capture agent, apply the pipeline with another source.agent."
         },
         footer = "  tailrace pipeline move shop-to-reporting --agent edge-2")
 public final class Move extends OnPipeline {
@@ -38,11 +38,20 @@ public final class Move extends OnPipeline {
                 (dry, confirmed) -> appliance.call(Routes.MOVE_PIPELINE, name, new MoveRequest(agent, dry, confirmed)));
         if (result.items().stream().allMatch(item -> item.action() == ApplyResult.Action.UNCHANGED)) {
             terminal.result("Pipeline " + name + " is on agent " + agent + " already.");
-        } else if (dryRun) {
-            terminal.result("Pipeline " + name + " would move to agent " + agent + ".");
+        }
+        for (ApplyResult.Item item : result.items()) {
+            if (item.action() != ApplyResult.Action.UNCHANGED) {
+                report(terminal, item.name());
+            }
+        }
+    }
+
+    private void report(Terminal terminal, String pipeline) {
+        if (dryRun) {
+            terminal.result("Pipeline " + pipeline + " would move to agent " + agent + ".");
         } else {
-            terminal.result("Moved pipeline " + name + " to agent " + agent + ".");
-            terminal.note("Start it with tailrace pipeline start " + name + ".");
+            terminal.result("Moved pipeline " + pipeline + " to agent " + agent + ".");
+            terminal.note("Start it with tailrace pipeline start " + pipeline + ".");
         }
     }
 }
