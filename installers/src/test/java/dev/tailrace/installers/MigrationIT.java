@@ -17,7 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A migration from its first compare to its cut-over, through the launchers. */
+/** A migration from its first compare to its cut-over and the way back, through the launchers. */
 class MigrationIT {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
@@ -56,6 +56,7 @@ class MigrationIT {
         followsColumnsThroughACrash(agent);
         refusesToCutOverTooSoon();
         cutsOver();
+        carriesWritesBack();
     }
 
     private void findsAndRepairsDrift() {
@@ -147,9 +148,10 @@ class MigrationIT {
                 "table:public.audit",
                 "--quiet-for",
                 "1s",
+                "--reverse",
                 "--yes");
 
-        assertThat(go.succeeded().out()).contains("GO: pipeline shop is stopped");
+        assertThat(go.succeeded().out()).contains("GO: pipeline shop is stopped", "shop-back carries its writes back");
         PostgresComparison.assertEqual(source, target, target.tables());
         assertThat(source.number("SELECT count(*) FROM pg_replication_slots WHERE database = current_database()"))
                 .isZero();
@@ -159,6 +161,14 @@ class MigrationIT {
                 .isEqualTo("51 false");
         assertThatThrownBy(() -> target.execute("INSERT INTO invoice (customer, total) VALUES (999, 1)"))
                 .hasMessageContaining("foreign key");
+    }
+
+    private void carriesWritesBack() {
+        product.awaitCaughtUp("shop-back", PATIENCE);
+
+        assertThat(source.text("SELECT name FROM customer c JOIN invoice i ON i.customer = c.id WHERE i.id = 51"))
+                .isEqualTo("new");
+        PostgresComparison.assertEqual(source, target, target.tables());
     }
 
     private Exit pipeline(String command, String... more) {
