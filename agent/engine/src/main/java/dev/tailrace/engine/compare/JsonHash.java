@@ -1,10 +1,9 @@
 package dev.tailrace.engine.compare;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.tailrace.spi.values.JsonValues;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -18,21 +17,9 @@ import org.jspecify.annotations.Nullable;
  * members with one name the last counts, as in every engine that keeps only one.
  */
 record JsonHash(Hasher64 hasher) {
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(Integer.MAX_VALUE)
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .maxNameLength(Integer.MAX_VALUE)
-                    .maxNumberLength(Integer.MAX_VALUE)
-                    .build())
-            .build();
-
     /** Text that is not JSON is hashed as it stands. */
     long of(byte[] value, int offset, int length) {
-        try (JsonParser json = JSON.createParser(value, offset, length)) {
+        try (JsonParser json = JsonValues.READER.createParser(value, offset, length)) {
             // The outermost holds the document, and whatever follows it.
             Deque<Container> open = new ArrayDeque<>(List.of(new Container()));
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {

@@ -2,7 +2,9 @@ package dev.tailrace.spi.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.tailrace.spi.tables.LogicalType;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -12,6 +14,19 @@ import java.util.UUID;
 
 /** Values as JSON: numbers in full, dates and times as SQL writes them, and bytes in hex after {@code 0x}. */
 public final class JsonValues {
+    /** Reads UTF-8, and sets no limit of its own on what a database has taken. */
+    public static final JsonFactory READER = JsonFactory.builder()
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Integer.MAX_VALUE)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .maxNumberLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
     private JsonValues() {}
 
     public static void write(LogicalType type, byte[] bytes, int offset, int length, JsonGenerator json)

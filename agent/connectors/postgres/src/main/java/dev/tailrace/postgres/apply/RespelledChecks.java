@@ -2,13 +2,13 @@ package dev.tailrace.postgres.apply;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import dev.tailrace.postgres.catalog.BaseType;
 import dev.tailrace.postgres.catalog.Respelling;
 import dev.tailrace.postgres.wire.BoundColumn;
 import dev.tailrace.spi.changes.Bytes;
 import dev.tailrace.spi.values.DateFields;
+import dev.tailrace.spi.values.JsonValues;
 import dev.tailrace.spi.values.Misfit;
 import dev.tailrace.spi.values.Texts;
 import java.io.IOException;
@@ -17,20 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What a column asks of a value that it takes by a {@link Respelling}: that it would be read back as it was sent. */
 final class RespelledChecks {
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(Integer.MAX_VALUE)
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .maxNameLength(Integer.MAX_VALUE)
-                    .maxNumberLength(Integer.MAX_VALUE)
-                    .build())
-            .build();
-
     /** Of several members with one name, jsonb keeps only the last. */
-    private static final JsonFactory JSONB =
-            JSON.rebuild().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+    private static final JsonFactory JSONB = JsonValues.READER
+            .rebuild()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
 
     private RespelledChecks() {}
 
@@ -69,7 +60,7 @@ final class RespelledChecks {
         if (jsonb && Texts.findNulEscape(text, offset, offset + length) >= 0) {
             return Misfit.NUL_IN_TEXT;
         }
-        try (JsonParser json = (jsonb ? JSONB : JSON).createParser(text, offset, length)) {
+        try (JsonParser json = (jsonb ? JSONB : JsonValues.READER).createParser(text, offset, length)) {
             return json.nextToken() != null && json.skipChildren().nextToken() == null ? null : Misfit.ALTERED;
         } catch (IOException e) {
             return Misfit.ALTERED;

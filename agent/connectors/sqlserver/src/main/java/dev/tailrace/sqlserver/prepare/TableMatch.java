@@ -3,6 +3,7 @@ package dev.tailrace.sqlserver.prepare;
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.api.faults.TableFault;
+import dev.tailrace.connectors.jdbc.WayBack;
 import dev.tailrace.spi.tables.TableDefinition.Attribute;
 import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.spi.target.TargetCatalog.Placement;
@@ -12,6 +13,7 @@ import dev.tailrace.sqlserver.conversions.TypeChoice;
 import dev.tailrace.sqlserver.rows.ColumnType;
 import dev.tailrace.sqlserver.tables.TableColumn;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -22,6 +24,9 @@ final class TableMatch {
     private final TableLayout layout;
     private final TargetTable table;
     private final Collection<Check> problems;
+
+    /** On the way back, the columns that refuse some of the source's values. */
+    private final Set<String> narrower = new LinkedHashSet<>();
 
     TableMatch(Placement placement, TargetTable table, Collection<Check> problems) {
         this.placement = placement;
@@ -43,6 +48,7 @@ final class TableMatch {
                 problems.add(Check.failed(subject(), e.fault()));
             }
         }
+        WayBack.narrower(table.name(), narrower).ifPresent(problems::add);
         Set<TableColumn> filled = layout.columns().stream()
                 .flatMap(column -> table.column(column.name()).stream())
                 .collect(Collectors.toSet());
@@ -69,13 +75,18 @@ final class TableMatch {
 
     private void judge(Pairing pairing, Attribute attribute) {
         TableColumn column = pairing.target();
-        if (attribute.nullable() && !column.is(TableColumn.Trait.NULLABLE)) {
+        boolean refusesNull = attribute.nullable() && !column.is(TableColumn.Trait.NULLABLE);
+        boolean isNarrower = pairing.conversion().isNarrowerThan(attribute.extent());
+        if (placement.returning() && (refusesNull || isNarrower)) {
+            narrower.add(column.name());
+        }
+        if (refusesNull && !placement.returning()) {
             fail(
                     named(column) + " takes no NULL, and " + placement.whyNull(attribute.name()) + ".",
                     "ALTER TABLE " + Sql.quote(table.name()) + " ALTER COLUMN " + Sql.quote(column.name()) + " "
                             + Declarations.written(column.type(), column.collation()) + " NULL");
         }
-        if (pairing.conversion().isNarrowerThan(attribute.extent())) {
+        if (isNarrower && !placement.returning()) {
             String message = named(column) + " is " + pairing.type().declaration()
                     + ", which is narrower than the source's " + attribute.declaration() + ".";
             // Where the source sets no limit that a type here has, any column is a choice of one.

@@ -129,6 +129,22 @@ class PreparingTest {
     }
 
     @Test
+    void anOriginalThatHoldsLessThanItsCopyIsOnlyWarnedOf() {
+        standIn.database().execute("CREATE TABLE t (id INT PRIMARY KEY, small SMALLINT, needed INT NOT NULL)");
+        var placement = new TargetCatalog.Placement(Bench.table("t", "id int", "small bigint", "needed int"), NAME);
+        try (Target target = target(Service.SQL_SERVER)) {
+            assertThat(target.catalog().review("a", List.of(placement)).problems())
+                    .hasSize(2)
+                    .allMatch(Check::blocks);
+            assertThat(target.catalog()
+                            .review("a", List.of(placement.onTheWayBack()))
+                            .problems())
+                    .singleElement()
+                    .matches(check -> !check.blocks() && check.detail().contains("columns small, needed"));
+        }
+    }
+
+    @Test
     void aTableOfTheSameEngineKeepsItsTypesCollationsIdentityAndComputedColumns() {
         TableDefinition plain = Bench.table("t", "id decimal(18,0) identity", "a]b varchar(5)", "stamp rowversion");
         TableDefinition table = new TableDefinition(
