@@ -90,7 +90,8 @@ class ReportsTest {
         };
         try (Lease lease = new Lease(Scheduler.SYSTEM)) {
             lease.takeUp("1", new Pairing(50_000, List.of()), () -> {});
-            Reports paired = new Reports(appliance, new Host("host", "1"), List.of(), lease, List::of, Map::of);
+            Reports paired = new Reports(
+                    appliance, new Host("host", "1"), List.of(), lease, List::of, Map::of, () -> RelayReport.NONE);
 
             paired.send();
             paired.send();
