@@ -234,7 +234,10 @@ public interface CrossingTests extends Suite {
 
     private static Crossing.Version version(int key, long position) {
         return new Crossing.Version(
-                key(key), Position.of(position), 1_700_000_000_000_000L + position, Crossing.Write.values()[key % 3]);
+                key(key),
+                Position.of(position),
+                1_700_000_000_000_000L + position,
+                List.of(Crossing.Write.values()).get(key % 3));
     }
 
     private static ByteBuffer key(int number) {

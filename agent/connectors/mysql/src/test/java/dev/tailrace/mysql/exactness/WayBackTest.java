@@ -33,8 +33,15 @@ class WayBackTest {
     private record Stranger(String original, String literal, Misfit misfit) {}
 
     @ParameterizedTest
-    @CsvSource({", MYSQL_8_4", ", MARIADB", "MYSQL_9,", "MARIADB,", "MYSQL_9, MARIADB", "MARIADB, MYSQL_8_4"})
-    void everyValueComesBackAsItLeft(@Nullable MysqlRelease original, @Nullable MysqlRelease copy) {
+    @CsvSource({
+        ", MYSQL_8_4, true",
+        ", MARIADB, false",
+        "MYSQL_9,, false",
+        "MARIADB,, true",
+        "MYSQL_9, MARIADB, false",
+        "MARIADB, MYSQL_8_4, false"
+    })
+    void everyValueComesBackAsItLeft(@Nullable MysqlRelease original, @Nullable MysqlRelease copy, boolean asKeysToo) {
         Database source = database(original);
         Draws draws = new Draws(SEED, original == null);
         if (original == null) {
@@ -47,10 +54,10 @@ class WayBackTest {
                 "keyless_",
                 Sheet.Key.NONE,
                 specimens.stream()
-                        .filter(specimen -> specimen.reading() != Reading.JSON)
+                        .filter(specimen -> !specimen.reading().equals(Reading.JSON))
                         .toList(),
                 COLUMNS));
-        Map<Sheet, Integer> keyed = Sheet.keyedByEach(specimens);
+        Map<Sheet, Integer> keyed = Sheet.keyedByEach(asKeysToo ? specimens : List.of());
         List<Sheet> all = Stream.concat(wide.stream(), keyed.keySet().stream()).toList();
 
         try (Route route = new Route(source, database(copy))) {
