@@ -1,5 +1,18 @@
 package dev.tailrace.relay;
 
+import java.util.concurrent.atomic.AtomicLong;
+import dev.tailrace.spi.source.ChangeStream;
+import dev.tailrace.api.faults.ConnectionFault;
+import java.time.Duration;
+import dev.tailrace.engine.frames.FrameWriter;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.testkit.postgres.PostgresServer;
+import dev.tailrace.spi.source.Source;
+import dev.tailrace.spi.tables.TableDefinition;
+import dev.tailrace.spi.tables.TableLayout;
+import dev.tailrace.testkit.network.TcpProxy;
+import dev.tailrace.spi.Tenure;
+
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -240,6 +253,64 @@ class OutpostTest {
 
             pipeline.awaitFault(PipelineFault.ROW_TOO_LARGE);
             assertThat(target.number("SELECT count(*) FROM journal")).isOne();
+        }
+    }
+
+    @ConcurrentTest
+    void aSourceThatIsAwayIsWaitedOutAlsoWhileTheLinkIsDown() {
+        try (TwoAgents agents = new TwoAgents(); TcpProxy way = TcpProxy.to(PostgresServer.shared().port())) {
+            PostgresDatabase source = Shop.open(agents, 1);
+            PostgresDatabase target = agents.postgres();
+            TestPipeline pipeline = agents.pipeline(source.at(Machine.LOOPBACK, way.port()), target).run();
+
+            way.refuse(true);
+            way.cut();
+            pipeline.awaitFault(ConnectionFault.CONNECTION_CUT);
+            agents.breakLink(pipeline);
+            source.execute(Shop.accounts(2, 1000));
+            way.refuse(false);
+            agents.await(pipeline, "capture to go on", progress -> progress.spoolBytes() > 200_000);
+
+            // Half a transaction is taken back from both spools.
+            agents.mendLink();
+            pipeline.awaitCaughtUp();
+            way.cutAfter(1_500_000);
+            source.execute(Shop.accounts(1001, 15_000));
+            pipeline.awaitCaughtUp();
+
+            assertThat(way.cuts()).isEqualTo(2);
+            PostgresComparison.assertEqual(source, target);
+        }
+    }
+
+    @ConcurrentTest
+    void aStreamsDelayHasTheTimeInTheCaptureSpoolAndACoveredTableIsCapturedWithNoStream() {
+        try (TwoAgents agents = new TwoAgents()) {
+            PostgresDatabase database = Shop.open(agents, 1);
+            TestPipeline pipeline = agents.pipeline(database, agents.postgres()).tables("public.account").run();
+            Tenure tenure = new Tenure(pipeline.id(), pipeline.tenure().load(), pipeline.tenure().epoch());
+            pipeline.withdraw();
+
+            try (Source source = agents.source(pipeline)) {
+                List<TableLayout> both = source.catalog().describe(database.tables()).stream().map(TableDefinition::layout).toList();
+                Position from = source.endOfLog();
+                source.stream(tenure, from, both.subList(0, 1), 1000).close();
+                source.hold(tenure).cover(both, both.subList(1, 2), null);
+                database.execute("INSERT INTO journal SELECT n, n FROM generate_series(1, 30000) n");
+                agents.await(pipeline, "the new table's rows", progress -> progress.spoolBytes() > 600_000);
+                Waiting.sleep(Duration.ofSeconds(1));
+
+                try (ChangeStream stream = source.stream(tenure, from, both, 1000)) {
+                    FrameWriter sink = new FrameWriter(from, Long.MAX_VALUE, frame -> {});
+                    AtomicLong longest = new AtomicLong();
+                    Waiting.until("the transaction", () -> {
+                        stream.poll(sink);
+                        longest.accumulateAndGet(stream.delayMicros(), Math::max);
+                        return sink.lastChangeMicros() != 0;
+                    });
+                    assertThat(longest).hasValueGreaterThan(900_000);
+                }
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.tailrace.relay;
 
+import dev.tailrace.spi.source.Source;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.brokers.BrokerAddress;
@@ -74,6 +76,11 @@ final class TwoAgents implements AutoCloseable {
     /** The apply agent is not given the source's password. */
     TestPipeline pipeline(Database source, Database target) {
         return apply.pipeline(source, target).relayed(TwoAgents::forApply, this::tell);
+    }
+
+    /** As the apply agent's engine would have it. */
+    Source source(TestPipeline pipeline) {
+        return apply.engine().surroundings().databases().source(forApply(requireNonNull(duties.get(pipeline.id())).pipeline()));
     }
 
     RelayProgress progress(TestPipeline pipeline) {

@@ -1,5 +1,6 @@
 package dev.tailrace.relay.capture;
 
+
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.engine.capture.Capture;
 import dev.tailrace.engine.frames.Frame;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** Sends a shift's frames to the apply agent on one thread, and hears its receipts on another. */
 final class Feed {
     private static final long IDLE_MILLIS = 1000;
+
+    /** The order that ends a shift reaches the apply agent at about the same time, and is no fault there. */
+    private static final long GRACE_MILLIS = 2000;
 
     private final Shift shift;
     private final Exchange exchange;
@@ -84,6 +88,7 @@ final class Feed {
                 throw e;
             }
         }
+        spool.await(() -> hungUp, GRACE_MILLIS);
     }
 
     private void sendFrame() {

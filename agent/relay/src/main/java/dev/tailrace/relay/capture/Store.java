@@ -139,7 +139,10 @@ final class Store {
     /** Changes the note, if that load is the one that is kept here. */
     synchronized void amend(long load, UnaryOperator<Note> change) {
         RelayDuty now = settle();
-        if (now != null && now.load() == load && now.goal() != Assignment.Goal.STOP) {
+        if (now == null) {
+ throw ServedSession.ended();
+ }
+ if (now.load() == load && now.goal() != Assignment.Goal.STOP) {
             folder.save(change.apply(noteOf(now)));
             Shift current = shift;
             if (current != null) {
