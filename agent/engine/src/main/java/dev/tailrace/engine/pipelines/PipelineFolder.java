@@ -112,24 +112,11 @@ public final class PipelineFolder {
 
     /** A damaged file is as good as none: the ledgers say where to go on, and what was lost is then reported. */
     private <T extends Record> @Nullable T read(String name, Class<T> type) {
-        Path file = folder.resolve(name);
-        try {
-            String text = disk.text(file);
-            return text == null ? null : Stored.read(text, type);
-        } catch (IOException e) {
-            throw Disk.failed(file, e);
-        } catch (IllegalArgumentException e) {
-            return null;
-        }
+        return Stored.load(disk, folder.resolve(name), type);
     }
 
     private void write(String name, Record content) {
-        Path file = folder.resolve(name);
-        try {
-            disk.replace(file, Stored.write(content));
-        } catch (IOException e) {
-            throw Disk.failed(file, e);
-        }
+        Stored.save(disk, folder.resolve(name), content);
     }
 
     private void delete(Path path) {

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.tailrace.api.Json;
 import dev.tailrace.api.faults.PipelineFault;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Records as JSON behind a format version: {@code 1{...}}. The names of their components are part of the format. */
 public final class Stored {
@@ -36,5 +39,26 @@ public final class Stored {
         }
         return Json.read(text.substring(version.length()).getBytes(UTF_8), type)
                 .orElseThrow(() -> new IllegalArgumentException("A stored " + type.getSimpleName() + " is damaged"));
+    }
+
+    /** What {@link #save} wrote, or null when the file is missing or damaged. */
+    public static <T extends Record> @Nullable T load(Disk disk, Path file, Class<T> type) {
+        try {
+            String text = disk.text(file);
+            return text == null ? null : read(text, type);
+        } catch (IOException e) {
+            throw Disk.failed(file, e);
+        } catch (IllegalArgumentException e) {
+            return null;
+        }
+    }
+
+    /** Leaves the old content or the new, whenever the machine stops. */
+    public static void save(Disk disk, Path file, Record content) {
+        try {
+            disk.replace(file, write(content));
+        } catch (IOException e) {
+            throw Disk.failed(file, e);
+        }
     }
 }
