@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.TableFault;
 import dev.tailrace.spi.values.Misfit;
+import dev.tailrace.testkit.conformance.ConcurrentTest;
 import dev.tailrace.testkit.mysql.MysqlRelease;
 import dev.tailrace.testkit.pipelines.TestPipeline;
 import dev.tailrace.testkit.sql.Database;
@@ -17,7 +18,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -33,6 +35,7 @@ class WayBackTest {
     private record Stranger(String original, String literal, Misfit misfit) {}
 
     @ParameterizedTest
+    @Execution(ExecutionMode.CONCURRENT)
     @CsvSource({
         ", MYSQL_8_4, true",
         ", MARIADB, false",
@@ -82,7 +85,7 @@ class WayBackTest {
         }
     }
 
-    @Test
+    @ConcurrentTest
     void postgresStopsAtWhatItWouldNotGiveBack() {
         stopsAtEach(
                 null,
@@ -98,7 +101,7 @@ class WayBackTest {
                 new Stranger("jsonb", "'\"\\\\u0000\"'", Misfit.NUL_IN_TEXT));
     }
 
-    @Test
+    @ConcurrentTest
     void mariaDbStopsAtWhatItWouldNotGiveBack() {
         stopsAtEach(
                 MARIADB,
@@ -108,7 +111,7 @@ class WayBackTest {
                 new Stranger("inet6", "'2001:db8:0:0:0:0:0:1'", Misfit.ALTERED));
     }
 
-    @Test
+    @ConcurrentTest
     void mysqlStopsAtWhatItWouldNotGiveBack() {
         stopsAtEach(
                 MYSQL_8_4,
@@ -122,6 +125,7 @@ class WayBackTest {
     }
 
     @ParameterizedTest
+    @Execution(ExecutionMode.CONCURRENT)
     @EnumSource(names = {"MYSQL_8_4", "MARIADB"})
     void mysqlTakesRowsPastItsConstraintsOrStopsAndNamesWhatItCannotTake(MysqlRelease release) {
         Database original = database(release);
@@ -163,7 +167,7 @@ class WayBackTest {
         }
     }
 
-    @Test
+    @ConcurrentTest
     void postgresTakesRowsPastItsConstraintsOrStopsAndNamesWhatItCannotTake() {
         Database original = database(null);
         try (Route route = new Route(original, database(MYSQL_8_4))) {
@@ -202,6 +206,7 @@ class WayBackTest {
 
     /** A conflict that went unseen would leave each side with the other's value. */
     @ParameterizedTest
+    @Execution(ExecutionMode.CONCURRENT)
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
                     | MYSQL_8_4 | boolean; uuid; bit(3); varbit(9); time; timestamptz; numeric(5,2); char(3); real | true, '6ccd780c-baba-1026-9564-5b8c656024db', '101', '10', '24:00', now(), 1.5, 'a', 0.1
             MARIADB |           | bigint unsigned; year; time; timestamp; bit(3); enum('a'); binary(2); uuid; inet6  | 5, 2024, '-01:00', now(), 5, 'a', 'b', uuid(), '::1'
@@ -238,6 +243,7 @@ class WayBackTest {
 
     /** A delete of a row that may not be there must not find its neighbour instead. */
     @ParameterizedTest
+    @Execution(ExecutionMode.CONCURRENT)
     @ValueSource(ints = {1, 10})
     void inBothDirectionsAKeyFindsNoRowThatOnlyACollationMakesEqual(int rows) {
         Database east = database(MYSQL_8_4);
