@@ -1,5 +1,6 @@
 package dev.tailrace.console.relay;
 
+import dev.tailrace.api.configuration.ApplyResult;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.console.changes.Effects;
 import dev.tailrace.console.changes.SpecChange;
@@ -8,6 +9,7 @@ import dev.tailrace.console.parts.Banners;
 import dev.tailrace.console.parts.Controls;
 import dev.tailrace.console.parts.Layout;
 import dev.tailrace.console.parts.Texts;
+import dev.tailrace.console.parts.Tone;
 import dev.tailrace.console.parts.Workspace;
 import java.util.List;
 import javafx.beans.property.ObjectProperty;
@@ -21,20 +23,25 @@ public final class CaptureAgentDialog {
 
     public static void open(Workspace workspace, PipelineSpec spec, Runnable saved) {
         CaptureAgentModel model = new CaptureAgentModel(workspace.link(), workspace.fleet(), spec);
-        // Nothing else is chosen until the appliance has answered, so that what is on show is about this choice.
-        Node choice = Controls.enabled(model.activity.busy.not(), field(model.chosen, model.choices));
+
         Node body = Layout.evenly(
                 Layout.column(
                         Texts.paragraph("A capture agent near the source compresses its changes, and relays them to "
                                 + spec.agent()
                                 + ", which applies them. Both spool, so a link that is cut loses nothing."),
-                        choice,
+                        field(model.chosen, model.choices),
                         Banners.faultOf(model.activity),
-                        Layout.showing(model.preview, Effects::of),
+                        Layout.showing(model.preview, CaptureAgentDialog::effects),
                         Layout.showing(model.sourceTest, ConnectionForm::report)),
                 new VBox(Layout.showing(
-                        model.chosen.map(agent -> agent.equals(CaptureAgentModel.NONE) ? null : agent),
-                        agent -> LinkPanel.of(workspace, agent, spec.agent()))));
+                        model.chosen,
+                        agent -> agent.equals(CaptureAgentModel.NONE)
+                                ? Banners.of(
+                                        Tone.NEUTRAL,
+                                        "There is no link.",
+                                        spec.agent() + " reads " + spec.source().connection()
+                                                + " itself, so it must reach that database, and have its secret.")
+                                : LinkPanel.of(workspace, agent, spec.agent()))));
         workspace
                 .dialogs()
                 .openForm(
@@ -54,6 +61,14 @@ public final class CaptureAgentDialog {
                                                     close.run();
                                                     saved.run();
                                                 })))));
+    }
+
+    private static Node effects(ApplyResult preview) {
+        VBox view = Effects.of(preview);
+        if (!SpecChange.isBlocked(preview) && !SpecChange.mustAsk(preview)) {
+            view.getChildren().add(0, Banners.of(Tone.SUCCESS, Texts.paragraph("The change takes no new load.")));
+        }
+        return view;
     }
 
     /** {@code choices} has {@link CaptureAgentModel#NONE} among them. */

@@ -8,10 +8,13 @@ import dev.tailrace.api.engines.Role;
 import dev.tailrace.api.pipelines.PipelineSpec;
 import dev.tailrace.console.changes.SpecChange;
 import dev.tailrace.console.link.Activity;
+import dev.tailrace.console.link.Appliance;
 import dev.tailrace.console.link.FleetModel;
 import dev.tailrace.console.link.Link;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.SimpleObjectProperty;
@@ -30,24 +33,18 @@ public final class CaptureAgentModel {
     final ObjectProperty<TestReport> sourceTest = new SimpleObjectProperty<>();
     final Activity activity;
     private final PipelineSpec spec;
+    private final String current;
 
     CaptureAgentModel(Link link, FleetModel fleet, PipelineSpec spec) {
         this.spec = spec;
         activity = new Activity(link);
-        String current = Objects.requireNonNullElse(spec.source().agent(), NONE);
+        current = Objects.requireNonNullElse(spec.source().agent(), NONE);
         choices = Stream.concat(Stream.of(NONE, current), fleet.workers().stream())
                 .filter(name -> !name.equals(spec.agent()))
                 .distinct()
                 .toList();
         chosen.set(current);
-        chosen.subscribe((was, now) -> {
-            preview.set(null);
-            sourceTest.set(null);
-            activity.fault.set(null);
-            if (!now.equals(current)) {
-                activity.call(change()::foresee, preview::set);
-            }
-        });
+        chosen.subscribe((was, now) -> foresee());
     }
 
     /** A choice, in words. */
@@ -65,7 +62,7 @@ public final class CaptureAgentModel {
                 source.broker(),
                 source.logPath());
         sourceTest.set(null);
-        activity.call(client -> client.call(Routes.TEST_CONNECTION, source.connection(), request), sourceTest::set);
+        ask(client -> client.call(Routes.TEST_CONNECTION, source.connection(), request), sourceTest::set);
     }
 
     /** If it would now do other than what was shown, that is shown instead. */
@@ -74,6 +71,34 @@ public final class CaptureAgentModel {
         ApplyResult shown = preview.get();
         activity.call(
                 client -> change.makeAsShown(client, shown), instead -> instead.ifPresentOrElse(preview::set, saved));
+    }
+
+    private void foresee() {
+        preview.set(null);
+        sourceTest.set(null);
+        activity.fault.set(null);
+        if (!chosen.get().equals(current)) {
+            ask(change()::foresee, preview::set);
+        }
+    }
+
+    /** An answer is dropped if another agent was chosen meanwhile, and the appliance is then asked about that one. */
+    private <R> void ask(Function<Appliance, R> question, Consumer<R> answered) {
+        String about = chosen.get();
+        activity.call(
+                question,
+                answer -> {
+                    if (about.equals(chosen.get())) {
+                        answered.accept(answer);
+                    } else {
+                        foresee();
+                    }
+                },
+                fault -> {
+                    if (!about.equals(chosen.get())) {
+                        foresee();
+                    }
+                });
     }
 
     private SpecChange change() {

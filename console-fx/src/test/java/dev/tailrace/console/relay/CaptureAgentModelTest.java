@@ -54,6 +54,19 @@ class CaptureAgentModelTest {
     }
 
     @Test
+    void aChoiceMadeWhileAnotherIsForeseenIsForeseenToo() {
+        List<Runnable> late = appliance.hold(() -> model.chosen.set("near-2"));
+        model.chosen.set(CaptureAgentModel.NONE);
+
+        late.forEach(Runnable::run);
+
+        assertThat(appliance.sent(Routes.APPLY))
+                .extracting(
+                        request -> request.configuration().pipelines().get(0).captureAgent())
+                .containsExactly("near-2", "edge-1");
+    }
+
+    @Test
     void choosingNoneTakesTheRelayAwayAndNothingElse() {
         model.chosen.set(CaptureAgentModel.NONE);
         model.save(() -> {});
