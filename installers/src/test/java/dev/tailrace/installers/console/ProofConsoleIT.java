@@ -119,6 +119,7 @@ class ProofConsoleIT {
                 .sees("Not cut over yet")
                 .click("Cut over…")
                 .click("First create the remaining indexes, foreign keys, checks and defaults")
+                .click("Leave a reverse pipeline running")
                 .type("Quiet time", "1s")
                 .shoot("cutover-options");
         screen.click("Cut over now")
@@ -129,6 +130,10 @@ class ProofConsoleIT {
                 .click("Cut over…")
                 .click("Cut over now")
                 .sees("Go: the application can move")
+                .sees(PIPELINE + "-back now carries writes back")
+                .sees("Start the way back")
                 .shoot("cutover-go");
+        target.execute("UPDATE customers SET name = 'moved' WHERE id = 2");
+        Waiting.until("the way back", () -> "moved".equals(source.text("SELECT name FROM customers WHERE id = 2")));
     }
 }

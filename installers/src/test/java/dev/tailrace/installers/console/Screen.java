@@ -203,6 +203,12 @@ final class Screen implements AutoCloseable {
         return this;
     }
 
+    /** Waits for what only a screen reader is told in full, such as a cell with its heading. */
+    Screen hears(String words) {
+        find(words, node -> words.equals(node.getAccessibleText()));
+        return this;
+    }
+
     Screen stopsSeeing(String part) {
         Waiting.until(
                 "the console to stop showing " + part,
