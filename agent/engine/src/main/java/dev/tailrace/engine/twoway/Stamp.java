@@ -26,7 +26,7 @@ record Stamp(@Nullable Position seen, long micros) {
         if (other == null || !missed(other)) {
             return true;
         }
-        return partner.byCommitTime() && micros != other.commitMicros()
+        return (partner.byCommitTime() && micros != other.commitMicros())
                 ? micros > other.commitMicros()
                 : partner.sourceWins();
     }
