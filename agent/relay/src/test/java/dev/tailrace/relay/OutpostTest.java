@@ -1,21 +1,9 @@
 package dev.tailrace.relay;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.tailrace.spi.source.ChangeStream;
-import dev.tailrace.api.faults.ConnectionFault;
-import java.time.Duration;
-import dev.tailrace.engine.frames.FrameWriter;
-import dev.tailrace.spi.changes.Position;
-import dev.tailrace.testkit.postgres.PostgresServer;
-import dev.tailrace.spi.source.Source;
-import dev.tailrace.spi.tables.TableDefinition;
-import dev.tailrace.spi.tables.TableLayout;
-import dev.tailrace.testkit.network.TcpProxy;
-import dev.tailrace.spi.Tenure;
-
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.faults.PipelineWarning;
 import dev.tailrace.api.faults.RelayFault;
@@ -25,16 +13,27 @@ import dev.tailrace.api.relay.RelayDuty;
 import dev.tailrace.api.relay.RelayProgress;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.ResolvedPipeline;
+import dev.tailrace.engine.frames.FrameWriter;
 import dev.tailrace.engine.pipelines.Limits;
+import dev.tailrace.spi.Tenure;
+import dev.tailrace.spi.changes.Position;
+import dev.tailrace.spi.source.ChangeStream;
+import dev.tailrace.spi.source.Source;
+import dev.tailrace.spi.tables.TableDefinition;
+import dev.tailrace.spi.tables.TableLayout;
 import dev.tailrace.testkit.conformance.ConcurrentTest;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.machine.Waiting;
+import dev.tailrace.testkit.network.TcpProxy;
 import dev.tailrace.testkit.pipelines.TestPipeline;
 import dev.tailrace.testkit.postgres.PostgresComparison;
 import dev.tailrace.testkit.postgres.PostgresDatabase;
+import dev.tailrace.testkit.postgres.PostgresServer;
 import dev.tailrace.testkit.sql.Traffic;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** What a capture agent does by itself, and whom it serves. */
 class OutpostTest {
@@ -258,10 +257,12 @@ class OutpostTest {
 
     @ConcurrentTest
     void aSourceThatIsAwayIsWaitedOutAlsoWhileTheLinkIsDown() {
-        try (TwoAgents agents = new TwoAgents(); TcpProxy way = TcpProxy.to(PostgresServer.shared().port())) {
+        try (TwoAgents agents = new TwoAgents();
+                TcpProxy way = TcpProxy.to(PostgresServer.shared().port())) {
             PostgresDatabase source = Shop.open(agents, 1);
             PostgresDatabase target = agents.postgres();
-            TestPipeline pipeline = agents.pipeline(source.at(Machine.LOOPBACK, way.port()), target).run();
+            TestPipeline pipeline = agents.pipeline(source.at(Machine.LOOPBACK, way.port()), target)
+                    .run();
 
             way.refuse(true);
             way.cut();
@@ -287,12 +288,17 @@ class OutpostTest {
     void aStreamsDelayHasTheTimeInTheCaptureSpoolAndACoveredTableIsCapturedWithNoStream() {
         try (TwoAgents agents = new TwoAgents()) {
             PostgresDatabase database = Shop.open(agents, 1);
-            TestPipeline pipeline = agents.pipeline(database, agents.postgres()).tables("public.account").run();
-            Tenure tenure = new Tenure(pipeline.id(), pipeline.tenure().load(), pipeline.tenure().epoch());
+            TestPipeline pipeline = agents.pipeline(database, agents.postgres())
+                    .tables("public.account")
+                    .run();
+            Tenure tenure = new Tenure(
+                    pipeline.id(), pipeline.tenure().load(), pipeline.tenure().epoch());
             pipeline.withdraw();
 
             try (Source source = agents.source(pipeline)) {
-                List<TableLayout> both = source.catalog().describe(database.tables()).stream().map(TableDefinition::layout).toList();
+                List<TableLayout> both = source.catalog().describe(database.tables()).stream()
+                        .map(TableDefinition::layout)
+                        .toList();
                 Position from = source.endOfLog();
                 source.stream(tenure, from, both.subList(0, 1), 1000).close();
                 source.hold(tenure).cover(both, both.subList(1, 2), null);

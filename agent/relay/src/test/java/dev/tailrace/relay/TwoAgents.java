@@ -1,7 +1,5 @@
 package dev.tailrace.relay;
 
-import dev.tailrace.spi.source.Source;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tailrace.api.brokers.BrokerAddress;
@@ -16,6 +14,7 @@ import dev.tailrace.engine.standby.Lease;
 import dev.tailrace.relay.apply.RelayedSources;
 import dev.tailrace.relay.capture.Outposts;
 import dev.tailrace.relay.link.Listener;
+import dev.tailrace.spi.source.Source;
 import dev.tailrace.testkit.machine.Machine;
 import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.network.TcpProxy;
@@ -80,7 +79,10 @@ final class TwoAgents implements AutoCloseable {
 
     /** As the apply agent's engine would have it. */
     Source source(TestPipeline pipeline) {
-        return apply.engine().surroundings().databases().source(forApply(requireNonNull(duties.get(pipeline.id())).pipeline()));
+        return apply.engine()
+                .surroundings()
+                .databases()
+                .source(forApply(requireNonNull(duties.get(pipeline.id())).pipeline()));
     }
 
     RelayProgress progress(TestPipeline pipeline) {

@@ -1,6 +1,5 @@
 package dev.tailrace.relay.capture;
 
-
 import dev.tailrace.api.faults.FaultException;
 import dev.tailrace.engine.capture.Capture;
 import dev.tailrace.engine.frames.Frame;

@@ -140,9 +140,9 @@ final class Store {
     synchronized void amend(long load, UnaryOperator<Note> change) {
         RelayDuty now = settle();
         if (now == null) {
- throw ServedSession.ended();
- }
- if (now.load() == load && now.goal() != Assignment.Goal.STOP) {
+            throw ServedSession.ended();
+        }
+        if (now.load() == load && now.goal() != Assignment.Goal.STOP) {
             folder.save(change.apply(noteOf(now)));
             Shift current = shift;
             if (current != null) {
