@@ -33,15 +33,13 @@ import dev.tailrace.api.pipelines.SourceLog;
 import dev.tailrace.api.pipelines.StartRequest;
 import dev.tailrace.api.pipelines.TableProgress;
 import dev.tailrace.api.releases.VersionPolicy;
+import dev.tailrace.api.reverse.Reverse;
+import dev.tailrace.api.reverse.ReverseRequest;
 import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.api.work.Work;
-import dev.tailrace.api.work.WorkRequest;
-import dev.tailrace.appliance.store.Store;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -221,6 +219,23 @@ class PairsTest extends RunningAppliance {
     }
 
     @Test
+    void filesStillApplyOnceAFormerPrimaryIsRevokedOrRemoved() {
+        beat(5, spare);
+        admin.on(Routes.REVOKE_AGENT, "edge");
+        assertThat(apply(Samples.shop()).items()).allMatch(item -> item.action() == ApplyResult.Action.UNCHANGED);
+
+        standby("third", "spare");
+        admin.on(TopologyRoutes.TAKE_OVER, "third");
+        admin.on(Routes.REMOVE_AGENT, "spare");
+
+        for (String former : List.of("edge", "spare")) {
+            assertThat(apply(status().spec().on(former)).items())
+                    .allMatch(item -> item.action() == ApplyResult.Action.UNCHANGED);
+        }
+        assertThat(status().spec().agent()).isEqualTo("third");
+    }
+
+    @Test
     void aPairEndsWithItsStandbyAndThePrimaryIsToldThatItNeedsNoLease() {
         List<Consumer<String>> endings = List.of(
                 name -> admin.on(TopologyRoutes.UNPAIR, name),
@@ -290,23 +305,42 @@ class PairsTest extends RunningAppliance {
 
     @Test
     void anApplianceThatWasRestoredTakesUpTheTakeoverThatItHasForgotten() throws IOException {
-        Path store = folder.resolve(Store.FILE);
-        appliance.close();
-        byte[] backup = Files.readAllBytes(store);
-        restart();
+        Runnable restore = backUp();
         spare.report();
         admin.on(TopologyRoutes.TAKE_OVER, "spare");
         Assignment held = spare.assignment();
-        appliance.close();
-        Files.write(store, backup);
-        restart();
+        restore.run();
         assertThat(pair().primary()).isEqualTo("edge");
 
-        Work work = spare.client.call(Routes.POLL_WORK, new WorkRequest(null, List.of(WorkRequest.Held.of(held))));
+        Work work = spare.comeBack(List.of(held));
 
         assertThat(work.assignments()).containsExactly(held);
         assertThat(pair().primary()).isEqualTo("spare");
         assertThat(edge.assignments()).isEmpty();
+    }
+
+    @Test
+    void aTakeoverThatIsTakenUpIsAuditedAndPartsNoPipelineFromItsWayBack() throws IOException {
+        PipelineSpec copy = status().spec();
+        admin.call(
+                TopologyRoutes.REVERSE, "copy", new ReverseRequest(null, Reverse.Conflicts.LATEST_COMMIT, null, false));
+        apply(new PipelineSpec("other", "edge", copy.source(), copy.tables(), copy.targets(), null, null));
+        var start = admin.begin(Routes.START_PIPELINE, "other", new StartRequest(false));
+        edge.answer(Samples.planWriting(Samples.TARGET, new TableName("public", "lines"), false));
+        Client.result(start);
+        Runnable restore = backUp();
+        edge.stream(edge.assignment("copy"), TableProgress.State.IN_STEP, RELEASED, null);
+        beat(11, spare);
+        List<Assignment> held = List.of(spare.assignment());
+
+        restore.run();
+
+        assertThat(spare.comeBack(held).assignments()).isEqualTo(held);
+        assertThat(admin.on(Routes.PIPELINE_STATUS, "copy-back").spec().agent()).isEqualTo("edge");
+        assertThat(admin.call(UserRoutes.SEARCH_AUDIT, new AuditQuery("takeover spare", null, null, null))
+                        .entries())
+                .extracting(AuditEntry::user)
+                .contains("the appliance");
     }
 
     private PairView pair() {

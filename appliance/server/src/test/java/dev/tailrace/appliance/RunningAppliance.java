@@ -29,8 +29,10 @@ import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
 import dev.tailrace.appliance.certificates.Certificates;
 import dev.tailrace.appliance.http.ListenAddress;
+import dev.tailrace.appliance.store.Store;
 import dev.tailrace.appliance.users.NewUser;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -98,6 +100,23 @@ abstract class RunningAppliance {
     void restart(String... names) {
         appliance.close();
         appliance = Appliance.start(settings(List.of(names)));
+    }
+
+    /** Restarts it, and returns what puts its store back to how it is now. */
+    Runnable backUp() throws IOException {
+        Path store = folder.resolve(Store.FILE);
+        appliance.close();
+        byte[] backup = Files.readAllBytes(store);
+        restart();
+        return () -> {
+            appliance.close();
+            try {
+                Files.write(store, backup);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            restart();
+        };
     }
 
     int port() {

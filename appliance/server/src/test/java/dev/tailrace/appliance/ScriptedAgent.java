@@ -92,6 +92,14 @@ final class ScriptedAgent {
         return last;
     }
 
+    /** Its first poll after it has lost the appliance, in which it says what it was told before. */
+    Work comeBack(List<Assignment> held) {
+        last = client.call(
+                Routes.POLL_WORK,
+                new WorkRequest(null, held.stream().map(WorkRequest.Held::of).toList()));
+        return last;
+    }
+
     /** Whether its work has changed since it last looked. It finds out by a report. */
     boolean hasNews() {
         return !report().revision().equals(last.revision());

@@ -80,7 +80,10 @@ public final class AgentRoutes {
                         "Move those pipelines with tailrace pipeline move, or delete them. To shut the agent out and pause them now, revoke it.");
             }
             Set<String> others = new HashSet<>(Ties.listeners(sql));
-            Pair.of(sql, name).ifPresent(pair -> others.addAll(pair.agents()));
+            Pair.of(sql, name).ifPresent(pair -> {
+                pair.recordSuccession(sql, name);
+                others.addAll(pair.agents());
+            });
             sql.update("DELETE FROM agents WHERE name = ?", name);
             return others;
         });

@@ -39,7 +39,7 @@ public record Pair(
         return Set.copyOf(sql.list("SELECT standby_agent FROM pairs", row -> row.text("standby_agent")));
     }
 
-    /** Who took over from a revoked primary of that name, unless another agent has been approved under it since. */
+    /** Who has the work of a paired agent that was revoked or removed, unless another agent has been approved under its name since. */
     public static Optional<String> successorOf(Sql sql, String agent) {
         return sql.first(
                 "SELECT successor FROM successions WHERE agent = ? AND agent NOT IN (SELECT name FROM agents WHERE standing = ?)",
@@ -102,14 +102,15 @@ public record Pair(
         sql.update("DELETE FROM pairs WHERE primary_agent IN (?, ?)", primary, standby);
     }
 
-    /** From now on the primary's name stands for the standby, as do those that stood for the primary. */
-    public void recordSuccession(Sql sql) {
+    /** From now on the name of the one that leaves stands for the other, as do those that stood for it. */
+    public void recordSuccession(Sql sql, String leaving) {
+        String heir = leaving.equals(primary) ? standby : primary;
         sql.update("DELETE FROM successions WHERE agent IN (?, ?)", primary, standby);
-        sql.update("UPDATE successions SET successor = ? WHERE successor = ?", standby, primary);
-        sql.update("INSERT INTO successions (agent, successor) VALUES (?, ?)", primary, standby);
+        sql.update("UPDATE successions SET successor = ? WHERE successor = ?", heir, leaving);
+        sql.update("INSERT INTO successions (agent, successor) VALUES (?, ?)", leaving, heir);
     }
 
-    /** The names that stood for a standby which is leaving go on standing for its primary. */
+    /** The names that stood for a standby which is unpaired go on standing for its primary. */
     public void keepSuccessions(Sql sql) {
         sql.update("UPDATE successions SET successor = ? WHERE successor = ?", primary, standby);
     }

@@ -69,17 +69,22 @@ public final class Readiness {
                 staying.put(charge.pipeline(), faults.get(0));
             }
         }
+        addCompanions(charges, staying);
+        boolean futile = !staying.isEmpty()
+                && charges.stream()
+                        .filter(Handovers.Charge::loaded)
+                        .allMatch(charge -> staying.containsKey(charge.pipeline()));
+        return new Verdict(unfit(sql, pair, heard), hindered, staying, futile);
+    }
+
+    /** A pipeline that stays keeps the one that it must share an agent with. */
+    static void addCompanions(List<Handovers.Charge> charges, Map<String, Fault> staying) {
         for (Handovers.Charge charge : charges) {
             Fault reason = staying.get(charge.pipeline());
             if (reason != null && charge.companion() != null) {
                 staying.putIfAbsent(charge.companion(), reason);
             }
         }
-        boolean futile = !staying.isEmpty()
-                && charges.stream()
-                        .filter(Handovers.Charge::loaded)
-                        .allMatch(charge -> staying.containsKey(charge.pipeline()));
-        return new Verdict(unfit(sql, pair, heard), hindered, staying, futile);
     }
 
     private List<Fault> unfit(Sql sql, Pair pair, Optional<Heartbeat> heard) {

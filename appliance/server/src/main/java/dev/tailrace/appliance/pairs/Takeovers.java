@@ -127,7 +127,8 @@ public final class Takeovers {
         }
         pair.delete(sql);
         if (agent.equals(pair.standby())) {
-            pair.keepSuccessions(sql);
+            // It may be the former primary, which pipeline files name.
+            pair.recordSuccession(sql, agent);
             return pair.agents();
         }
         Verdict verdict = readiness.judge(sql, pair);
@@ -136,7 +137,7 @@ public final class Takeovers {
             return pair.agents();
         }
         String why = "Agent " + agent + " was revoked by " + user + ".";
-        pair.recordSuccession(sql);
+        pair.recordSuccession(sql, agent);
         record(sql, pair, why);
         return handovers.handOver(sql, agent, pair.standby(), verdict.staying(), why);
     }
@@ -157,13 +158,16 @@ public final class Takeovers {
                             .forEach(name -> handovers.restore(sql, name, pair.primary(), agent, why));
                     // A load that the standby would run, and does not hold, was left behind then.
                     Map<String, Fault> staying = new LinkedHashMap<>();
-                    handovers.charges(sql, pair.primary(), agent).stream()
+                    List<Handovers.Charge> charges = handovers.charges(sql, pair.primary(), agent);
+                    charges.stream()
                             .filter(charge -> charge.loaded()
                                     && !(charge.targets().isEmpty()
                                             && charge.anchors().isEmpty()))
                             .forEach(charge -> staying.put(
                                     charge.pipeline(),
                                     StandbyFault.LEFT_WITH_STANDBY.fault("It did not go along in that takeover.")));
+                    Readiness.addCompanions(charges, staying);
+                    record(sql, pair, why);
                     return swap(sql, pair, staying, why, false);
                 })
                 .orElse(Set.of())));
