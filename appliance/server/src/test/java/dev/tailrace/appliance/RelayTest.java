@@ -40,8 +40,10 @@ import dev.tailrace.api.relay.RelayReport;
 import dev.tailrace.api.relay.RelayStatus;
 import dev.tailrace.api.relay.RelayWork;
 import dev.tailrace.api.reverse.ReverseRequest;
+import dev.tailrace.api.rules.Mask;
 import dev.tailrace.api.rules.ReviewRequest;
 import dev.tailrace.api.rules.RuleReview;
+import dev.tailrace.api.rules.TableRule;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
@@ -113,7 +115,12 @@ class RelayTest extends RunningAppliance {
         edge.answer(new JobResult.Checked(List.of()));
         assertThat(Client.result(test).agent()).isEqualTo("edge");
 
-        var review = admin.begin(TargetRoutes.REVIEW_RULES, "", new ReviewRequest(relayed("edge"), List.of()));
+        var hashing = new PipelineSpec.TargetSpec("reporting", null)
+                .withRules(null, List.of(TableRule.of("*").withMask(Map.of("email", Mask.HASH))));
+        var review = admin.begin(
+                TargetRoutes.REVIEW_RULES,
+                "",
+                new ReviewRequest(relayed("edge").withTargets(List.of(hashing)), List.of()));
         var reviewing =
                 (Job.ReviewRules) edge.answer(new JobResult.RulesReviewed(new RuleReview(List.of(), List.of())));
         Client.result(review);
@@ -128,6 +135,7 @@ class RelayTest extends RunningAppliance {
 
         assertThat(List.of(reviewing.pipeline(), finding.pipeline())).allSatisfy(pipeline -> {
             assertThat(pipeline.capturer()).isNull();
+            assertThat(pipeline.maskKey()).isNull();
             assertThat(pipeline.source().password()).isNotNull();
             assertThat(pipeline.targets().get(0).password()).isNull();
         });

@@ -123,7 +123,7 @@ public final class Resolver {
                 null);
     }
 
-    /** The same for the agent that reads its source. */
+    /** The same for the agent that reads its source. A capture agent masks nothing, and so gets no key for that. */
     ResolvedPipeline resolveAtSource(
             Sql sql, String id, PipelineSpec spec, Function<String, Optional<ConnectionSpec>> changed) {
         ResolvedPipeline whole = resolveWhole(sql, id, spec, changed);
@@ -136,7 +136,7 @@ public final class Resolver {
                 whole.source(),
                 whole.targets().stream().map(Resolver::withoutLogin).toList(),
                 whole.broker(),
-                whole.maskKey());
+                null);
     }
 
     private ResolvedPipeline resolveWhole(
