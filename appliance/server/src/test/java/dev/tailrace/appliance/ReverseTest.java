@@ -41,6 +41,7 @@ import dev.tailrace.api.tables.TableName;
 import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.Job;
 import dev.tailrace.api.work.JobResult;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
@@ -258,6 +259,69 @@ class ReverseTest extends RunningAppliance {
         admin.call(Routes.PAUSE_PIPELINE, BACK, FORCE);
         admin.call(Routes.MOVE_PIPELINE, "copy", move);
         assertThat(third.assignments()).hasSize(2);
+    }
+
+    @Test
+    void noOtherPipelineClosesALoopWithAWayBack() {
+        PipelineSpec first = status().spec();
+        reverse(null, null, false);
+        admin.call(Routes.STOP_PIPELINE, "copy", FORCE);
+        assertThat(started(BACK, PLAN_BACK).outcome()).isEqualTo(StartResult.Outcome.STARTED);
+        apply(new PipelineSpec("twin", "edge", first.source(), first.tables(), first.targets(), null, null));
+
+        StartResult looping = started("twin", Samples.plan(List.of(), List.of(Samples.ORDERS), 1));
+        assertThat(looping.outcome()).isEqualTo(StartResult.Outcome.REFUSED);
+        assertThat(looping.plan().problems())
+                .extracting(check -> check.fault().message())
+                .containsExactly(
+                        "Pipeline copy-back leads public.orders back to shop, so each change would go round without end.");
+
+        admin.call(Routes.STOP_PIPELINE, BACK, FORCE);
+        assertThat(started("twin", Samples.cleanPlan()).outcome()).isEqualTo(StartResult.Outcome.STARTED);
+        assertThat(started(BACK, PLAN_BACK).outcome()).isEqualTo(StartResult.Outcome.REFUSED);
+
+        admin.call(Routes.STOP_PIPELINE, "twin", FORCE);
+        JobResult beside = Samples.planWriting(Samples.TARGET, new TableName("old", "orders"), false);
+        assertThat(started("twin", beside).outcome()).isEqualTo(StartResult.Outcome.STARTED);
+        assertThat(started(BACK, PLAN_BACK).outcome()).isEqualTo(StartResult.Outcome.STARTED);
+    }
+
+    @Test
+    void aRestoreThatForgetsThePolicyPausesBothUntilItIsGivenAgain() throws IOException {
+        reverse(null, null, false);
+        Runnable restore = backUp();
+        PipelineSpec back = reverse(Reverse.Conflicts.LATEST_COMMIT, null, false);
+        runBoth();
+        List<Assignment> held = edge.assignments();
+
+        restore.run();
+
+        assertThat(edge.comeBack(held).assignments())
+                .extracting(Assignment::goal)
+                .containsExactly(Assignment.Goal.PAUSE, Assignment.Goal.PAUSE);
+        assertThat(log(BACK)).contains("knows no policy");
+        for (String name : List.of("copy", BACK)) {
+            refused(
+                    ReverseFault.REVERSE_OUT_OF_TURN,
+                    () -> admin.call(Routes.START_PIPELINE, name, new StartRequest(false)));
+        }
+
+        apply(back);
+
+        for (Assignment before : held) {
+            String name = before.pipeline().spec().name();
+            assertThat(admin.call(Routes.START_PIPELINE, name, new StartRequest(false))
+                            .outcome())
+                    .isEqualTo(StartResult.Outcome.RESUMED);
+            assertThat(edge.assignment(name).pipeline()).isEqualTo(before.pipeline());
+            assertThat(edge.assignment(name).load()).isEqualTo(before.load());
+        }
+    }
+
+    private StartResult started(String pipeline, JobResult plan) {
+        var start = admin.begin(Routes.START_PIPELINE, pipeline, new StartRequest(true));
+        edge.answer(plan);
+        return Client.result(start);
     }
 
     private PipelineSpec reverse(Reverse.Conflicts conflicts, String prefer, boolean dryRun) {

@@ -36,6 +36,8 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
     static final String TABLES = "tables";
 
     static final String REVERSE = "reverse.";
+    static final String CONFLICTS = REVERSE + "conflicts";
+    static final String PREFER = REVERSE + "prefer";
 
     private static final String MODE = "source.mode";
     private static final String TARGETS = "targets";
@@ -208,9 +210,9 @@ record Change<T>(T spec, boolean isNew, List<Difference> differences, List<Strin
             settings.put(REVERSE + "of", reverse.of());
             putIfPresent(
                     settings,
-                    REVERSE + "conflicts",
+                    CONFLICTS,
                     reverse.conflicts() == Reverse.Conflicts.LATEST_COMMIT ? "latest-commit" : null);
-            putIfPresent(settings, REVERSE + "prefer", reverse.prefer());
+            putIfPresent(settings, PREFER, reverse.prefer());
         }
         return settings;
     }

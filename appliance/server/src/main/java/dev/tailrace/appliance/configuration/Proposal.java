@@ -194,6 +194,9 @@ final class Proposal {
         if (pipelines.isStopping(sql, spec.name())) {
             relocating.addAll(change.retargeting());
         }
+        if (pipelines.lacksPolicy(sql, spec.name())) {
+            relocating.removeAll(List.of(Change.CONFLICTS, Change.PREFER));
+        }
         if (relocating.remove(Change.SOURCE)) {
             repointed.add(spec.name());
         }

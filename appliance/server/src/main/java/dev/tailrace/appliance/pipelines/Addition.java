@@ -34,6 +34,7 @@ record Addition(PipelinePlan plan) {
         TargetTables rivals = TargetTables.ofPlan(sql, pipeline, plan);
         List<Check> problems = new ArrayList<>(plan.problems());
         rivals.obstacles().forEach(fault -> problems.add(Check.failed("Target tables", fault)));
+        Loops.ofPlan(sql, pipeline, plan).forEach(fault -> problems.add(Check.failed("Target tables", fault)));
         return new Addition(new PipelinePlan(plan.tables(), problems, plan.targets(), null, rivals.consequences()));
     }
 

@@ -102,6 +102,18 @@ record Directions(StoredPipeline first, StoredPipeline back, Reverse settings) {
         return settleConflicts() && first.canResume() && back.canResume();
     }
 
+    /** Whether both have a load and no policy, which only a restore from before the policy brings about. They would echo. */
+    boolean lackPolicy() {
+        return !settleConflicts() && first.canResume() && back.canResume();
+    }
+
+    Fault forgottenPolicy() {
+        return ReverseFault.REVERSE_OUT_OF_TURN.fault(
+                "Pipelines " + first.name() + " and " + back.name()
+                        + " both have a load, and the appliance knows no policy for their conflicts.",
+                "Apply pipeline " + back.name() + " with the policy that it had, and start both. Or stop one of them.");
+    }
+
     boolean isBack(StoredPipeline pipeline) {
         return pipeline.id().equals(back.id());
     }

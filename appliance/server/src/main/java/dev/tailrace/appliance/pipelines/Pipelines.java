@@ -62,6 +62,13 @@ public final class Pipelines {
         Directions.refuseBothWays(sql, PipelineRows.require(sql, name), deed);
     }
 
+    /** Whether it and its counterpart ran in both directions, under a policy that a restore has forgotten. */
+    public boolean lacksPolicy(Sql sql, String name) {
+        return Directions.of(sql, PipelineRows.require(sql, name))
+                .filter(Directions::lackPolicy)
+                .isPresent();
+    }
+
     /** The source's names of the tables of its latest load, by their names on its only target. None where those are not known. */
     public SortedMap<TableName, TableName> namesBack(Sql sql, String name) {
         return PipelineRows.find(sql, name)

@@ -32,8 +32,23 @@ public final class Recollection {
         if (held.isEmpty() || store.read(sql -> forgotten(sql, agent, held)).isEmpty()) {
             return false;
         }
-        store.change(sql -> forgotten(sql, agent, held).forEach((pipeline, later) -> takeUp(sql, pipeline, later)));
+        store.change(sql -> {
+            forgotten(sql, agent, held).forEach((pipeline, later) -> takeUp(sql, pipeline, later));
+            PipelineRows.ofAgent(sql, agent).forEach(pipeline -> pauseIfEchoing(sql, pipeline));
+        });
         return true;
+    }
+
+    /** Two on different agents never ran at once, and the other agent has yet to say that its own was stopped. */
+    private void pauseIfEchoing(Sql sql, StoredPipeline pipeline) {
+        Directions.of(sql, pipeline)
+                .filter(both ->
+                        both.lackPolicy() && both.other(pipeline).agent().equals(pipeline.agent()))
+                .filter(both -> pipeline.orders().goal() == Goal.RUN)
+                .ifPresent(both -> {
+                    PipelineRows.update(sql, pipeline.force(Goal.PAUSE));
+                    logs.note(sql, pipeline, LogEntry.Level.WARNING, "Paused. " + both.forgottenPolicy());
+                });
     }
 
     private static Map<StoredPipeline, WorkRequest.Held> forgotten(Sql sql, String agent, List<WorkRequest.Held> held) {

@@ -35,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Planning, preparing, starting and reloading. */
@@ -174,13 +175,18 @@ public final class Starts {
         }
         resolver.whyNoLink(sql, pipeline.spec())
                 .or(() -> resolver.whyNoBroker(sql, pipeline.spec()))
+                .or(() -> Directions.of(sql, pipeline)
+                        .filter(Directions::lackPolicy)
+                        .map(Directions::forgottenPolicy))
                 .ifPresent(fault -> {
                     throw new FaultException(fault);
                 });
         TargetTables tables = TargetTables.ofLoad(sql, pipeline);
-        tables.obstacles().stream().findFirst().ifPresent(fault -> {
-            throw new FaultException(fault);
-        });
+        Stream.concat(tables.obstacles().stream(), Loops.ofLoad(sql, pipeline).stream())
+                .findFirst()
+                .ifPresent(fault -> {
+                    throw new FaultException(fault);
+                });
         boolean empties = request.confirmed() && pipeline.spec().reverse() == null;
         StoredPipeline resumed = pipeline.run(pipeline.orders().resume(empties))
                 .with(pipeline.footing().withoutSetbacks());
@@ -248,6 +254,7 @@ public final class Starts {
     PipelinePlan complete(Sql sql, PipelinePlan plan, StoredPipeline pipeline, TargetTables tables) {
         List<Check> problems = new ArrayList<>(plan.problems());
         tables.obstacles().forEach(fault -> problems.add(Check.failed("Target tables", fault)));
+        Loops.ofPlan(sql, pipeline, plan).forEach(fault -> problems.add(Check.failed("Target tables", fault)));
         List<Fault> consequences =
                 new ArrayList<>(pipeline.canResume() ? pipeline.footing().consequences() : List.of());
         consequences.addAll(tables.consequences());
