@@ -7,6 +7,7 @@ import dev.tailrace.testkit.machine.Waiting;
 import dev.tailrace.testkit.postgres.PostgresDatabase;
 import dev.tailrace.testkit.product.Product;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.util.List;
 import javafx.scene.input.KeyCode;
@@ -120,7 +121,7 @@ class TopologyConsoleIT extends ShopConsole {
     }
 
     private static boolean listens(int port) {
-        try (Socket socket = new Socket(Machine.LOOPBACK, port)) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             return socket.isConnected();
         } catch (IOException e) {
             return false;
