@@ -65,7 +65,7 @@ public enum PipelineFault implements FaultCode {
             "Point the connection at the original database, or reload the pipeline."),
     FENCED(
             OPERATOR,
-            "A later start of this pipeline has taken over the target.",
+            "A later start of this pipeline has taken over the target, or its hold on the source.",
             "Make sure that no copy of this agent or appliance runs elsewhere, then reload the pipeline."),
     POSITION_MALFORMED(
             OPERATOR,
