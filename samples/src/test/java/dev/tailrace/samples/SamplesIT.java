@@ -88,11 +88,14 @@ class SamplesIT {
     }
 
     @Test
-void theBothWaysBenchmarkDrainsASmallBacklog() {
-assertThat(run("both-ways-benchmark", "--percent", "1", "--rounds", "1").succeeded().out()).containsPattern("both ways +[0-9,]+ changes/s");
-}
+    void theBothWaysBenchmarkDrainsASmallBacklog() {
+        assertThat(run("both-ways-benchmark", "--percent", "1", "--rounds", "1")
+                        .succeeded()
+                        .out())
+                .containsPattern("both ways +[0-9,]+ changes/s");
+    }
 
-@Test
+    @Test
     void theBrokerBenchmarkReadsASmallFile() {
         assertThat(run("broker-benchmark", "--megabytes", "5", "--rounds", "1", "--seconds", "1")
                         .succeeded()

@@ -130,6 +130,13 @@ class PairsTest extends RunningAppliance {
     }
 
     @Test
+    void aPrimaryThatReportsAndCannotWorkIsTakenOver() {
+        edge.stalled = true;
+        beat(5, edge, spare);
+        assertThat(pair().primary()).isEqualTo("spare");
+    }
+
+    @Test
     void aStandbyThatIsSilentItselfIsGivenNothing() {
         pass(Duration.ofMinutes(2));
 

@@ -46,6 +46,7 @@ final class ScriptedAgent {
     String version = "1.0";
     String address = "192.0.2.7";
     Map<String, Fault> lacks = Map.of();
+    boolean stalled;
     RelayReport relay = RelayReport.NONE;
     private Work last;
 
@@ -182,6 +183,7 @@ final class ScriptedAgent {
     Receipt report(PipelineReport... pipelines) {
         return client.call(
                 Routes.REPORT,
-                new AgentReport("host-1", version, List.of(address), engines, List.of(pipelines), lacks, relay));
+                new AgentReport(
+                        "host-1", version, List.of(address), engines, List.of(pipelines), lacks, relay, stalled));
     }
 }

@@ -113,7 +113,9 @@ public final class Planner {
         } catch (FaultException e) {
             problems.add(pipeline.source(), e.fault());
         }
-        List<PipelinePlan.TargetPlan> targets = planTargets(pipeline, tables.size(), review, problems);
+        List<PipelinePlan.TargetPlan> targets = planTargets(pipeline, tables.size(), review, problems).stream()
+                .map(target -> pipeline.spec().reverse() == null ? target : emptyingNothing(target))
+                .toList();
         return new PipelinePlan(
                 tables.stream().map(table -> table.layout().name()).toList(),
                 problems.all(),
@@ -307,7 +309,7 @@ public final class Planner {
                         connection.name(),
                         found.missing(),
                         found.statements(),
-                        pipeline.spec().reverse() == null ? found.holdingRows() : List.of(),
+                        found.holdingRows(),
                         found.epoch(),
                         review.written(index));
             }
@@ -315,6 +317,12 @@ public final class Planner {
             problems.add(connection, e.fault());
         }
         return new PipelinePlan.TargetPlan(connection.name(), List.of(), List.of(), List.of(), 0, null);
+    }
+
+    /** A way back takes the rows that are there for its own. */
+    private static PipelinePlan.TargetPlan emptyingNothing(PipelinePlan.TargetPlan plan) {
+        return new PipelinePlan.TargetPlan(
+                plan.connection(), plan.missing(), plan.statements(), List.of(), plan.epoch(), plan.written());
     }
 
     private static boolean isAboutTables(Check check) {

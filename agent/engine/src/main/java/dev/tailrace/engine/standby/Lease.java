@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +27,9 @@ public final class Lease implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
 
+    /** Longer than a poll for work can hang. */
+    private static final long STALLED_MILLIS = 40_000;
+
     private record Heartbeat(String revision, long sentNanos) {}
 
     private final Scheduler scheduler;
@@ -36,6 +40,9 @@ public final class Lease implements AutoCloseable {
     private @Nullable String revision;
     private @Nullable Heartbeat lastTaken;
     private @Nullable Heartbeat renewal;
+
+    /** The first of the reports that have been taken since it ended, and did not bring it back. */
+    private @Nullable Heartbeat firstInVain;
 
     /** Rises when the lease ends, and when it returns: it is odd while the lease is held. */
     private long phase = 1;
@@ -64,6 +71,13 @@ public final class Lease implements AutoCloseable {
 
     public boolean isHeld() {
         return term() != NONE;
+    }
+
+    /** Whether the appliance has long been hearing an agent that cannot take up its work, as on a disk that hangs. */
+    public synchronized boolean isStalled() {
+        return firstInVain != null
+                && lastTaken != null
+                && TimeUnit.NANOSECONDS.toMillis(lastTaken.sentNanos() - firstInVain.sentNanos()) >= STALLED_MILLIS;
     }
 
     /** Returns whether it is held, once it is or the time is up. */
@@ -144,6 +158,11 @@ public final class Lease implements AutoCloseable {
             renewal = lastTaken;
         }
         review();
+        if (wasHeld()) {
+            firstInVain = null;
+        } else if (firstInVain == null) {
+            firstInVain = lastTaken;
+        }
         renewals++;
         notifyAll();
     }

@@ -87,6 +87,21 @@ class LeaseTest {
     }
 
     @Test
+    void anAgentThatIsHeardAndNeverTakesUpItsWorkHasStalled() {
+        lease.takeUp("1", PAIRING, () -> {});
+        heartbeat("2");
+        pass(39_000);
+        heartbeat("2");
+        assertThat(lease.isStalled()).isFalse();
+        pass(1000);
+        heartbeat("2");
+        assertThat(lease.isStalled()).isTrue();
+
+        lease.takeUp("2", PAIRING, () -> {});
+        assertThat(lease.isStalled()).isFalse();
+    }
+
+    @Test
     void theEndOfAPairResumesNothingBeforeItsWorkIsHandedOver() {
         lease.takeUp("1", PAIRING, () -> {});
 

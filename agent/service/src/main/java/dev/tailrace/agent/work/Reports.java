@@ -57,7 +57,8 @@ public final class Reports {
                 engines,
                 backlog.add(pipelines.get()),
                 lacks.get(),
-                relay.get());
+                relay.get(),
+                lease.isStalled());
         OptionalLong leaseMillis = lease.millis();
         long sentNanos = lease.nanos();
         Receipt receipt = leaseMillis.isEmpty()

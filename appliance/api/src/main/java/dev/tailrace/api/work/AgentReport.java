@@ -11,6 +11,7 @@ import java.util.Map;
  *
  * @param addresses the IP addresses of its machine, loopback aside
  * @param lacks of a standby, why it could not use some connections of its {@link Pairing}, by the connection's name
+ * @param stalled whether it is paired, and has long been unable to take up its work. Such a report is no heartbeat
  */
 public record AgentReport(
         String host,
@@ -19,13 +20,14 @@ public record AgentReport(
         List<EngineDescriptor> engines,
         List<PipelineReport> pipelines,
         Map<String, Fault> lacks,
-        RelayReport relay) {
+        RelayReport relay,
+        boolean stalled) {
     public AgentReport(
             String host,
             String version,
             List<String> addresses,
             List<EngineDescriptor> engines,
             List<PipelineReport> pipelines) {
-        this(host, version, addresses, engines, pipelines, Map.of(), RelayReport.NONE);
+        this(host, version, addresses, engines, pipelines, Map.of(), RelayReport.NONE, false);
     }
 }
