@@ -338,4 +338,33 @@ class OutpostTest {
                             report -> requireNonNull(report.progress()).backlogBytes() == 0);
         }
     }
+
+    @ConcurrentTest
+    void captureThatBeginsAgainLetsTheSourceOffNothingThatATargetLacks() {
+        try (TwoAgents agents = new TwoAgents()) {
+            PostgresDatabase source = Shop.open(agents, 1);
+            PostgresDatabase target = agents.postgres();
+            TestPipeline pipeline = agents.pipeline(source, target).run().pauseTarget("target", true);
+            source.execute("INSERT INTO journal VALUES (1, 1)");
+            String lacked = source.text("SELECT pg_current_wal_lsn()");
+            source.execute(Shop.accounts(2, 5000));
+            awaitShipped(agents, pipeline, 1_000_000);
+
+            agents.restartCapture(() -> Machine.delete(agents.folder(pipeline)));
+            source.execute(Shop.accounts(5001, 10_000));
+            awaitShipped(agents, pipeline, 2_000_000);
+            source.execute(Shop.accounts(10_001, 15_000));
+            awaitShipped(agents, pipeline, 3_000_000);
+
+            assertThat(Shop.slots(source, "confirmed_flush_lsn < '" + lacked + "'")).isOne();
+            pipeline.pauseTarget("target", false).awaitCaughtUp();
+            PostgresComparison.assertEqual(source, target);
+            Waiting.until("the slot to move", () -> Shop.slots(source, "confirmed_flush_lsn > '" + lacked + "'") == 1);
+        }
+    }
+
+    private static void awaitShipped(TwoAgents agents, TestPipeline pipeline, long bytes) {
+        pipeline.await("a backlog", report -> requireNonNull(report.progress()).backlogBytes() > bytes);
+        agents.await(pipeline, "the capture spool to empty", progress -> progress.spoolBytes() == 0);
+    }
 }

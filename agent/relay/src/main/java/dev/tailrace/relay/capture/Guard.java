@@ -215,7 +215,7 @@ final class Guard {
         }
         Marks marks = store.marks();
         if (marks != null && !shift.isClosed()) {
-            own.advance(marks.confirmable(end));
+            marks.confirmable(end).ifPresent(own::advance);
         }
     }
 

@@ -1,5 +1,9 @@
 package dev.tailrace.relay.capture;
 
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
 
@@ -8,12 +12,13 @@ import dev.tailrace.spi.changes.Position;
  *
  * @param epoch the latest that this agent has seen
  * @param shipped is on the apply agent's disk
- * @param confirmed the apply agent has let the source off
- * @param released this agent has let the source off, for the source's own sake
+ * @param confirmed the apply agent has let the source off; absent until it has said
+ * @param released this agent has let the source off, for the source's own sake; absent unless it has
  */
-record Marks(long load, long epoch, Position shipped, Position confirmed, Position released) {
+record Marks(long load, long epoch, Position shipped, @Nullable Position confirmed, @Nullable Position released) {
+    /** The start is where the apply agent's spool ends, which its targets may be far behind. */
     static Marks at(Tenure tenure, Position start) {
-        return new Marks(tenure.load(), tenure.epoch(), start, start, start);
+        return new Marks(tenure.load(), tenure.epoch(), start, null, null);
     }
 
     /** After a start that this agent never saw, another may have captured, and the tables may have changed. */
@@ -23,12 +28,19 @@ record Marks(long load, long epoch, Position shipped, Position confirmed, Positi
 
     /** Whether a target needs something that only the spools have. */
     boolean isReleased() {
-        return confirmed.isBefore(released);
+        return released != null && (confirmed == null || confirmed.isBefore(released));
+    }
+
+    /** Whether this agent has let the source off what follows a position. */
+    boolean areReleasedPast(Position position) {
+        return released != null && position.isBefore(released);
     }
 
     /** Capture goes on at the spool's end, so the source must keep all after that. */
-    Position confirmable(Position spoolEnd) {
-        return earlier(later(confirmed, released), spoolEnd);
+    Optional<Position> confirmable(Position spoolEnd) {
+        return Stream.concat(Stream.ofNullable(confirmed), Stream.ofNullable(released))
+                .max(Comparator.naturalOrder())
+                .map(position -> earlier(position, spoolEnd));
     }
 
     Marks in(long laterEpoch) {
@@ -40,18 +52,18 @@ record Marks(long load, long epoch, Position shipped, Position confirmed, Positi
     }
 
     Marks confirmedTo(Position position) {
-        return new Marks(load, epoch, shipped, later(confirmed, position), released);
+        return new Marks(load, epoch, shipped, later(position, confirmed), released);
     }
 
     Marks releasedTo(Position position) {
-        return new Marks(load, epoch, shipped, confirmed, later(released, position));
+        return new Marks(load, epoch, shipped, confirmed, later(position, released));
     }
 
     static Position earlier(Position one, Position other) {
         return other.isBefore(one) ? other : one;
     }
 
-    static Position later(Position one, Position other) {
-        return one.isBefore(other) ? other : one;
+    static Position later(Position one, @Nullable Position other) {
+        return other != null && one.isBefore(other) ? other : one;
     }
 }

@@ -82,7 +82,7 @@ final class Store {
         Position from = call.from();
         Marks marks = folder.marks();
         // Where the source has let go of it, no other agent can have gone on from there.
-        boolean usable = marks != null && (marks.areKnownIn(now.epoch()) || from.isBefore(marks.released()));
+        boolean usable = marks != null && (marks.areKnownIn(now.epoch()) || marks.areReleasedPast(from));
         Shift current = shift;
         if (current != null && current.isSpent()) {
             endShift();
@@ -97,7 +97,8 @@ final class Store {
                 || current == null
                 || from.isBefore(current.spool().start())
                 || current.spool().end().isBefore(from)) {
-            if (marks != null && marks.isReleased() && from.isBefore(marks.released())) {
+            Marks released = marks != null && marks.isReleased() ? marks : null;
+            if (released != null && released.areReleasedPast(from)) {
                 // The spool is all that is left of its part, and the agent that has the rest may come back.
                 endShift();
                 throw PipelineFault.LOG_GAP.exception(
@@ -106,7 +107,8 @@ final class Store {
             }
             endShift();
             folder.deleteSpool();
-            folder.save(Marks.at(call.tenure(), from));
+            // What was released is then in the apply agent's spool alone, which must still be said.
+            folder.save(released == null ? Marks.at(call.tenure(), from) : released.shippedTo(from));
             current = open(now);
             fresh = true;
         }
@@ -179,7 +181,7 @@ final class Store {
             return position;
         }
         folder.save(requireNonNull(folder.marks()).confirmedTo(position));
-        return requireNonNull(folder.marks()).confirmable(current.spool().end());
+        return requireNonNull(folder.marks()).confirmable(current.spool().end()).orElseThrow();
     }
 
     /** Notes that the source is let off what a shift has, unless that has ended. */
@@ -295,7 +297,7 @@ final class Store {
         }
         spool.release(marks.shipped());
         spool.lookAtVolume();
-        current.capture().confirm(marks.confirmable(spool.end()));
+        marks.confirmable(spool.end()).ifPresent(current.capture()::confirm);
     }
 
     /** Only another start, goal or way to the source interrupts capture. */

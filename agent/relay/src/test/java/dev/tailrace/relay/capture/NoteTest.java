@@ -45,8 +45,8 @@ class NoteTest {
         Marks marks =
                 Marks.at(TENURE, Position.of(10)).confirmedTo(Position.of(20)).releasedTo(Position.of(40));
 
-        assertThat(marks.confirmable(Position.of(50))).isEqualTo(Position.of(40));
-        assertThat(marks.confirmable(Position.of(30))).isEqualTo(Position.of(30));
+        assertThat(marks.confirmable(Position.of(50))).contains(Position.of(40));
+        assertThat(marks.confirmable(Position.of(30))).contains(Position.of(30));
     }
 
     /** The outpost's folder takes a file with this exception for lost. */
@@ -57,9 +57,9 @@ class NoteTest {
                 .declaring(IllegalArgumentException.class)
                 .feed(damaged ->
                         assertThat(Stored.read(damaged, Note.class).tables()).doesNotContainNull());
-        Mutations.ofText(Stored.write(Marks.at(TENURE, POSITION)))
+        Mutations.ofText(Stored.write(Marks.at(TENURE, POSITION).confirmedTo(POSITION).releasedTo(POSITION)))
                 .declaring(IllegalArgumentException.class)
-                .feed(damaged -> assertThat(Stored.read(damaged, Marks.class).confirmable(POSITION))
+                .feed(damaged -> assertThat(Stored.read(damaged, Marks.class).confirmable(POSITION).orElse(POSITION))
                         .isLessThanOrEqualTo(POSITION));
     }
 }
