@@ -367,4 +367,28 @@ class OutpostTest {
         pipeline.await("a backlog", report -> requireNonNull(report.progress()).backlogBytes() > bytes);
         agents.await(pipeline, "the capture spool to empty", progress -> progress.spoolBytes() == 0);
     }
+
+    /** The apply agent reminds the appliance of the later orders, but the capture agent may ask first. */
+    @ConcurrentTest
+    void theOrdersOfAnApplianceThatWasRestoredCostNeitherTheHoldNorTheSpool() {
+        try (TwoAgents agents = new TwoAgents()) {
+            PostgresDatabase source = Shop.open(agents, 1);
+            PostgresDatabase target = agents.postgres();
+            TestPipeline pipeline = agents.pipeline(source, target).run();
+            Tenure latest = pipeline.tenure();
+            agents.breakLink(pipeline);
+            source.execute(Shop.accounts(2, 1000));
+            agents.await(pipeline, "capture to go on", progress -> progress.spoolBytes() > 200_000 && progress.log() != null);
+
+            agents.order(pipeline, Assignment.Goal.STOP, 0, 0);
+            agents.await(pipeline, "the guard to look", progress -> progress.spoolLimitBytes() == 0 && progress.log() == null);
+
+            assertThat(Shop.slots(source, "true")).isOne();
+            assertThat(agents.folder(pipeline).resolve("spool")).isNotEmptyDirectory();
+            agents.order(pipeline, Assignment.Goal.RUN, latest.epoch(), latest.load());
+            agents.mendLink();
+            pipeline.awaitCaughtUp();
+            PostgresComparison.assertEqual(source, target);
+        }
+    }
 }

@@ -117,6 +117,11 @@ final class TwoAgents implements AutoCloseable {
         assign(Set.of());
     }
 
+    /** To the capture agent alone. */
+    void order(TestPipeline pipeline, Assignment.Goal goal, long epoch, long load) {
+        changeDuty(pipeline, duty -> new RelayDuty(duty.pipeline(), duty.peer(), goal, epoch, load));
+    }
+
     void endDuty(TestPipeline pipeline, boolean moved) {
         duties.remove(pipeline.id());
         assign(moved ? Set.of(pipeline.id()) : Set.of());

@@ -102,7 +102,7 @@ final class Guard {
         try {
             Note note = store.note();
             boolean away = !linked || scheduler.millisSince(inspectedAt) >= AWAY_MILLIS;
-            if (note != null && (note.load() < duty.load() || duty.goal() == Assignment.Goal.STOP)) {
+            if (note != null && duty.ends(note.load())) {
                 release(duty, note.load());
                 rest();
             } else if (note != null && note.load() == duty.load() && (isBehind() || away || isReleased())) {

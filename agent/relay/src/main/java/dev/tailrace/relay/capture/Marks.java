@@ -44,7 +44,7 @@ record Marks(long load, long epoch, Position shipped, @Nullable Position confirm
     }
 
     Marks in(long laterEpoch) {
-        return new Marks(load, laterEpoch, shipped, confirmed, released);
+        return new Marks(load, Math.max(epoch, laterEpoch), shipped, confirmed, released);
     }
 
     Marks shippedTo(Position position) {

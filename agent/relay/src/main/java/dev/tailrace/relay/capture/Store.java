@@ -69,7 +69,7 @@ final class Store {
     /** Frees the spool, and then the source, of what the apply agent has. The source takes it as a sign of life too. */
     synchronized void tick() {
         RelayDuty now = settle();
-        Marks marks = folder.marks();
+        Marks marks = now == null ? null : marksOf(now);
         if (now != null && marks != null && marks.areKnownIn(now.epoch())) {
             folder.save(marks.in(now.epoch()));
             letGo(shift == null ? begin(open(now)) : requireNonNull(shift));
@@ -80,7 +80,7 @@ final class Store {
     synchronized Feed follow(SourceCall.Follow call, String identity, List<Position> expected, Exchange exchange) {
         RelayDuty now = running(call.tenure());
         Position from = call.from();
-        Marks marks = folder.marks();
+        Marks marks = marksOf(now);
         // Where the source has let go of it, no other agent can have gone on from there.
         boolean usable = marks != null && (marks.areKnownIn(now.epoch()) || marks.areReleasedPast(from));
         Shift current = shift;
@@ -235,11 +235,7 @@ final class Store {
             folder.open();
             Marks marks = folder.marks();
             Note note = folder.note();
-            if (marks != null
-                    && (marks.load() != now.load()
-                            || note == null
-                            || note.load() != now.load()
-                            || now.goal() == Assignment.Goal.STOP)) {
+            if (marks != null && (note == null || note.load() != marks.load() || now.ends(marks.load()))) {
                 endShift();
                 folder.deleteSpool();
             }
@@ -258,6 +254,11 @@ final class Store {
                     "Check that both agents reach the appliance.");
         }
         return now;
+    }
+
+    private @Nullable Marks marksOf(RelayDuty now) {
+        Marks marks = folder.marks();
+        return marks != null && marks.load() == now.load() ? marks : null;
     }
 
     private Note noteOf(RelayDuty now) {

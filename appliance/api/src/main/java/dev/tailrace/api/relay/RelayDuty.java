@@ -12,4 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param goal as in the {@link Assignment}, with the epoch and the load. Before the first start they are STOP and 0
  */
 public record RelayDuty(
-        ResolvedPipeline pipeline, @Nullable RelayPeer peer, Assignment.Goal goal, long epoch, long load) {}
+        ResolvedPipeline pipeline, @Nullable RelayPeer peer, Assignment.Goal goal, long epoch, long load) {
+    /** Whether a load is over. A later one than this duty's is not: an appliance that was restored has yet to hear of it. */
+    public boolean ends(long other) {
+        return other < load || (other == load && goal == Assignment.Goal.STOP);
+    }
+}
