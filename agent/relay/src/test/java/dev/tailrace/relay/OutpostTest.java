@@ -3,6 +3,7 @@ package dev.tailrace.relay;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.faults.PipelineWarning;
@@ -296,9 +297,7 @@ class OutpostTest {
             pipeline.withdraw();
 
             try (Source source = agents.source(pipeline)) {
-                List<TableLayout> both = source.catalog().describe(database.tables()).stream()
-                        .map(TableDefinition::layout)
-                        .toList();
+                List<TableLayout> both = layouts(source, database);
                 Position from = source.endOfLog();
                 source.stream(tenure, from, both.subList(0, 1), 1000).close();
                 source.hold(tenure).cover(both, both.subList(1, 2), null);
@@ -390,5 +389,44 @@ class OutpostTest {
             pipeline.awaitCaughtUp();
             PostgresComparison.assertEqual(source, target);
         }
+    }
+
+    @ConcurrentTest
+    void aSpoolIsDroppedAfterAStartThatWasHeardOfOnlyAsAPause() {
+        try (TwoAgents agents = new TwoAgents()) {
+            PostgresDatabase database = Shop.open(agents, 1);
+            TestPipeline pipeline = agents.pipeline(database, agents.postgres()).run();
+            long load = pipeline.tenure().load();
+            long epoch = pipeline.tenure().epoch();
+            pipeline.withdraw();
+
+            try (Source source = agents.source(pipeline)) {
+                List<TableLayout> both = layouts(source, database);
+                source.stream(new Tenure(pipeline.id(), load, epoch), source.endOfLog(), both.subList(0, 1), 1000).close();
+                // In the next epoch another agent captures, and the journal is added.
+                Position from = source.endOfLog();
+                database.execute("INSERT INTO journal VALUES (1, 1)", Shop.accounts(2, 1000));
+                agents.await(pipeline, "the accounts", progress -> progress.spoolBytes() > 200_000);
+                agents.order(pipeline, Assignment.Goal.PAUSE, epoch + 1, load);
+                Waiting.until("capture to end", () -> Shop.slots(database, "NOT active") == 1);
+                agents.order(pipeline, Assignment.Goal.RUN, epoch + 2, load);
+
+                try (ChangeStream stream = source.stream(new Tenure(pipeline.id(), load, epoch + 2), from, both, 1000)) {
+                    List<Position> transactions = new ArrayList<>();
+                    AtomicLong bytes = new AtomicLong();
+                    FrameWriter sink = new FrameWriter(from, Long.MAX_VALUE, frame -> bytes.addAndGet(frame.body().size()), transactions::add);
+                    Waiting.until("the accounts", () -> {
+                        stream.poll(sink);
+                        sink.flush(false);
+                        return bytes.get() > 200_000;
+                    });
+                    assertThat(transactions).hasSize(2);
+                }
+            }
+        }
+    }
+
+    private static List<TableLayout> layouts(Source source, PostgresDatabase database) {
+        return source.catalog().describe(database.tables()).stream().map(TableDefinition::layout).toList();
     }
 }

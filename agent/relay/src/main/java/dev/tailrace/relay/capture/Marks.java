@@ -10,7 +10,7 @@ import dev.tailrace.spi.changes.Position;
 /**
  * Where a capture spool stands. It is durable before the spool or the source lets go of anything.
  *
- * @param epoch the latest that this agent has seen
+ * @param epoch the latest in which this agent was told to capture
  * @param shipped is on the apply agent's disk
  * @param confirmed the apply agent has let the source off; absent until it has said
  * @param released this agent has let the source off, for the source's own sake; absent unless it has

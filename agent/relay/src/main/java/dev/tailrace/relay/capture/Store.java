@@ -71,7 +71,10 @@ final class Store {
         RelayDuty now = settle();
         Marks marks = now == null ? null : marksOf(now);
         if (now != null && marks != null && marks.areKnownIn(now.epoch())) {
-            folder.save(marks.in(now.epoch()));
+            // A pause has no epoch of its own, so another agent may have captured in the one that it names.
+            if (now.goal() == Assignment.Goal.RUN) {
+                folder.save(marks.in(now.epoch()));
+            }
             letGo(shift == null ? begin(open(now)) : requireNonNull(shift));
         }
     }
