@@ -2,8 +2,10 @@ package dev.tailrace.relay;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import java.util.ArrayList;
+import dev.tailrace.relay.link.LinkDown;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.faults.PipelineWarning;
@@ -428,5 +430,39 @@ class OutpostTest {
 
     private static List<TableLayout> layouts(Source source, PostgresDatabase database) {
         return source.catalog().describe(database.tables()).stream().map(TableDefinition::layout).toList();
+    }
+
+    @ConcurrentTest
+    void aCutIsToldAtOnceByAStreamThatBeganAfterALongTransaction() {
+        try (TwoAgents agents = new TwoAgents()) {
+            PostgresDatabase database = Shop.open(agents, 1);
+            TestPipeline pipeline = agents.pipeline(database, agents.postgres()).run();
+            Tenure tenure = new Tenure(pipeline.id(), pipeline.tenure().load(), pipeline.tenure().epoch());
+            pipeline.withdraw();
+
+            try (Source source = agents.source(pipeline)) {
+                List<TableLayout> tables = layouts(source, database);
+                Position start = source.endOfLog();
+                FrameWriter sink = new FrameWriter(start, Long.MAX_VALUE, frame -> {});
+                try (ChangeStream stream = source.stream(tenure, start, tables, 1000)) {
+                    database.execute(Shop.accounts(2, 5000));
+                    Waiting.until("the transaction", () -> {
+                        stream.poll(sink);
+                        return sink.lastChangeMicros() != 0;
+                    });
+                }
+
+                // Of that transaction's frames, only the layout in the first is sent.
+                try (ChangeStream stream = source.stream(tenure, sink.reached(), tables, 1000)) {
+                    Waiting.until("the layout", () -> stream.poll(sink));
+                    agents.breakLink(pipeline);
+                    assertThatExceptionOfType(LinkDown.class).isThrownBy(() -> {
+                        for (int polls = 0; polls < 10; polls++) {
+                            stream.poll(sink);
+                        }
+                    });
+                }
+            }
+        }
     }
 }

@@ -181,7 +181,8 @@ final class RelayedStream implements ChangeStream {
         reader.replay(frame, sink);
         Position end = frame.end();
         place = shipment.place();
-        inTransaction = end == null;
+        // Of a long transaction before the start only the layouts come, in open frames that no commit follows.
+        inTransaction = end == null && (inTransaction || FrameReader.firstCommitMicros(frame) != 0);
         if (end != null && reached.isBefore(end)) {
             reached = end;
         }
