@@ -40,11 +40,12 @@ class BrokerLinkTest {
     private static final BrokerLink.Missing REVOKED =
             new BrokerLink.Missing(BrokerFault.BROKER_REVOKED.fault("Revoked."));
 
+    private final Lister lister = new Lister();
     private Engine engine;
 
     @BeforeEach
     void start(@TempDir Path folder) {
-        Connectors connectors = new Connectors(List.of(new Lister()))
+        Connectors connectors = new Connectors(List.of(lister))
                 .through(broker -> new UnservedFiles(BrokerFault.BROKER_UNTRUSTED.fault(broker.address())));
         engine = new Engine(
                 folder, new SecretKeySpec(new byte[32], "AES"), connectors, ConnectionSpec::password, () -> {});
@@ -78,6 +79,16 @@ class BrokerLinkTest {
         assignAndAwait(new BrokerLink.Pinned("db1", "second:7003", "AB"), "second:7003");
     }
 
+    /** A SQL Server database has one agent for all that read its log files. */
+    @Test
+    void aRelayedSourceIsToldOfTheAgentThatReadsIt() {
+        PipelineSpec spec = new PipelineSpec("copy", "far", SOURCE.on("edge"), List.of(), List.of(), null, null);
+
+        engine.surroundings().databases().source(new ResolvedPipeline("0123456789abcdef", spec, SHOP, List.of())).close();
+
+        assertThat(lister.agent).isEqualTo("edge");
+    }
+
     private void assignAndAwait(BrokerLink link, String message) {
         engine.assign(List.of(new Assignment(pipeline(link), Assignment.Goal.RUN, 1, 1, 1, List.of(), false)));
         await().atMost(Duration.ofMinutes(1))
@@ -97,6 +108,8 @@ class BrokerLinkTest {
     }
 
     private static final class Lister implements Connector {
+        private volatile String agent = "";
+
         @Override
         public EngineDescriptor descriptor() {
             return new EngineDescriptor(
@@ -109,6 +122,7 @@ class BrokerLinkTest {
 
         @Override
         public Source source(Endpoint endpoint, SourceSettings settings) {
+            agent = settings.agent();
             return (Source) Proxy.newProxyInstance(
                     getClass().getClassLoader(),
                     new Class<?>[] {Source.class},

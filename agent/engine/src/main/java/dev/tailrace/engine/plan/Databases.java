@@ -43,7 +43,7 @@ public interface Databases {
                 pipeline.source(),
                 pipeline.spec().source(),
                 broker == null ? null : logFiles(broker),
-                pipeline.spec().agent());
+                pipeline.spec().captureAgent());
     }
 
     /** Of one of a pipeline's targets. */
