@@ -84,7 +84,10 @@ class BrokerLinkTest {
     void aRelayedSourceIsToldOfTheAgentThatReadsIt() {
         PipelineSpec spec = new PipelineSpec("copy", "far", SOURCE.on("edge"), List.of(), List.of(), null, null);
 
-        engine.surroundings().databases().source(new ResolvedPipeline("0123456789abcdef", spec, SHOP, List.of())).close();
+        engine.surroundings()
+                .databases()
+                .source(new ResolvedPipeline("0123456789abcdef", spec, SHOP, List.of()))
+                .close();
 
         assertThat(lister.agent).isEqualTo("edge");
     }

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import java.util.ArrayList;
-import dev.tailrace.relay.link.LinkDown;
 import dev.tailrace.api.faults.ConnectionFault;
 import dev.tailrace.api.faults.PipelineFault;
 import dev.tailrace.api.faults.PipelineWarning;
@@ -18,6 +16,7 @@ import dev.tailrace.api.work.Assignment;
 import dev.tailrace.api.work.ResolvedPipeline;
 import dev.tailrace.engine.frames.FrameWriter;
 import dev.tailrace.engine.pipelines.Limits;
+import dev.tailrace.relay.link.LinkDown;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.ChangeStream;
@@ -35,6 +34,7 @@ import dev.tailrace.testkit.postgres.PostgresServer;
 import dev.tailrace.testkit.sql.Traffic;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -357,7 +357,8 @@ class OutpostTest {
             source.execute(Shop.accounts(10_001, 15_000));
             awaitShipped(agents, pipeline, 3_000_000);
 
-            assertThat(Shop.slots(source, "confirmed_flush_lsn < '" + lacked + "'")).isOne();
+            assertThat(Shop.slots(source, "confirmed_flush_lsn < '" + lacked + "'"))
+                    .isOne();
             pipeline.pauseTarget("target", false).awaitCaughtUp();
             PostgresComparison.assertEqual(source, target);
             Waiting.until("the slot to move", () -> Shop.slots(source, "confirmed_flush_lsn > '" + lacked + "'") == 1);
@@ -379,10 +380,16 @@ class OutpostTest {
             Tenure latest = pipeline.tenure();
             agents.breakLink(pipeline);
             source.execute(Shop.accounts(2, 1000));
-            agents.await(pipeline, "capture to go on", progress -> progress.spoolBytes() > 200_000 && progress.log() != null);
+            agents.await(
+                    pipeline,
+                    "capture to go on",
+                    progress -> progress.spoolBytes() > 200_000 && progress.log() != null);
 
             agents.order(pipeline, Assignment.Goal.STOP, 0, 0);
-            agents.await(pipeline, "the guard to look", progress -> progress.spoolLimitBytes() == 0 && progress.log() == null);
+            agents.await(
+                    pipeline,
+                    "the guard to look",
+                    progress -> progress.spoolLimitBytes() == 0 && progress.log() == null);
 
             assertThat(Shop.slots(source, "true")).isOne();
             assertThat(agents.folder(pipeline).resolve("spool")).isNotEmptyDirectory();
@@ -404,7 +411,8 @@ class OutpostTest {
 
             try (Source source = agents.source(pipeline)) {
                 List<TableLayout> both = layouts(source, database);
-                source.stream(new Tenure(pipeline.id(), load, epoch), source.endOfLog(), both.subList(0, 1), 1000).close();
+                source.stream(new Tenure(pipeline.id(), load, epoch), source.endOfLog(), both.subList(0, 1), 1000)
+                        .close();
                 // In the next epoch another agent captures, and the journal is added.
                 Position from = source.endOfLog();
                 database.execute("INSERT INTO journal VALUES (1, 1)", Shop.accounts(2, 1000));
@@ -413,10 +421,15 @@ class OutpostTest {
                 Waiting.until("capture to end", () -> Shop.slots(database, "NOT active") == 1);
                 agents.order(pipeline, Assignment.Goal.RUN, epoch + 2, load);
 
-                try (ChangeStream stream = source.stream(new Tenure(pipeline.id(), load, epoch + 2), from, both, 1000)) {
+                try (ChangeStream stream =
+                        source.stream(new Tenure(pipeline.id(), load, epoch + 2), from, both, 1000)) {
                     List<Position> transactions = new ArrayList<>();
                     AtomicLong bytes = new AtomicLong();
-                    FrameWriter sink = new FrameWriter(from, Long.MAX_VALUE, frame -> bytes.addAndGet(frame.body().size()), transactions::add);
+                    FrameWriter sink = new FrameWriter(
+                            from,
+                            Long.MAX_VALUE,
+                            frame -> bytes.addAndGet(frame.body().size()),
+                            transactions::add);
                     Waiting.until("the accounts", () -> {
                         stream.poll(sink);
                         sink.flush(false);
@@ -429,7 +442,9 @@ class OutpostTest {
     }
 
     private static List<TableLayout> layouts(Source source, PostgresDatabase database) {
-        return source.catalog().describe(database.tables()).stream().map(TableDefinition::layout).toList();
+        return source.catalog().describe(database.tables()).stream()
+                .map(TableDefinition::layout)
+                .toList();
     }
 
     @ConcurrentTest
@@ -437,7 +452,8 @@ class OutpostTest {
         try (TwoAgents agents = new TwoAgents()) {
             PostgresDatabase database = Shop.open(agents, 1);
             TestPipeline pipeline = agents.pipeline(database, agents.postgres()).run();
-            Tenure tenure = new Tenure(pipeline.id(), pipeline.tenure().load(), pipeline.tenure().epoch());
+            Tenure tenure = new Tenure(
+                    pipeline.id(), pipeline.tenure().load(), pipeline.tenure().epoch());
             pipeline.withdraw();
 
             try (Source source = agents.source(pipeline)) {

@@ -1,11 +1,11 @@
 package dev.tailrace.relay.capture;
 
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a capture spool stands. It is durable before the spool or the source lets go of anything.
@@ -15,7 +15,12 @@ import dev.tailrace.spi.changes.Position;
  * @param confirmed the apply agent has let the source off; absent until it has said
  * @param released this agent has let the source off, for the source's own sake; absent unless it has
  */
-record Marks(long load, long epoch, Position shipped, @Nullable Position confirmed, @Nullable Position released) {
+record Marks(
+        long load,
+        long epoch,
+        Position shipped,
+        @Nullable Position confirmed,
+        @Nullable Position released) {
     /** The start is where the apply agent's spool ends, which its targets may be far behind. */
     static Marks at(Tenure tenure, Position start) {
         return new Marks(tenure.load(), tenure.epoch(), start, null, null);

@@ -57,9 +57,12 @@ class NoteTest {
                 .declaring(IllegalArgumentException.class)
                 .feed(damaged ->
                         assertThat(Stored.read(damaged, Note.class).tables()).doesNotContainNull());
-        Mutations.ofText(Stored.write(Marks.at(TENURE, POSITION).confirmedTo(POSITION).releasedTo(POSITION)))
+        Mutations.ofText(Stored.write(
+                        Marks.at(TENURE, POSITION).confirmedTo(POSITION).releasedTo(POSITION)))
                 .declaring(IllegalArgumentException.class)
-                .feed(damaged -> assertThat(Stored.read(damaged, Marks.class).confirmable(POSITION).orElse(POSITION))
+                .feed(damaged -> assertThat(Stored.read(damaged, Marks.class)
+                                .confirmable(POSITION)
+                                .orElse(POSITION))
                         .isLessThanOrEqualTo(POSITION));
     }
 }
