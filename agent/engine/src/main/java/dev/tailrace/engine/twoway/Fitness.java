@@ -1,5 +1,7 @@
 package dev.tailrace.engine.twoway;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tailrace.api.engines.Check;
 import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.faults.FaultException;
@@ -49,11 +51,17 @@ public final class Fitness {
                 problems.add(Check.failed("Table " + name, keyless(name)));
             }
         }
-        problems.addAll(catalog.wholeOldRows(names));
+        catalog.wholeOldRows(names).forEach(check -> problems.add(on(pipeline.source().name(), check)));
         return problems;
     }
 
-    static Crossing crossingOf(TargetSession session) {
+    /** The same table, and the same statement, may be due on both sides. */
+private static Check on(String connection, Check check) {
+Fault fault = requireNonNull(check.fault());
+return Check.failed(connection + ": " + check.subject(), new Fault(fault.code(), fault.message(), "Run the statement on " + connection + "."), check.statements().toArray(String[]::new));
+}
+
+static Crossing crossingOf(TargetSession session) {
         return session.crossing()
                 .orElseThrow(() -> ReverseFault.BOTH_WAYS_UNSUPPORTED.exception(
                         "One of the two databases is of an engine that cannot be written from both sides."));
