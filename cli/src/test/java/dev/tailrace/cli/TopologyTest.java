@@ -50,7 +50,7 @@ class TopologyTest extends ScriptedCommands {
     private static final PairView READY = new PairView("edge-1", "edge-2", 90, List.of(), null);
     private static final PairView LACKING = new PairView("edge-1", "edge-2", 30, List.of(BROKEN), null);
     private static final RelayProgress LINKED =
-            new RelayProgress(null, 2048, 1L << 30, 3L << 19, 10L << 20, 42L << 20, null, List.of());
+            new RelayProgress(null, 2048, 1L << 30, 3L << 19, 10L << 20, 42L << 20, null, List.of(), null);
     private static final CutoverRequest WITH_A_WAY_BACK = new CutoverRequest(false, false, List.of(), null, null, true);
     private static final Reverse LATEST = new Reverse("copy", Reverse.Conflicts.LATEST_COMMIT, null);
     private static final PipelineSpec BACK = new PipelineSpec(
@@ -204,7 +204,7 @@ class TopologyTest extends ScriptedCommands {
 
     @Test
     void aLinkIsDownWithItsFaultAndUnknownWithoutItsAgent() {
-        listing(relayed(Presence.ONLINE, new RelayProgress(BROKEN, 0, 0, 0, 0, 0, null, List.of())));
+        listing(relayed(Presence.ONLINE, new RelayProgress(BROKEN, 0, 0, 0, 0, 0, null, List.of(), null)));
         assertThat(run("pipeline status copy").out().lines())
                 .containsSequence(
                         "Link           down, to far:7420",

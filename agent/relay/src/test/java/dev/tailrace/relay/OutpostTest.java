@@ -103,6 +103,7 @@ class OutpostTest {
             RelayProgress alone = agents.progress(pipeline);
             assertThat(alone.spoolBytes()).isGreaterThan(2_000_000);
             assertThat(requireNonNull(alone.log()).released()).isTrue();
+            assertThat(alone.released()).isTrue();
             assertThat(target.number("SELECT count(*) FROM account")).isEqualTo(10);
             pipeline.awaitFault(RelayFault.RELAY_LINK_DOWN);
 

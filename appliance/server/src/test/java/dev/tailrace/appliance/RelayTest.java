@@ -164,7 +164,7 @@ class RelayTest extends RunningAppliance {
         relay();
         Fault released = PipelineWarning.LOG_RELEASED.fault("Released.");
         var progress = new RelayProgress(
-                RelayFault.RELAY_UNREACHABLE.fault("Refused."), 90, 100, 0, 5, 8, RELEASED, List.of(released));
+                RelayFault.RELAY_UNREACHABLE.fault("Refused."), 90, 100, 0, 5, 8, RELEASED, List.of(released), true);
         capture(far, progress);
         assertThat(status().relay().progress()).isNull();
 
@@ -206,7 +206,9 @@ class RelayTest extends RunningAppliance {
 
         assertThat(duty(other).load()).isEqualTo(before.load());
         assertThat(duty(other).epoch()).isGreaterThan(before.epoch());
-        capture(other, new RelayProgress(null, 0, 0, 0, 0, 0, RELEASED, List.of()));
+        capture(other, new RelayProgress(null, 0, 0, 0, 0, 0, RELEASED, List.of(), true));
+        // It has restarted, and has yet to read its files.
+        capture(other, new RelayProgress(null, 0, 0, 0, 0, 0, null, List.of(), null));
         restart();
         admin.call(Routes.PAUSE_PIPELINE, "copy", new HaltRequest(true));
         assertThat(refused(ApplianceFault.CHANGE_NOT_CONFIRMED, () -> apply(relayed("far")))

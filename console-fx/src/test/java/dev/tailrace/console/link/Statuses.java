@@ -108,7 +108,7 @@ public final class Statuses {
     /** From the agent near-1. */
     public static RelayStatus relay(AgentView.Presence presence, Fault linkFault) {
         return new RelayStatus(
-                "near-1", presence, "far:7420", new RelayProgress(linkFault, 0, 0, 0, 0, 0, null, List.of()));
+                "near-1", presence, "far:7420", new RelayProgress(linkFault, 0, 0, 0, 0, 0, null, List.of(), null));
     }
 
     /** The answer to an apply that does this to single targets. */

@@ -138,8 +138,15 @@ public final class Capture {
     public void confirm(Position position) {
         ChangeStream open = stream;
         if (open != null) {
-            open.spooled(spool.end());
             open.confirm(position);
+        }
+    }
+
+    /** As {@link ChangeStream#spooled}, when there is a stream. */
+    public void tellSpooled() {
+        ChangeStream open = stream;
+        if (open != null) {
+            open.spooled(spool.end());
         }
     }
 

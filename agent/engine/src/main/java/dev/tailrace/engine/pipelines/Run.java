@@ -325,6 +325,7 @@ final class Run {
             if (marks.areAllRead()) {
                 capture.confirm(marks.confirmable());
             }
+            capture.tellSpooled();
         }
     }
 

@@ -51,17 +51,21 @@ public final class Fitness {
                 problems.add(Check.failed("Table " + name, keyless(name)));
             }
         }
-        catalog.wholeOldRows(names).forEach(check -> problems.add(on(pipeline.source().name(), check)));
+        catalog.wholeOldRows(names)
+                .forEach(check -> problems.add(on(pipeline.source().name(), check)));
         return problems;
     }
 
     /** The same table, and the same statement, may be due on both sides. */
-private static Check on(String connection, Check check) {
-Fault fault = requireNonNull(check.fault());
-return Check.failed(connection + ": " + check.subject(), new Fault(fault.code(), fault.message(), "Run the statement on " + connection + "."), check.statements().toArray(String[]::new));
-}
+    private static Check on(String connection, Check check) {
+        Fault fault = requireNonNull(check.fault());
+        return Check.failed(
+                connection + ": " + check.subject(),
+                new Fault(fault.code(), fault.message(), "Run the statement on " + connection + "."),
+                check.statements().toArray(String[]::new));
+    }
 
-static Crossing crossingOf(TargetSession session) {
+    static Crossing crossingOf(TargetSession session) {
         return session.crossing()
                 .orElseThrow(() -> ReverseFault.BOTH_WAYS_UNSUPPORTED.exception(
                         "One of the two databases is of an engine that cannot be written from both sides."));

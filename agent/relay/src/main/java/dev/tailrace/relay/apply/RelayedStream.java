@@ -35,7 +35,7 @@ final class RelayedStream implements ChangeStream {
     private volatile Session session;
     private volatile @Nullable Exchange exchange;
     private volatile boolean closed;
-    private volatile Position spooled;
+    private volatile @Nullable Position confirmed;
 
     /** The source's clock less this machine's steady one. */
     private volatile long offsetMicros;
@@ -60,7 +60,7 @@ final class RelayedStream implements ChangeStream {
         this.call = call;
         session = first;
         reached = call.from();
-        spooled = call.from();
+
         offsetMicros = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()) - steadyMicros();
     }
 
@@ -104,12 +104,12 @@ final class RelayedStream implements ChangeStream {
 
     @Override
     public void spooled(Position position) {
-        spooled = position;
+        send(new SourceCall.Receipt(position, confirmed));
     }
 
     @Override
     public void confirm(Position position) {
-        send(new SourceCall.Receipt(spooled, position));
+        confirmed = position;
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.tailrace.spi.cutover.SourceCutover;
 import dev.tailrace.spi.source.Moment;
 import dev.tailrace.spi.tables.TableLayout;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The calls of {@link Source} and of {@link SourceCutover}. */
 public sealed interface SourceCall<R extends Record> extends Call<R> {
@@ -40,9 +41,9 @@ public sealed interface SourceCall<R extends Record> extends Call<R> {
      * What the apply agent no longer needs.
      *
      * @param spooled is on its disk
-     * @param confirmed may be dropped by the source
+     * @param confirmed may be dropped by the source; absent while the apply agent cannot say
      */
-    record Receipt(Position spooled, Position confirmed) {}
+    record Receipt(Position spooled, @Nullable Position confirmed) {}
 
     record Expect(Position held) implements SourceCall<Done> {
         @Override

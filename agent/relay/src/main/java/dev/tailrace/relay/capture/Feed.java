@@ -24,6 +24,9 @@ final class Feed {
     private final Exchange exchange;
     private final Spool spool;
     private final SpoolCursor cursor;
+    /** Keeps the cursor's first file until it has been opened. */
+    private final Spool.Pin pin;
+
     private final Frame frame = new Frame();
     private final long sentUpTo;
 
@@ -47,6 +50,7 @@ final class Feed {
         this.sentUpTo = sentUpTo;
         spool = shift.spool();
         cursor = spool.after(after);
+        pin = spool.pin(() -> after);
         reached = after;
         statements = shift.statementsSent();
         Shift.Stumble last = shift.lastStumble();
@@ -64,7 +68,8 @@ final class Feed {
      * @throws FaultException with a fault of capture, after the transactions before it
      */
     void run(Runnable onReceipt) {
-        try (cursor) {
+        try (cursor;
+                pin) {
             shift.awaitCurrent();
             exchange.sendAnswer(new SourceCall.Following(shift.opening()), 0);
             Scheduler.SYSTEM.start("relay-receipts", () -> hear(onReceipt));
@@ -92,6 +97,7 @@ final class Feed {
 
     private void sendFrame() {
         cursor.next(frame);
+        pin.close();
         Position end = frame.end();
         reached = end == null ? reached : Marks.later(reached, end);
         if (cursor.place() <= sentUpTo || frame.body().size() == 0) {

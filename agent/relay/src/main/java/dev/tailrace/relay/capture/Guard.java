@@ -207,7 +207,7 @@ final class Guard {
         if (!end.equals(audited)) {
             Position proven = SpoolAudit.reach(store.settings(), from, end, givesUp);
             store.release(shift, proven);
-            audited = end;
+            audited = shift.isClosed() ? null : end;
             // If that finds damage, the rest is captured again while the source still has it.
             if (proven.isBefore(end)) {
                 shift.spool().verifyAfter(proven);

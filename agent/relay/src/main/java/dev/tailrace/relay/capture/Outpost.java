@@ -181,6 +181,7 @@ final class Outpost {
     }
 
     RelayProgress progress() {
+        boolean read = store.isRead();
         Shift shift = store.shift();
         Marks marks = store.marks();
         Stream<@Nullable Fault> faults = shift == null
@@ -196,7 +197,8 @@ final class Outpost {
                 guard.log(),
                 Stream.concat(faults.filter(Objects::nonNull), guard.warnings().stream())
                         .distinct()
-                        .toList());
+                        .toList(),
+                read ? marks != null && marks.isReleased() : null);
     }
 
     private boolean isAtWork() {

@@ -14,7 +14,7 @@ final class OutpostFolder {
     private final Surroundings surroundings;
     private final Disk disk;
     private final Path folder;
-    private boolean read;
+    private volatile boolean read;
     private volatile @Nullable Note note;
     private volatile @Nullable Marks marks;
 
@@ -31,6 +31,10 @@ final class OutpostFolder {
             marks = read("marks", Marks.class);
             read = true;
         }
+    }
+
+    boolean isRead() {
+        return read;
     }
 
     @Nullable

@@ -1,6 +1,7 @@
 package dev.tailrace.relay.capture;
 
 import dev.tailrace.api.tables.TableName;
+import dev.tailrace.engine.inspect.Inspection;
 import dev.tailrace.spi.Tenure;
 import dev.tailrace.spi.changes.Position;
 import dev.tailrace.spi.source.Evolution;
@@ -37,7 +38,7 @@ record OutpostHold(LogHold hold, Tenure tenure, Store store, Guard guard) implem
     @Override
     public String cover(List<TableLayout> tables, List<TableLayout> fresh, @Nullable String baseline) {
         String next = hold.cover(tables, fresh, baseline);
-        store.amend(tenure.load(), note -> note.covering(tables));
+        store.amend(tenure.load(), note -> note.covering(tables, tenure.epoch()));
         Shift shift = store.shift();
         if (shift != null) {
             shift.awaitCurrent();

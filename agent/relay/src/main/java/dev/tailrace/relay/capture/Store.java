@@ -62,6 +62,11 @@ final class Store {
         return folder.marks();
     }
 
+    /** Until then it has no marks, whatever its files say. */
+    boolean isRead() {
+        return folder.isRead();
+    }
+
     SpoolSettings settings() {
         return folder.spool();
     }
@@ -295,8 +300,9 @@ final class Store {
         Feed feed = current.feed();
         SourceCall.Receipt receipt = feed == null ? null : feed.receipt();
         if (receipt != null) {
-            marks = marks.shippedTo(Marks.earlier(receipt.spooled(), spool.end()))
-                    .confirmedTo(receipt.confirmed());
+            Position confirmed = receipt.confirmed();
+            marks = marks.shippedTo(Marks.earlier(receipt.spooled(), spool.end()));
+            marks = confirmed == null ? marks : marks.confirmedTo(confirmed);
             folder.save(marks);
         }
         spool.release(marks.shipped());

@@ -86,10 +86,9 @@ public final class Dial implements AutoCloseable {
     private List<InetAddress> resolve(String host) {
         try {
             List<InetAddress> found = List.of(names.resolve(host));
-String addresses = found.stream().map(InetAddress::getHostAddress).collect(joining(", "));
+            String addresses = found.stream().map(InetAddress::getHostAddress).collect(joining(", "));
             steps.add(Check.passed(
-                    NAME,
-                    addresses.equals(host) ? host + " is an IP address." : host + " is " + addresses + "."));
+                    NAME, addresses.equals(host) ? host + " is an IP address." : host + " is " + addresses + "."));
             return found;
         } catch (UnknownHostException e) {
             throw RelayFault.RELAY_NAME_UNKNOWN.exception(

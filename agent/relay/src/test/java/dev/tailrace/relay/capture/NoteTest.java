@@ -35,9 +35,16 @@ class NoteTest {
     @Test
     void aStreamThatWasAskedForBeforeTheHoldChangedDoesNotUndoThat() {
         List<TableLayout> covered = List.of(table("added", "2"), table("swapped", "3"));
-        Note note = streaming(Note.of(3), table("swapped", "1")).covering(covered);
+        Note note = streaming(Note.of(3), table("swapped", "1")).covering(covered, TENURE.epoch());
 
         assertThat(streaming(note, table("swapped", "1")).tables()).isEqualTo(covered);
+    }
+
+    @Test
+    void aChangeOfTheHoldInAnEarlierEpochGivesWayToTheStreamsTables() {
+        Note note = Note.of(3).covering(List.of(table("swapped", "1")), TENURE.epoch() - 1);
+
+        assertThat(streaming(note, table("swapped", "2")).tables()).containsExactly(table("swapped", "2"));
     }
 
     @Test

@@ -21,7 +21,7 @@ public interface ChangeStream extends AutoCloseable {
      */
     void confirm(Position position);
 
-    /** Says that the caller has all up to a position on its own disk. It is called as often as {@link #confirm} is. */
+    /** Says that the caller has all up to a position on its own disk. It is called after each {@link #confirm}, and as often while nothing can be confirmed. */
     default void spooled(Position position) {}
 
     /** Asks the source how far it has read, so that a poll soon says so even when nothing of interest happened. */

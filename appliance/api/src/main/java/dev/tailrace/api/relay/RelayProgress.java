@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param plainBytes the same before compression
  * @param log present while the capture agent watches the source's log itself, or has released some of it to its own spool
  * @param warnings what is amiss with capture
+ * @param released as {@link SourceLog#released}; absent until the agent has read its files
  */
 public record RelayProgress(
         @Nullable Fault linkFault,
@@ -24,4 +25,5 @@ public record RelayProgress(
         long wireBytes,
         long plainBytes,
         @Nullable SourceLog log,
-        List<Fault> warnings) {}
+        List<Fault> warnings,
+        @Nullable Boolean released) {}

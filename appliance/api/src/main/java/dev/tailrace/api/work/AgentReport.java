@@ -5,6 +5,7 @@ import dev.tailrace.api.faults.Fault;
 import dev.tailrace.api.relay.RelayReport;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an agent is doing. It is sent every second, and at once when a pipeline's state changes.
@@ -21,13 +22,13 @@ public record AgentReport(
         List<PipelineReport> pipelines,
         Map<String, Fault> lacks,
         RelayReport relay,
-        boolean stalled) {
+        @Nullable Boolean stalled) {
     public AgentReport(
             String host,
             String version,
             List<String> addresses,
             List<EngineDescriptor> engines,
             List<PipelineReport> pipelines) {
-        this(host, version, addresses, engines, pipelines, Map.of(), RelayReport.NONE, false);
+        this(host, version, addresses, engines, pipelines, Map.of(), RelayReport.NONE, null);
     }
 }

@@ -34,9 +34,10 @@ record Footing(boolean logReleased, boolean captureReleased, List<Fault> setback
     }
 
     Footing hear(RelayProgress progress) {
-        SourceLog log = progress.log();
-        boolean released = log != null && log.released();
-        return !setbacks.isEmpty() && !released ? this : new Footing(logReleased, released, setbacks);
+        Boolean released = progress.released();
+        return released == null || (!setbacks.isEmpty() && !released)
+                ? this
+                : new Footing(logReleased, released, setbacks);
     }
 
     /** Of a relay, either spool may hold what one end has released, so neither end can be replaced. */

@@ -79,7 +79,7 @@ public final class WorkRoutes {
         reports.take(agent, call.body().pipelines());
         captures.take(agent, call.body().relay().captures());
         // Before the revision is read: a report either prevents a takeover, or renews no lease after it.
-        if (!call.body().stalled()) {
+        if (!Boolean.TRUE.equals(call.body().stalled())) {
             takeovers.hear(agent);
         }
         return new Receipt(watch.revision(agent));
