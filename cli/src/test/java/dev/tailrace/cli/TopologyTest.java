@@ -259,7 +259,7 @@ class TopologyTest extends ScriptedCommands {
                 new StartResult(StartResult.Outcome.STARTED, plan, back(PipelineState.QUEUED)));
 
         Outcome refused = run("pipeline reverse copy --conflicts latest-commit");
-        Outcome started = run("pipeline reverse copy --conflicts latest-commit");
+        Outcome started = run("pipeline reverse copy --conflicts latest-commit --no-wait");
 
         assertThat(refused.exit()).isEqualTo(1);
         assertThat(refused.err()).contains("ALTER TABLE t;\n", "Pipeline copy-back was not started");
@@ -273,6 +273,17 @@ class TopologyTest extends ScriptedCommands {
                         "Write to reporting only once it streams: tailrace pipeline wait copy-back --caught-up\n"));
         assertThat(appliance.requests(TopologyRoutes.REVERSE))
                 .containsOnly(new ReverseRequest(null, Reverse.Conflicts.LATEST_COMMIT, null, false));
+    }
+
+    @Test
+    void aScriptGoesOnOnlyOnceTheReverseStreams() {
+        appliance.on(TopologyRoutes.REVERSE, BACK);
+        appliance.on(
+                Routes.START_PIPELINE, new StartResult(StartResult.Outcome.STARTED, null, back(PipelineState.QUEUED)));
+        appliance.on(Routes.PIPELINE_STATUS, back(PipelineState.QUEUED), back(PipelineState.STREAMING));
+
+        assertThat(run("pipeline reverse copy").exit()).isZero();
+        assertThat(appliance.requests(Routes.PIPELINE_STATUS)).hasSize(2);
     }
 
     @Test

@@ -30,7 +30,10 @@ public abstract class Launch extends OnPipeline {
     @Mixin
     final Confirmation confirmation = new Confirmation();
 
-    @Option(names = "--no-wait", description = "On a terminal, return at once instead of showing the load's progress.")
+    @Option(
+            names = "--no-wait",
+            description =
+                    "Return at once, instead of showing the load's progress on a terminal or waiting for a reverse pipeline to stream.")
     boolean noWait;
 
     @Command(
@@ -155,7 +158,8 @@ public abstract class Launch extends OnPipeline {
             case ALREADY_RUNNING -> terminal.result("Pipeline " + pipeline + " is running already.");
         }
         CatchingUp.notePaused(terminal, result.status());
-        if (terminal.interactive() && !noWait) {
+        // What is written before a reverse pipeline streams is never carried, so a script waits for that too.
+        if ((terminal.interactive() || isReverse) && !noWait) {
             follow(context, appliance, result.status());
         } else if (isReverse && result.outcome() == StartResult.Outcome.STARTED) {
             terminal.note("Write to " + spec.source().connection() + " only once it streams: tailrace pipeline wait "
@@ -179,7 +183,7 @@ public abstract class Launch extends OnPipeline {
         Terminal terminal = context.terminal();
         Patience patience = new Patience(terminal);
         PipelineStatus status = first;
-        if (status.state() != PipelineState.STREAMING) {
+        if (terminal.interactive() && status.state() != PipelineState.STREAMING) {
             terminal.note("Ctrl-C ends this display and leaves the pipeline running.");
         }
         while (status.state() != PipelineState.STREAMING && status.state() != PipelineState.DEGRADED) {

@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         description = {
-            "Create the pipeline that runs the other way, and start it.",
+            "Create the pipeline that runs the other way, start it, and wait until it streams.",
             "It loads nothing. With --conflicts or --prefer it runs beside the pipeline, which must be streaming, and both sides may be written once it streams too. With neither it is a one-way way back, for a pipeline that is stopped. When the start is refused, mend what it lists and run the command again."
         },
         footer = {

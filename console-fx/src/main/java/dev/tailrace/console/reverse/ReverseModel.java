@@ -95,7 +95,7 @@ public final class ReverseModel {
         if (choice != Way.ONE_WAY) {
             return new Notice(
                     Tone.NEUTRAL,
-                    "It loads nothing, so write to " + target + " only once it runs.",
+                    "It loads nothing, so write to " + target + " only once it streams.",
                     "From then on, make schema changes on both sides yourself. Tables and rules stay as they are."
                             + (choice == Way.LATEST_COMMIT
                                     ? " The two servers' clocks decide which commit is the later."
