@@ -474,8 +474,11 @@ class OutpostTest {
                     Waiting.until("the layout", () -> stream.poll(sink));
                     agents.breakLink(pipeline);
                     assertThatExceptionOfType(LinkDown.class).isThrownBy(() -> {
-                        for (int polls = 0; polls < 10; polls++) {
+                        // Others write to this server, so any number of positions may have arrived before the cut.
+                        for (int idlePolls = 0; idlePolls < 10; ) {
+                            Position before = sink.reached();
                             stream.poll(sink);
+                            idlePolls += sink.reached().equals(before) ? 1 : 0;
                         }
                     });
                 }

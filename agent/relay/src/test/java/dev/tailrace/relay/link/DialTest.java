@@ -134,7 +134,8 @@ class DialTest {
         try (Dial dial = dial()) {
             Link link = dial.connect(Greeting.WORK);
             Channel waiting = awaitLink().open();
-            link.open();
+            // Its number is the same as the listener's first, so it is given up before that one arrives.
+            link.open().close();
 
             link.run(channel -> {});
 
